@@ -1,0 +1,72 @@
+//! `human`: a person at the keyboard.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::agent::{Agent, Fault, Turn};
+use crate::console::Console;
+use crate::erased::AnyGame;
+use crate::game::{Game, find_move};
+use crate::spec::{AgentSpec, Slot, SpecError};
+
+pub const COMMANDS: &str = "At any prompt: `help`, `moves` for the legal moves, or `quit`.";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Human {}
+
+#[typetag::serde(name = "human")]
+impl AgentSpec for Human {
+    fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
+        let console = slot.context.console.clone();
+        let console =
+            console.ok_or_else(|| SpecError::new("type", "a human cannot take part here"))?;
+        slot.is_person = true;
+        slot.fill::<AnyGame>(Person { console });
+        Ok(())
+    }
+
+    fn about(&self) -> &'static str {
+        "A person at the keyboard"
+    }
+}
+
+#[derive(Clone)]
+struct Person {
+    console: Arc<dyn Console>,
+}
+
+impl Agent<AnyGame> for Person {
+    fn choose(&mut self, turn: Turn<AnyGame>) -> Result<<AnyGame as Game>::Move, Fault> {
+        let (console, presentation) = (&self.console, turn.game.presentation());
+        let state = turn.game.sample(turn.view, turn.rng);
+        let hidden = console.is_shared() && turn.game.next_move_is_secret(&state);
+        let private = !console.is_shared() || turn.game.perfect_information();
+        if let Some(reminder) = presentation.reminder(turn.view).filter(|_| private) {
+            console.say(&reminder);
+        }
+        let note = if hidden { ", typed unseen" } else { "" };
+        let prompt =
+            format!("{}, {}{note}: ", console.name(turn.seat), presentation.prompt(turn.view));
+        loop {
+            let line = console.ask(&prompt, hidden).ok_or(Fault::Quit)?;
+            let text = line.trim();
+            if let Some(mv) = find_move(turn.legal, text) {
+                return Ok(mv);
+            }
+            match text.to_lowercase().as_str() {
+                "" => {}
+                "quit" | "q" | "exit" => return Err(Fault::Quit),
+                "help" | "h" | "?" => console.say(&format!("{}\n{COMMANDS}", presentation.help())),
+                "moves" | "m" | "legal" => console.say(&turn.legal.iter().join(" ")),
+                _ => match presentation.interpret(turn.view, text) {
+                    Ok(mv) if turn.legal.contains(&mv) => return Ok(mv),
+                    Ok(_) => console.say("That is not a legal move."),
+                    Err(why) => console.say(&why),
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The bundled agents. Each registers itself, so a new one needs only its line here.
+
+pub mod flat_mc;
+pub mod human;
+pub mod mcts;
+pub mod random;

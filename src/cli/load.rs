@@ -1,0 +1,85 @@
+//! The `CONFIG` argument, and the options that go with playing one.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::terminal::note;
+use crate::bundle;
+use crate::config::{Seed, Source, draw_seed};
+use crate::console::Console;
+use crate::context::Context;
+use crate::parallel::all_cores;
+use crate::text::suggest;
+use crate::tournament::Tournament;
+
+#[derive(clap::Args)]
+pub struct Config {
+    /// A TOML file, or the name of a bundled config (see `tournoi list`)
+    config: PathBuf,
+}
+
+impl Config {
+    pub fn open(&self) -> Result<(Source, Context)> {
+        let (path, name) = (&self.config, self.config.to_string_lossy());
+        if path.exists() && !path.is_dir() {
+            return Ok((Source::read(path)?, Context::beside(path)));
+        }
+        let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) else {
+            let hint = suggest(&name, bundle::configs().map(|(name, _)| name));
+            bail!("`{name}` is neither a config file nor a bundled config; {hint}");
+        };
+        Ok((Source { name: name.into(), text: text.into() }, Context::default()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// How many threads to use [default: all cores]. Results do not depend on it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.map_or_else(all_cores, usize::from)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Games {
+    #[command(flatten)]
+    pub config: Config,
+    /// Use this seed instead of the config's
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+pub struct Loaded {
+    pub tournament: Tournament,
+    pub source: Source,
+    /// Whether neither the config, the command line nor a stored run gave a seed.
+    pub seed_was_drawn: bool,
+}
+
+impl Games {
+    pub fn load(
+        &self,
+        console: Option<Arc<dyn Console>>,
+        stored_seed: Option<u64>,
+    ) -> Result<Loaded> {
+        let (source, mut context) = self.config.open()?;
+        context.console = console;
+        let drawn = draw_seed();
+        let seed = Seed { forced: self.seed, fallback: stored_seed.or(Some(drawn)) };
+        let tournament = source.prepare(&context, seed)?.with_threads(self.threads.count());
+        let seed_was_drawn = tournament.plan.seed == drawn;
+        if seed_was_drawn {
+            note(&format!("No seed was given; `--seed {drawn}` repeats this run."));
+        }
+        Ok(Loaded { tournament, source, seed_was_drawn })
+    }
+}

@@ -1,0 +1,74 @@
+//! Where the log goes, and how much of it.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::fmt::writer::BoxMakeWriter;
+
+use super::terminal::BARS;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Logging")]
+pub struct Args {
+    /// Log each game's result; twice, each move too. RUST_LOG is used otherwise
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+    /// Write the log to a file, with every move unless -v or RUST_LOG says otherwise
+    #[arg(long, global = true, value_name = "FILE")]
+    log_file: Option<PathBuf>,
+    /// How to write the log
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
+    log_format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Args {
+    pub fn start(self) -> Result<()> {
+        let directives = match (self.verbose, std::env::var("RUST_LOG")) {
+            (1, _) => "info".into(),
+            (2.., _) => "debug".into(),
+            (0, Ok(directives)) => directives,
+            (0, Err(_)) if self.log_file.is_some() => "debug".into(),
+            (0, Err(_)) => return Ok(()),
+        };
+        let filter = EnvFilter::try_new(&directives).context("RUST_LOG is not a valid filter")?;
+        let writer = match &self.log_file {
+            Some(path) => {
+                let file = File::create(path)
+                    .with_context(|| format!("cannot create {}", path.display()))?;
+                BoxMakeWriter::new(Mutex::new(file))
+            }
+            None => BoxMakeWriter::new(|| AboveBars),
+        };
+        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer);
+        let log =
+            log.with_ansi(false).with_target(false).log_internal_errors(self.log_file.is_some());
+        // A program that calls `main` may have a subscriber of its own, which then stays.
+        let _ = match self.log_format {
+            Format::Text => log.try_init(),
+            Format::Json => log.json().flatten_event(true).try_init(),
+        };
+        Ok(())
+    }
+}
+
+struct AboveBars;
+
+impl Write for AboveBars {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        BARS.suspend(|| io::stderr().write_all(line)).map(|()| line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! The command line: the only layer that touches the terminal.
+
+mod analyze;
+mod check;
+mod list;
+mod load;
+mod logging;
+mod play;
+mod run;
+mod spectator;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::agent::Fault;
+
+/// Game-playing agents meet, and you learn how good each one is.
+#[derive(Parser)]
+#[command(name = "tournoi", version, max_term_width = 100)]
+#[command(after_help = "Start with `tournoi run round-robin`, `tournoi play` or `tournoi list`.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: logging::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Play(play::Args),
+    Check(check::Args),
+    List(list::Args),
+    Analyze(analyze::Args),
+}
+
+/// Runs the `tournoi` command line, with every game and agent that the program registers.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     tournoi::main()
+/// }
+/// ```
+pub fn main() -> ExitCode {
+    let Cli { command, logging } = Cli::parse();
+    let result = logging.start().and_then(|()| match command {
+        Command::Run(args) => args.run(),
+        Command::Play(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::List(args) => args.run(),
+        Command::Analyze(args) => args.run(),
+    });
+    match result {
+        Err(error) if error.downcast_ref() != Some(&Fault::Quit) => {
+            terminal::error(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

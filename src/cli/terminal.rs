@@ -1,0 +1,120 @@
+//! Standard input, output and error.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, IsTerminal, Write, stdin};
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::agent::Fault;
+use crate::console::Console;
+use crate::parallel::lock;
+use crate::text::printable;
+
+pub const BOLD: Style = Style::new().bold();
+
+/// The bars on standard error, which step aside for anything else that is written there.
+pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Prints a result. A reader who has closed the pipe has quit, which is no error.
+pub fn print(text: impl Display) -> Result<(), Fault> {
+    writeln!(anstream::stdout(), "{text}").map_err(|why| match why.kind() {
+        ErrorKind::BrokenPipe => Fault::Quit,
+        _ => Fault::Abort(format!("cannot write to standard output: {why}")),
+    })
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(print(serde_json::to_string_pretty(value)?)?)
+}
+
+fn to_stderr(text: impl Display) {
+    // There is nowhere left to report a failure.
+    let _ = BARS.suspend(|| writeln!(anstream::stderr(), "{text}"));
+}
+
+pub fn note(text: &str) {
+    to_stderr(printable(text));
+}
+
+pub fn warn(text: &str) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    to_stderr(format!("{style}warning:{style:#} {}", printable(text)));
+}
+
+pub fn error(text: &str) {
+    let style = AnsiColor::Red.on_default().bold();
+    to_stderr(format!("{style}error:{style:#} {}", printable(text)));
+}
+
+/// A progress bar that shows only on a terminal, and goes when it is dropped.
+pub fn progress(length: u64, unit: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    let bar =
+        ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = BARS.add(bar.with_message(unit).with_finish(ProgressFinish::AndClear));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(500));
+    }
+    bar
+}
+
+/// The screen and keyboard of the people who play or watch.
+#[derive(Default)]
+pub struct Terminal {
+    /// Whether standard output is taken by JSON, which leaves standard error for the game.
+    pub on_stderr: bool,
+    /// The names at the table, and whether more than one is a person's.
+    pub table: Mutex<(Vec<String>, bool)>,
+}
+
+impl Terminal {
+    pub fn show(&self, text: impl Display) -> Result<(), Fault> {
+        if self.on_stderr {
+            to_stderr(text);
+            return Ok(());
+        }
+        print(text)
+    }
+}
+
+impl Console for Terminal {
+    fn say(&self, text: &str) {
+        // The next prompt finds out if nobody is reading.
+        let _ = self.show(text);
+    }
+
+    fn ask(&self, prompt: &str, hidden: bool) -> Option<String> {
+        let mut screen: Box<dyn Write> = if self.on_stderr {
+            Box::new(anstream::stderr())
+        } else {
+            Box::new(anstream::stdout())
+        };
+        write!(screen, "{prompt}").and_then(|()| screen.flush()).ok()?;
+        if hidden && stdin().is_terminal() {
+            return rpassword::read_password().ok();
+        }
+        let mut line = Vec::new();
+        let read = std::io::BufRead::read_until(
+            &mut std::io::Read::take(stdin().lock(), 4096),
+            b'\n',
+            &mut line,
+        )
+        .ok()?;
+        if read == 0 || !stdin().is_terminal() {
+            writeln!(screen).ok()?;
+        }
+        (read > 0).then(|| String::from_utf8_lossy(&line).into())
+    }
+
+    fn is_shared(&self) -> bool {
+        lock(&self.table).1
+    }
+
+    fn name(&self, seat: usize) -> String {
+        lock(&self.table).0.get(seat).cloned().unwrap_or_default()
+    }
+}

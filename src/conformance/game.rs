@@ -1,0 +1,203 @@
+//! The checks for games.
+
+use itertools::Itertools;
+
+use crate::error::Error;
+use crate::game::{Game, MAX_PLAYERS, find_move, moves_of};
+use crate::rng::Rng;
+
+/// Games are played until this many positions have been checked.
+const POSITIONS: usize = 3000;
+const MAX_MOVES: usize = 100_000_000;
+
+type Checked = Result<(), String>;
+
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err(format!($($message)+));
+        }
+    };
+}
+
+/// Checks a game against the contracts of [`Game`]: games end, a running game has a legal move,
+/// notation reads back as the same move, payoffs add up to 1, samples agree with their view, and
+/// no view shows another seat's secret move.
+///
+/// # Errors
+/// The first breach found, with the view in which it happened.
+pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
+    walk(game, |state, rng| {
+        let Some(mover) = game.mover(state) else {
+            return check_payoffs(game, (0..game.players()).map(|seat| game.payoff(state, seat)));
+        };
+        let legal = moves_of(game, state);
+        check_notation(game, &game.view(state, mover), &legal)?;
+        check_samples(game, state, &legal, rng)?;
+        check_hooks(game, state, &legal, rng)?;
+        check_move(game, state, mover, &legal, rng)
+    })
+}
+
+/// Checks that views keep the secrets that no move makes, such as dealt cards.
+///
+/// `redeal` must return a state that differs from the given one only in what the given seat may
+/// not know. That seat's view must then be the same.
+///
+/// # Errors
+/// The first view that gives a secret away.
+pub fn check_secrets<G: Game>(
+    game: &G,
+    redeal: impl Fn(&G::State, usize, &mut Rng) -> G::State,
+) -> Result<(), Error> {
+    walk(game, |state, rng| {
+        (0..game.players())
+            .try_for_each(|seat| same_view(game, state, &redeal(state, seat, rng), seat))
+    })
+}
+
+/// Calls `check` on positions of random games, each game's last one included.
+fn walk<G: Game>(game: &G, check: impl Fn(&G::State, &mut Rng) -> Checked) -> Result<(), Error> {
+    let (mut rng, mut positions, mut buffer) = (Rng::new(0), 0, Vec::new());
+    if !(2..=MAX_PLAYERS).contains(&game.players()) {
+        return Err(Error(format!("a game has 2 to {MAX_PLAYERS} seats, not {}", game.players())));
+    }
+    while positions < POSITIONS {
+        let mut state = game.start(&mut rng);
+        for played in 0.. {
+            let mover = game.mover(&state);
+            if positions < POSITIONS || mover.is_none() || played == MAX_MOVES {
+                positions += 1;
+                check_progress(game, &state, played)
+                    .and_then(|()| check(&state, &mut rng))
+                    .map_err(|why| {
+                        let seat = mover.filter(|&seat| seat < game.players()).unwrap_or(0);
+                        Error(format!(
+                            "after {played} moves: {why}; seat {} sees {:?}",
+                            seat + 1,
+                            game.view(&state, seat)
+                        ))
+                    })?;
+            }
+            if mover.is_none() {
+                break;
+            }
+            let mv = game.random_move(&state, &mut buffer, &mut rng);
+            game.play(&mut state, mv, &mut rng);
+        }
+    }
+    Ok(())
+}
+
+fn check_progress<G: Game>(game: &G, state: &G::State, played: usize) -> Checked {
+    let Some(mover) = game.mover(state) else { return Ok(()) };
+    require!(mover < game.players(), "the mover {mover} is not a seat");
+    require!(played < MAX_MOVES, "the game does not end");
+    require!(!moves_of(game, state).is_empty(), "the game is running but has no legal move");
+    Ok(())
+}
+
+fn check_payoffs<G: Game>(game: &G, payoffs: impl Iterator<Item = f64>) -> Checked {
+    let payoffs = payoffs.take(game.players()).collect_vec();
+    let in_range = payoffs.iter().all(|payoff| (0.0..=1.0).contains(payoff));
+    let whole = (payoffs.iter().sum::<f64>() - 1.0).abs() < 1e-4;
+    require!(in_range && whole, "the payoffs {payoffs:?} are not shares that add up to 1");
+    Ok(())
+}
+
+fn check_notation<G: Game>(game: &G, view: &G::View, legal: &[G::Move]) -> Checked {
+    require!(legal.iter().all_unique(), "a legal move is listed twice");
+    for &mv in legal {
+        let text = mv.to_string();
+        let is_plain = !text.is_empty() && text.trim() == text && !text.contains(char::is_control);
+        require!(is_plain, "the notation {text:?} is not one plain line");
+        let typed = game.presentation().interpret(view, &text).ok();
+        for read in [find_move(legal, &text), typed].into_iter().flatten() {
+            require!(read == mv, "the notation `{text}` of {mv:?} reads back as {read:?}");
+        }
+    }
+    serde_json::to_string(view).map(drop).map_err(|why| format!("the view is not JSON: {why}"))
+}
+
+fn check_samples<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut Rng) -> Checked {
+    for seat in 0..game.players() {
+        let view = game.view(state, seat);
+        let sample = game.sample(&view, rng);
+        require!(
+            game.view(&sample, seat) == view,
+            "a sample of seat {}'s view gives another view",
+            seat + 1
+        );
+        if game.mover(state) == Some(seat) || game.perfect_information() {
+            let same = game.mover(&sample) == game.mover(state) && moves_of(game, &sample) == legal;
+            require!(same, "a sample has another mover or other legal moves");
+        }
+        if game.perfect_information() {
+            require!(
+                same_views(game, state, &sample),
+                "`perfect_information` is claimed, but views hide something"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_hooks<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut Rng) -> Checked {
+    let mv = game.random_move(state, &mut Vec::new(), rng);
+    require!(legal.contains(&mv), "`random_move` gave the illegal move `{mv}`");
+    let mut estimate = vec![0.0; game.players()];
+    if game.evaluate(state, &mut estimate) {
+        check_payoffs(game, estimate.into_iter().map(f64::from))
+            .map_err(|why| format!("`evaluate`: {why}"))?;
+    }
+    Ok(())
+}
+
+fn check_move<G: Game>(
+    game: &G,
+    state: &G::State,
+    mover: usize,
+    legal: &[G::Move],
+    rng: &mut Rng,
+) -> Checked {
+    let after = |mv, seed| {
+        let mut next = state.clone();
+        game.play(&mut next, mv, &mut Rng::new(seed));
+        next
+    };
+    let (mv, seed) = (rng.pick(legal), rng.bits());
+    let next = after(mv, seed);
+    require!(
+        same_views(game, &next, &after(mv, seed)),
+        "`{mv}` takes randomness from outside `chance`"
+    );
+    if game.perfect_information() {
+        require!(
+            same_views(game, &next, &after(mv, !seed)),
+            "`perfect_information` is claimed, but `{mv}` involves chance"
+        );
+    }
+    if game.next_move_is_secret(state) && game.mover(&next).is_some() {
+        let twin = after(rng.pick(legal), seed);
+        (0..game.players())
+            .filter(|&seat| seat != mover)
+            .try_for_each(|seat| same_view(game, &next, &twin, seat))?;
+    }
+    Ok(())
+}
+
+fn same_views<G: Game>(game: &G, a: &G::State, b: &G::State) -> bool {
+    (0..game.players()).all(|seat| game.view(a, seat) == game.view(b, seat))
+}
+
+/// Bots read the JSON, and Rust agents can print the rest, so all three forms must agree.
+fn same_view<G: Game>(game: &G, a: &G::State, b: &G::State, seat: usize) -> Checked {
+    let [a, b] = [a, b].map(|state| game.view(state, seat));
+    let forms = |view: &G::View| (serde_json::to_value(view).ok(), format!("{view:?}"));
+    require!(
+        a == b && forms(&a) == forms(&b),
+        "seat {}'s view shows a secret: it is {a:?} or {b:?}",
+        seat + 1
+    );
+    Ok(())
+}

@@ -1,0 +1,172 @@
+//! Bobail: bring the shared piece to your home row.
+
+mod notation;
+mod position;
+mod presentation;
+pub(crate) mod square;
+
+use serde::Serialize;
+
+pub use notation::NotationError;
+pub use position::{Move, Phase, Position};
+pub use square::Square;
+
+use crate::game::Game;
+use crate::presentation::Presentation;
+use crate::rng::Rng;
+use crate::spec::SpecError;
+use position::Ending;
+
+/// The rules of Bobail.
+///
+/// ```
+/// use tournoi::games::Bobail;
+/// use tournoi::{Game, Rng};
+///
+/// let game = Bobail::default();
+/// let mut chance = Rng::new(1);
+/// let mut state = game.start(&mut chance);
+/// game.play(&mut state, "A1-D1".parse()?, &mut chance);
+/// assert_eq!(state.position().to_string(), ".1111/...../..B../1..../22222 2 b");
+/// # Ok::<(), tournoi::games::bobail::NotationError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Bobail {
+    start: Position,
+    max_turns: u32,
+}
+
+/// A game in progress. Nothing is hidden, so it is also each seat's view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    position: Position,
+    turns: u32,
+}
+
+impl State {
+    /// The pieces, the mover and the phase.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The number of turns in which a move has been made.
+    pub fn turns(&self) -> u32 {
+        self.turns
+    }
+
+    /// The number of the turn that the next move belongs to.
+    fn next_turn(&self) -> u32 {
+        (self.turns + u32::from(self.position.phase() == Phase::Bobail)).max(1)
+    }
+}
+
+impl Serialize for State {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::json!({
+            "position": self.position.to_string(),
+            "board": self.position.rows(),
+            "bobail": self.position.bobail().to_string(),
+            "mover": self.position.mover() + 1,
+            "phase": self.position.phase(),
+            "turn": self.next_turn(),
+        })
+        .serialize(serializer)
+    }
+}
+
+impl Default for Bobail {
+    fn default() -> Self {
+        Self { start: Position::default(), max_turns: Self::DEFAULT_MAX_TURNS }
+    }
+}
+
+impl Bobail {
+    pub(crate) const DEFAULT_MAX_TURNS: u32 = 200;
+
+    /// The same game, begun from another position.
+    #[must_use]
+    pub fn with_start(self, start: Position) -> Self {
+        Self { start, ..self }
+    }
+
+    /// The same game, drawn after this many turns.
+    ///
+    /// # Errors
+    /// Unless `max_turns` is from 1 to 1,000,000.
+    pub fn with_max_turns(self, max_turns: u32) -> Result<Self, SpecError> {
+        SpecError::check_range("max_turns", max_turns, 1..=1_000_000)?;
+        Ok(Self { max_turns, ..self })
+    }
+
+    pub(crate) fn first_state(&self) -> State {
+        State { position: self.start, turns: 0 }
+    }
+}
+
+impl Game for Bobail {
+    type State = State;
+    type View = State;
+    type Move = Move;
+
+    #[inline]
+    fn players(&self) -> usize {
+        2
+    }
+
+    fn start(&self, _chance: &mut Rng) -> State {
+        self.first_state()
+    }
+
+    #[inline]
+    fn mover(&self, state: &State) -> Option<usize> {
+        let running = state.position.ending().is_none() && state.next_turn() <= self.max_turns;
+        running.then_some(state.position.mover())
+    }
+
+    #[inline]
+    fn legal_moves(&self, state: &State, moves: &mut Vec<Move>) {
+        state.position.list_moves(moves);
+    }
+
+    #[inline]
+    fn play(&self, state: &mut State, mv: Move, _chance: &mut Rng) {
+        *state = State { position: state.position.after(mv), turns: state.next_turn() };
+    }
+
+    #[inline]
+    fn payoff(&self, state: &State, seat: usize) -> f64 {
+        state.position.winner().map_or(0.5, |winner| f64::from(winner == seat))
+    }
+
+    #[inline]
+    fn view(&self, state: &State, _seat: usize) -> State {
+        *state
+    }
+
+    #[inline]
+    fn sample(&self, view: &State, _rng: &mut Rng) -> State {
+        *view
+    }
+
+    #[inline]
+    fn perfect_information(&self) -> bool {
+        true
+    }
+
+    fn length(&self, state: &State) -> Option<u64> {
+        Some(state.turns.into())
+    }
+
+    fn ending(&self, state: &State) -> &'static str {
+        match state.position.ending() {
+            Some(Ending::Home) => "the bobail reached a home row",
+            Some(Ending::Trapped) => "the bobail is trapped",
+            Some(Ending::NoPawnMove) => "no pawn can move",
+            None => "the turn limit was reached",
+        }
+    }
+
+    fn presentation(&self) -> &dyn Presentation<Self> {
+        self
+    }
+}

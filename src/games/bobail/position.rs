@@ -1,0 +1,156 @@
+//! The pieces on the board, and how they move.
+
+use serde::Serialize;
+
+use super::square::{BOARD, DIRECTIONS, HOMES, Square, around, squares};
+
+/// A step of the bobail or a slide of a pawn, written `A1-D1`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// Where the piece stands.
+    pub from: Square,
+    /// Where it stops.
+    pub to: Square,
+}
+
+/// The piece that moves next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    /// The first half of a turn.
+    Bobail,
+    /// The second half of a turn.
+    Pawn,
+}
+
+/// Why the pieces' places end a game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Home,
+    Trapped,
+    NoPawnMove,
+}
+
+/// The pieces, the mover and the phase, written `11111/...../..B../...../22222 1 p`.
+///
+/// ```
+/// use tournoi::games::bobail::Position;
+///
+/// let position: Position = "1.111/..B../...../...../22222 1 b".parse().unwrap_or_default();
+/// assert_eq!(position, Position::default(), "the sides need equally many pawns");
+/// assert_eq!(position.bobail().to_string(), "C3");
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The pawns of the mover, and of the other seat.
+    pub(super) own: u64,
+    pub(super) other: u64,
+    pub(super) bobail: Square,
+    pub(super) mover: u8,
+    pub(super) phase: Phase,
+}
+
+impl Default for Position {
+    /// The start of a game.
+    fn default() -> Self {
+        Self::new(HOMES, Square::at(2, 2), 0, Phase::Pawn)
+    }
+}
+
+impl Position {
+    pub(super) fn new(pawns: [u64; 2], bobail: Square, mover: usize, phase: Phase) -> Self {
+        Self { own: pawns[mover], other: pawns[1 - mover], bobail, mover: mover as u8, phase }
+    }
+
+    /// The squares of a seat's pawns, row by row.
+    #[inline]
+    pub fn pawns(&self, seat: usize) -> impl Iterator<Item = Square> + use<> {
+        squares(self.pawn_set(seat))
+    }
+
+    /// The bobail's square.
+    #[inline]
+    pub fn bobail(&self) -> Square {
+        self.bobail
+    }
+
+    /// The seat whose turn it is, from 0.
+    #[inline]
+    pub fn mover(&self) -> usize {
+        usize::from(self.mover & 1)
+    }
+
+    /// The piece that moves next.
+    #[inline]
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// The seat that has won, if any.
+    #[inline]
+    pub fn winner(&self) -> Option<usize> {
+        self.ending().map(|ending| match ending {
+            Ending::Home => usize::from(self.bobail.is_in(HOMES[1])),
+            Ending::Trapped | Ending::NoPawnMove => 1 - self.mover(),
+        })
+    }
+
+    /// The position after a legal move.
+    #[inline]
+    #[must_use]
+    pub fn after(&self, mv: Move) -> Self {
+        match self.phase {
+            Phase::Bobail => Self { bobail: mv.to, phase: Phase::Pawn, ..*self },
+            Phase::Pawn => Self {
+                own: self.other,
+                other: self.own ^ mv.from.bit() ^ mv.to.bit(),
+                bobail: self.bobail,
+                mover: self.mover ^ 1,
+                phase: Phase::Bobail,
+            },
+        }
+    }
+
+    #[inline]
+    pub(super) fn pawn_set(&self, seat: usize) -> u64 {
+        if seat == self.mover() { self.own } else { self.other }
+    }
+
+    /// The seat whose pawn stands on `square`.
+    pub(super) fn owner(&self, square: Square) -> Option<usize> {
+        (0..2).find(|&seat| square.is_in(self.pawn_set(seat)))
+    }
+
+    #[inline]
+    pub(super) fn empty(&self) -> u64 {
+        BOARD ^ self.own ^ self.other ^ self.bobail.bit()
+    }
+
+    #[inline]
+    pub(super) fn ending(&self) -> Option<Ending> {
+        let (pieces, stuck) = match self.phase {
+            Phase::Bobail => (self.bobail.bit(), Ending::Trapped),
+            Phase::Pawn => (self.own, Ending::NoPawnMove),
+        };
+        if self.bobail.is_in(HOMES[0] | HOMES[1]) {
+            Some(Ending::Home)
+        } else {
+            (around(pieces) & self.empty() == 0).then_some(stuck)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn list_moves(&self, moves: &mut Vec<Move>) {
+        let empty = self.empty();
+        if self.phase == Phase::Bobail {
+            let from = self.bobail;
+            moves.extend(squares(around(from.bit()) & empty).map(|to| Move { from, to }));
+            return;
+        }
+        for from in squares(self.own) {
+            let open =
+                DIRECTIONS.into_iter().filter(|&direction| from.step(direction).is_in(empty));
+            moves.extend(open.map(|direction| Move { from, to: from.slide(direction, empty) }));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Squares and sets of squares.
+//!
+//! A set is a `u64` with six bits to a row and a margin all round, so that a step in any
+//! direction is a shift, and a step off the board lands on a bit that is never empty.
+
+/// The squares along each side of the board.
+pub(crate) const SIDE: usize = 5;
+const STRIDE: usize = SIDE + 1;
+const A1: usize = STRIDE + 1;
+
+/// What each of the eight steps adds to a square's bit number.
+pub(super) const DIRECTIONS: [i8; 8] = [-7, -6, -5, -1, 1, 5, 6, 7];
+
+pub(super) const BOARD: u64 = row(0) | row(1) | row(2) | row(3) | row(4);
+
+/// Each seat's home row.
+pub(super) const HOMES: [u64; 2] = [row(0), row(SIDE - 1)];
+
+pub(super) const fn row(row: usize) -> u64 {
+    0b11111 << (A1 + STRIDE * row)
+}
+
+/// The squares of `set` and their neighbours, with stray bits in the margin.
+#[inline]
+pub(super) const fn around(set: u64) -> u64 {
+    let wide = set | set << 1 | set >> 1;
+    wide | wide << STRIDE | wide >> STRIDE
+}
+
+#[inline]
+pub(super) fn squares(mut set: u64) -> impl Iterator<Item = Square> {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| Square(set.trailing_zeros() as u8));
+        set &= set.wrapping_sub(1);
+        first
+    })
+}
+
+/// One of the 25 squares. It is written as its row's letter and its column's number: `C3`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Square(u8);
+
+impl Square {
+    /// The square at `row` and `column`, both from 0, if it is on the board.
+    pub const fn new(row: usize, column: usize) -> Option<Self> {
+        if row < SIDE && column < SIDE { Some(Self::at(row, column)) } else { None }
+    }
+
+    pub(crate) const fn at(row: usize, column: usize) -> Self {
+        Self((A1 + STRIDE * row + column) as u8)
+    }
+
+    /// From 0 for row A to 4 for row E.
+    #[inline]
+    pub const fn row(self) -> usize {
+        (self.0 as usize - A1) / STRIDE
+    }
+
+    /// From 0 on the left to 4 on the right.
+    #[inline]
+    pub const fn column(self) -> usize {
+        (self.0 as usize - A1) % STRIDE
+    }
+
+    #[inline]
+    pub(super) const fn bit(self) -> u64 {
+        1 << (self.0 & 63)
+    }
+
+    /// The next square in a direction, which may be in the margin.
+    #[inline]
+    pub(super) const fn step(self, direction: i8) -> Self {
+        Self(self.0.wrapping_add_signed(direction))
+    }
+
+    #[inline]
+    pub(super) const fn is_in(self, set: u64) -> bool {
+        set >> (self.0 & 63) & 1 != 0
+    }
+
+    /// Where a pawn on this square stops when it slides over `empty` squares.
+    #[inline]
+    pub(super) fn slide(mut self, direction: i8, empty: u64) -> Self {
+        while self.step(direction).is_in(empty) {
+            self = self.step(direction);
+        }
+        self
+    }
+}

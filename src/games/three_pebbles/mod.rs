@@ -1,0 +1,285 @@
+//! Three Pebbles: hide some pebbles, then guess the total in all hands.
+
+mod presentation;
+mod view;
+
+pub use view::{Phase, Reveal, View};
+
+use crate::game::{Game, MAX_PLAYERS};
+use crate::presentation::Presentation;
+use crate::rng::Rng;
+use crate::spec::SpecError;
+
+const MAX_PEBBLES: usize = 100;
+
+/// The rules of Three Pebbles. A move is a number: the size of a hand, or a guess.
+///
+/// ```
+/// use tournoi::games::{ThreePebbles, three_pebbles::Phase};
+/// use tournoi::{Game, Rng};
+///
+/// let game = ThreePebbles::new(&[3, 2])?.with_starter(0)?;
+/// let mut chance = Rng::new(1);
+/// let mut state = game.start(&mut chance);
+/// game.play(&mut state, 3, &mut chance);
+/// game.play(&mut state, 1, &mut chance);
+/// let view = game.view(&state, 0);
+/// assert_eq!((view.phase(), view.hand()), (Phase::Guess, Some(3)));
+/// # Ok::<(), tournoi::SpecError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ThreePebbles {
+    pebbles: Vec<u8>,
+    starter: Option<u8>,
+    max_stalled_rounds: u32,
+}
+
+/// A game in progress, with every hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    public: Public,
+    hands: [u8; MAX_PLAYERS],
+}
+
+/// What every seat knows. Arrays are indexed by seat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Public {
+    pebbles: [u8; MAX_PLAYERS],
+    /// Of this round for the seats that have guessed, and otherwise 0.
+    guesses: [u16; MAX_PLAYERS],
+    last_hands: [u8; MAX_PLAYERS],
+    last_guesses: [u16; MAX_PLAYERS],
+    rounds: u64,
+    stalled: u32,
+    in_play: u16,
+    players: u8,
+    starter: u8,
+    mover: u8,
+    guessing: bool,
+    over: bool,
+}
+
+impl Public {
+    fn players(&self) -> usize {
+        self.players.into()
+    }
+
+    #[inline]
+    fn after(&self, seat: u8) -> u8 {
+        if seat + 1 == self.players { 0 } else { seat + 1 }
+    }
+
+    /// How many seats act before `seat` in this round.
+    #[inline]
+    fn position(&self, seat: usize) -> usize {
+        let starter = usize::from(self.starter);
+        if seat >= starter { seat - starter } else { seat + self.players() - starter }
+    }
+
+    /// The seats that have acted in the current phase, in order.
+    #[inline]
+    fn acted(&self) -> impl Iterator<Item = usize> {
+        let seats = std::iter::successors(Some(self.starter), |&seat| Some(self.after(seat)));
+        seats.take_while(|&seat| seat != self.mover).map(usize::from)
+    }
+
+    #[inline]
+    fn has_hand(&self, seat: usize) -> bool {
+        self.guessing || self.position(seat) < self.position(self.mover.into())
+    }
+
+    #[inline]
+    fn is_taken(&self, guess: u16) -> bool {
+        self.guessing && self.acted().any(|seat| self.guesses[seat] == guess)
+    }
+
+    #[inline]
+    fn highest_move(&self) -> u16 {
+        if self.guessing { self.in_play } else { self.pebbles[usize::from(self.mover)].into() }
+    }
+
+    fn winner(&self) -> Option<usize> {
+        self.pebbles[..self.players()].iter().position(|&pebbles| pebbles == 0)
+    }
+}
+
+impl ThreePebbles {
+    /// A game with the given number of pebbles at each seat, and a starter drawn by lot.
+    ///
+    /// # Errors
+    /// Unless there are 2 to 32 seats with 1 to 100 pebbles each.
+    pub fn new(pebbles: &[usize]) -> Result<Self, SpecError> {
+        SpecError::check_range("players", pebbles.len(), 2..=MAX_PLAYERS)?;
+        for &count in pebbles {
+            SpecError::check_range("pebbles", count, 1..=MAX_PEBBLES)?;
+        }
+        // Random guesses hit with probability players / totals, so they stall this long less
+        // than once in e^64 tries.
+        let totals = pebbles.iter().sum::<usize>() + 1;
+        Ok(Self {
+            pebbles: pebbles.iter().map(|&count| count as u8).collect(),
+            starter: None,
+            max_stalled_rounds: (64 * totals / pebbles.len()) as u32,
+        })
+    }
+
+    /// The same game, with `seat` (from 0) starting the first round.
+    ///
+    /// # Errors
+    /// If there is no such seat.
+    pub fn with_starter(self, seat: usize) -> Result<Self, SpecError> {
+        SpecError::check_range("starter", seat.wrapping_add(1), 1..=self.players())?;
+        Ok(Self { starter: Some(seat as u8), ..self })
+    }
+
+    /// The same game, drawn after this many rounds in a row with no right guess.
+    ///
+    /// # Errors
+    /// Unless `rounds` is from 1 to 1,000,000.
+    pub fn with_max_stalled_rounds(self, rounds: u32) -> Result<Self, SpecError> {
+        SpecError::check_range("max_stalled_rounds", rounds, 1..=1_000_000)?;
+        Ok(Self { max_stalled_rounds: rounds, ..self })
+    }
+
+    #[inline]
+    fn reveal(&self, state: &mut State) {
+        let public = &mut state.public;
+        let players = public.players();
+        let total: u16 = state.hands[..players].iter().map(|&hand| u16::from(hand)).sum();
+        public.stalled += 1;
+        if let Some(right) = public.guesses[..players].iter().position(|&guess| guess == total) {
+            public.pebbles[right] -= 1;
+            public.in_play -= 1;
+            public.stalled = 0;
+            public.over = public.pebbles[right] == 0;
+        }
+        public.over |= public.stalled >= self.max_stalled_rounds;
+        public.rounds += 1;
+        public.last_hands = std::mem::take(&mut state.hands);
+        public.last_guesses = std::mem::take(&mut public.guesses);
+        public.starter = public.after(public.starter);
+        public.mover = public.starter;
+    }
+}
+
+impl Game for ThreePebbles {
+    type State = State;
+    type View = View;
+    type Move = u16;
+
+    #[inline]
+    fn players(&self) -> usize {
+        self.pebbles.len()
+    }
+
+    fn start(&self, chance: &mut Rng) -> State {
+        let starter = self.starter.unwrap_or_else(|| chance.below(self.players()) as u8);
+        let mut public = Public {
+            players: self.players() as u8,
+            in_play: self.pebbles.iter().map(|&count| u16::from(count)).sum(),
+            starter,
+            mover: starter,
+            ..Public::default()
+        };
+        public.pebbles[..self.players()].copy_from_slice(&self.pebbles);
+        State { public, hands: [0; MAX_PLAYERS] }
+    }
+
+    #[inline]
+    fn mover(&self, state: &State) -> Option<usize> {
+        (!state.public.over).then_some(state.public.mover.into())
+    }
+
+    #[inline]
+    fn legal_moves(&self, state: &State, moves: &mut Vec<u16>) {
+        let public = &state.public;
+        moves.extend(0..public.highest_move() + 1);
+        if public.guessing {
+            for seat in public.acted() {
+                moves.remove(moves.partition_point(|&guess| guess < public.guesses[seat]));
+            }
+        }
+    }
+
+    #[inline]
+    fn play(&self, state: &mut State, mv: u16, _chance: &mut Rng) {
+        let public = &mut state.public;
+        if public.guessing {
+            public.guesses[usize::from(public.mover)] = mv;
+        } else {
+            state.hands[usize::from(public.mover)] = mv as u8;
+        }
+        public.mover = public.after(public.mover);
+        if public.mover == public.starter {
+            public.guessing = !public.guessing;
+            if !public.guessing {
+                self.reveal(state);
+            }
+        }
+    }
+
+    fn payoff(&self, state: &State, seat: usize) -> f64 {
+        state
+            .public
+            .winner()
+            .map_or(1.0 / self.players() as f64, |winner| f64::from(winner == seat))
+    }
+
+    #[inline]
+    fn view(&self, state: &State, seat: usize) -> View {
+        View { public: state.public, seat: seat as u8, hand: state.hands[seat] }
+    }
+
+    #[inline]
+    fn sample(&self, view: &View, rng: &mut Rng) -> State {
+        let public = view.public;
+        let mut hands = [0; MAX_PLAYERS];
+        for seat in (0..self.players()).filter(|&seat| public.has_hand(seat)) {
+            hands[seat] = rng.below(usize::from(public.pebbles[seat]) + 1) as u8;
+        }
+        hands[view.seat()] = view.hand;
+        State { public, hands }
+    }
+
+    #[inline]
+    fn next_move_is_secret(&self, state: &State) -> bool {
+        !state.public.guessing
+    }
+
+    fn length(&self, state: &State) -> Option<u64> {
+        Some(state.public.rounds)
+    }
+
+    fn ending(&self, state: &State) -> &'static str {
+        if state.public.winner().is_some() { "no pebbles left" } else { "too many stalled rounds" }
+    }
+
+    #[inline]
+    fn random_move(&self, state: &State, _buffer: &mut Vec<u16>, rng: &mut Rng) -> u16 {
+        loop {
+            let mv = rng.below(usize::from(state.public.highest_move()) + 1) as u16;
+            if !state.public.is_taken(mv) {
+                return mv;
+            }
+        }
+    }
+
+    /// Between rounds, a seat's chances grow by a fixed factor for each standard deviation of
+    /// its lead in the race to zero.
+    fn evaluate(&self, state: &State, payoffs: &mut [f32]) -> bool {
+        let public = &state.public;
+        if public.guessing || public.mover != public.starter {
+            return false;
+        }
+        for (payoff, &pebbles) in payoffs.iter_mut().zip(&public.pebbles) {
+            *payoff = libm::expf(-2.4 * f32::from(pebbles).sqrt());
+        }
+        let sum: f32 = payoffs.iter().sum();
+        payoffs.iter_mut().for_each(|payoff| *payoff /= sum);
+        true
+    }
+
+    fn presentation(&self) -> &dyn Presentation<Self> {
+        self
+    }
+}

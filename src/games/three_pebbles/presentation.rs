@@ -1,0 +1,90 @@
+//! Three Pebbles in words.
+
+use anstyle::Style;
+use itertools::Itertools;
+
+use super::{Phase, State, ThreePebbles, View};
+use crate::presentation::Presentation;
+use crate::text::count;
+
+const BOLD: Style = Style::new().bold();
+
+impl Presentation<Self> for ThreePebbles {
+    fn help(&self) -> String {
+        "Each round, everyone hides some of their pebbles in a hand, then guesses the total in\n\
+         all hands. No two guesses may be the same, and you may bluff. A right guess puts one\n\
+         pebble aside; the first player with none left wins. Type a number to move."
+            .into()
+    }
+
+    fn draw(&self, state: &State, _recent: &[u16], names: &[&str]) -> Option<String> {
+        let public = &state.public;
+        if public.over || public.guessing || public.mover != public.starter {
+            return None;
+        }
+        let pile = |(name, &pebbles): (&&str, &u8)| match pebbles {
+            ..=10 => format!("{name} {} {pebbles}", "●".repeat(pebbles.into())),
+            _ => format!("{name} ● {pebbles}"),
+        };
+        Some(format!(
+            "{BOLD}Round {}{BOLD:#}   {}   ({} guesses first)",
+            public.rounds + 1,
+            names.iter().zip(&public.pebbles).map(pile).join("   "),
+            names[usize::from(public.starter)],
+        ))
+    }
+
+    fn narrate(&self, before: &State, mv: u16, after: &State, names: &[&str]) -> Option<String> {
+        let (before, after) = (&before.public, &after.public);
+        let name = names[usize::from(before.mover)];
+        if !before.guessing {
+            return Some(format!("{name} hides a hand."));
+        }
+        if after.guessing {
+            return Some(format!("{name} guesses {mv}."));
+        }
+        let shown = names.iter().zip(after.last_hands).map(|(name, hand)| format!("{name} {hand}"));
+        let total: u16 = after.last_hands.into_iter().map(u16::from).sum();
+        let verdict = match (0..names.len()).find(|&seat| after.last_guesses[seat] == total) {
+            Some(seat) => {
+                let left = count(after.pebbles[seat].into(), "pebble");
+                format!("{BOLD}{} is right{BOLD:#} and has {left} left.", names[seat])
+            }
+            None => "Nobody is right.".into(),
+        };
+        Some(format!(
+            "{name} guesses {mv}.\nHands: {}. Total {total}. {verdict}",
+            shown.format(", ")
+        ))
+    }
+
+    fn prompt(&self, view: &View) -> String {
+        let highest = view.public.highest_move();
+        match (view.phase(), view.guesses().join(", ")) {
+            (Phase::Hand, _) => format!("pebbles in your hand (0-{highest})"),
+            (Phase::Guess, taken) if taken.is_empty() => format!("guess the total (0-{highest})"),
+            (Phase::Guess, taken) => format!("guess the total (0-{highest}, not {taken})"),
+        }
+    }
+
+    fn reminder(&self, view: &View) -> Option<String> {
+        view.hand().map(|hand| format!("You hold {hand}."))
+    }
+
+    // The answers never repeat the text, which may be a secret hand.
+    fn interpret(&self, view: &View, text: &str) -> Result<u16, String> {
+        let highest = view.public.highest_move();
+        let pebbles = count(highest.into(), "pebble");
+        match text.trim().parse::<u16>() {
+            Err(_) => Err(format!("Type a whole number from 0 to {highest}.")),
+            Ok(mv) if mv > highest => Err(match view.phase() {
+                Phase::Hand => format!("You have only {pebbles}."),
+                Phase::Guess => format!("There are only {pebbles} in play."),
+            }),
+            Ok(mv) if view.public.is_taken(mv) => {
+                Err("That total has already been guessed.".into())
+            }
+            Ok(mv) => Ok(mv),
+        }
+    }
+}

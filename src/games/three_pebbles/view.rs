@@ -1,0 +1,98 @@
+//! What one seat knows of a game of Three Pebbles.
+
+use serde::Serialize;
+
+use super::Public;
+
+/// The public facts, and one seat's own hand. Slices are indexed by seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View {
+    pub(super) public: Public,
+    pub(super) seat: u8,
+    pub(super) hand: u8,
+}
+
+/// The two halves of a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    /// The players hide their hands.
+    Hand,
+    /// The players guess the total.
+    Guess,
+}
+
+/// A finished round, by seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Reveal<'a> {
+    /// The hands that were shown.
+    pub hands: &'a [u8],
+    /// The guesses that were made.
+    pub guesses: &'a [u16],
+}
+
+impl View {
+    /// Whose view this is, from 0.
+    #[inline]
+    pub fn seat(&self) -> usize {
+        self.seat.into()
+    }
+
+    /// Whether the next move is a hand or a guess.
+    #[inline]
+    pub fn phase(&self) -> Phase {
+        if self.public.guessing { Phase::Guess } else { Phase::Hand }
+    }
+
+    /// The pebbles that each seat has left.
+    #[inline]
+    pub fn pebbles(&self) -> &[u8] {
+        &self.public.pebbles[..self.public.players()]
+    }
+
+    /// The seat that guesses first in this round, from 0.
+    #[inline]
+    pub fn starter(&self) -> usize {
+        self.public.starter.into()
+    }
+
+    /// This seat's hand, once it is chosen.
+    #[inline]
+    pub fn hand(&self) -> Option<u8> {
+        self.public.has_hand(self.seat()).then_some(self.hand)
+    }
+
+    /// This round's guesses so far, from the starter on.
+    #[inline]
+    pub fn guesses(&self) -> impl Iterator<Item = u16> {
+        let public = &self.public;
+        public.acted().filter(|_| public.guessing).map(|seat| public.guesses[seat])
+    }
+
+    /// The round before this one, if any.
+    pub fn last_round(&self) -> Option<Reveal<'_>> {
+        let (public, players) = (&self.public, self.public.players());
+        (public.rounds > 0).then(|| Reveal {
+            hands: &public.last_hands[..players],
+            guesses: &public.last_guesses[..players],
+        })
+    }
+}
+
+impl Serialize for View {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::json!({
+            "seat": self.seat() + 1,
+            "round": self.public.rounds + 1,
+            "phase": self.phase(),
+            "pebbles": self.pebbles(),
+            "starter": self.starter() + 1,
+            "hand": self.hand(),
+            "guesses": self.guesses().collect::<Vec<_>>(),
+            "stalled_rounds": self.public.stalled,
+            "last_round": self.last_round(),
+        })
+        .serialize(serializer)
+    }
+}

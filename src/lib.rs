@@ -1,0 +1,48 @@
+//! Game-playing agents meet, and you learn quickly and rightly how good each one is.
+//!
+//! - To add an agent, implement [`Agent`] and [`AgentSpec`].
+//! - To add a game, implement [`Game`] and [`GameSpec`].
+//! - Call [`main`] from your own `main` to get the whole command line with your types in it, or
+//!   play a config from code with [`Tournament`].
+
+mod agent;
+#[path = "../agents/mod.rs"]
+mod agents;
+mod bundle;
+mod cli;
+mod config;
+pub mod conformance;
+mod console;
+mod context;
+mod erased;
+mod error;
+mod game;
+pub mod games;
+mod output;
+mod parallel;
+mod plan;
+mod playout;
+mod presentation;
+mod record;
+mod registry;
+mod replay;
+mod rng;
+mod runner;
+mod schedule;
+mod spec;
+mod stats;
+mod text;
+mod tournament;
+
+pub use agent::{Agent, Fault, Turn};
+pub use cli::main;
+pub use config::inline::build_agent;
+pub use erased::{AnyGame, AnyMove, AnyState, AnyView};
+pub use error::Error;
+pub use game::Game;
+pub use presentation::Presentation;
+pub use registry::{GameSpec, Rules};
+pub use rng::Rng;
+pub use spec::{AgentSpec, Slot, SpecError};
+pub use stats::{PointSummary, Standing, Summary};
+pub use tournament::Tournament;

@@ -1,0 +1,5 @@
+//! The `tournoi` command.
+
+fn main() -> std::process::ExitCode {
+    tournoi::main()
+}

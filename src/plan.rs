@@ -1,0 +1,105 @@
+//! What a run consists of, as plain data: enough to schedule its games and to judge them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub seed: u64,
+    #[serde(rename = "match")]
+    pub settings: Match,
+    pub sprt: Option<Sprt>,
+    /// The agents' names, in the config's order.
+    pub agents: Vec<String>,
+    pub points: Vec<Point>,
+}
+
+/// The `[match]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Match {
+    pub format: Format,
+    pub games: u64,
+    pub seats: Seats,
+    pub opening_moves: u32,
+    pub fill: Option<String>,
+}
+
+impl Default for Match {
+    fn default() -> Self {
+        Self {
+            format: Format::RoundRobin,
+            games: 100,
+            seats: Seats::Rotate,
+            opening_moves: 0,
+            fill: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Format {
+    Single,
+    RoundRobin,
+    Gauntlet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Seats {
+    Rotate,
+    Fixed,
+}
+
+/// The `[sprt]` table: is the first agent `elo0` or `elo1` stronger than the second?
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
+    pub alpha: f64,
+    pub beta: f64,
+}
+
+impl Default for Sprt {
+    fn default() -> Self {
+        Self { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 }
+    }
+}
+
+/// One combination of the swept values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Point {
+    /// In the order of the `[sweep]` table.
+    pub params: Vec<(String, Value)>,
+    /// The `[game]` table with its defaults filled in.
+    pub game: Value,
+    pub players: usize,
+    pub agents: Vec<Entrant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entrant {
+    /// The agent's table with its defaults filled in.
+    pub spec: Value,
+    /// Of the models and scripts that it plays with.
+    pub checksums: Vec<String>,
+}
+
+/// A value as people read it: strings lose their quotes.
+pub(crate) fn show_value(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A game or agent as the command line writes it: `type:key=value,key=value`.
+pub(crate) fn show_spec(spec: &Value) -> String {
+    let keys = spec
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, value)| *key != "type" && !value.is_null());
+    let keys: Vec<_> = keys.map(|(key, value)| format!("{key}={}", show_value(value))).collect();
+    let colon = if keys.is_empty() { "" } else { ":" };
+    format!("{}{colon}{}", show_value(&spec["type"]), keys.join(","))
+}

@@ -1,0 +1,41 @@
+//! Random play to the end of a game, which the search agents share.
+
+use crate::game::Game;
+use crate::rng::Rng;
+
+/// The most playouts that one decision may ask for.
+pub(crate) const MAX_PLAYOUTS: u32 = 1_000_000_000;
+
+/// Moves after which even a full playout settles for the game's evaluation. Large games of Three
+/// Pebbles last millions of moves.
+pub(crate) const HORIZON: u32 = 4096;
+
+/// The buffers of a playout, so that none allocates.
+#[derive(Clone)]
+pub(crate) struct Playout<G: Game> {
+    pub moves: Vec<G::Move>,
+    pub payoffs: Vec<f32>,
+}
+
+impl<G: Game> Playout<G> {
+    pub fn new(game: &G) -> Self {
+        Self { moves: Vec::new(), payoffs: vec![0.0; game.players()] }
+    }
+
+    /// Plays at random until the game ends, or until it can be evaluated after `cutoff` moves,
+    /// and leaves the result in `payoffs`.
+    #[inline]
+    pub fn run(&mut self, game: &G, mut state: G::State, mut cutoff: u32, rng: &mut Rng) {
+        while game.mover(&state).is_some() {
+            if cutoff == 0 && game.evaluate(&state, &mut self.payoffs) {
+                return;
+            }
+            cutoff = cutoff.saturating_sub(1);
+            let mv = game.random_move(&state, &mut self.moves, rng);
+            game.play(&mut state, mv, rng);
+        }
+        for (seat, payoff) in self.payoffs.iter_mut().enumerate() {
+            *payoff = game.payoff(&state, seat) as f32;
+        }
+    }
+}

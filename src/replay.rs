@@ -1,0 +1,62 @@
+//! Follows a game from its moves alone.
+
+use crate::erased::{AnyGame, AnyMove, AnyState};
+use crate::game::Game;
+use crate::presentation::narrate;
+use crate::record::Fixture;
+use crate::rng::Rng;
+
+pub(crate) struct Replay<'a> {
+    pub game: &'a AnyGame,
+    pub state: AnyState,
+    pub names: Vec<&'a str>,
+    chance: Rng,
+    /// The open moves that the last mover made in a row.
+    recent: Vec<AnyMove>,
+    last_mover: Option<usize>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(game: &'a AnyGame, fixture: &Fixture, names: Vec<&'a str>) -> Self {
+        let mut chance = Rng::new(fixture.chance_seed);
+        Self {
+            game,
+            state: game.start(&mut chance),
+            names,
+            chance,
+            recent: Vec::new(),
+            last_mover: None,
+        }
+    }
+
+    pub fn mover(&self) -> Option<usize> {
+        self.game.mover(&self.state)
+    }
+
+    /// Whether the seat that just moved moves again.
+    pub fn is_mid_turn(&self) -> bool {
+        self.mover() == self.last_mover
+    }
+
+    pub fn play(&mut self, mv: AnyMove) {
+        if !self.is_mid_turn() {
+            self.recent.clear();
+        }
+        if !self.game.next_move_is_secret(&self.state) {
+            self.recent.push(mv);
+        }
+        self.last_mover = self.mover();
+        self.game.play(&mut self.state, mv, &mut self.chance);
+    }
+
+    /// Plays a move, and returns what everybody learns from it.
+    pub fn tell(&mut self, mv: AnyMove) -> String {
+        let before = self.state.clone();
+        self.play(mv);
+        narrate(self.game, &before, mv, &self.state, &self.names)
+    }
+
+    pub fn draw(&self) -> Option<String> {
+        self.game.presentation().draw(&self.state, &self.recent, &self.names)
+    }
+}

@@ -1,0 +1,45 @@
+//! Small helpers for what people read.
+
+use itertools::Itertools;
+
+/// `text` with control characters escaped, so that it cannot drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let escape = |c: char| {
+        if c.is_control() && c != '\n' { c.escape_debug().to_string() } else { c.to_string() }
+    };
+    text.chars().map(escape).collect()
+}
+
+/// The start of `text`, fit to quote on one line.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 80;
+    let start: String = text.chars().take(LENGTH).collect();
+    let more = if start.len() < text.len() { "…" } else { "" };
+    printable(&start).replace('\n', "\\n") + more
+}
+
+/// What to say after an unknown name: the nearest known one, or else all of them.
+pub(crate) fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let unknown = excerpt(unknown).to_lowercase();
+    let known: Vec<_> = known.into_iter().collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let spelling = strsim::normalized_damerau_levenshtein(&unknown, &name);
+        (spelling + strsim::jaro_winkler(&unknown, &name)) / 2.0
+    };
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(name) if likeness(name) >= 0.6 => format!("did you mean `{name}`?"),
+        Some(_) => format!("expected {}", known.iter().map(|name| format!("`{name}`")).join(", ")),
+        None => "there are none".into(),
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn thousands(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 game`, `2 games`.
+pub(crate) fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}

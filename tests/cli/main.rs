@@ -1,0 +1,89 @@
+//! The real binary, end to end.
+
+mod analyze;
+mod logging;
+mod play;
+mod run;
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run `tournoi` in.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("with space ").tempdir().unwrap())
+    }
+
+    /// A desk that holds `config.toml`.
+    fn with_config(config: &str) -> Self {
+        let desk = Self::new();
+        desk.write("config.toml", config);
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `args` are split as a shell would.
+    fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tournoi"));
+        command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
+        command.env_remove("RUST_LOG").env("TOURNOI_DATA", self.path("data"));
+        command
+    }
+
+    fn typed(&self, args: &str, input: &str) -> Output {
+        assert_cmd::Command::from_std(self.command(args)).write_stdin(input).output().unwrap()
+    }
+
+    /// Standard output and error of a command that must succeed.
+    fn both(&self, args: &str) -> (String, String) {
+        let output = self.typed(args, "");
+        assert!(output.status.success(), "{args}: {}", text(&output.stderr));
+        (text(&output.stdout), text(&output.stderr))
+    }
+
+    fn ok(&self, args: &str) -> String {
+        self.both(args).0
+    }
+
+    fn json(&self, args: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{args} --json"))).unwrap()
+    }
+
+    /// Standard error of a command that must fail without a panic.
+    fn fails(&self, args: &str) -> String {
+        let output = self.typed(args, "");
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{args}: {output:?}");
+        text(&output.stderr)
+    }
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into()
+}
+
+fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}

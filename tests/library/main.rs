@@ -1,0 +1,45 @@
+//! The library, through its public API.
+
+mod agents;
+mod bobail;
+mod configs;
+mod three_pebbles;
+mod tournaments;
+
+use tournoi::{Game, PointSummary, Standing, Tournament};
+
+/// Runs one table of `agents` (inline TOML tables) at `game` (the keys of one).
+fn run(game: &str, games: u64, agents: &[&str]) -> PointSummary {
+    let agents = agents.join("}, {");
+    run_config(&format!(
+        "seed = 1\ngame = {{ {game} }}\nmatch.games = {games}\nagents = [{{ {agents} }}]"
+    ))
+}
+
+fn run_config(config: &str) -> PointSummary {
+    Tournament::from_toml(config).unwrap().run().unwrap().points.remove(0)
+}
+
+fn standing<'a>(point: &'a PointSummary, name: &str) -> &'a Standing {
+    point.standings.iter().find(|standing| standing.name == name).unwrap()
+}
+
+/// The score of `agent` against `random`.
+fn score_against_random(game: &str, games: u64, agent: &str) -> f64 {
+    standing(&run(game, games, &[&format!("name = 'hero', {agent}"), RANDOM]), "hero").score
+}
+
+fn legal<G: Game>(game: &G, state: &G::State) -> Vec<G::Move> {
+    let mut moves = Vec::new();
+    game.legal_moves(state, &mut moves);
+    moves
+}
+
+fn payoffs<G: Game>(game: &G, state: &G::State) -> Vec<f64> {
+    assert_eq!(game.mover(state), None, "the game should be over");
+    (0..game.players()).map(|seat| game.payoff(state, seat)).collect()
+}
+
+const RANDOM: &str = "type = 'random'";
+const BOBAIL: &str = "type = 'bobail'";
+const PEBBLES: &str = "type = 'three-pebbles'";
