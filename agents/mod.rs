@@ -2,5 +2,6 @@
 
 pub mod flat_mc;
 pub mod human;
+pub mod learner;
 pub mod mcts;
 pub mod random;

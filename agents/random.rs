@@ -32,4 +32,8 @@ impl<G: Game> Agent<G> for Random {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
         Ok(turn.rng.pick(turn.legal))
     }
+
+    fn policy(&mut self, turn: Turn<G>) -> Option<Vec<f64>> {
+        Some(vec![1.0; turn.legal.len()])
+    }
 }

@@ -30,6 +30,12 @@ pub trait Agent<G: Game>: Send {
 
     /// Tells the agent what each seat was paid.
     fn finish(&mut self, _payoffs: &[f64]) {}
+
+    /// How likely each legal move is to be chosen, as weights, if that depends on the view alone
+    /// and the agent can state it. `tournoi grade` is then exact instead of sampled.
+    fn policy(&mut self, _turn: Turn<'_, G>) -> Option<Vec<f64>> {
+        None
+    }
 }
 
 /// All that an agent is told when it must move. The true state is out of its reach.

@@ -3,6 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 pub(crate) static CONFIGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/configs");
+static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
 
 /// The name and text of each file in `folder` with this extension.
 fn files(
@@ -17,4 +18,8 @@ fn files(
 
 pub(crate) fn configs() -> impl Iterator<Item = (&'static str, &'static str)> {
     files(&CONFIGS, "toml")
+}
+
+pub(crate) fn models() -> impl Iterator<Item = (&'static str, &'static str)> {
+    files(&MODELS, "json")
 }

@@ -1,5 +1,8 @@
 //! What the agents of one config share.
 
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,11 +13,31 @@ pub(crate) struct Context {
     /// The config's folder, which its paths are relative to.
     pub folder: PathBuf,
     pub console: Option<Arc<dyn Console>>,
+    shared: RefCell<BTreeMap<String, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Context {
     /// The context of the config file at `path`.
     pub fn beside(path: &Path) -> Self {
         Self { folder: path.parent().unwrap_or(path).into(), ..Self::default() }
+    }
+
+    pub fn with_console(self, console: Option<Arc<dyn Console>>) -> Self {
+        Self { console, ..self }
+    }
+
+    /// Something costly, such as a model, made once however many agents and points need it.
+    pub fn shared<T: Any + Send + Sync, E>(
+        &self,
+        key: String,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
+        let known = self.shared.borrow().get(&key).cloned();
+        if let Some(value) = known.and_then(|value| value.downcast().ok()) {
+            return Ok(value);
+        }
+        let value = Arc::new(make()?);
+        self.shared.borrow_mut().insert(key, value.clone());
+        Ok(value)
     }
 }

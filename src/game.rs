@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use serde::Serialize;
 
+use crate::features::Features;
 use crate::presentation::{Plain, Presentation};
 use crate::rng::Rng;
 
@@ -93,6 +94,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// How the game is shown to people.
     fn presentation(&self) -> &dyn Presentation<Self> {
         &Plain
+    }
+
+    /// What the learning agents need, if the game supplies it.
+    fn features(&self) -> Option<&dyn Features<Self>> {
+        None
     }
 }
 

@@ -1,10 +1,13 @@
 //! Follows a game from its moves alone.
 
+use anyhow::{Context, Result};
+
 use crate::erased::{AnyGame, AnyMove, AnyState};
-use crate::game::Game;
+use crate::game::{Game, find_move, moves_of};
 use crate::presentation::narrate;
-use crate::record::Fixture;
+use crate::record::{Fixture, Record};
 use crate::rng::Rng;
+use crate::text::excerpt;
 
 pub(crate) struct Replay<'a> {
     pub game: &'a AnyGame,
@@ -27,6 +30,31 @@ impl<'a> Replay<'a> {
             recent: Vec::new(),
             last_mover: None,
         }
+    }
+
+    /// Calls `visit` with each move that an agent chose, its seat and the state before it.
+    pub fn choices(
+        game: &'a AnyGame,
+        record: &Record,
+        mut visit: impl FnMut(&AnyState, usize, AnyMove) -> Result<()>,
+    ) -> Result<()> {
+        let mut replay = Self::new(game, &record.fixture, Vec::new());
+        for (played, text) in record.moves.iter().enumerate() {
+            let mv = replay.read(text)?;
+            if let Some(seat) =
+                replay.mover().filter(|_| played >= record.fixture.opening_moves as usize)
+            {
+                visit(&replay.state, seat, mv)?;
+            }
+            replay.play(mv);
+        }
+        Ok(())
+    }
+
+    /// The legal move that is written `text`.
+    pub fn read(&self, text: &str) -> Result<AnyMove> {
+        find_move(&moves_of(self.game, &self.state), text)
+            .with_context(|| format!("`{}` is not a legal move here", excerpt(text)))
     }
 
     pub fn mover(&self) -> Option<usize> {

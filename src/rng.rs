@@ -33,6 +33,7 @@ impl Rng {
     }
 
     /// A number from 0 up to, but not including, 1.
+    #[inline]
     pub fn fraction(&mut self) -> f64 {
         self.0.random()
     }
@@ -44,6 +45,17 @@ impl Rng {
     #[inline]
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
+    }
+
+    /// An index into `weights`, drawn in proportion to them.
+    #[inline]
+    pub fn weighted(&mut self, weights: &[f64]) -> usize {
+        let target = self.fraction() * weights.iter().sum::<f64>();
+        let sums = weights.iter().scan(0.0, |sum, weight| {
+            *sum += weight;
+            Some(*sum)
+        });
+        sums.filter(|&sum| sum <= target).count().min(weights.len().saturating_sub(1))
     }
 
     /// Puts `items` in a random order.

@@ -18,8 +18,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (source, mut context) = self.config.open()?;
-        context.console = Some(Arc::new(Terminal::default()));
+        let (source, context) = self.config.open()?;
+        let context = context.with_console(Some(Arc::new(Terminal::default())));
         let tournament = source.prepare(&context, Seed::default())?;
         let (plan, schedule) = (&tournament.plan, &tournament.schedule);
         Ok(print(format!(

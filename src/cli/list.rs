@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use super::terminal::{BOLD, print};
 use crate::bundle;
 use crate::config::keys::registered;
+use crate::learning::Model;
 use crate::registry::GameSpec;
 use crate::spec::AgentSpec;
 
@@ -20,12 +21,18 @@ impl Args {
         let first_comment = |text: &str| {
             text.lines().next().unwrap_or_default().trim_start_matches("# ").to_owned()
         };
+        let trained_for =
+            |text| Model::parse(text).map(|model| model.trained_for.join("; ")).unwrap_or_default();
         let sections = [
             ("Games", types::<Box<dyn GameSpec>>(|spec| spec.about())),
             ("Agents", types::<Box<dyn AgentSpec>>(|spec| spec.about())),
             (
                 "Bundled configs",
                 bundle::configs().map(|(name, text)| (name.into(), first_comment(text))).collect(),
+            ),
+            (
+                "Bundled models",
+                bundle::models().map(|(name, text)| (name.into(), trained_for(text))).collect(),
             ),
         ];
         let section = |(title, entries): &(&str, Vec<(String, String)>)| {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::terminal::note;
 use crate::bundle;
-use crate::config::{Seed, Source, draw_seed};
+use crate::config::{Seed, Source, draw_seed, inline};
 use crate::console::Console;
 use crate::context::Context;
 use crate::parallel::all_cores;
@@ -16,7 +16,7 @@ use crate::tournament::Tournament;
 
 #[derive(clap::Args)]
 pub struct Config {
-    /// A TOML file, or the name of a bundled config (see `tournoi list`)
+    /// A TOML file, the name of a bundled config (see `tournoi list`), or a game for random play
     config: PathBuf,
 }
 
@@ -26,12 +26,24 @@ impl Config {
         if path.exists() && !path.is_dir() {
             return Ok((Source::read(path)?, Context::beside(path)));
         }
-        let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) else {
-            let hint = suggest(&name, bundle::configs().map(|(name, _)| name));
-            bail!("`{name}` is neither a config file nor a bundled config; {hint}");
-        };
-        Ok((Source { name: name.into(), text: text.into() }, Context::default()))
+        if let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) {
+            return Ok((Source { name: name.into(), text: text.into() }, Context::default()));
+        }
+        if name.contains(':') && name.contains('=') || inline::game(&name).is_ok() {
+            return Ok((random_play(&name)?, Context::default()));
+        }
+        let hint = suggest(&name, bundle::configs().map(|(name, _)| name));
+        bail!("`{name}` is neither a config file nor a bundled config; {hint}")
     }
+}
+
+/// The config that a bare game stands for.
+fn random_play(game: &str) -> Result<Source> {
+    inline::game(game)?;
+    let table = toml::Value::from(inline::table(game)?);
+    let text =
+        format!("seed = 1\ngame = {table}\nmatch.games = 2000\nagents = [{{ type = 'random' }}]\n");
+    Ok(Source { name: game.into(), text })
 }
 
 #[derive(clap::Args)]
@@ -71,8 +83,8 @@ impl Games {
         console: Option<Arc<dyn Console>>,
         stored_seed: Option<u64>,
     ) -> Result<Loaded> {
-        let (source, mut context) = self.config.open()?;
-        context.console = console;
+        let (source, context) = self.config.open()?;
+        let context = context.with_console(console);
         let drawn = draw_seed();
         let seed = Seed { forced: self.seed, fallback: stored_seed.or(Some(drawn)) };
         let tournament = source.prepare(&context, seed)?.with_threads(self.threads.count());

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod check;
+mod generate;
 mod list;
 mod load;
 mod logging;
@@ -9,6 +10,7 @@ mod play;
 mod run;
 mod spectator;
 mod terminal;
+mod train;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,9 @@ enum Command {
     Check(check::Args),
     List(list::Args),
     Analyze(analyze::Args),
+    Generate(generate::Args),
+    Train(train::Args),
+    Inspect(train::InspectArgs),
 }
 
 /// Runs the `tournoi` command line, with every game and agent that the program registers.
@@ -51,6 +56,9 @@ pub fn main() -> ExitCode {
         Command::Check(args) => args.run(),
         Command::List(args) => args.run(),
         Command::Analyze(args) => args.run(),
+        Command::Generate(args) => args.run(),
+        Command::Train(args) => args.run(),
+        Command::Inspect(args) => args.run(),
     });
     match result {
         Err(error) if error.downcast_ref() != Some(&Fault::Quit) => {

@@ -187,7 +187,7 @@ impl Setup {
             ("match".into(), toml::toml! { games = 1_000_000 }.into()),
             ("agents".into(), tables.into()),
         ]);
-        let context = Context { console: Some(self.terminal.clone()), ..Context::default() };
+        let context = Context::default().with_console(Some(self.terminal.clone()));
         prepare(&config, &context, Seed { forced: self.seed, fallback: None }).map_err(|problem| {
             let agent =
                 problem.path.get(1).and_then(|index| texts.get(index.parse::<usize>().ok()?));

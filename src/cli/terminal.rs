@@ -53,11 +53,20 @@ pub fn error(text: &str) {
 pub fn progress(length: u64, unit: &'static str) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
-    let bar =
-        ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let bar = BARS.add(bar.with_message(unit).with_finish(ProgressFinish::AndClear));
+    show(ProgressBar::new(length), style.ok(), unit)
+}
+
+/// Like [`progress`], for work of unknown length.
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
+    show(ProgressBar::new_spinner(), style.ok(), message)
+}
+
+fn show(bar: ProgressBar, style: Option<ProgressStyle>, message: &'static str) -> ProgressBar {
+    let bar = bar.with_style(style.unwrap_or_else(ProgressStyle::default_bar));
+    let bar = BARS.add(bar.with_message(message).with_finish(ProgressFinish::AndClear));
     if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(500));
+        bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
 }

@@ -6,7 +6,7 @@ use crate::schedule::groups;
 use crate::spec::SpecError;
 use crate::text::thousands;
 
-pub const MAX_BYTES: u64 = 1 << 20;
+pub const MAX_MIB: u64 = 1;
 pub const MAX_NAME: usize = 100;
 pub const MAX_POINTS: usize = 10_000;
 const MAX_AGENTS: usize = 200;

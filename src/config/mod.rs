@@ -222,7 +222,7 @@ fn read_match(table: &Table, agents: &[String]) -> Result<Match, Problem> {
     })
 }
 
-fn no_such_agent(name: &str, agents: &[String]) -> String {
+pub(crate) fn no_such_agent(name: &str, agents: &[String]) -> String {
     format!(
         "no agent is named `{}`; {}",
         excerpt(name),

@@ -1,14 +1,13 @@
 //! What is wrong with a config, and where.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
-use super::limits::MAX_BYTES;
+use super::limits::MAX_MIB;
 use crate::error::Error;
+use crate::files::read_text;
 use crate::spec::SpecError;
 use crate::text::excerpt;
 
@@ -54,14 +53,8 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let name = path.display().to_string();
-        let text =
-            File::open(path).and_then(|file| std::io::read_to_string(file.take(MAX_BYTES + 1)));
-        let text = text.map_err(|why| Error(format!("cannot read {name}: {why}")))?;
-        if text.len() as u64 > MAX_BYTES {
-            return Err(Error(format!("{name} is larger than the limit of 1 MiB for a config")));
-        }
-        Ok(Self { name, text })
+        let text = read_text(path, MAX_MIB).map_err(|why| Error(format!("{why:#}")))?;
+        Ok(Self { name: path.display().to_string(), text })
     }
 
     pub fn parse(&self) -> Result<toml::Table, Error> {

@@ -8,6 +8,7 @@ use dyn_clone::DynClone;
 use serde::Serialize;
 
 use super::AnyMove;
+use crate::features::{Decision, Features};
 use crate::game::{Game, moves_of};
 use crate::presentation::Presentation;
 use crate::rng::Rng;
@@ -89,11 +90,16 @@ struct Typed<G>(G);
 /// Lists each method once: its erased signature, and how the typed game answers it.
 macro_rules! forward {
     ($(fn $name:ident($game:ident $(, $arg:ident: $type:ty)*) -> $result:ty $body:block)*) => {
-        trait ErasedGame: Any + Send + Sync + Presentation<AnyGame> {
+        trait ErasedGame: Any + Send + Sync + Presentation<AnyGame> + Features<AnyGame> {
+            fn has_features(&self) -> bool;
             $(fn $name(&self $(, $arg: $type)*) -> $result;)*
         }
 
         impl<G: Game> ErasedGame for Typed<G> {
+            fn has_features(&self) -> bool {
+                self.0.features().is_some()
+            }
+
             $(fn $name(&self $(, $arg: $type)*) -> $result {
                 let $game = &self.0;
                 $body
@@ -111,6 +117,10 @@ macro_rules! forward {
 
             fn presentation(&self) -> &dyn Presentation<Self> {
                 &*self.0
+            }
+
+            fn features(&self) -> Option<&dyn Features<Self>> {
+                self.0.has_features().then_some(&*self.0)
             }
         }
     };
@@ -177,5 +187,45 @@ impl<G: Game> Presentation<AnyGame> for Typed<G> {
 
     fn interpret(&self, view: &AnyView, text: &str) -> Result<AnyMove, String> {
         self.0.presentation().interpret(view.typed(), text).map(AnyMove::new)
+    }
+}
+
+impl<G: Game> Typed<G> {
+    fn features(&self) -> &dyn Features<G> {
+        self.0.features().expect("only games with features hand them out")
+    }
+}
+
+impl<G: Game> Features<AnyGame> for Typed<G> {
+    fn rules(&self) -> String {
+        self.features().rules()
+    }
+
+    fn names(&self) -> &'static [&'static str] {
+        self.features().names()
+    }
+
+    fn decisions(&self) -> &'static [Decision] {
+        self.features().decisions()
+    }
+
+    fn decision(&self, view: &AnyView) -> usize {
+        self.features().decision(view.typed())
+    }
+
+    fn describe_move(&self, view: &AnyView, mv: AnyMove, row: &mut [i32]) {
+        self.features().describe_move(view.typed(), mv.typed(), row);
+    }
+
+    fn describe_view(&self, view: &AnyView, row: &mut [i32]) {
+        self.features().describe_view(view.typed(), row);
+    }
+
+    fn label(&self, mv: AnyMove) -> i32 {
+        self.features().label(mv.typed())
+    }
+
+    fn truth(&self, state: &AnyState) -> Option<i32> {
+        self.features().truth(state.typed())
     }
 }

@@ -60,4 +60,8 @@ impl<Outer: Game, Inner: Game> Agent<Outer> for Bridge<Outer, Inner> {
     fn finish(&mut self, payoffs: &[f64]) {
         self.agent.finish(payoffs);
     }
+
+    fn policy(&mut self, turn: Turn<Outer>) -> Option<Vec<f64>> {
+        self.ask(turn, |agent, turn| agent.policy(turn))
+    }
 }

@@ -6,6 +6,7 @@ use std::any::Any;
 
 use crate::agent::{Agent, Factory, Fault};
 use crate::agents::flat_mc::FlatMc;
+use crate::agents::learner::{AnyModel, Knn, NaiveBayes, Svm, Tree};
 use crate::agents::mcts::Mcts;
 use crate::agents::random::Random;
 use crate::erased::{AnyGame, for_any_game};
@@ -105,7 +106,7 @@ pub(crate) fn build<G: Game>(
             }
         };
     }
-    compiled_for_game!(Random, FlatMc, Mcts)?;
+    compiled_for_game!(Random, FlatMc, Mcts, Tree, NaiveBayes, Knn, Svm, AnyModel)?;
     let name = spec.typetag_name();
     slot.take().ok_or_else(|| SpecError::new("type", format!("`{name}` does not play this game")))
 }

@@ -1,6 +1,7 @@
 //! The real binary, end to end.
 
 mod analyze;
+mod learning;
 mod logging;
 mod play;
 mod run;

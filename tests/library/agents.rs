@@ -4,8 +4,17 @@ use tournoi::games::{Bobail, ThreePebbles};
 use crate::{BOBAIL, PEBBLES, run, score_against_random, standing};
 
 /// The bundled agents that play every bundled game.
-pub const GENERIC: &[&str] =
-    &["random", "flat-mc:playouts=30", "flat-mc:playouts=1", "mcts:playouts=60", "mcts:playouts=1"];
+pub const GENERIC: &[&str] = &[
+    "random",
+    "flat-mc:playouts=30",
+    "flat-mc:playouts=1",
+    "mcts:playouts=60",
+    "mcts:playouts=1",
+    "tree",
+    "naive-bayes",
+    "knn",
+    "svm",
+];
 
 #[test]
 fn every_agent_conforms() {

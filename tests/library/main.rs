@@ -3,6 +3,7 @@
 mod agents;
 mod bobail;
 mod configs;
+mod learners;
 mod three_pebbles;
 mod tournaments;
 

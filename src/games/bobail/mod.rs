@@ -1,5 +1,6 @@
 //! Bobail: bring the shared piece to your home row.
 
+mod features;
 mod notation;
 mod position;
 mod presentation;
@@ -11,6 +12,7 @@ pub use notation::NotationError;
 pub use position::{Move, Phase, Position};
 pub use square::Square;
 
+use crate::features::Features;
 use crate::game::Game;
 use crate::presentation::Presentation;
 use crate::rng::Rng;
@@ -168,5 +170,10 @@ impl Game for Bobail {
 
     fn presentation(&self) -> &dyn Presentation<Self> {
         self
+    }
+
+    #[inline]
+    fn features(&self) -> Option<&dyn Features<Self>> {
+        Some(self)
     }
 }

@@ -1,10 +1,12 @@
 //! Three Pebbles: hide some pebbles, then guess the total in all hands.
 
+mod features;
 mod presentation;
 mod view;
 
 pub use view::{Phase, Reveal, View};
 
+use crate::features::Features;
 use crate::game::{Game, MAX_PLAYERS};
 use crate::presentation::Presentation;
 use crate::rng::Rng;
@@ -281,5 +283,10 @@ impl Game for ThreePebbles {
 
     fn presentation(&self) -> &dyn Presentation<Self> {
         self
+    }
+
+    #[inline]
+    fn features(&self) -> Option<&dyn Features<Self>> {
+        Some(self)
     }
 }

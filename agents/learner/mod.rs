@@ -1,0 +1,97 @@
+//! `tree`, `naive-bayes`, `knn`, `svm` and `model`: agents that play by trained classifiers.
+
+mod player;
+mod shelf;
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::game::Game;
+use crate::learning::{Kind, training_commands};
+use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
+use player::{Judge, Player};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Keys {
+    model: Option<String>,
+    hand_model: Option<String>,
+    guess_model: Option<String>,
+}
+
+macro_rules! learner {
+    ($type:ident, $name:literal, $kind:expr, $about:literal) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $type(Keys);
+
+        #[typetag::serde(name = $name)]
+        impl AgentSpec for $type {
+            fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
+                self.build_for(slot.game(), slot)
+            }
+
+            fn about(&self) -> &'static str {
+                $about
+            }
+        }
+
+        impl GenericSpec for $type {
+            fn build_for<G: Game>(&self, _game: &G, slot: &mut Slot) -> Result<(), SpecError> {
+                let player = self.0.player($kind, slot)?;
+                slot.fill::<G>(player);
+                Ok(())
+            }
+        }
+    };
+}
+
+learner!(Tree, "tree", Some(Kind::Tree), "A decision tree");
+learner!(NaiveBayes, "naive-bayes", Some(Kind::NaiveBayes), "Gaussian naive Bayes");
+learner!(Knn, "knn", Some(Kind::Knn), "k nearest neighbours");
+learner!(Svm, "svm", Some(Kind::Svm), "Support vector machines");
+learner!(AnyModel, "model", None, "A model file of any kind");
+
+impl Keys {
+    fn player(&self, kind: Option<Kind>, slot: &mut Slot) -> Result<Player, SpecError> {
+        let no_features = || SpecError::new("type", "this game supplies no features to learn from");
+        let features = slot.game().features().ok_or_else(no_features)?;
+        let (rules, decisions) = (features.rules(), features.decisions());
+        let by_decision =
+            [("hand", "hand_model", &self.hand_model), ("guess", "guess_model", &self.guess_model)];
+        for (decision, key, source) in by_decision {
+            if source.is_some() && !decisions.iter().any(|other| other.name == decision) {
+                return Err(SpecError::new(key, format!("this game has no `{decision}` decision")));
+            }
+        }
+
+        let mut judges = Vec::new();
+        for decision in decisions {
+            let own = by_decision
+                .iter()
+                .find(|(name, _, source)| *name == decision.name && source.is_some());
+            let (key, source) =
+                own.map_or(("model", &self.model), |&(_, key, source)| (key, source));
+            let source = source.clone().or(kind.map(|kind| kind.to_string()));
+            let source =
+                source.ok_or_else(|| SpecError::new(key, "give the model file to play with"))?;
+            let judge = shelf::fetch(&source, slot).and_then(|model| {
+                slot.checksums.push(model.checksum.clone());
+                let (classifier, places) =
+                    model.classifier(&rules, decision.name, features.names()).context(source)?;
+                let suits = own.is_some() || kind.is_none_or(|kind| kind == classifier.kind);
+                ensure!(
+                    suits,
+                    "this is a `{}` model; `type = \"model\"` plays any kind",
+                    classifier.kind
+                );
+                Ok(Judge::new(classifier, places))
+            });
+            judges.push(judge.map_err(|why| {
+                let kind = kind.map_or("auto".into(), |kind| kind.to_string());
+                SpecError::new(key, format!("{why:#}\n{}", training_commands(&rules, &kind)))
+            })?);
+        }
+        Ok(Player::new(judges))
+    }
+}

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Rebuilds datasets/ and models/ from seeded random games.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+cargo build --release
+tournoi=${CARGO_TARGET_DIR:-target}/release/tournoi
+
+for config in datasets/*.toml; do
+    name=$(basename "$config" .toml)
+    "$tournoi" generate "$config" --out "datasets/$name.csv"
+    for kind in tree naive-bayes knn svm; do
+        "$tournoi" train "datasets/$name.csv" --model "$kind" --holdout 0 --out "models/$name-$kind.json"
+    done
+done
+
+# Cargo does not notice that embedded files have changed.
+touch src/bundle.rs

@@ -1,0 +1,35 @@
+//! Training data: from games to labelled rows, to a CSV file and back.
+
+mod lesson;
+mod original;
+mod reader;
+mod sheet;
+mod writer;
+
+pub(crate) use lesson::Lesson;
+pub(crate) use reader::read;
+pub(crate) use writer::Writer;
+
+const FORMAT: i32 = 1;
+
+/// The columns before the features; `label` comes after them.
+const LEADING: [&str; 4] = ["format", "game", "game_number", "decision"];
+const LABEL: &str = "label";
+
+/// One example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    pub decision: String,
+    pub features: Vec<i32>,
+    pub label: i32,
+}
+
+/// Takes the rows of a data set as they are read.
+pub(crate) trait Sink {
+    fn add(&mut self, rules: &str, game: u64, row: Row);
+}
+
+/// A game's [rules](crate::Features::rules) as files hold them: free of commas, and of case.
+pub(crate) fn stored_rules(rules: &str) -> String {
+    rules.replace(',', " ").split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}

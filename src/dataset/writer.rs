@@ -1,0 +1,35 @@
+//! Writes a data set.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::{FORMAT, LABEL, LEADING, Row, stored_rules};
+
+pub(crate) struct Writer<W: Write> {
+    csv: csv::Writer<W>,
+    rows: u64,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(file: W, features: &[&str]) -> Result<Self> {
+        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(file);
+        csv.write_record(LEADING.iter().chain(features).chain([&LABEL]))?;
+        Ok(Self { csv, rows: 0 })
+    }
+
+    pub fn add(&mut self, rules: &str, game: u64, rows: impl Iterator<Item = Row>) -> Result<()> {
+        let rules = stored_rules(rules);
+        for row in rows {
+            self.csv.serialize((FORMAT, &rules, game, row.decision, row.features, row.label))?;
+            self.rows += 1;
+        }
+        Ok(())
+    }
+
+    /// The number of rows written.
+    pub fn finish(mut self) -> Result<u64> {
+        self.csv.flush()?;
+        Ok(self.rows)
+    }
+}

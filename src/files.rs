@@ -1,0 +1,53 @@
+//! Reading and writing users' files.
+
+use std::fs::File;
+use std::hash::Hasher;
+use std::io::{BufWriter, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use siphasher::sip::SipHasher13;
+
+/// A text file of at most `max_mib` MiB, without its byte-order mark.
+pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String> {
+    let (name, limit) = (path.display(), max_mib << 20);
+    let too_large = || format!("{name} is larger than the limit of {max_mib} MiB");
+    let mut bytes = Vec::new();
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    ensure!(file.metadata()?.len() <= limit, too_large());
+    file.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    ensure!(bytes.len() as u64 <= limit, too_large());
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Writes a file whole or not at all.
+pub(crate) fn write_with<T>(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<T>,
+) -> Result<T> {
+    let failure = || format!("cannot write {}", path.display());
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder).with_context(failure)?;
+    // Renaming over a device or a pipe would replace it.
+    ensure!(!path.exists() || path.is_file(), "{}: it is not a regular file", failure());
+    let draft =
+        tempfile::Builder::new().prefix(".tournoi-").make_in(folder, |path| File::create_new(path));
+    let mut draft = BufWriter::new(draft.with_context(failure)?);
+    let result = write(&mut draft).with_context(failure)?;
+    let draft = draft.into_inner().map_err(|why| why.into_error()).with_context(failure)?;
+    draft.as_file().sync_all().with_context(failure)?;
+    draft.persist(path).map_err(|why| why.error).with_context(failure)?;
+    Ok(result)
+}
+
+pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |file| Ok(file.write_all(contents.as_ref())?))
+}
+
+/// Detects changes and damage, not tampering.
+pub(crate) fn checksum(bytes: &[u8]) -> String {
+    let mut hasher = SipHasher13::new();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
+}

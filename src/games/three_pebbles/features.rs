@@ -1,0 +1,57 @@
+//! What the learners know of Three Pebbles.
+
+use super::{Phase, State, ThreePebbles, View};
+use crate::features::{Decision, Features};
+
+impl Features<Self> for ThreePebbles {
+    fn rules(&self) -> String {
+        let most = self.pebbles.iter().max().unwrap_or(&0);
+        format!("three-pebbles:players={},pebbles={most}", self.pebbles.len())
+    }
+
+    fn names(&self) -> &'static [&'static str] {
+        &[
+            "players",
+            "own_pebbles",
+            "other_pebbles",
+            "guesses_before",
+            "hand",
+            "middle_total",
+            "last_guess",
+        ]
+    }
+
+    fn decisions(&self) -> &'static [Decision] {
+        const { &[Decision::mixed_labels("hand"), Decision::best_label("guess")] }
+    }
+
+    #[inline]
+    fn decision(&self, view: &View) -> usize {
+        usize::from(view.phase() == Phase::Guess)
+    }
+
+    #[inline]
+    fn describe_view(&self, view: &View, row: &mut [i32]) {
+        let own = i32::from(view.pebbles()[view.seat()]);
+        let others = i32::from(view.public.in_play) - own;
+        let hand = view.hand().map(i32::from);
+        row.copy_from_slice(&[
+            view.public.players.into(),
+            own,
+            others,
+            view.public.position(view.seat()) as i32,
+            hand.unwrap_or(-1),
+            hand.map_or(-1, |hand| hand + others / 2),
+            view.guesses().last().map_or(-1, i32::from),
+        ]);
+    }
+
+    #[inline]
+    fn label(&self, mv: u16) -> i32 {
+        mv.into()
+    }
+
+    fn truth(&self, state: &State) -> Option<i32> {
+        state.public.guessing.then(|| state.hands.into_iter().map(i32::from).sum())
+    }
+}

@@ -1,0 +1,79 @@
+//! Gaussian naive Bayes.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use itertools::izip;
+use linfa::prelude::{Dataset, Fit};
+use linfa_bayes::GaussianNb;
+use ndarray::Array1;
+use serde::{Deserialize, Serialize};
+
+use super::classifier::Settings;
+use super::samples::{Samples, are_usable, matrix, scaled, softmax};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NaiveBayes {
+    /// Features are scaled, so that smoothing touches each alike.
+    spreads: Vec<f64>,
+    classes: Vec<Class>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Class {
+    prior: f64,
+    means: Vec<f64>,
+    variances: Vec<f64>,
+}
+
+/// linfa shows its fitted figures only to serde.
+#[derive(Deserialize)]
+struct Fitted {
+    class_info: BTreeMap<usize, FittedClass>,
+}
+
+#[derive(Deserialize)]
+struct FittedClass {
+    prior: f64,
+    theta: Array1<f64>,
+    sigma: Array1<f64>,
+}
+
+impl NaiveBayes {
+    pub fn fit(samples: &Samples, settings: &Settings) -> Result<Self> {
+        let spreads = samples.spreads();
+        let (vectors, classes): (Vec<_>, Vec<_>) =
+            samples.rows().map(|(sample, class)| (&samples.distinct[sample].0[..], class)).unzip();
+        let data = Dataset::new(matrix(&vectors, &spreads), Array1::from(classes));
+        let model = GaussianNb::params().var_smoothing(settings.smoothing).fit(&data)?;
+        let fitted: Fitted = serde_json::from_value(serde_json::to_value(model)?)?;
+        let class = |class: FittedClass| Class {
+            prior: class.prior,
+            means: class.theta.to_vec(),
+            variances: class.sigma.to_vec(),
+        };
+        Ok(Self { spreads, classes: fitted.class_info.into_values().map(class).collect() })
+    }
+
+    pub fn predict(&self, row: &[i32]) -> Vec<f64> {
+        let row = scaled(row, &self.spreads);
+        let surprise = |(value, mean, variance): (&f64, &f64, &f64)| {
+            (value - mean).powi(2) / variance + libm::log(*variance)
+        };
+        softmax(self.classes.iter().map(|class| {
+            libm::log(class.prior)
+                - izip!(&row, &class.means, &class.variances).map(surprise).sum::<f64>() / 2.0
+        }))
+    }
+
+    pub fn is_sound(&self, features: usize, classes: usize) -> bool {
+        let fits = |class: &Class| {
+            class.prior > 0.0
+                && class.means.len() == features
+                && are_usable(&class.variances, features)
+        };
+        self.classes.len() == classes
+            && are_usable(&self.spreads, features)
+            && self.classes.iter().all(fits)
+    }
+}
