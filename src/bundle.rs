@@ -1,8 +1,9 @@
 //! The files that are built into the binary.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
+use tempfile::TempDir;
 
-pub(crate) static CONFIGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/configs");
+static CONFIGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/configs");
 static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
 
 /// The name and text of each file in `folder` with this extension.
@@ -22,4 +23,26 @@ pub(crate) fn configs() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 pub(crate) fn models() -> impl Iterator<Item = (&'static str, &'static str)> {
     files(&MODELS, "json")
+}
+
+/// The bundled file of this name, followed by the bots that it names.
+pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
+    let Some(main) =
+        CONFIGS.files().find(|file| file.path().file_stem().is_some_and(|stem| stem == name))
+    else {
+        return Vec::new();
+    };
+    let is_named = |file: &&File| {
+        main.contents_utf8()
+            .zip(file.path().to_str())
+            .is_some_and(|(text, path)| text.contains(path))
+    };
+    std::iter::once(main).chain(CONFIGS.dirs().flat_map(Dir::files).filter(is_named)).collect()
+}
+
+/// Bots can only run from real files.
+pub(crate) fn unpack_configs() -> std::io::Result<TempDir> {
+    let folder = TempDir::with_prefix("tournoi-")?;
+    CONFIGS.extract(&folder)?;
+    Ok(folder)
 }

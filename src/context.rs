@@ -12,6 +12,8 @@ use crate::console::Console;
 pub(crate) struct Context {
     /// The config's folder, which its paths are relative to.
     pub folder: PathBuf,
+    /// Whether the config is built in, and so are the bots that it names.
+    pub is_bundled: bool,
     pub console: Option<Arc<dyn Console>>,
     shared: RefCell<BTreeMap<String, Arc<dyn Any + Send + Sync>>>,
 }
@@ -20,6 +22,10 @@ impl Context {
     /// The context of the config file at `path`.
     pub fn beside(path: &Path) -> Self {
         Self { folder: path.parent().unwrap_or(path).into(), ..Self::default() }
+    }
+
+    pub fn bundled() -> Self {
+        Self { is_bundled: true, ..Self::default() }
     }
 
     pub fn with_console(self, console: Option<Arc<dyn Console>>) -> Self {

@@ -35,6 +35,8 @@ mod runner;
 mod schedule;
 mod spec;
 mod stats;
+#[cfg(test)]
+mod testing;
 mod text;
 mod tournament;
 

@@ -27,7 +27,7 @@ impl Config {
             return Ok((Source::read(path)?, Context::beside(path)));
         }
         if let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) {
-            return Ok((Source { name: name.into(), text: text.into() }, Context::default()));
+            return Ok((Source { name: name.into(), text: text.into() }, Context::bundled()));
         }
         if name.contains(':') && name.contains('=') || inline::game(&name).is_ok() {
             return Ok((random_play(&name)?, Context::default()));

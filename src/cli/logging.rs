@@ -14,7 +14,7 @@ use super::terminal::BARS;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Logging")]
 pub struct Args {
-    /// Log each game's result; twice, each move too. RUST_LOG is used otherwise
+    /// Log each game's result; twice, each move; three times, what bots print. RUST_LOG is used otherwise
     #[arg(short, long, global = true, action = clap::ArgAction::Count)]
     verbose: u8,
     /// Write the log to a file, with every move unless -v or RUST_LOG says otherwise
@@ -35,7 +35,8 @@ impl Args {
     pub fn start(self) -> Result<()> {
         let directives = match (self.verbose, std::env::var("RUST_LOG")) {
             (1, _) => "info".into(),
-            (2.., _) => "debug".into(),
+            (2, _) => "debug".into(),
+            (3.., _) => "trace".into(),
             (0, Ok(directives)) => directives,
             (0, Err(_)) if self.log_file.is_some() => "debug".into(),
             (0, Err(_)) => return Ok(()),

@@ -2,6 +2,8 @@
 
 mod analyze;
 mod check;
+mod copy;
+mod forfeits;
 mod generate;
 mod list;
 mod load;
@@ -35,6 +37,7 @@ enum Command {
     Play(play::Args),
     Check(check::Args),
     List(list::Args),
+    Copy(copy::Args),
     Analyze(analyze::Args),
     Generate(generate::Args),
     Train(train::Args),
@@ -50,11 +53,13 @@ enum Command {
 /// ```
 pub fn main() -> ExitCode {
     let Cli { command, logging } = Cli::parse();
+    forfeits::limit_panic_messages();
     let result = logging.start().and_then(|()| match command {
         Command::Run(args) => args.run(),
         Command::Play(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::List(args) => args.run(),
+        Command::Copy(args) => args.run(),
         Command::Analyze(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Train(args) => args.run(),

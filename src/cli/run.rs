@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::forfeits::Forfeits;
 use super::load::Games;
 use super::spectator::watch;
 use super::terminal::{Terminal, note, print, print_json, progress, warn};
@@ -39,9 +40,11 @@ impl Args {
                 }
             }
         } else {
+            let mut forfeits = Forfeits::default();
             let bar = progress(schedule.len(), "games");
             tournament.play_all(schedule.games(), |records| {
                 bar.inc(records.len() as u64);
+                records.iter().for_each(|record| forfeits.show(record, &plan.agents));
                 anyhow::Ok(records.iter().try_for_each(|record| results.add(record)))
             })?;
         }

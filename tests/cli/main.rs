@@ -1,13 +1,15 @@
 //! The real binary, end to end.
 
 mod analyze;
+mod bots;
 mod learning;
 mod logging;
 mod play;
 mod run;
+mod tutorials;
 
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -45,6 +47,15 @@ impl Desk {
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
         command.env_remove("RUST_LOG").env("TOURNOI_DATA", self.path("data"));
         command
+    }
+
+    fn spawn(&self, args: &str) -> Child {
+        self.command(args)
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     fn typed(&self, args: &str, input: &str) -> Output {
@@ -87,4 +98,14 @@ fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "`{part}` is not in:\n{text}");
     }
+}
+
+fn send(signal: &str, process: &Child) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -s {signal} {}", process.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

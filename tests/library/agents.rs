@@ -23,6 +23,9 @@ fn every_agent_conforms() {
         check_agent(&ThreePebbles::new(&[3, 3]).unwrap(), agent).unwrap();
         check_agent(&ThreePebbles::new(&[2, 1, 2]).unwrap(), agent).unwrap();
     }
+    let starter = r#"external:command=["python3","configs/bots/starter.py"]"#;
+    check_agent(&Bobail::default(), starter).unwrap();
+    check_agent(&ThreePebbles::new(&[2, 1, 2]).unwrap(), starter).unwrap();
 }
 
 #[test]

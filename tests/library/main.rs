@@ -3,6 +3,7 @@
 mod agents;
 mod bobail;
 mod configs;
+mod extending;
 mod learners;
 mod three_pebbles;
 mod tournaments;

@@ -1,0 +1,52 @@
+//! Sees to it that no bot, and no child of one, outlives the run.
+
+use std::io;
+use std::process::Command;
+
+/// A shell that leads a bot's process group, and kills the whole group when its input closes.
+/// The kernel closes that however we end, even by SIGKILL. The group also keeps the terminal's
+/// Ctrl-C from the bot, whose death would look like a forfeit.
+#[cfg(unix)]
+pub struct Warden(std::process::Child);
+
+#[cfg(unix)]
+impl Warden {
+    pub fn guard(bot: &mut Command) -> io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+
+        let shell = Command::new("/bin/sh")
+            .args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        bot.process_group(shell.id().cast_signed());
+        Ok(Self(shell))
+    }
+
+    pub fn strike(&mut self) {
+        // Waiting closes its input first.
+        let _ = self.0.wait();
+    }
+}
+
+/// Elsewhere only the bot itself is stopped.
+#[cfg(not(unix))]
+pub struct Warden;
+
+#[cfg(not(unix))]
+impl Warden {
+    pub fn guard(_bot: &mut Command) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn strike(&mut self) {}
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        self.strike();
+    }
+}

@@ -1,0 +1,67 @@
+//! The tutorials' code, used as a reader would.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::{Desk, assert_has, text};
+
+/// The fenced blocks of one language on a page.
+pub fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    let fenced = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    fenced.filter(move |(tag, _)| tag.split(',').next() == Some(language)).map(|(_, code)| code)
+}
+
+#[test]
+fn a_separate_crate_adds_an_agent_and_a_game() {
+    let (agent_page, game_page) =
+        (include_str!("../../docs/new-agent.md"), include_str!("../../docs/new-game.md"));
+    let (root, home) =
+        (env!("CARGO_MANIFEST_DIR"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("my-agents"));
+    let dependencies =
+        blocks(agent_page, "toml").next().unwrap().replace("\"../tournoi\"", &format!("{root:?}"));
+    let code: Vec<_> = blocks(agent_page, "rust").chain(blocks(game_page, "rust")).collect();
+    let package = "[package]\nname = 'my-agents'\nedition = '2024'\n[workspace]\n[profile.dev]\ndebug = false\n";
+    std::fs::create_dir_all(home.join("src")).unwrap();
+    for (file, contents) in [
+        ("Cargo.toml", format!("{package}{dependencies}")),
+        ("Cargo.lock", include_str!("../../Cargo.lock").into()),
+        ("src/greedy.rs", code[0].into()),
+        ("src/main.rs", format!("mod nim;\n{}", code[1])),
+        ("src/nim.rs", code[2].into()),
+        ("sweep.toml", "game = { type = 'nim', sticks = 9 }\nagents = [{ type = 'greedy' }, { type = 'mcts' }]\nsweep.agents.greedy.oversight = [0, 0.5]".into()),
+    ] {
+        std::fs::write(home.join(file), contents).unwrap();
+    }
+    let cargo = |args: &str| {
+        let mut command = Command::new(env!("CARGO"));
+        let output = command
+            .arg("--offline")
+            .args(args.split(' '))
+            .current_dir(&home)
+            .env("CARGO_TARGET_DIR", home.join("target"))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{args}: {}", text(&output.stderr));
+        text(&output.stdout)
+    };
+    assert_has(&cargo("test"), &["2 passed"]);
+    assert_has(&cargo("run -- list"), &["greedy", "oversight = 0.0", "nim", "sticks"]);
+    assert_has(&cargo("run -- run sweep.toml"), &["agents.greedy.oversight", "0.5"]);
+    assert_has(&cargo("run -- play bobail greedy:oversight=0.1 random"), &["greedy slides"]);
+    assert_has(&cargo("run -- play nim:sticks=21 human mcts"), &["\"sticks\":21"]);
+}
+
+#[test]
+fn the_improved_starter_bot_beats_the_plain_one() {
+    let desk = Desk::new();
+    desk.ok("copy bot");
+    let choose = blocks(include_str!("../../docs/bots.md"), "python").next().unwrap();
+    desk.write(
+        "bots/starter.py",
+        desk.read("bots/starter.py").replace("def main", &format!("{choose}\n\ndef main")),
+    );
+    desk.write("bot.toml", desk.read("bot.toml").replace("type = \"tree\"", "type = \"random\""));
+    let best = &desk.json("run bot.toml")["points"][0]["standings"][0];
+    assert!(best["name"] == "starter" && best["score"].as_f64().unwrap() > 0.65, "{best}");
+    assert_has(&desk.fails("copy bot"), &["already exists"]);
+}
