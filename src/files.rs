@@ -6,7 +6,11 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher13;
+
+pub(crate) const DAMAGED: &str = "the file is damaged, or is of another kind";
 
 /// A text file of at most `max_mib` MiB, without its byte-order mark.
 pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String> {
@@ -18,6 +22,18 @@ pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String> {
     file.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
     ensure!(bytes.len() as u64 <= limit, too_large());
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Reads JSON whose `format` field must be `format`. That is checked first, since a later format
+/// would otherwise look like damage.
+pub(crate) fn parse_versioned<T: DeserializeOwned>(text: &str, format: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let stored: Version = serde_json::from_str(text).context(DAMAGED)?;
+    ensure!(stored.format == format, "this Tournoi reads format {format}, not {}", stored.format);
+    serde_json::from_str(text).context(DAMAGED)
 }
 
 /// Writes a file whole or not at all.

@@ -19,6 +19,7 @@ mod erased;
 mod error;
 mod features;
 mod files;
+mod findings;
 mod game;
 pub mod games;
 mod learning;
@@ -35,6 +36,7 @@ mod runner;
 mod schedule;
 mod spec;
 mod stats;
+mod store;
 #[cfg(test)]
 mod testing;
 mod text;

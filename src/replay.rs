@@ -1,13 +1,13 @@
 //! Follows a game from its moves alone.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::erased::{AnyGame, AnyMove, AnyState};
 use crate::game::{Game, find_move, moves_of};
 use crate::presentation::narrate;
-use crate::record::{Fixture, Record};
+use crate::record::{Fixture, Forfeit, Record};
 use crate::rng::Rng;
-use crate::text::excerpt;
+use crate::text::{excerpt, printable};
 
 pub(crate) struct Replay<'a> {
     pub game: &'a AnyGame,
@@ -84,7 +84,40 @@ impl<'a> Replay<'a> {
         narrate(self.game, &before, mv, &self.state, &self.names)
     }
 
+    /// Checks, after the record's last move, that its result is the one that the rules give.
+    pub fn verify(&self, record: &Record) -> Result<()> {
+        let (game, state) = (self.game, &self.state);
+        let (payoffs, ending) = match (&record.forfeit, self.mover()) {
+            (Some(forfeit), mover) => {
+                ensure!(mover == Some(forfeit.seat), "the seat that forfeited was not to move");
+                (forfeit.payoffs(game.players()), Forfeit::ENDING)
+            }
+            (None, mover) => {
+                ensure!(mover.is_none(), "it is not over after its last move");
+                (
+                    (0..game.players()).map(|seat| game.payoff(state, seat)).collect(),
+                    game.ending(state),
+                )
+            }
+        };
+        ensure!(payoffs == record.payoffs, "its payoffs should be {payoffs:?}");
+        ensure!(ending == record.ending, "its ending should be `{ending}`");
+        let length = game.length(state).unwrap_or(record.moves.len() as u64);
+        ensure!(length == record.length, "its length should be {length}");
+        Ok(())
+    }
+
     pub fn draw(&self) -> Option<String> {
         self.game.presentation().draw(&self.state, &self.recent, &self.names)
     }
+}
+
+/// The names at a table, with the seat added where an agent holds several.
+pub(crate) fn seat_names(names: &[&str]) -> Vec<String> {
+    let name =
+        |(seat, name): (usize, &&str)| match names.iter().filter(|&other| other == name).count() {
+            1 => printable(name),
+            _ => format!("{} {}", printable(name), seat + 1),
+        };
+    names.iter().enumerate().map(name).collect()
 }

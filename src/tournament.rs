@@ -43,7 +43,7 @@ pub struct Tournament {
 impl Tournament {
     pub(crate) fn new(plan: Plan, rules: Vec<Rules>, people: Vec<bool>) -> Self {
         Self {
-            schedule: Schedule::new(&plan),
+            schedule: Schedule::new(&plan, &[]),
             plan,
             rules,
             people,

@@ -26,7 +26,7 @@ const MAX_WAIT_MS: u64 = 86_400_000;
 
 /// An interpreter starts happily without its script, so arguments with these endings must exist.
 const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
-/// Larger files that a command names, such as weights, are not compared on resuming.
+/// Larger programs are not compared on resuming.
 const MAX_CHECKSUMMED: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -93,7 +93,7 @@ impl AgentSpec for External {
 }
 
 impl External {
-    /// Of the files that the command names in the config's folder.
+    /// Of the program or scripts that the command names.
     fn checksums(&self, folder: &Path) -> Result<Vec<String>, String> {
         let mut checksums = Vec::new();
         for (index, argument) in self.command.iter().enumerate() {
@@ -101,8 +101,11 @@ impl External {
             let is_script = path
                 .extension()
                 .is_some_and(|ending| SCRIPT_EXTENSIONS.iter().any(|known| ending == *known));
+            // Other arguments may be the bot's own output, and an interpreter may be upgraded.
+            let is_code = is_script
+                || index == 0 && (self.command.len() == 1 || Path::new(argument).is_relative());
             match path.metadata() {
-                Ok(file) if file.is_file() && file.len() <= MAX_CHECKSUMMED => {
+                Ok(file) if is_code && file.is_file() && file.len() <= MAX_CHECKSUMMED => {
                     checksums.extend(std::fs::read(&path).ok().map(|bytes| checksum(&bytes)));
                 }
                 Err(why) if index == 1 && is_script && !argument.starts_with('-') => {

@@ -39,7 +39,9 @@ fn features(game: &AnyGame) -> Result<&dyn Features<AnyGame>> {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let mut tournament = self.games.load(None, None)?.tournament;
+        let loaded = self.games.load(None, None)?;
+        loaded.announce_seed();
+        let mut tournament = loaded.tournament;
         tournament.keeps_moves = true;
         let agents = &tournament.plan.agents;
         let find = |name: &String| {

@@ -89,9 +89,17 @@ impl Games {
         let seed = Seed { forced: self.seed, fallback: stored_seed.or(Some(drawn)) };
         let tournament = source.prepare(&context, seed)?.with_threads(self.threads.count());
         let seed_was_drawn = tournament.plan.seed == drawn;
-        if seed_was_drawn {
-            note(&format!("No seed was given; `--seed {drawn}` repeats this run."));
-        }
         Ok(Loaded { tournament, source, seed_was_drawn })
+    }
+}
+
+impl Loaded {
+    pub fn announce_seed(&self) {
+        if self.seed_was_drawn {
+            note(&format!(
+                "No seed was given; `--seed {}` repeats this run.",
+                self.tournament.plan.seed
+            ));
+        }
     }
 }

@@ -5,10 +5,13 @@ mod check;
 mod copy;
 mod forfeits;
 mod generate;
+mod interrupt;
 mod list;
 mod load;
 mod logging;
 mod play;
+mod replay;
+mod report;
 mod run;
 mod spectator;
 mod terminal;
@@ -38,6 +41,8 @@ enum Command {
     Check(check::Args),
     List(list::Args),
     Copy(copy::Args),
+    Report(report::Args),
+    Replay(replay::Args),
     Analyze(analyze::Args),
     Generate(generate::Args),
     Train(train::Args),
@@ -60,6 +65,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => args.run(),
         Command::List(args) => args.run(),
         Command::Copy(args) => args.run(),
+        Command::Report(args) => args.run(),
+        Command::Replay(args) => args.run(),
         Command::Analyze(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Train(args) => args.run(),

@@ -6,19 +6,9 @@ use super::terminal::{BOLD, Terminal};
 use crate::agent::Fault;
 use crate::parallel::lock;
 use crate::record::{GameId, Record};
-use crate::replay::Replay;
+use crate::replay::{Replay, seat_names};
 use crate::text::printable;
 use crate::tournament::Tournament;
-
-/// The names at a table, with the seat added where an agent holds several.
-pub fn seat_names(names: &[&str]) -> Vec<String> {
-    let name =
-        |(seat, name): (usize, &&str)| match names.iter().filter(|&other| other == name).count() {
-            1 => printable(name),
-            _ => format!("{} {}", printable(name), seat + 1),
-        };
-    names.iter().enumerate().map(name).collect()
-}
 
 /// Plays one game on the terminal, pausing for `delay` wherever there is something new to see.
 pub fn watch(

@@ -236,6 +236,25 @@ fn read_sprt(table: &Table) -> Result<Sprt, Problem> {
     Ok(sprt)
 }
 
+/// Checks a plan that was stored, and so may have been damaged.
+pub(crate) fn check_plan(plan: &Plan) -> Result<(), Problem> {
+    limits::check_agents(plan.agents.len())?;
+    limits::check_match(&plan.settings)?;
+    plan.sprt.as_ref().map(limits::check_sprt).transpose()?;
+    let keys = |point: &Point| point.params.iter().map(|(key, _)| key.clone()).collect_vec();
+    let fits = |point: &Point| {
+        (2..=MAX_PLAYERS).contains(&point.players) && point.agents.len() == plan.agents.len()
+    };
+    if !plan.points.iter().all(fits) || plan.points.iter().map(keys).all_equal_value().is_err() {
+        return Err(Problem::here("its points do not fit together"));
+    }
+    let mut budget = limits::Budget::default();
+    for point in &plan.points {
+        budget.spend(&plan.settings, plan.agents.len(), point.players)?;
+    }
+    check_shape(plan)
+}
+
 /// Checks what depends on both the number of agents and the number of seats.
 fn check_shape(plan: &Plan) -> Result<(), Problem> {
     let agents = plan.agents.len();

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::classifier::Classifier;
 use crate::dataset::stored_rules;
-use crate::files::{checksum, read_text};
+use crate::files::{DAMAGED, checksum, parse_versioned, read_text};
 use crate::text::excerpt;
 
 const FORMAT: u32 = 1;
@@ -25,11 +25,6 @@ pub(crate) struct Model {
     /// Of this file as Tournoi writes it, with this field empty.
     pub checksum: String,
     pub decisions: BTreeMap<String, Arc<Classifier>>,
-}
-
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
 }
 
 impl Model {
@@ -53,10 +48,7 @@ impl Model {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        const DAMAGED: &str = "the file is damaged, or is no model";
-        let Version { format } = serde_json::from_str(text).context(DAMAGED)?;
-        ensure!(format == FORMAT, "this Tournoi reads models of format {FORMAT}, not {format}");
-        let stored: Self = serde_json::from_str(text).context(DAMAGED)?;
+        let stored: Self = parse_versioned(text, FORMAT)?;
         let model = Self::new(stored.trained_for, stored.features, stored.decisions);
         ensure!(model.checksum == stored.checksum, "{DAMAGED}: its checksum is wrong");
         ensure!(model.decisions.values().all(|classifier| classifier.is_sound()), DAMAGED);

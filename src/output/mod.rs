@@ -1,6 +1,8 @@
 //! A summary as people read it.
 
+pub(crate) mod html;
 pub(crate) mod remarks;
+pub(crate) mod spreadsheet;
 pub(crate) mod tables;
 
 /// A share as a percentage.

@@ -88,6 +88,11 @@ pub(crate) fn warnings(plan: &Plan, summary: &Summary) -> Vec<String> {
         let more = count((warnings.len() - MAX_WARNINGS) as u64, "more table");
         warnings.splice(MAX_WARNINGS.., [format!("the same holds for {more}")]);
     }
+    warnings.extend(
+        summary
+            .unplayed
+            .map(|games| format!("these results lack {} of the run", count(games, "game"))),
+    );
     let settings = &plan.settings;
     if settings.seats == Seats::Fixed && settings.format != Format::Single && plan.agents.len() > 1
     {

@@ -4,6 +4,8 @@ mod games;
 
 use std::any::Any;
 
+use anyhow::{Context, ensure};
+
 use crate::agent::{Agent, Factory, Fault};
 use crate::agents::flat_mc::FlatMc;
 use crate::agents::learner::{AnyModel, Knn, NaiveBayes, Svm, Tree};
@@ -11,6 +13,7 @@ use crate::agents::mcts::Mcts;
 use crate::agents::random::Random;
 use crate::erased::{AnyGame, for_any_game};
 use crate::game::Game;
+use crate::plan::Point;
 use crate::record::{Fixture, Record};
 use crate::runner::{self, Notes};
 use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
@@ -61,6 +64,15 @@ impl Rules {
         let lineup = Box::new(TypedLineup { game: game.clone(), agents: Vec::new() });
         Self { game: AnyGame::new(game), lineup }
     }
+}
+
+/// The game of a stored run.
+pub(crate) fn stored_game(point: &Point) -> anyhow::Result<AnyGame> {
+    let spec: Box<dyn GameSpec> = serde_json::from_value(point.game.clone())
+        .context("this program cannot build the run's game")?;
+    let game = spec.build()?.game;
+    ensure!(game.players() == point.players, "the run's game has another number of seats");
+    Ok(game)
 }
 
 /// The agents that have been entered for a game, in order.

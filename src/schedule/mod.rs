@@ -1,14 +1,17 @@
 //! Which games a plan holds, in which order, and with which seeds.
 
 mod seating;
+mod shard;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher13;
 
 pub(crate) use seating::Seating;
+pub(crate) use shard::Shard;
 
 use crate::plan::{Format, Plan, Seats};
 use crate::record::{Fixture, GameId};
@@ -20,6 +23,19 @@ pub(crate) struct Table {
     pub agents: Vec<usize>,
     pub seating: Seating,
     seeds: Seeds,
+}
+
+/// The size that a run had before it was extended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stage {
+    agents: Vec<String>,
+    games: u64,
+}
+
+impl Stage {
+    pub fn of(plan: &Plan) -> Self {
+        Self { agents: plan.agents.clone(), games: plan.settings.games }
+    }
 }
 
 /// Consecutive games of one table.
@@ -64,7 +80,8 @@ pub(crate) fn groups(
 }
 
 impl Schedule {
-    pub fn new(plan: &Plan) -> Self {
+    /// The games of the `earlier` stages come first, so that they keep their numbers.
+    pub fn new(plan: &Plan, earlier: &[Stage]) -> Self {
         let settings = &plan.settings;
         let mut tables = Vec::new();
         for (index, point) in plan.points.iter().enumerate() {
@@ -82,10 +99,20 @@ impl Schedule {
                 tables.push(Table { point: index, agents, seating, seeds });
             }
         }
+        let (mut stretches, mut scheduled) = (Vec::new(), vec![0; tables.len()]);
+        for stage in earlier.iter().chain([&Stage::of(plan)]) {
+            let took_part =
+                plan.agents.iter().map(|name| stage.agents.contains(name)).collect_vec();
+            let games = stage.games.min(settings.games);
+            for (index, table) in tables.iter().enumerate() {
+                if scheduled[index] < games && table.agents.iter().all(|&agent| took_part[agent]) {
+                    stretches.push(Stretch { table: index, indices: scheduled[index]..games });
+                    scheduled[index] = games;
+                }
+            }
+        }
         Self {
-            stretches: (0..tables.len())
-                .map(|table| Stretch { table, indices: 0..settings.games })
-                .collect(),
+            stretches,
             tables,
             opening_moves: settings.opening_moves,
             openings: Seeds::new(plan.seed, "openings"),

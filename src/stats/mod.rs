@@ -25,6 +25,7 @@ use tally::Tally;
 /// The running totals of a run. Their size does not depend on the number of games.
 pub(crate) struct Results<'a> {
     plan: &'a Plan,
+    scheduled: u64,
     tallies: Vec<Tally<'a>>,
     test: Option<SequentialTest>,
 }
@@ -34,6 +35,7 @@ impl<'a> Results<'a> {
         let tally = |table| Tally::new(table, schedule.shares_openings());
         Self {
             plan,
+            scheduled: schedule.len(),
             tallies: schedule.tables.iter().map(tally).collect(),
             test: plan
                 .sprt
@@ -55,6 +57,10 @@ impl<'a> Results<'a> {
         if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
+    pub fn games(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.games).sum()
+    }
+
     pub fn is_decided(&self) -> bool {
         self.test.as_ref().is_some_and(|test| test.verdict() != Verdict::Undecided)
     }
@@ -65,6 +71,8 @@ impl<'a> Results<'a> {
         Summary {
             format: summary::FORMAT,
             seed: self.plan.seed,
+            unplayed: Some(self.scheduled - self.games())
+                .filter(|&games| games > 0 && !self.is_decided()),
             points: self.plan.points.iter().zip(by_point).map(point).collect_vec(),
             sprt: self.test.as_ref().map(SequentialTest::report),
         }

@@ -21,6 +21,8 @@ pub struct Summary {
     pub(crate) format: u32,
     /// The seed that reproduces the run.
     pub seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) unplayed: Option<u64>,
     /// One for each combination of swept values; one in all if there is no sweep.
     pub points: Vec<PointSummary>,
     #[serde(skip_serializing_if = "Option::is_none")]

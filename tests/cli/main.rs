@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bots;
+mod folders;
 mod learning;
 mod logging;
 mod play;
