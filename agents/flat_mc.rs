@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Fault, Turn};
+use crate::agent::{Agent, Candidate, Fault, Reasoning, Turn};
 use crate::game::Game;
 use crate::playout::{HORIZON, MAX_PLAYOUTS, Playout};
 use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FlatMc {
     playouts: u32,
@@ -33,21 +33,28 @@ impl AgentSpec for FlatMc {
 impl GenericSpec for FlatMc {
     fn build_for<G: Game>(&self, _game: &G, slot: &mut Slot) -> Result<(), SpecError> {
         SpecError::check_range("playouts", self.playouts, 1..=MAX_PLAYOUTS)?;
-        slot.fill::<G>(self.clone());
+        slot.fill::<G>(Player { playouts: self.playouts as usize, candidates: Vec::new() });
         Ok(())
     }
 }
 
-impl<G: Game> Agent<G> for FlatMc {
+#[derive(Clone)]
+struct Player<M> {
+    playouts: usize,
+    /// From the last decision, the best first.
+    candidates: Vec<Candidate<M>>,
+}
+
+impl<G: Game> Agent<G> for Player<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
         let Turn { game, seat, view, legal, rng } = turn;
         // A random order deals the spare playouts and breaks ties without favour.
         let mut moves = legal.to_vec();
         rng.shuffle(&mut moves);
         let mut playout = Playout::new(game);
-        let (mut best, mut best_value) = (moves[0], f64::MIN);
-        for (index, &mv) in moves.iter().enumerate().take(self.playouts as usize) {
-            let visits = (self.playouts as usize - index).div_ceil(moves.len());
+        self.candidates.clear();
+        for (index, &mv) in moves.iter().enumerate().take(self.playouts) {
+            let visits = (self.playouts - index).div_ceil(moves.len());
             let mut total = 0.0;
             for _ in 0..visits {
                 let mut state = game.sample(view, rng);
@@ -55,10 +62,13 @@ impl<G: Game> Agent<G> for FlatMc {
                 playout.run(game, state, HORIZON, rng);
                 total += f64::from(playout.payoffs[seat]);
             }
-            if total / visits as f64 > best_value {
-                (best, best_value) = (mv, total / visits as f64);
-            }
+            self.candidates.push(Candidate::new(mv, visits as u64, total / visits as f64));
         }
-        Ok(best)
+        self.candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
+        Ok(self.candidates[0].mv)
+    }
+
+    fn explain(&self) -> Option<Reasoning<G::Move>> {
+        Some(Reasoning::new(self.playouts as u64, self.candidates.clone()))
     }
 }

@@ -36,6 +36,11 @@ pub trait Agent<G: Game>: Send {
     fn policy(&mut self, _turn: Turn<'_, G>) -> Option<Vec<f64>> {
         None
     }
+
+    /// Why the last move was chosen, for `tournoi analyze --agent`.
+    fn explain(&self) -> Option<Reasoning<G::Move>> {
+        None
+    }
 }
 
 /// All that an agent is told when it must move. The true state is out of its reach.
@@ -63,6 +68,61 @@ impl<'a, G: Game> Turn<'a, G> {
         rng: &'a mut Rng,
     ) -> Self {
         Self { game, seat, view, legal, rng }
+    }
+}
+
+/// What a search found out about the legal moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reasoning<M> {
+    /// The playouts that were really run.
+    pub playouts: u64,
+    /// The moves, the best first.
+    pub candidates: Vec<Candidate<M>>,
+    /// The moves that it expects from here on.
+    pub line: Vec<M>,
+}
+
+impl<M> Reasoning<M> {
+    /// Reasoning with no main line.
+    pub fn new(playouts: u64, candidates: Vec<Candidate<M>>) -> Self {
+        Self { playouts, candidates, line: Vec::new() }
+    }
+
+    pub(crate) fn map<N>(self, convert: impl Fn(M) -> N) -> Reasoning<N> {
+        let candidate = |Candidate { mv, visits, value, proven }| Candidate {
+            mv: convert(mv),
+            visits,
+            value,
+            proven,
+        };
+        Reasoning {
+            playouts: self.playouts,
+            candidates: self.candidates.into_iter().map(candidate).collect(),
+            line: self.line.into_iter().map(&convert).collect(),
+        }
+    }
+}
+
+/// What a search found out about one move.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Candidate<M> {
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: M,
+    /// How often it was looked at.
+    pub visits: u64,
+    /// The payoff that the mover can expect from it.
+    pub value: f64,
+    /// Whether that payoff is certain.
+    pub proven: bool,
+}
+
+impl<M> Candidate<M> {
+    /// A move whose value is an estimate.
+    pub fn new(mv: M, visits: u64, value: f64) -> Self {
+        Self { mv, visits, value, proven: false }
     }
 }
 

@@ -42,7 +42,7 @@ mod testing;
 mod text;
 mod tournament;
 
-pub use agent::{Agent, Fault, Turn};
+pub use agent::{Agent, Candidate, Fault, Reasoning, Turn};
 pub use cli::main;
 pub use config::inline::build_agent;
 pub use erased::{AnyGame, AnyMove, AnyState, AnyView};

@@ -22,20 +22,27 @@ impl<G: Game> Playout<G> {
         Self { moves: Vec::new(), payoffs: vec![0.0; game.players()] }
     }
 
+    /// Whether the game has an estimate of its start, and so presumably of other positions.
+    pub fn can_evaluate(&mut self, game: &G) -> bool {
+        game.evaluate(&game.start(&mut Rng::new(0)), &mut self.payoffs)
+    }
+
     /// Plays at random until the game ends, or until it can be evaluated after `cutoff` moves,
-    /// and leaves the result in `payoffs`.
+    /// and leaves the result in `payoffs`. Returns whether the game was over already.
     #[inline]
-    pub fn run(&mut self, game: &G, mut state: G::State, mut cutoff: u32, rng: &mut Rng) {
+    pub fn run(&mut self, game: &G, mut state: G::State, cutoff: u32, rng: &mut Rng) -> bool {
+        let mut played = 0_u64;
         while game.mover(&state).is_some() {
-            if cutoff == 0 && game.evaluate(&state, &mut self.payoffs) {
-                return;
+            if played >= cutoff.into() && game.evaluate(&state, &mut self.payoffs) {
+                return false;
             }
-            cutoff = cutoff.saturating_sub(1);
+            played += 1;
             let mv = game.random_move(&state, &mut self.moves, rng);
             game.play(&mut state, mv, rng);
         }
         for (seat, payoff) in self.payoffs.iter_mut().enumerate() {
             *payoff = game.payoff(&state, seat) as f32;
         }
+        played == 0
     }
 }

@@ -1,6 +1,8 @@
 //! `mcts`: Monte Carlo tree search.
 
+mod player;
 mod search;
+mod tree;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,16 +10,66 @@ use crate::game::Game;
 use crate::playout::MAX_PLAYOUTS;
 use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Mcts {
-    playouts: u32,
-    exploration: f64,
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Rollout {
+    /// Random moves to the end of the game.
+    Uniform,
+    /// Random moves until the game can estimate the position.
+    Evaluated,
 }
 
-impl Default for Mcts {
-    fn default() -> Self {
-        Self { playouts: 1000, exploration: 1.0 }
+/// The keys as a config gives them. Some defaults depend on others.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    playouts: Option<u32>,
+    time_ms: Option<u32>,
+    exploration: Option<f64>,
+    rollout: Option<Rollout>,
+    cutoff: Option<u32>,
+    minimax: Option<f64>,
+    solver: Option<bool>,
+    reuse: Option<bool>,
+    threads: Option<usize>,
+    memory_mb: Option<usize>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(from = "Keys")]
+pub struct Mcts {
+    playouts: u32,
+    time_ms: Option<u32>,
+    exploration: f64,
+    rollout: Rollout,
+    cutoff: u32,
+    minimax: f64,
+    solver: bool,
+    reuse: bool,
+    threads: usize,
+    memory_mb: usize,
+}
+
+impl From<Keys> for Mcts {
+    fn from(keys: Keys) -> Self {
+        let rollout = keys.rollout.unwrap_or(Rollout::Evaluated);
+        let evaluates = rollout == Rollout::Evaluated;
+        Self {
+            playouts: keys.playouts.unwrap_or(if keys.time_ms.is_some() {
+                MAX_PLAYOUTS
+            } else {
+                1000
+            }),
+            time_ms: keys.time_ms,
+            exploration: keys.exploration.unwrap_or(1.0),
+            rollout,
+            cutoff: keys.cutoff.unwrap_or(0),
+            minimax: keys.minimax.unwrap_or(if evaluates { 0.4 } else { 0.0 }),
+            solver: keys.solver.unwrap_or(true),
+            reuse: keys.reuse.unwrap_or(evaluates),
+            threads: keys.threads.unwrap_or(1),
+            memory_mb: keys.memory_mb.unwrap_or(256),
+        }
     }
 }
 
@@ -35,8 +87,13 @@ impl AgentSpec for Mcts {
 impl GenericSpec for Mcts {
     fn build_for<G: Game>(&self, game: &G, slot: &mut Slot) -> Result<(), SpecError> {
         SpecError::check_range("playouts", self.playouts, 1..=MAX_PLAYOUTS)?;
+        SpecError::check_range("time_ms", self.time_ms.unwrap_or(1), 1..=86_400_000)?;
         SpecError::check_range("exploration", self.exploration, 0.0..=100.0)?;
-        slot.fill::<G>(search::Search::new(game, self.playouts, self.exploration as f32));
+        SpecError::check_range("cutoff", self.cutoff, 0..=1_000_000)?;
+        SpecError::check_range("minimax", self.minimax, 0.0..=1.0)?;
+        SpecError::check_range("threads", self.threads, 1..=256)?;
+        SpecError::check_range("memory_mb", self.memory_mb, 1..=65_536)?;
+        slot.fill::<G>(player::Player::new(game, *self));
         Ok(())
     }
 }

@@ -1,81 +1,230 @@
-//! The search itself.
+//! One thread's search: descend, grow a leaf, estimate it, and pass the news up.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use crate::agent::{Agent, Fault, Turn};
+use super::tree::{Node, Proof, ROOT, Tree};
+use super::{Mcts, Rollout};
 use crate::game::{Game, list_moves};
 use crate::playout::{HORIZON, Playout};
 use crate::rng::Rng;
 
-#[derive(Clone)]
-struct Node<M> {
-    mv: M,
-    visits: u32,
-    /// The mean payoff of the seat that made the move.
-    mean: f32,
-}
+/// An evaluation is much less noisy than a game's result, so it needs this much less exploring.
+const EVALUATED_EXPLORATION: f32 = 0.25;
+/// The most nodes that a playout is expected to add, beyond the root's number of moves.
+const USUAL_MOVES: usize = 32;
 
 #[derive(Clone)]
 pub struct Search<G: Game> {
-    playouts: u32,
+    pub tree: Tree<G::Move>,
     exploration: f32,
-    nodes: Vec<Node<G::Move>>,
-    /// The children of a node, for each mover and list of legal moves that was met there.
-    children: FxHashMap<(usize, u64), Range<usize>>,
-    path: Vec<(usize, usize)>,
+    cutoff: u32,
+    /// The weight of minimax values. Above 0, all children of a new node are evaluated at once.
+    minimax: f32,
+    solves: bool,
+    /// Added at random to evaluations, without which all threads would grow the same tree.
+    jitter: f32,
+    /// Each move of this playout, as its node and the seat that made it.
+    path: Vec<(usize, u8)>,
     playout: Playout<G>,
 }
 
 impl<G: Game> Search<G> {
-    pub fn new(game: &G, playouts: u32, exploration: f32) -> Self {
-        let (nodes, children, path) = Default::default();
-        Self { playouts, exploration, nodes, children, path, playout: Playout::new(game) }
-    }
-
-    fn simulate(&mut self, game: &G, mut state: G::State, rng: &mut Rng) {
-        let mut parent = 0;
-        while let Some(mover) = game.mover(&state).filter(|_| self.nodes[parent].visits > 0) {
-            let legal = list_moves(game, &state, &mut self.playout.moves);
-            let key = (parent, FxBuildHasher.hash_one((mover, legal)));
-            let children = self.children.entry(key).or_insert_with(|| {
-                let first = self.nodes.len();
-                self.nodes.extend(legal.iter().map(|&mv| Node { mv, visits: 0, mean: 0.0 }));
-                rng.shuffle(&mut self.nodes[first..]);
-                first..self.nodes.len()
-            });
-            let reach = self.exploration * libm::logf(self.nodes[parent].visits as f32).sqrt();
-            let bound = |&child: &usize| match &self.nodes[child] {
-                Node { visits: 0, .. } => f32::MAX,
-                node => node.mean + reach / (node.visits as f32).sqrt(),
-            };
-            parent = children.clone().max_by(|a, b| bound(a).total_cmp(&bound(b))).unwrap_or(0);
-            self.path.push((parent, mover));
-            game.play(&mut state, self.nodes[parent].mv, rng);
-        }
-        self.playout.run(game, state, HORIZON, rng);
-        self.nodes[0].visits += 1;
-        for (node, mover) in self.path.drain(..) {
-            let node = &mut self.nodes[node];
-            node.visits += 1;
-            node.mean += (self.playout.payoffs[mover] - node.mean) / node.visits as f32;
+    pub fn new(game: &G, keys: &Mcts, thread: usize) -> Self {
+        let (open, mut playout) = (game.perfect_information(), Playout::new(game));
+        let evaluates = keys.rollout == Rollout::Evaluated && playout.can_evaluate(game);
+        Self {
+            tree: Tree::new((keys.memory_mb << 20) / keys.threads, !open),
+            exploration: keys.exploration as f32
+                * if evaluates { EVALUATED_EXPLORATION } else { 1.0 },
+            cutoff: if keys.rollout == Rollout::Evaluated { keys.cutoff } else { HORIZON },
+            minimax: if evaluates && open && game.players() == 2 {
+                keys.minimax as f32
+            } else {
+                0.0
+            },
+            solves: keys.solver && open,
+            jitter: if thread == 0 { 0.0 } else { 0.1 },
+            path: Vec::new(),
+            playout,
         }
     }
-}
 
-impl<G: Game> Agent<G> for Search<G> {
-    fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
-        self.nodes.clear();
-        self.children.clear();
-        self.nodes.push(Node { mv: turn.legal[0], visits: 1, mean: 0.0 });
-        for _ in 0..self.playouts {
-            self.simulate(turn.game, turn.game.sample(turn.view, turn.rng), turn.rng);
+    pub fn reserve(&mut self, game: &G, playouts: u32, root_moves: usize) {
+        let menus = if game.perfect_information() { 0 } else { playouts as usize };
+        self.tree.reserve(
+            (playouts as usize).saturating_mul(root_moves + USUAL_MOVES),
+            menus.min(1 << 20),
+        );
+        self.path.reserve(256);
+        self.playout.moves.reserve(root_moves + USUAL_MOVES);
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.tree.nodes[ROOT].proof != Proof::Open
+    }
+
+    /// One playout from `state`, which fits the root.
+    pub fn simulate(&mut self, game: &G, mut state: G::State, rng: &mut Rng) {
+        let mut node = ROOT;
+        while let Some(parent) = self.enter(game, &state, node, rng) {
+            let mover = self.tree.nodes[parent].mover;
+            let is_new;
+            (node, is_new) = self.select(parent, rng);
+            self.path.push((node, mover));
+            game.play(&mut state, self.tree.nodes[node].mv, rng);
+            if is_new {
+                break;
+            }
         }
-        let best = self.nodes[1..=turn.legal.len()]
-            .iter()
-            .max_by(|a, b| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean)));
-        Ok(best.map_or(turn.legal[0], |node| node.mv))
+        self.estimate(game, state, node, rng);
+        self.back_up();
+    }
+
+    /// The node whose children are the moves from `state`, grown if need be. `None` where the
+    /// descent ends.
+    #[inline]
+    fn enter(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        mut node: usize,
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        if self.tree.nodes[node].proof != Proof::Open {
+            return None;
+        }
+        if !self.tree.nodes[node].is_leaf() {
+            return Some(node);
+        }
+        let mover = game.mover(state)?;
+        let moves = list_moves(game, state, &mut self.playout.moves);
+        if !game.perfect_information() {
+            node = self.tree.menu(node, FxBuildHasher.hash_one((mover, moves)))?;
+            self.tree.nodes[node].visits += 1;
+        }
+        if self.tree.nodes[node].is_leaf() {
+            self.tree.expand(node, mover, moves).then_some(())?;
+            if self.minimax > 0.0 {
+                self.evaluate_children(game, state, node, rng);
+            }
+        }
+        Some(node)
+    }
+
+    fn evaluate_children(&mut self, game: &G, state: &G::State, parent: usize, rng: &mut Rng) {
+        let mover = self.tree.nodes[parent].mover;
+        for child in self.tree.nodes[parent].children() {
+            let mut next = state.clone();
+            game.play(&mut next, self.tree.nodes[child].mv, rng);
+            let is_over = self.playout.run(game, next, 0, rng);
+            let mut value = self.playout.payoffs[usize::from(mover)];
+            if is_over {
+                self.settle(child);
+            } else if self.jitter > 0.0 {
+                value += self.jitter * (rng.fraction() as f32 - 0.5) * value * (1.0 - value);
+            }
+            let node = &mut self.tree.nodes[child];
+            (node.visits, node.mean, node.minimax, node.spread) = (1, value, value, 1.0);
+            Self::shun_if_lost(node, mover);
+        }
+    }
+
+    /// UCB1, with untried moves first and in random order. Also tells if the playout starts there.
+    #[inline]
+    fn select(&mut self, parent: usize, rng: &mut Rng) -> (usize, bool) {
+        let node = &mut self.tree.nodes[parent];
+        let (children, visits) = (node.children(), node.visits);
+        let next = children.start + usize::from(node.tried);
+        if next < children.end && self.minimax == 0.0 {
+            node.tried += 1;
+            self.tree.nodes.swap(next, next + rng.below(children.end - next));
+            return (next, true);
+        }
+        // Children that have just been evaluated all count as tried, and the best is played out.
+        node.tried = children.len() as u16;
+        let reach = self.exploration * libm::logf(visits.max(1) as f32).sqrt();
+        // Positive floats order as their bits do, which lets `max` run without branches.
+        let rank = |(index, child): (usize, &Node<G::Move>)| {
+            let bound = 2.0
+                + child.mean
+                + self.minimax * (child.minimax - child.mean)
+                + reach * child.spread;
+            u64::from(bound.to_bits()) << 32 | index as u64
+        };
+        let best =
+            self.tree.nodes[children.clone()].iter().enumerate().map(rank).fold(0, u64::max) as u32;
+        (children.start + best as usize, next < children.end)
+    }
+
+    /// Leaves the payoffs to expect from `leaf` in the playout's buffer.
+    #[inline]
+    fn estimate(&mut self, game: &G, state: G::State, leaf: usize, rng: &mut Rng) {
+        let payoffs = &mut self.playout.payoffs;
+        match self.tree.nodes[leaf].proof {
+            Proof::Open => {
+                if self.playout.run(game, state, self.cutoff, rng) {
+                    self.settle(leaf);
+                }
+            }
+            Proof::Draw => payoffs.fill(1.0 / game.players() as f32),
+            Proof::WonBy(winner) => {
+                payoffs.fill(0.0);
+                payoffs[usize::from(winner)] = 1.0;
+            }
+        }
+    }
+
+    /// Notes that the game is over at `node`, with the payoffs in the playout's buffer.
+    fn settle(&mut self, node: usize) {
+        let payoffs = &self.playout.payoffs;
+        self.tree.nodes[node].proof = match payoffs.iter().position(|&payoff| payoff == 1.0) {
+            _ if !self.solves => Proof::Open,
+            Some(winner) => Proof::WonBy(winner as u8),
+            None if payoffs.iter().all(|&payoff| payoff == payoffs[0]) => Proof::Draw,
+            None => Proof::Open,
+        };
+    }
+
+    #[inline]
+    fn back_up(&mut self) {
+        // The seat that moves below the current node, and whether its move has just been proven.
+        let mut below: Option<(u8, bool)> = None;
+        while let Some((index, seat)) = self.path.pop() {
+            if let Some((mover, is_proven)) = below {
+                self.learn_from_children(index, mover == seat, is_proven);
+            }
+            let node = &mut self.tree.nodes[index];
+            node.record(self.playout.payoffs[usize::from(seat)]);
+            Self::shun_if_lost(node, seat);
+            below = Some((seat, node.proof != Proof::Open));
+        }
+        self.learn_from_children(ROOT, true, below.is_some_and(|(_, is_proven)| is_proven));
+        self.tree.nodes[ROOT].visits += 1;
+    }
+
+    #[inline]
+    fn learn_from_children(&mut self, node: usize, moves_again: bool, has_new_proof: bool) {
+        if has_new_proof {
+            self.tree.prove(node);
+        }
+        if self.minimax > 0.0 {
+            let best = self
+                .tree
+                .children(node)
+                .iter()
+                .map(|child| child.minimax)
+                .fold(0.0, |a, b| if b > a { b } else { a });
+            self.tree.nodes[node].minimax = if moves_again { best } else { 1.0 - best };
+        }
+    }
+
+    /// Keeps a move that is known to lose from being tried while there is another.
+    #[inline]
+    fn shun_if_lost(node: &mut Node<G::Move>, seat: u8) {
+        if node.loses_for(seat) {
+            (node.mean, node.minimax, node.spread) = (-1.0, -1.0, 0.0);
+        }
     }
 }

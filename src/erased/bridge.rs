@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{AnyGame, AnyMove, AnyView};
-use crate::agent::{Agent, Factory, Fault, Turn};
+use crate::agent::{Agent, Factory, Fault, Reasoning, Turn};
 use crate::game::Game;
 
 /// Agents for `G` out of agents for its erased twin.
@@ -59,6 +59,10 @@ impl<Outer: Game, Inner: Game> Agent<Outer> for Bridge<Outer, Inner> {
 
     fn finish(&mut self, payoffs: &[f64]) {
         self.agent.finish(payoffs);
+    }
+
+    fn explain(&self) -> Option<Reasoning<Outer::Move>> {
+        self.agent.explain().map(|reasoning| reasoning.map(self.outward))
     }
 
     fn policy(&mut self, turn: Turn<Outer>) -> Option<Vec<f64>> {

@@ -168,6 +168,11 @@ impl Game for Bobail {
         }
     }
 
+    #[inline]
+    fn random_move(&self, state: &State, _buffer: &mut Vec<Move>, rng: &mut Rng) -> Move {
+        state.position.random_move(rng)
+    }
+
     fn presentation(&self) -> &dyn Presentation<Self> {
         self
     }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::square::{BOARD, DIRECTIONS, HOMES, Square, around, squares};
+use super::square::{BOARD, HOMES, SIDE, Square, around, squares};
+use crate::rng::Rng;
 
 /// A step of the bobail or a slide of a pawn, written `A1-D1`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -148,9 +149,34 @@ impl Position {
             return;
         }
         for from in squares(self.own) {
-            let open =
-                DIRECTIONS.into_iter().filter(|&direction| from.step(direction).is_in(empty));
-            moves.extend(open.map(|direction| Move { from, to: from.slide(direction, empty) }));
+            let open = from.openings(empty);
+            let directions = open.directions[..open.count.into()].iter();
+            moves.extend(
+                directions.map(|&direction| Move { from, to: from.slide(direction, empty) }),
+            );
+        }
+    }
+
+    /// Picks a move without listing them all.
+    #[inline]
+    pub(super) fn random_move(&self, rng: &mut Rng) -> Move {
+        let empty = self.empty();
+        if self.phase == Phase::Bobail {
+            let (from, open) = (self.bobail, self.bobail.openings(empty));
+            return Move { from, to: from.step(open.directions[rng.below(open.count.into()) & 7]) };
+        }
+        // Each pawn, and the number of slides that the pawns before it have.
+        let (mut pawns, mut slides) = ([(self.bobail, u8::MAX); SIDE], 0);
+        for (entry, from) in pawns.iter_mut().zip(squares(self.own)) {
+            *entry = (from, slides);
+            slides += from.openings(empty).count;
+        }
+        let pick = rng.below(slides.into()) as u8;
+        let (from, before) =
+            pawns[pawns[1..].iter().filter(|&&(_, before)| before <= pick).count()];
+        Move {
+            from,
+            to: from.slide(from.openings(empty).directions[usize::from(pick - before) & 7], empty),
         }
     }
 }

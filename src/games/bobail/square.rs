@@ -80,10 +80,40 @@ impl Square {
 
     /// Where a pawn on this square stops when it slides over `empty` squares.
     #[inline]
-    pub(super) fn slide(mut self, direction: i8, empty: u64) -> Self {
-        while self.step(direction).is_in(empty) {
-            self = self.step(direction);
-        }
-        self
+    pub(super) fn slide(self, direction: i8, empty: u64) -> Self {
+        // Counted without a branch, which random play would mispredict.
+        let is_open = |steps: i8| i8::from(self.step(steps * direction).is_in(empty));
+        self.step(direction * is_open(1) * (1 + is_open(2) * (1 + is_open(3) * (1 + is_open(4)))))
+    }
+
+    /// The directions in which this square's neighbour is in `set`.
+    #[inline]
+    pub(super) fn openings(self, set: u64) -> &'static Openings {
+        let window = set >> (self.0.wrapping_sub(A1 as u8) & 63);
+        &OPENINGS[(window & 0b111
+            | window >> 3 & 0b1000
+            | window >> 4 & 0b1_0000
+            | window >> 7 & 0b1110_0000) as usize]
     }
 }
+
+/// Some of the eight directions, as a list.
+#[derive(Clone, Copy)]
+pub(super) struct Openings {
+    pub count: u8,
+    pub directions: [i8; 8],
+}
+
+static OPENINGS: [Openings; 256] = {
+    let mut table = [Openings { count: 0, directions: [0; 8] }; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (mask, bit) = (index / 8, index % 8);
+        if mask >> bit & 1 == 1 {
+            table[mask].directions[table[mask].count as usize] = DIRECTIONS[bit];
+            table[mask].count += 1;
+        }
+        index += 1;
+    }
+    table
+};

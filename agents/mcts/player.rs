@@ -1,0 +1,174 @@
+//! The agent: it spends the budget, keeps the tree between moves, and picks the move.
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::Mcts;
+use super::search::Search;
+use super::tree::{Node, Proof, ROOT, Tree};
+use crate::agent::{Agent, Candidate, Fault, Reasoning, Turn};
+use crate::game::Game;
+use crate::rng::Rng;
+
+/// The clock is read once in this many playouts.
+const CLOCK_EVERY: u32 = 16;
+/// The most moves that are followed to find the new position in the old tree.
+const MAX_MOVES_BETWEEN: usize = 8;
+const MAX_LINE: usize = 20;
+
+#[derive(Clone)]
+pub struct Player<G: Game> {
+    keys: Mcts,
+    players: usize,
+    /// One for each thread. They share nothing, and pool their roots at the end.
+    searches: Vec<Search<G>>,
+    /// The view at the roots, and the move that was made there.
+    last: Option<(G::View, G::Move)>,
+    seat: usize,
+    playouts: u32,
+}
+
+impl<G: Game> Player<G> {
+    pub fn new(game: &G, keys: Mcts) -> Self {
+        let searches = (0..keys.threads).map(|thread| Search::new(game, &keys, thread)).collect();
+        Self { keys, players: game.players(), searches, last: None, seat: 0, playouts: 0 }
+    }
+
+    /// Moves each tree's root to the present position, or starts it afresh.
+    fn advance(&mut self, turn: &mut Turn<G>) {
+        let last = self.last.take().filter(|_| self.keys.reuse && turn.game.perfect_information());
+        for Search { tree, .. } in &mut self.searches {
+            let found = last.as_ref().and_then(|(view, mv)| {
+                let child =
+                    tree.nodes[ROOT].children().find(|&child| tree.nodes[child].mv == *mv)?;
+                let state = turn.game.sample(view, turn.rng);
+                find(tree, child, state, turn, MAX_MOVES_BETWEEN)
+            });
+            match found {
+                Some(node) if !tree.nodes[node].is_leaf() => tree.keep_below(node),
+                _ => tree.reset(turn.legal[0]),
+            }
+        }
+    }
+
+    /// The root's moves with all threads' findings, the best first.
+    fn ranking(&self) -> Vec<Node<G::Move>> {
+        let mut pooled = self.searches[0].tree.root_moves().to_vec();
+        for other in self.searches[1..].iter().flat_map(|search| search.tree.root_moves()) {
+            let Some(node) = pooled.iter_mut().find(|node| node.mv == other.mv) else { continue };
+            node.visits = node.visits.saturating_add(other.visits);
+            node.mean += (other.mean - node.mean) * other.visits as f32 / node.visits.max(1) as f32;
+            if node.proof == Proof::Open {
+                (node.proof, node.distance) = (other.proof, other.distance);
+            }
+        }
+        pooled.sort_by(|a, b| compare(b, a, self.seat as u8));
+        pooled
+    }
+}
+
+/// The fastest win, or else the most visited move that does not lose, or else the slowest loss.
+fn compare<M>(a: &Node<M>, b: &Node<M>, seat: u8) -> std::cmp::Ordering {
+    let merit = |node: &Node<M>| match node.proof {
+        Proof::WonBy(winner) if winner == seat => (2, -i32::from(node.distance), node.visits),
+        Proof::WonBy(_) => (0, node.distance.into(), node.visits),
+        _ => (1, 0, node.visits),
+    };
+    merit(a).cmp(&merit(b)).then(a.mean.total_cmp(&b.mean))
+}
+
+/// The node at or below `node` that is the turn's position; `state` is the one before `node`.
+fn find<G: Game>(
+    tree: &Tree<G::Move>,
+    node: usize,
+    mut state: G::State,
+    turn: &mut Turn<G>,
+    depth: usize,
+) -> Option<usize> {
+    turn.game.play(&mut state, tree.nodes[node].mv, turn.rng);
+    if turn.game.mover(&state) == Some(turn.seat) {
+        return (turn.game.view(&state, turn.seat) == *turn.view).then_some(node);
+    }
+    tree.nodes[node]
+        .children()
+        .find_map(|child| find(tree, child, state.clone(), turn, depth.checked_sub(1)?))
+}
+
+/// Searches until the playouts or the time run out, or the result is proven. Returns the playouts.
+fn spend<G: Game>(
+    search: &mut Search<G>,
+    turn: Turn<G>,
+    playouts: u32,
+    deadline: Option<Instant>,
+) -> u32 {
+    search.reserve(turn.game, playouts, turn.legal.len());
+    for done in 0..playouts {
+        let is_late = || {
+            done % CLOCK_EVERY == CLOCK_EVERY - 1
+                && deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
+        if search.is_solved() || is_late() {
+            return done;
+        }
+        search.simulate(turn.game, turn.game.sample(turn.view, turn.rng), turn.rng);
+    }
+    playouts
+}
+
+impl<G: Game> Agent<G> for Player<G> {
+    fn choose(&mut self, mut turn: Turn<G>) -> Result<G::Move, Fault> {
+        let deadline =
+            self.keys.time_ms.map(|ms| Instant::now() + Duration::from_millis(ms.into()));
+        self.advance(&mut turn);
+        let Turn { game, seat, view, legal, rng } = turn;
+        let playouts = if legal.len() == 1 { 1 } else { self.keys.playouts };
+        let share =
+            |thread: u32| playouts.saturating_sub(thread).div_ceil(self.keys.threads as u32);
+        let (own, others) = self.searches.split_at_mut(1);
+        self.playouts = std::thread::scope(|scope| {
+            let helpers = others.iter_mut().zip(1..).map(|(search, thread)| {
+                let (mut rng, playouts) = (Rng::new(rng.bits()), share(thread));
+                scope.spawn(move || {
+                    spend(search, Turn::new(game, seat, view, legal, &mut rng), playouts, deadline)
+                })
+            });
+            let helpers = helpers.collect_vec();
+            let done =
+                spend(&mut own[0], Turn::new(game, seat, view, legal, rng), share(0), deadline);
+            let join = |helper: std::thread::ScopedJoinHandle<u32>| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            done + helpers.into_iter().map(join).sum::<u32>()
+        });
+        self.seat = seat;
+        let mv = self.ranking().first().map_or(legal[0], |node| node.mv);
+        self.last = Some((view.clone(), mv));
+        Ok(mv)
+    }
+
+    fn explain(&self) -> Option<Reasoning<G::Move>> {
+        let (ranking, tree) = (self.ranking(), &self.searches[0].tree);
+        let first = tree.root_moves().iter().find(|node| node.mv == ranking[0].mv);
+        let line = std::iter::successors(first, |node| {
+            let replies = tree.nodes[node.children()].iter().filter(|child| child.visits > 0);
+            replies.max_by(|a, b| compare(a, b, node.mover))
+        });
+        let candidate = |node: &Node<G::Move>| {
+            let proven = match node.proof {
+                Proof::Open => None,
+                Proof::Draw => Some(1.0 / self.players as f64),
+                Proof::WonBy(winner) => Some(f64::from(usize::from(winner) == self.seat)),
+            };
+            let value = proven.unwrap_or(node.mean.into());
+            Candidate {
+                proven: proven.is_some(),
+                ..Candidate::new(node.mv, node.visits.into(), value)
+            }
+        };
+        Some(Reasoning {
+            line: line.take(MAX_LINE).map(|node| node.mv).collect(),
+            ..Reasoning::new(self.playouts.into(), ranking.iter().map(candidate).collect())
+        })
+    }
+}
