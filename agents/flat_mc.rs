@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Agent, Candidate, Fault, Reasoning, Turn};
+use crate::error::SpecError;
 use crate::game::Game;
 use crate::playout::{HORIZON, MAX_PLAYOUTS, Playout};
-use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
+use crate::spec::{AgentSpec, GenericSpec, Slot};
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

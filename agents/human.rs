@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::agent::{Agent, Fault, Turn};
 use crate::console::Console;
 use crate::erased::AnyGame;
+use crate::error::SpecError;
 use crate::game::{Game, find_move};
-use crate::spec::{AgentSpec, Slot, SpecError};
+use crate::spec::{AgentSpec, Slot};
 
-pub const COMMANDS: &str = "At any prompt: `help`, `moves` for the legal moves, or `quit`.";
+pub const COMMANDS: &str =
+    "At any prompt: `help`, `moves` for the legal moves, `hint` at Bobail, or `quit`.";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -60,6 +62,7 @@ impl Agent<AnyGame> for Person {
                 "" => {}
                 "quit" | "q" | "exit" => return Err(Fault::Quit),
                 "help" | "h" | "?" => console.say(&format!("{}\n{COMMANDS}", presentation.help())),
+                "hint" => console.say(&console.hint(turn.game, turn.view)),
                 "moves" | "m" | "legal" => console.say(&turn.legal.iter().join(" ")),
                 _ => match presentation.interpret(turn.view, text) {
                     Ok(mv) if turn.legal.contains(&mv) => return Ok(mv),

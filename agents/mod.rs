@@ -5,4 +5,5 @@ pub mod flat_mc;
 pub mod human;
 pub mod learner;
 pub mod mcts;
+pub mod perfect;
 pub mod random;

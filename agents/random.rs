@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Agent, Fault, Turn};
+use crate::error::SpecError;
 use crate::game::Game;
-use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
+use crate::spec::{AgentSpec, GenericSpec, Slot};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -14,5 +14,5 @@ for config in datasets/*.toml; do
     done
 done
 
-# Cargo does not notice that embedded files have changed.
+# Cargo does not notice new files in an embedded folder.
 touch src/bundle.rs

@@ -37,6 +37,18 @@ impl Decision {
 }
 
 /// Turns views into rows of whole numbers. Features see no state, so they cannot leak a secret.
+///
+/// ```
+/// use tournoi::{Game, Rng, games::Bobail};
+///
+/// let game = Bobail::default();
+/// let features = game.features().ok_or("no features")?;
+/// let view = game.view(&game.start(&mut Rng::new(0)), 0);
+/// let mut row = vec![0; features.names().len()];
+/// features.describe_move(&view, "A1-D1".parse()?, &mut row);
+/// assert_eq!((features.names()[1], row[1]), ("rows_from_home", 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Features<G: Game> {
     /// The game as the command line writes it, with only the keys that a model depends on:
     /// `three-pebbles:players=2,pebbles=3`. A model plays only by the rules it was trained on.

@@ -1,11 +1,10 @@
 //! Reading and writing users' files.
 
-use std::fs::File;
-use std::hash::Hasher;
+use std::fs::{File, TryLockError};
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher13;
@@ -61,9 +60,32 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(contents.as_ref())?))
 }
 
+/// Whether both paths lead to one file or folder that exists.
+pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// Detects changes and damage, not tampering.
 pub(crate) fn checksum(bytes: &[u8]) -> String {
-    let mut hasher = SipHasher13::new();
-    hasher.write(bytes);
-    format!("{:016x}", hasher.finish())
+    format!("{:016x}", SipHasher13::new().hash(bytes))
+}
+
+/// Keeps other processes out of a folder, until it is dropped or the process dies.
+pub(crate) struct Lock(#[expect(dead_code, reason = "holding the file is the lock")] File);
+
+impl Lock {
+    pub fn acquire(folder: &Path) -> Result<Self> {
+        let failure = || format!("cannot write to {}", folder.display());
+        std::fs::create_dir_all(folder).with_context(failure)?;
+        let file = File::create(folder.join(".lock")).with_context(failure)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Self(file)),
+            Err(TryLockError::WouldBlock) => {
+                bail!("{} is in use by another process", folder.display())
+            }
+            Err(TryLockError::Error(why)) => {
+                Err(why).with_context(|| format!("cannot lock {}", folder.display()))
+            }
+        }
+    }
 }

@@ -16,6 +16,24 @@ pub(crate) const MAX_PLAYERS: usize = 32;
 ///
 /// Nothing assumes two players, alternating turns or open information. Seats are numbered from 0
 /// in code, and from 1 wherever a user sees them.
+///
+/// `docs/new-game.md` implements a whole game. This plays one at random:
+///
+/// ```
+/// use tournoi::{Game, Rng};
+///
+/// fn random_payoff<G: Game>(game: &G, rng: &mut Rng) -> f64 {
+///     let (mut state, mut buffer) = (game.start(rng), Vec::new());
+///     while game.mover(&state).is_some() {
+///         let mv = game.random_move(&state, &mut buffer, rng);
+///         game.play(&mut state, mv, rng);
+///     }
+///     game.payoff(&state, 0)
+/// }
+///
+/// let payoff = random_payoff(&tournoi::games::Bobail::default(), &mut Rng::new(1));
+/// assert!([0.0, 0.5, 1.0].contains(&payoff));
+/// ```
 pub trait Game: Clone + Send + Sync + 'static {
     /// Everything about a game in progress, secrets included. Search clones it for each playout.
     type State: Clone + Send + 'static;
@@ -86,7 +104,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// Estimates each seat's payoff in a running game, so that search can cut playouts short.
-    /// Returns `false` where the game has no estimate, and search plays on.
+    /// Returns `false` where the game has no estimate, and search plays on. A game that has
+    /// estimates should have one for its start, which is where search looks for them.
     fn evaluate(&self, _state: &Self::State, _payoffs: &mut [f32]) -> bool {
         false
     }

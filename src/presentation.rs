@@ -6,6 +6,15 @@ use crate::game::Game;
 ///
 /// `names` has one name for each seat. Text may carry ANSI styles, which are removed where they
 /// cannot be shown, so it must stay readable without them.
+///
+/// ```
+/// use tournoi::{Game, Rng, games::Bobail};
+///
+/// let game = Bobail::default();
+/// let view = game.view(&game.start(&mut Rng::new(0)), 0);
+/// let answer = game.presentation().interpret(&view, "a1 c1");
+/// assert!(answer.is_err_and(|why| why.contains("stops on D1")));
+/// ```
 pub trait Presentation<G: Game> {
     /// The rules in brief, and how to type a move.
     fn help(&self) -> String {

@@ -61,9 +61,9 @@ impl<'a> Replay<'a> {
         self.game.mover(&self.state)
     }
 
-    /// Whether the seat that just moved moves again.
+    /// Whether the seat that just moved moves again, and in the open.
     pub fn is_mid_turn(&self) -> bool {
-        self.mover() == self.last_mover
+        self.mover() == self.last_mover && !self.game.next_move_is_secret(&self.state)
     }
 
     pub fn play(&mut self, mv: AnyMove) {

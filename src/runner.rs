@@ -86,18 +86,28 @@ struct Seat<G: Game> {
 }
 
 /// Asks an agent for its move, and turns a panic or an illegal answer into a forfeit.
-#[inline]
+#[inline(always)]
 pub(crate) fn ask<G: Game>(agent: &mut dyn Agent<G>, turn: Turn<G>) -> Result<G::Move, Fault> {
-    let legal = turn.legal;
-    match catch_unwind(AssertUnwindSafe(|| agent.choose(turn))) {
-        Ok(Ok(mv)) if !legal.contains(&mv) => {
-            Err(Fault::Forfeit(format!("played the illegal move `{mv}`")))
-        }
-        Ok(answer) => answer,
+    // A quick move costs less than passing a fault's bytes along, or a mispredicted search.
+    let (legal, mut fault) = (turn.legal, None);
+    match catch_unwind(AssertUnwindSafe(|| {
+        agent.choose(turn).map_err(|why| fault = Some(why)).ok()
+    })) {
+        Ok(Some(mv)) if legal.iter().filter(|&&other| other == mv).count() > 0 => Ok(mv),
+        answer => Err(fault.unwrap_or_else(|| Fault::Forfeit(offence(answer)))),
+    }
+}
+
+#[cold]
+fn offence(answer: std::thread::Result<Option<impl std::fmt::Display>>) -> String {
+    match answer {
+        Ok(mv) => format!("played the illegal move `{}`", itertools::join(mv, "")),
         Err(panic) => {
             let message = panic.downcast_ref::<String>().map(String::as_str);
-            let message = message.or_else(|| panic.downcast_ref().copied()).unwrap_or_default();
-            Err(Fault::Forfeit(format!("panicked: {}", excerpt(message))))
+            format!(
+                "panicked: {}",
+                excerpt(message.or_else(|| panic.downcast_ref().copied()).unwrap_or_default())
+            )
         }
     }
 }

@@ -4,13 +4,12 @@
 //! agent in a [`Slot`].
 
 use std::any::{Any, TypeId};
-use std::fmt::Display;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::agent::{Agent, Factory};
 use crate::context::Context;
 use crate::erased::{AnyGame, for_typed_game};
+use crate::error::SpecError;
 use crate::game::Game;
 
 /// An agent type: its fields are the keys that a config may set.
@@ -100,35 +99,4 @@ impl<'a> Slot<'a> {
 /// A spec whose agent is generic, which lets the registry compile it for each game.
 pub(crate) trait GenericSpec {
     fn build_for<G: Game>(&self, game: &G, slot: &mut Slot) -> Result<(), SpecError>;
-}
-
-/// A value that a game or agent type cannot accept. The user is shown the key's file and line.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{key}: {message}")]
-pub struct SpecError {
-    pub(crate) key: String,
-    pub(crate) message: String,
-}
-
-impl SpecError {
-    /// An error about the value of `key`.
-    pub fn new(key: &str, message: impl Display) -> Self {
-        Self { key: key.into(), message: message.to_string() }
-    }
-
-    /// Checks that the `value` of `key` is within `range`.
-    ///
-    /// # Errors
-    /// When it is not.
-    pub fn check_range<T: PartialOrd + Display>(
-        key: &str,
-        value: T,
-        range: RangeInclusive<T>,
-    ) -> Result<(), Self> {
-        if range.contains(&value) {
-            return Ok(());
-        }
-        let (low, high) = range.into_inner();
-        Err(Self::new(key, format!("must be from {low} to {high}, not {value}")))
-    }
 }

@@ -14,7 +14,7 @@ use crate::stats::{Results, Summary};
 
 /// Reading the clock costs as much as a quick move, so after a table's first games only one game
 /// in this many is timed. It is a prime, so as to fall on every seating.
-const TIMED_ONE_IN: u64 = 37;
+const TIMED_ONE_IN: u64 = 101;
 
 /// The games that a config declares, with every agent built and checked.
 ///

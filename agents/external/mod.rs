@@ -14,8 +14,9 @@ use serde_json::Value;
 use crate::agent::{Agent, Fault, Turn};
 use crate::bundle;
 use crate::erased::{AnyGame, AnyMove, AnyView};
+use crate::error::SpecError;
 use crate::files::checksum;
-use crate::spec::{AgentSpec, Slot, SpecError};
+use crate::spec::{AgentSpec, Slot};
 use crate::text::excerpt;
 use pool::Pool;
 use process::Process;
@@ -96,6 +97,8 @@ impl External {
     /// Of the program or scripts that the command names.
     fn checksums(&self, folder: &Path) -> Result<Vec<String>, String> {
         let mut checksums = Vec::new();
+        let first_operand =
+            (1..self.command.len()).find(|&index| !self.command[index].starts_with('-'));
         for (index, argument) in self.command.iter().enumerate() {
             let path = folder.join(argument);
             let is_script = path
@@ -108,7 +111,7 @@ impl External {
                 Ok(file) if is_code && file.is_file() && file.len() <= MAX_CHECKSUMMED => {
                     checksums.extend(std::fs::read(&path).ok().map(|bytes| checksum(&bytes)));
                 }
-                Err(why) if index == 1 && is_script && !argument.starts_with('-') => {
+                Err(why) if is_script && Some(index) == first_operand => {
                     return Err(format!("cannot start the script {}: {why}", path.display()));
                 }
                 _ => {}

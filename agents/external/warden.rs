@@ -15,14 +15,23 @@ impl Warden {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
+        const MARK: &str = "TOURNOI_BOT";
+        // Where there is a /proc, the mark also finds those that have left the group.
+        const SCRIPT: &str = r#"trap '' HUP INT TERM; read line
+            for file in $(grep -lsxz "$1" /proc/[0-9]*/environ); do
+                folder=${file%/*}; kill -s KILL "${folder##*/}"
+            done
+            kill -s KILL 0"#;
+
+        let token = format!("{:016x}", rand::random::<u64>());
         let shell = Command::new("/bin/sh")
-            .args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"])
+            .args(["-c", SCRIPT, "warden", &format!("{MARK}={token}")])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
-        bot.process_group(shell.id().cast_signed());
+        bot.process_group(shell.id().cast_signed()).env(MARK, token);
         Ok(Self(shell))
     }
 

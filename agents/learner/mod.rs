@@ -6,9 +6,10 @@ mod shelf;
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::error::SpecError;
 use crate::game::Game;
 use crate::learning::{Kind, training_commands};
-use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
+use crate::spec::{AgentSpec, GenericSpec, Slot};
 use player::{Judge, Player};
 
 #[derive(Default, Serialize, Deserialize)]

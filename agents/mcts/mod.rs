@@ -6,9 +6,10 @@ mod tree;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::SpecError;
 use crate::game::Game;
 use crate::playout::MAX_PLAYOUTS;
-use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
+use crate::spec::{AgentSpec, GenericSpec, Slot};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

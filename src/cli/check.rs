@@ -44,7 +44,7 @@ impl Args {
     }
 }
 
-/// Plays each bot a game against `random`, at the first point where it has each set of keys.
+/// Plays each bot two games against `random`, at the first point where it has each set of keys.
 fn try_bots(tournament: &mut Tournament, context: &Context) -> Result<()> {
     let names = [&tournament.plan.agents[..], &["random".into()]].concat();
     let (mut tried, mut failures) = (BTreeSet::new(), 0);
@@ -65,9 +65,16 @@ fn try_bots(tournament: &mut Tournament, context: &Context) -> Result<()> {
                 chance_seed: 0,
                 opening_moves: 0,
             };
-            let notes =
-                Notes { agents: &names, moves: 0, time: false, log_secrets: true, watcher: None };
-            match rules.lineup.play(fixture, notes)?.forfeit {
+            let notes = || Notes {
+                agents: &names,
+                moves: 0,
+                time: false,
+                log_secrets: true,
+                watcher: None,
+            };
+            let play = || rules.lineup.play(fixture.clone(), notes()).map(|record| record.forfeit);
+            // The second game shows whether it survives the end of the first.
+            match play()?.map_or_else(play, |forfeit| Ok(Some(forfeit)))? {
                 None => print(format!("{} finished a trial game.", names[bot]))?,
                 Some(forfeit) => {
                     warn(&describe(&names[bot], &forfeit));

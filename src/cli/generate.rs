@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use super::forfeits::Forfeits;
 use super::load::Games;
 use super::terminal::{note, progress, warn};
 use crate::config::no_such_agent;
 use crate::dataset::{Lesson, Row, Writer};
 use crate::erased::AnyGame;
 use crate::features::Features;
-use crate::files::write_with;
+use crate::files::{is_same, write_with};
 use crate::game::Game;
 use crate::record::Record;
 use crate::replay::Replay;
@@ -39,6 +40,7 @@ fn features(game: &AnyGame) -> Result<&dyn Features<AnyGame>> {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        ensure!(!is_same(&self.out, &self.games.config.config), "--out would overwrite the config");
         let loaded = self.games.load(None, None)?;
         loaded.announce_seed();
         let mut tournament = loaded.tournament;
@@ -59,12 +61,14 @@ impl Args {
         ensure!(names.iter().all_equal(), "the swept games have different features");
 
         let (bar, mut forfeits) = (progress(tournament.schedule.len(), "games"), 0);
+        let mut reasons = Forfeits::default();
         let rows = write_with(&self.out, |file| {
             let mut writer = Writer::new(file, names[0])?;
             tournament.play_all(tournament.schedule.games(), |records| {
                 for record in records {
                     if record.forfeit.is_some() {
                         forfeits += 1;
+                        reasons.show(record, agents);
                         continue;
                     }
                     let (id, game) =

@@ -17,7 +17,7 @@ use crate::tournament::Tournament;
 #[derive(clap::Args)]
 pub struct Config {
     /// A TOML file, the name of a bundled config (see `tournoi list`), or a game for random play
-    config: PathBuf,
+    pub config: PathBuf,
 }
 
 impl Config {

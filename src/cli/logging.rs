@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::writer::BoxMakeWriter;
 
 use super::terminal::BARS;
+use crate::store::{GAMES, MANIFEST};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Logging")]
@@ -44,6 +45,7 @@ impl Args {
         let filter = EnvFilter::try_new(&directives).context("RUST_LOG is not a valid filter")?;
         let writer = match &self.log_file {
             Some(path) => {
+                ensure!(!holds_work(path), "--log-file would overwrite {}", path.display());
                 let file = File::create(path)
                     .with_context(|| format!("cannot create {}", path.display()))?;
                 BoxMakeWriter::new(Mutex::new(file))
@@ -60,6 +62,12 @@ impl Args {
         };
         Ok(())
     }
+}
+
+/// The log is opened first, and must not empty a config, a data set or a stored run.
+fn holds_work(path: &Path) -> bool {
+    let is_input = path.extension().is_some_and(|ending| ending == "toml" || ending == "csv");
+    path.exists() && (is_input || path.ends_with(GAMES) || path.ends_with(MANIFEST))
 }
 
 struct AboveBars;

@@ -2,9 +2,11 @@
 
 mod analyze;
 mod check;
+mod coach;
 mod copy;
 mod forfeits;
 mod generate;
+mod grade;
 mod interrupt;
 mod list;
 mod load;
@@ -13,13 +15,14 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod solve;
 mod spectator;
 mod terminal;
 mod train;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::agent::Fault;
 
@@ -47,6 +50,14 @@ enum Command {
     Generate(generate::Args),
     Train(train::Args),
     Inspect(train::InspectArgs),
+    Solve(solve::Args),
+    Grade(grade::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(tournoi completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the `tournoi` command line, with every game and agent that the program registers.
@@ -67,6 +78,9 @@ pub fn main() -> ExitCode {
         Command::Copy(args) => args.run(),
         Command::Report(args) => args.run(),
         Command::Replay(args) => args.run(),
+        Command::Solve(args) => args.run(),
+        Command::Grade(args) => args.run(),
+        Command::Completions { shell } => completions(shell),
         Command::Analyze(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Train(args) => args.run(),
@@ -79,4 +93,10 @@ pub fn main() -> ExitCode {
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tournoi", &mut script);
+    Ok(terminal::print(String::from_utf8(script)?)?)
 }

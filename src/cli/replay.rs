@@ -5,12 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::terminal::{BOLD, Terminal, print};
+use super::coach::blunder;
+use super::terminal::{BOLD, Terminal, note, print};
 use crate::console::Console;
+use crate::games::Bobail;
 use crate::record::Record;
 use crate::registry;
 use crate::replay::{Replay, seat_names};
 use crate::schedule::{Schedule, Shard};
+use crate::solve::bobail::Table;
 use crate::store::{Manifest, Reader};
 use crate::text::{count, printable};
 
@@ -38,6 +41,15 @@ impl Args {
         let names = seat_names(&record.fixture.names(&plan.agents));
         let mut replay =
             Replay::new(&game, &record.fixture, names.iter().map(String::as_str).collect());
+        let table = game
+            .downcast::<Bobail>()
+            .map(|game| Table::if_solved(game.first_state().position()))
+            .transpose()?;
+        let table = table.and_then(|table| {
+            table
+                .map_err(|command| note(&format!("To have blunders marked, first run {command}.")))
+                .ok()
+        });
         let broken = || format!("game {} does not follow the rules", self.number);
 
         print(format!("{BOLD}Game {}: {}{BOLD:#}", self.number, names.join(" v ")))?;
@@ -48,7 +60,13 @@ impl Args {
             let mv =
                 replay.read(text).with_context(|| format!("move {number}")).with_context(broken)?;
             let opening = if number <= record.fixture.opening_moves { " (opening)" } else { "" };
+            let mark = table
+                .as_ref()
+                .map(|table| blunder(table, &replay.state, mv))
+                .transpose()?
+                .flatten();
             print(format!("{number}.{opening} {}", replay.tell(mv)))?;
+            mark.map(|mark| print(format!("   {BOLD}{mark}{BOLD:#}"))).transpose()?;
             if let Some(board) = replay.draw().filter(|_| !replay.is_mid_turn()) {
                 print(format!("\n{board}"))?;
                 if steps && replay.mover().is_some() {

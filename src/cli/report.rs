@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use super::terminal::{note, print, print_json, spinner, warn};
-use crate::files;
+use crate::files::{self, Lock};
 use crate::findings::Findings;
 use crate::output::{remarks, tables};
-use crate::schedule::Shard;
-use crate::store::{GAMES, Joined, Lock, Manifest};
+use crate::store::Joined;
 
 /// Rebuild the standings and the HTML page from stored games, joining shards
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ pub struct Args {
     /// A run folder, or the folders of all its shards
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// Where to write [default: the folder, if there is just one]. Joined shards make a run folder
+    /// Where to write [default: the folder, if there is just one]. Another becomes a run folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print the summary as JSON
@@ -30,24 +29,13 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let joined = Joined::open(&self.folders)?;
         let (plan, schedule) = (&joined.manifest.plan, joined.manifest.schedule());
-        if let Some(out) = &self.out
-            && let Some(other) = Manifest::find(out)?
-        {
-            let refusal = || format!("{} holds a different run", out.display());
-            joined.manifest.check_same_run(&other).with_context(refusal)?;
-            ensure!(other.shard == Shard::WHOLE, "{}: it is shard {}", refusal(), other.shard);
-        }
         let out = self.out.as_deref().or((!joined.is_sharded()).then_some(&self.folders[0]));
         let mut findings = Findings::new(plan, &schedule, out.is_some());
         let spinner = spinner("reading");
         joined.for_each(&schedule, |id, reader| findings.add_stored(id, reader))?;
-        if let Some(out) = out.filter(|_| joined.is_sharded()) {
-            let _lock = Lock::acquire(out)?;
-            joined.manifest.write(out)?;
-            files::write_with(&out.join(GAMES), |file| {
-                joined.for_each(&schedule, |_, reader| Ok(file.write_all(&reader.line)?))
-            })?;
-        }
+        let copy = out.filter(|out| joined.is_sharded() || !files::is_same(out, &self.folders[0]));
+        let _lock = copy.map(Lock::acquire).transpose()?;
+        copy.map(|out| joined.copy_to(out, &schedule)).transpose()?;
         drop(spinner);
         present(&findings, out, self.json)?;
         if out.is_none() {

@@ -14,12 +14,13 @@ use super::report::present;
 use super::spectator::watch;
 use super::terminal::{BARS, Terminal, error, note, progress};
 use crate::agent::Fault;
+use crate::files::Lock;
 use crate::findings::Findings;
 use crate::parallel::lock;
 use crate::plan::Format;
 use crate::record::{GameId, Record};
 use crate::schedule::Shard;
-use crate::store::{Lock, Manifest, Reader, Writer};
+use crate::store::{Manifest, Reader, Writer};
 use crate::text::count;
 use crate::tournament::Tournament;
 

@@ -10,6 +10,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::agent::Fault;
 use crate::console::Console;
+use crate::erased::{AnyGame, AnyView};
 use crate::parallel::lock;
 use crate::text::printable;
 
@@ -121,6 +122,10 @@ impl Console for Terminal {
 
     fn is_shared(&self) -> bool {
         lock(&self.table).1
+    }
+
+    fn hint(&self, game: &AnyGame, view: &AnyView) -> String {
+        super::coach::hint(game, view)
     }
 
     fn name(&self, seat: usize) -> String {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::terminal::{note, print, spinner};
 use crate::learning::{Corpus, Kind, Model, Settings, Trial};
 use crate::output::{percent, tables::grid};
-use crate::text::{printable, thousands};
+use crate::text::{count, printable, thousands};
 use crate::{bundle, dataset, files};
 
 /// Beyond this many labels the confusion matrix is too wide for a terminal.
@@ -36,11 +36,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.settings.check()?;
-        let target = self.out.canonicalize().ok();
-        ensure!(
-            target.is_none() || target != self.data.canonicalize().ok(),
-            "--out would overwrite the data set"
-        );
+        ensure!(!files::is_same(&self.out, &self.data), "--out would overwrite the data set");
         let kinds = Kind::named(&self.model).map_or(Kind::ALL.to_vec(), |kind| vec![kind]);
         let spinner = spinner("reading");
         let mut corpus = Corpus::new(&self.settings);
@@ -66,11 +62,9 @@ impl Args {
 }
 
 fn report(trial: &Trial, kept: Kind) -> String {
-    let (name, training) = (printable(&trial.decision), thousands(trial.training_rows));
+    let (name, training) = (printable(&trial.decision), count(trial.training_rows, "row"));
     if trial.held_out_rows == 0 {
-        return format!(
-            "{name}: {kept} trained on {training} rows; none were held out to measure it."
-        );
+        return format!("{name}: {kept} trained on {training}; none were held out to measure it.");
     }
     let share = |rows: u64| percent(rows as f64 / trial.held_out_rows as f64);
     let line = |&(kind, right): &(Kind, u64)| {
@@ -78,7 +72,7 @@ fn report(trial: &Trial, kept: Kind) -> String {
         vec![kind.to_string(), share(right), share(trial.baseline), mark.into()]
     };
     format!(
-        "{name}: {training} rows to train on, {} held out\n{}\n\n{}",
+        "{name}: {training} to train on, {} held out\n{}\n\n{}",
         thousands(trial.held_out_rows),
         grid(
             ["model", "accuracy", "majority-class baseline", ""],

@@ -68,13 +68,18 @@ pub(crate) fn game(text: &str) -> Result<(serde_json::Value, Rules), Error> {
 /// # Errors
 /// When the text is wrong, or the agent does not play this game.
 pub fn build_agent<G: Game>(game: &G, text: &str) -> Result<Box<dyn Agent<G>>, Error> {
-    agents(game, text).map(|agents| agents())
+    agents(game, &serde_json::json!({}), text).map(|agents| agents())
 }
 
-pub(crate) fn agents<G: Game>(game: &G, text: &str) -> Result<Factory<G>, Error> {
+/// `rules` is the `[game]` table that bots are told.
+pub(crate) fn agents<G: Game>(
+    game: &G,
+    rules: &serde_json::Value,
+    text: &str,
+) -> Result<Factory<G>, Error> {
     let spec: Box<dyn AgentSpec> =
         keys::read(&table(text)?).map_err(|problem| problem.typed_as(text))?;
     let (erased, context) = (AnyGame::new(game.clone()), Context::default());
-    registry::build(game, &*spec, &mut Slot::new(&erased, &serde_json::json!({}), &context))
+    registry::build(game, &*spec, &mut Slot::new(&erased, rules, &context))
         .map_err(|why| Problem::from(why).typed_as(text))
 }

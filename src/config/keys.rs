@@ -38,13 +38,14 @@ pub(crate) fn read<T: DeserializeOwned>(table: &Table) -> Result<T, Problem> {
 
 /// The problem of a missing key, blamed on a misspelling of it if the table has one.
 pub(super) fn missing(field: &str, table: &Table) -> Problem {
-    match table
-        .keys()
-        .find(|key| strsim::damerau_levenshtein(&excerpt(key).to_lowercase(), field) <= 1)
-    {
+    match table.keys().find(|key| is_misspelling(key, field)) {
         Some(key) => Problem::at(key, format!("unknown key `{key}`; did you mean `{field}`?")),
         None => Problem::here(format!("the key `{field}` is missing")),
     }
+}
+
+fn is_misspelling(key: &str, of: &str) -> bool {
+    strsim::damerau_levenshtein(&excerpt(key).to_lowercase(), of) <= 1
 }
 
 /// Splits serde's message about an unknown name into that name and the known ones.
@@ -60,10 +61,8 @@ fn unknown_and_known<'a>(message: &'a str, start: &str) -> Option<(&'a str, Vec<
 fn reword(key: Option<&str>, message: &str) -> String {
     if let Some((unknown, known)) = unknown_and_known(message, "unknown field `") {
         // An agent's `name` is taken out before its type sees the table.
-        let near_name = strsim::damerau_levenshtein(&excerpt(unknown).to_lowercase(), "name") == 1;
-        let known = known.into_iter().chain(
-            (near_name || unknown.to_lowercase() == "name" && unknown != "name").then_some("name"),
-        );
+        let near_name = unknown != "name" && is_misspelling(unknown, "name");
+        let known = known.into_iter().chain(near_name.then_some("name"));
         return format!("unknown key `{}`; {}", excerpt(unknown), suggest(unknown, known));
     }
     if let Some((unknown, known)) = unknown_and_known(message, "unknown variant `") {

@@ -1,9 +1,9 @@
 //! How large a config may be.
 
 use super::Problem;
+use crate::error::SpecError;
 use crate::plan::{Match, Sprt};
 use crate::schedule::groups;
-use crate::spec::SpecError;
 use crate::text::thousands;
 
 pub const MAX_MIB: u64 = 1;

@@ -6,9 +6,8 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 use super::limits::MAX_MIB;
-use crate::error::Error;
+use crate::error::{Error, SpecError};
 use crate::files::read_text;
-use crate::spec::SpecError;
 use crate::text::excerpt;
 
 #[derive(Debug)]

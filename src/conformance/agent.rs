@@ -15,7 +15,7 @@ const GAMES_PER_SEAT: u64 = 4;
 /// # Errors
 /// The first breach found.
 pub fn check_agent<G: Game>(game: &G, agent: &str) -> Result<(), Error> {
-    let agents = inline::agents(game, agent)?;
+    let agents = inline::agents(game, &serde_json::json!({}), agent)?;
     for seat in 0..game.players() {
         for seed in 0..GAMES_PER_SEAT {
             let blame = |why| Error(format!("`{agent}` at seat {} (seed {seed}): {why}", seat + 1));

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::dataset::{LABEL, LEADING};
 use crate::error::Error;
 use crate::game::{Game, MAX_PLAYERS, find_move, moves_of};
 use crate::rng::Rng;
@@ -35,6 +36,7 @@ pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
         check_notation(game, &game.view(state, mover), &legal)?;
         check_samples(game, state, &legal, rng)?;
         check_hooks(game, state, &legal, rng)?;
+        check_features(game, &game.view(state, mover))?;
         check_move(game, state, mover, &legal, rng)
     })
 }
@@ -150,6 +152,24 @@ fn check_hooks<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut
         check_payoffs(game, estimate.into_iter().map(f64::from))
             .map_err(|why| format!("`evaluate`: {why}"))?;
     }
+    Ok(())
+}
+
+fn check_features<G: Game>(game: &G, view: &G::View) -> Checked {
+    let Some(features) = game.features() else { return Ok(()) };
+    require!(
+        features.decision(view) < features.decisions().len(),
+        "`decision` is not among the `decisions`"
+    );
+    let is_plain =
+        |name: &str| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    let columns = features.names().iter().chain(&LEADING).chain([&LABEL]);
+    require!(
+        columns.clone().all_unique(),
+        "a feature's name is taken by another column of the data set"
+    );
+    let names = columns.chain(features.decisions().iter().map(|decision| &decision.name));
+    require!(names.copied().all(is_plain), "features and decisions are named with a-z, 0-9 and _");
     Ok(())
 }
 

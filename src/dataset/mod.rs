@@ -13,8 +13,8 @@ pub(crate) use writer::Writer;
 const FORMAT: i32 = 1;
 
 /// The columns before the features; `label` comes after them.
-const LEADING: [&str; 4] = ["format", "game", "game_number", "decision"];
-const LABEL: &str = "label";
+pub(crate) const LEADING: [&str; 4] = ["format", "game", "game_number", "decision"];
+pub(crate) const LABEL: &str = "label";
 
 /// One example.
 #[derive(Clone, Debug, PartialEq, Eq)]

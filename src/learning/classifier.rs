@@ -12,7 +12,7 @@ use super::knn::Knn;
 use super::samples::Samples;
 use super::svm::Svm;
 use super::tree::Tree;
-use crate::spec::SpecError;
+use crate::error::SpecError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{GameSpec, Rules};
+use crate::error::SpecError;
 use crate::game::MAX_PLAYERS;
-use crate::games::bobail::Position;
+use crate::games::bobail::{Position, square::SIDE};
 use crate::games::{Bobail, ThreePebbles};
-use crate::spec::SpecError;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -71,18 +71,24 @@ impl GameSpec for ThreePebblesSpec {
 struct BobailSpec {
     max_turns: u32,
     start: Option<String>,
+    pawns: Option<usize>,
 }
 
 impl Default for BobailSpec {
     fn default() -> Self {
-        Self { max_turns: Bobail::DEFAULT_MAX_TURNS, start: None }
+        Self { max_turns: Bobail::DEFAULT_MAX_TURNS, start: None, pawns: None }
     }
 }
 
 #[typetag::serde(name = "bobail")]
 impl GameSpec for BobailSpec {
     fn build(&self) -> Result<Rules, SpecError> {
-        let start = self.start.as_deref().map_or(Ok(Position::default()), str::parse);
+        let pawns = self.pawns.unwrap_or(SIDE);
+        SpecError::check_range("pawns", pawns, 1..=SIDE)?;
+        if self.start.is_some() && self.pawns.is_some() {
+            return Err(SpecError::new("pawns", "`start` already says how many pawns there are"));
+        }
+        let start = self.start.as_deref().map_or(Ok(Position::opening(pawns)), str::parse);
         let start = start.map_err(|why| SpecError::new("start", why))?;
         if let Some(seat) = start.winner() {
             return Err(SpecError::new("start", format!("player {} has already won", seat + 1)));

@@ -12,11 +12,12 @@ use crate::agents::learner::{AnyModel, Knn, NaiveBayes, Svm, Tree};
 use crate::agents::mcts::Mcts;
 use crate::agents::random::Random;
 use crate::erased::{AnyGame, for_any_game};
+use crate::error::SpecError;
 use crate::game::Game;
 use crate::plan::Point;
 use crate::record::{Fixture, Record};
 use crate::runner::{self, Notes};
-use crate::spec::{AgentSpec, GenericSpec, Slot, SpecError};
+use crate::spec::{AgentSpec, GenericSpec, Slot};
 
 /// A game type: its fields are the keys that a config's `[game]` table may set.
 ///

@@ -12,6 +12,12 @@ pub const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// yet. It puts the bound after n straight wins 3.7/n from 100%, as the exact binomial does.
 pub const MIN_VARIANCE: f64 = 3.5;
 
+/// How many games at a time may go a way that has not been seen. Games that share an opening can
+/// all do so, but once the rarer result is common, the measured variance already shows how much.
+pub fn unseen_together(dependent: f64, rarer_results: f64) -> f64 {
+    (dependent - rarer_results / 8.0).max(1.0)
+}
+
 pub fn elo_of(score: f64) -> f64 {
     ELO_PER_LOGIT * libm::log(score / (1.0 - score))
 }
@@ -38,7 +44,7 @@ impl Estimate {
         if games == 0.0 {
             return Self { mean: 0.0, error: 1.0 };
         }
-        let floor = MIN_VARIANCE * dependent * dependent;
+        let floor = MIN_VARIANCE * unseen_together(dependent, total.min(games - total)).powi(2);
         Self { mean: total / games, error: variance.max(floor).sqrt() / games }
     }
 

@@ -5,7 +5,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::interval::{ELO_PER_LOGIT, MIN_VARIANCE};
+use super::interval::{ELO_PER_LOGIT, MIN_VARIANCE, unseen_together};
 use super::tally::Tally;
 
 /// In Elo, with a mean of 0.
@@ -61,16 +61,20 @@ impl Evidence<'_> {
     /// the model itself expects.
     fn noise(&self, logits: &DVector<f64>) -> DMatrix<f64> {
         let chances = self.chances(logits);
-        let mut noise = self.tally.covariance(|deal, member| chances[deal][member]);
-        let (_, curvature) = self.slope(logits);
+        let measured = self.tally.covariance(|deal, member| chances[deal][member]);
+        let (mut noise, (_, curvature)) = (measured.clone(), self.slope(logits));
+        // Each member's rise also lifts the others a little, which this share allows for.
+        let share = 1.0 - 1.0 / self.agents().len() as f64;
         for (member, column) in
-            curvature.column_iter().enumerate().filter(|(at, column)| column[*at] > 0.0)
+            curvature.column_iter().enumerate().filter(|(at, column)| column[*at] > 1e-12)
         {
-            let dependent = self.tally.dependent;
-            let floor = dependent * column[member].min(MIN_VARIANCE * dependent);
+            let together = unseen_together(self.tally.dependent, column[member]);
+            let floor = together * column[member].min(MIN_VARIANCE * together);
             let direction = column / column[member];
-            noise +=
-                (floor - noise[(member, member)]).max(0.0) * &direction * direction.transpose();
+            noise += share
+                * (floor - measured[(member, member)]).max(0.0)
+                * &direction
+                * direction.transpose();
         }
         noise
     }

@@ -147,7 +147,7 @@ fn coverage(elos: &[f64], players: usize, settings: &Match, true_score: f64) -> 
                 fixture.seats.iter().map(|&agent| (elos[agent] / ELO_PER_LOGIT).exp()).collect();
             let mut winner = rng.weighted(&strengths);
             // An opening that suits one agent decides both games of its pair.
-            if settings.opening_moves > 0 {
+            if settings.opening_moves > 0 && players == 2 {
                 let agent = opening_favours
                     .take()
                     .unwrap_or_else(|| *opening_favours.insert(fixture.seats[winner]));
@@ -176,6 +176,7 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
         (&[60.0, -60.0], 3, games(600), with_spare),
         (&four, 2, games(100), in_pairs),
         (&four, 4, games(480), share(four[0], &four[1..])),
+        (&four, 4, Match { opening_moves: 2, ..games(1440) }, share(four[0], &four[1..])),
     ] {
         let covered = coverage(elos, players, &settings, true_score);
         assert!(

@@ -1,11 +1,12 @@
 //! The shards of one run, put together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::{Manifest, Reader};
+use super::{GAMES, Manifest, Reader};
+use crate::files;
 use crate::record::GameId;
 use crate::schedule::{Schedule, Shard};
 
@@ -51,6 +52,22 @@ impl Joined {
 
     pub fn is_sharded(&self) -> bool {
         self.folders.len() > 1
+    }
+
+    /// Makes `out` a run folder with all these games, unless that would lose any of its own.
+    pub fn copy_to(&self, out: &Path, schedule: &Schedule) -> Result<()> {
+        if let Some(other) = Manifest::find(out)? {
+            self.manifest
+                .check_supersedes(&other)
+                .with_context(|| format!("{} holds a different run", out.display()))?;
+        }
+        let bytes = |folder: &Path| folder.join(GAMES).metadata().map_or(0, |file| file.len());
+        let own: u64 = self.folders.iter().map(|folder| bytes(folder)).sum();
+        ensure!(bytes(out) <= own, "{} holds more games than these", out.display());
+        self.manifest.write(out)?;
+        files::write_with(&out.join(GAMES), |file| {
+            self.for_each(schedule, |_, reader| Ok(file.write_all(&reader.line)?))
+        })
     }
 
     /// Visits the stored games in order. A lone folder may be unfinished, but shards may not.

@@ -12,7 +12,7 @@ use crate::files::{self, DAMAGED};
 use crate::plan::Plan;
 use crate::schedule::{Schedule, Shard, Stage};
 
-const MANIFEST: &str = "run.json";
+pub(crate) const MANIFEST: &str = "run.json";
 const FORMAT: u32 = 1;
 const MAX_MIB: u64 = 256;
 
@@ -87,11 +87,20 @@ impl Manifest {
         Schedule::new(&self.plan, &self.earlier)
     }
 
+    /// Why this run's games should not replace those of `other`.
+    pub fn check_supersedes(&self, other: &Self) -> Result<()> {
+        ensure!(other.shard == Shard::WHOLE, "it is shard {}", other.shard);
+        check_extends(&other.plan, &self.plan)
+    }
+
     /// Why these are not shards of one run.
     pub fn check_same_run(&self, other: &Self) -> Result<()> {
         check_extends(&self.plan, &other.plan)?;
         ensure!(Stage::of(&self.plan) == Stage::of(&other.plan), "it has more games or agents");
-        ensure!(self.earlier == other.earlier, "it was extended in other steps");
+        ensure!(
+            self.earlier == other.earlier,
+            "it was extended in other steps; every shard must be run with each version of the config in turn"
+        );
         Ok(())
     }
 }

@@ -82,11 +82,13 @@ fn a_slow_start_and_a_flood_on_standard_error_are_forgiven() {
 fn a_command_that_cannot_start_is_a_config_error() {
     let desk = desk_with("", 2, 2, "name = 'x'");
     let config = desk.read("config.toml");
-    for (from, to) in [("python3", "no-such-program"), ("my bot.py", "typo.py")] {
+    for (from, to) in
+        [("python3", "no-such-program"), ("my bot.py", "typo.py"), ("my bot.py", "-u', 'typo.py")]
+    {
         desk.write("config.toml", config.replace(from, to));
         assert_has(
             &desk.fails("run config.toml"),
-            &["config.toml:4: agents.command", "cannot start", to],
+            &["config.toml:4: agents.command", "cannot start"],
         );
     }
 }
@@ -96,6 +98,8 @@ fn check_plays_each_bot_a_trial_game() {
     assert_has(&Desk::new().ok("check bot"), &["starter finished a trial game"]);
     let broken = desk_with(&bot(2, "1 / 0"), 2, 2, "name = 'sloppy'");
     assert_has(&broken.fails("check config.toml"), &["sloppy forfeits", "ZeroDivisionError"]);
+    broken.write("my bot.py", bot(0, "pass") + "    elif message['type'] == 'end': break\n");
+    assert_has(&broken.fails("check config.toml"), &["exited without answering"]);
 }
 
 #[test]
@@ -137,7 +141,7 @@ fn a_bot_is_told_only_its_own_side() {
 #[test]
 #[cfg(target_os = "linux")]
 fn no_bot_or_child_outlives_the_run() {
-    let spawn = "child = subprocess.Popen(['sleep', '600']); open('tmp', 'w').write(f'{os.getpid()} {child.pid}'); os.rename('tmp', 'pids')";
+    let spawn = "child = subprocess.Popen(['sleep', '600']); stray = subprocess.Popen(['sleep', '600'], start_new_session=True); open('tmp', 'w').write(f'{os.getpid()} {child.pid} {stray.pid}'); os.rename('tmp', 'pids')";
     for signal in [None, Some("INT"), Some("KILL")] {
         let hang = if signal.is_some() { "; time.sleep(600)" } else { "" };
         let desk = desk_with(&bot(1, &format!("{spawn}{hang}")), 2, 1, "timeout_ms = 600000");

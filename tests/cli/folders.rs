@@ -135,6 +135,15 @@ fn joined_shards_equal_one_run_and_strays_are_named() {
     desk.ok("report s3 s1 s2 --out joined");
     assert_same(&desk, "whole", "joined");
 
+    desk.write("config.toml", four_agents(30));
+    for shard in 1..=3 {
+        desk.ok(&format!("run config.toml --out s{shard} --shard {shard}/3"));
+    }
+    assert_eq!(desk.ok("report s1 s2 s3 --out joined"), desk.ok("run config.toml"));
+    assert_has(&desk.fails("report whole --out joined"), &["different run"]);
+    assert_has(&desk.fails("replay joined 1 --log-file joined/games.jsonl"), &["would overwrite"]);
+    assert_has(&desk.fails("generate config.toml --out config.toml"), &["would overwrite"]);
+
     desk.ok("run config.toml --out alien --shard 3/3 --seed 9");
     assert_has(&desk.fails("report s1 s3"), &["missing shard 2/3"]);
     assert_has(&desk.fails("report s1 s2 s3 s2"), &["shard 2/3 is repeated"]);

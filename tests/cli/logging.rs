@@ -42,7 +42,7 @@ fn a_game_can_be_followed_from_its_log() {
 fn openings_are_the_same_for_every_table_and_seating() {
     let desk = Desk::with_config(OPENINGS);
     let log = json_lines(
-        &desk.both("run config.toml -vv --log-format json").1.split("Time per").next().unwrap(),
+        desk.both("run config.toml -vv --log-format json").1.split("Time per").next().unwrap(),
     );
     let opening = |number| {
         events_of_game(&log, number)[1..4].iter().map(|event| &event["move"]).collect::<Vec<_>>()

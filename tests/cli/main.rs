@@ -2,11 +2,15 @@
 
 mod analyze;
 mod bots;
+mod damage;
+mod docs;
+mod fixtures;
 mod folders;
 mod learning;
 mod logging;
 mod play;
 mod run;
+mod solving;
 mod tutorials;
 
 use std::path::PathBuf;

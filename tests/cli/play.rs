@@ -47,9 +47,15 @@ fn two_people_never_see_each_others_hand() {
         &[
             "Player 1 guesses 4",
             "already been guessed",
-            "Player 1 3, Player 2 2. Total 5. Player 2 is right",
+            "Player 1 held 3, Player 2 held 2. Total 5. Player 2 is right",
         ],
     );
+}
+
+#[test]
+fn every_round_shows_the_piles() {
+    let game = screen("play three-pebbles random random --seed 1", "");
+    assert_eq!(game.matches("Round ").count(), game.matches("Total ").count());
 }
 
 #[test]

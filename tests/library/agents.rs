@@ -10,6 +10,9 @@ pub const GENERIC: &[&str] = &[
     "flat-mc:playouts=1",
     "mcts:playouts=60",
     "mcts:playouts=1",
+    "mcts:playouts=60,rollout=uniform,solver=false",
+    "mcts:playouts=60,rollout=uniform,reuse=true",
+    "mcts:playouts=60,threads=3,cutoff=2",
     "tree",
     "naive-bayes",
     "knn",
@@ -23,6 +26,7 @@ fn every_agent_conforms() {
         check_agent(&ThreePebbles::new(&[3, 3]).unwrap(), agent).unwrap();
         check_agent(&ThreePebbles::new(&[2, 1, 2]).unwrap(), agent).unwrap();
     }
+    check_agent(&ThreePebbles::new(&[3, 2]).unwrap(), "perfect").unwrap();
     let starter = r#"external:command=["python3","configs/bots/starter.py"]"#;
     check_agent(&Bobail::default(), starter).unwrap();
     check_agent(&ThreePebbles::new(&[2, 1, 2]).unwrap(), starter).unwrap();
@@ -38,7 +42,7 @@ fn mcts_beats_random_and_flat_monte_carlo_at_bobail() {
 #[test]
 fn mcts_beats_random_at_three_pebbles_without_passing_the_ceiling() {
     let score = score_against_random(PEBBLES, 2000, "type = 'mcts'");
-    assert!((0.70..0.7559 + 0.03).contains(&score), "{score}");
+    assert!((0.73..0.7559 + 0.03).contains(&score), "{score}");
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod bobail;
 mod configs;
 mod extending;
 mod learners;
+mod parsers;
+mod search;
 mod three_pebbles;
 mod tournaments;
 

@@ -1,5 +1,6 @@
 //! Bobail: bring the shared piece to your home row.
 
+pub(crate) mod evaluation;
 mod features;
 mod notation;
 mod position;
@@ -12,11 +13,11 @@ pub use notation::NotationError;
 pub use position::{Move, Phase, Position};
 pub use square::Square;
 
+use crate::error::SpecError;
 use crate::features::Features;
 use crate::game::Game;
 use crate::presentation::Presentation;
 use crate::rng::Rng;
-use crate::spec::SpecError;
 use position::Ending;
 
 /// The rules of Bobail.
@@ -171,6 +172,13 @@ impl Game for Bobail {
     #[inline]
     fn random_move(&self, state: &State, _buffer: &mut Vec<Move>, rng: &mut Rng) -> Move {
         state.position.random_move(rng)
+    }
+
+    #[inline]
+    fn evaluate(&self, state: &State, payoffs: &mut [f32]) -> bool {
+        let (mover, chance) = (state.position.mover(), state.position.estimate());
+        (payoffs[mover], payoffs[1 - mover]) = (chance, 1.0 - chance);
+        true
     }
 
     fn presentation(&self) -> &dyn Presentation<Self> {

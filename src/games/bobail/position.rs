@@ -37,9 +37,10 @@ pub(super) enum Ending {
 /// ```
 /// use tournoi::games::bobail::Position;
 ///
-/// let position: Position = "1.111/..B../...../...../22222 1 b".parse().unwrap_or_default();
-/// assert_eq!(position, Position::default(), "the sides need equally many pawns");
-/// assert_eq!(position.bobail().to_string(), "C3");
+/// let position: Position = "11.11/..B../1..../...../22222 1 b".parse()?;
+/// assert_eq!(position.bobail().to_string(), "B3");
+/// assert_eq!(position.after("B3-A3".parse()?).winner(), Some(0));
+/// # Ok::<(), tournoi::games::bobail::NotationError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
@@ -54,13 +55,24 @@ pub struct Position {
 impl Default for Position {
     /// The start of a game.
     fn default() -> Self {
-        Self::new(HOMES, Square::at(2, 2), 0, Phase::Pawn)
+        Self::opening(SIDE)
     }
 }
 
 impl Position {
     pub(super) fn new(pawns: [u64; 2], bobail: Square, mover: usize, phase: Phase) -> Self {
         Self { own: pawns[mover], other: pawns[1 - mover], bobail, mover: mover as u8, phase }
+    }
+
+    /// The start of a game with 1 to 5 pawns a side, placed symmetrically.
+    pub(crate) fn opening(pawns: usize) -> Self {
+        let columns: u64 = [0b00100, 0b01010, 0b01110, 0b11011, 0b11111][pawns - 1];
+        Self::new(
+            HOMES.map(|home| columns << home.trailing_zeros()),
+            Square::at(2, 2),
+            0,
+            Phase::Pawn,
+        )
     }
 
     /// The squares of a seat's pawns, row by row.

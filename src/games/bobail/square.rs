@@ -102,16 +102,19 @@ impl Square {
 pub(super) struct Openings {
     pub count: u8,
     pub directions: [i8; 8],
+    /// How many lead up, sideways and down.
+    pub by_row: [u8; 3],
 }
 
 static OPENINGS: [Openings; 256] = {
-    let mut table = [Openings { count: 0, directions: [0; 8] }; 256];
+    let mut table = [Openings { count: 0, directions: [0; 8], by_row: [0; 3] }; 256];
     let mut index = 0;
     while index < 256 * 8 {
         let (mask, bit) = (index / 8, index % 8);
         if mask >> bit & 1 == 1 {
             table[mask].directions[table[mask].count as usize] = DIRECTIONS[bit];
             table[mask].count += 1;
+            table[mask].by_row[(bit >= 3) as usize + (bit >= 5) as usize] += 1;
         }
         index += 1;
     }

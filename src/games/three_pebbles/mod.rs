@@ -6,11 +6,11 @@ mod view;
 
 pub use view::{Phase, Reveal, View};
 
+use crate::error::SpecError;
 use crate::features::Features;
 use crate::game::{Game, MAX_PLAYERS};
 use crate::presentation::Presentation;
 use crate::rng::Rng;
-use crate::spec::SpecError;
 
 const MAX_PEBBLES: usize = 100;
 
@@ -40,6 +40,7 @@ pub struct ThreePebbles {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct State {
     public: Public,
+    last: LastRound,
     hands: [u8; MAX_PLAYERS],
 }
 
@@ -49,8 +50,6 @@ struct Public {
     pebbles: [u8; MAX_PLAYERS],
     /// Of this round for the seats that have guessed, and otherwise 0.
     guesses: [u16; MAX_PLAYERS],
-    last_hands: [u8; MAX_PLAYERS],
-    last_guesses: [u16; MAX_PLAYERS],
     rounds: u64,
     stalled: u32,
     in_play: u16,
@@ -59,6 +58,13 @@ struct Public {
     mover: u8,
     guessing: bool,
     over: bool,
+}
+
+/// Kept apart from [`Public`] so that each is small enough to be copied inline, for every move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct LastRound {
+    hands: [u8; MAX_PLAYERS],
+    guesses: [u16; MAX_PLAYERS],
 }
 
 impl Public {
@@ -143,7 +149,15 @@ impl ThreePebbles {
         Ok(Self { max_stalled_rounds: rounds, ..self })
     }
 
-    #[inline]
+    pub(crate) fn piles(&self) -> &[u8] {
+        &self.pebbles
+    }
+
+    /// The seats that may start the first round.
+    pub(crate) fn starters(&self) -> std::ops::Range<usize> {
+        self.starter.map_or(0..self.players(), |seat| seat.into()..usize::from(seat) + 1)
+    }
+
     fn reveal(&self, state: &mut State) {
         let public = &mut state.public;
         let players = public.players();
@@ -157,8 +171,8 @@ impl ThreePebbles {
         }
         public.over |= public.stalled >= self.max_stalled_rounds;
         public.rounds += 1;
-        public.last_hands = std::mem::take(&mut state.hands);
-        public.last_guesses = std::mem::take(&mut public.guesses);
+        state.last.hands = std::mem::take(&mut state.hands);
+        state.last.guesses = std::mem::take(&mut public.guesses);
         public.starter = public.after(public.starter);
         public.mover = public.starter;
     }
@@ -184,7 +198,7 @@ impl Game for ThreePebbles {
             ..Public::default()
         };
         public.pebbles[..self.players()].copy_from_slice(&self.pebbles);
-        State { public, hands: [0; MAX_PLAYERS] }
+        State { public, last: LastRound::default(), hands: [0; MAX_PLAYERS] }
     }
 
     #[inline]
@@ -195,15 +209,27 @@ impl Game for ThreePebbles {
     #[inline]
     fn legal_moves(&self, state: &State, moves: &mut Vec<u16>) {
         let public = &state.public;
-        moves.extend(0..public.highest_move() + 1);
+        let (mut taken, mut count) = ([0; MAX_PLAYERS], 0);
         if public.guessing {
             for seat in public.acted() {
-                moves.remove(moves.partition_point(|&guess| guess < public.guesses[seat]));
+                taken[count] = public.guesses[seat];
+                count += 1;
             }
+            taken[..count].sort_unstable();
         }
+        // Eight at a time, each stepping over the guesses taken: no branch to mispredict.
+        let legal = public.highest_move() + 1 - count as u16;
+        for eighth in 0..legal.div_ceil(8) {
+            let numbers: [u16; 8] = std::array::from_fn(|offset| 8 * eighth + offset as u16);
+            let step_over = |numbers: [u16; 8], &guess: &u16| {
+                numbers.map(|number| number + u16::from(number >= guess))
+            };
+            moves.extend_from_slice(&taken[..count].iter().fold(numbers, step_over));
+        }
+        moves.truncate(legal.into());
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, state: &mut State, mv: u16, _chance: &mut Rng) {
         let public = &mut state.public;
         if public.guessing {
@@ -229,7 +255,7 @@ impl Game for ThreePebbles {
 
     #[inline]
     fn view(&self, state: &State, seat: usize) -> View {
-        View { public: state.public, seat: seat as u8, hand: state.hands[seat] }
+        View { public: state.public, last: state.last, seat: seat as u8, hand: state.hands[seat] }
     }
 
     #[inline]
@@ -240,7 +266,7 @@ impl Game for ThreePebbles {
             hands[seat] = rng.below(usize::from(public.pebbles[seat]) + 1) as u8;
         }
         hands[view.seat()] = view.hand;
-        State { public, hands }
+        State { public, last: view.last, hands }
     }
 
     #[inline]

@@ -35,7 +35,7 @@ impl Presentation<Self> for ThreePebbles {
     }
 
     fn narrate(&self, before: &State, mv: u16, after: &State, names: &[&str]) -> Option<String> {
-        let (before, after) = (&before.public, &after.public);
+        let (before, last, after) = (&before.public, &after.last, &after.public);
         let name = names[usize::from(before.mover)];
         if !before.guessing {
             return Some(format!("{name} hides a hand."));
@@ -43,19 +43,16 @@ impl Presentation<Self> for ThreePebbles {
         if after.guessing {
             return Some(format!("{name} guesses {mv}."));
         }
-        let shown = names.iter().zip(after.last_hands).map(|(name, hand)| format!("{name} {hand}"));
-        let total: u16 = after.last_hands.into_iter().map(u16::from).sum();
-        let verdict = match (0..names.len()).find(|&seat| after.last_guesses[seat] == total) {
+        let shown = names.iter().zip(last.hands).map(|(name, hand)| format!("{name} held {hand}"));
+        let total: u16 = last.hands.into_iter().map(u16::from).sum();
+        let verdict = match (0..names.len()).find(|&seat| last.guesses[seat] == total) {
             Some(seat) => {
                 let left = count(after.pebbles[seat].into(), "pebble");
                 format!("{BOLD}{} is right{BOLD:#} and has {left} left.", names[seat])
             }
             None => "Nobody is right.".into(),
         };
-        Some(format!(
-            "{name} guesses {mv}.\nHands: {}. Total {total}. {verdict}",
-            shown.format(", ")
-        ))
+        Some(format!("{name} guesses {mv}.\n{}. Total {total}. {verdict}", shown.format(", ")))
     }
 
     fn prompt(&self, view: &View) -> String {

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::Public;
+use super::{LastRound, Public};
 
 /// The public facts, and one seat's own hand. Slices are indexed by seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
     pub(super) public: Public,
+    pub(super) last: LastRound,
     pub(super) seat: u8,
     pub(super) hand: u8,
 }
@@ -74,8 +75,8 @@ impl View {
     pub fn last_round(&self) -> Option<Reveal<'_>> {
         let (public, players) = (&self.public, self.public.players());
         (public.rounds > 0).then(|| Reveal {
-            hands: &public.last_hands[..players],
-            guesses: &public.last_guesses[..players],
+            hands: &self.last.hands[..players],
+            guesses: &self.last.guesses[..players],
         })
     }
 }

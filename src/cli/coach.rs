@@ -1,0 +1,37 @@
+//! What the solved table has to say to a person: hints and blunders.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use crate::erased::{AnyGame, AnyMove, AnyState, AnyView};
+use crate::games::Bobail;
+use crate::games::bobail::{Move, Position, State};
+use crate::solve::bobail::{Table, Value};
+
+/// The best value, and the moves that reach it.
+fn best(table: &Table, position: &Position) -> Result<(Value, String)> {
+    let moves: Vec<(Move, Value)> = table.moves(position)?;
+    let best = moves.first().map_or(Value::Draw, |&(_, value)| value);
+    Ok((best, moves.iter().filter(|(_, value)| *value == best).map(|(mv, _)| mv).join(" or ")))
+}
+
+pub fn hint(game: &AnyGame, view: &AnyView) -> String {
+    if game.downcast::<Bobail>().is_none() {
+        return "Only Bobail has hints.".into();
+    }
+    let position = view.typed::<State>().position();
+    match Table::for_position(position).and_then(|table| best(&table, position)) {
+        Ok((value, moves)) => format!("With best play this is {value}: play {moves}."),
+        Err(why) => format!("No hint: {why:#}."),
+    }
+}
+
+/// What to say of a Bobail move, if it gives the result away.
+pub fn blunder(table: &Table, state: &AnyState, mv: AnyMove) -> Result<Option<String>> {
+    let position = state.typed::<State>().position();
+    let ((best, moves), played) =
+        (best(table, position)?, table.value_of_move(position, mv.typed())?);
+    Ok(played
+        .gives_away(best)
+        .then(|| format!("?? A blunder: this is {played}, and {moves} was {best}.")))
+}

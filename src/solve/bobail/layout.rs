@@ -1,0 +1,169 @@
+//! Where each position is in the table.
+//!
+//! The table holds positions at the start of a turn, seen with the *waiting* player's home on
+//! the top row. A *block* has one set of the waiter's pawns, the lesser of it and its mirror
+//! image. Within it come the bobail's free middle squares, and within each the mover's sets.
+//!
+//! Here a set of squares is 25 bits, row by row.
+
+use std::ops::Range;
+
+pub const SQUARES: u32 = 25;
+pub const BOARD: u32 = (1 << SQUARES) - 1;
+/// The rows where the bobail can stand while the game runs.
+pub const MIDDLE: u32 = 0x7FFF << 5;
+pub const BOTTOM_ROW: u32 = 0b11111 << 20;
+const LEFT_COLUMN: u32 = 0b00001_00001_00001_00001_00001;
+
+static BINOMIALS: [[u32; 8]; 32] = {
+    let mut table = [[0; 8]; 32];
+    let mut index = 0;
+    while index < 32 * 8 {
+        let (n, k) = (index / 8, index % 8);
+        table[n][k] = if k == 0 {
+            1
+        } else if n == 0 {
+            0
+        } else {
+            table[n - 1][k - 1] + table[n - 1][k]
+        };
+        index += 1;
+    }
+    table
+};
+
+#[inline]
+pub fn bits(mut set: u32) -> impl Iterator<Item = u32> + Clone {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| set.trailing_zeros());
+        set &= set.wrapping_sub(1);
+        first
+    })
+}
+
+/// A set's place among those of its size, in numerical order.
+#[inline]
+pub fn rank(set: u32) -> usize {
+    bits(set).zip(1..).map(|(bit, nth)| BINOMIALS[bit as usize & 31][nth & 7]).sum::<u32>() as usize
+}
+
+/// All sets of `size` among the first `squares`, in the order of [`rank`].
+pub fn sets(squares: u32, size: u32) -> Vec<u32> {
+    let next = |&set: &u32| {
+        let carried = set + (set & set.wrapping_neg());
+        (set != 0).then(|| carried | ((set ^ carried) >> 2) >> set.trailing_zeros())
+    };
+    std::iter::successors(Some((1 << size) - 1), next)
+        .take_while(|&set| set < 1 << squares)
+        .collect()
+}
+
+/// `set` with the squares of `gaps` taken out and the rest closed up.
+#[inline]
+pub fn squeeze(mut set: u32, mut gaps: u32) -> u32 {
+    while gaps != 0 {
+        let below = (gaps & gaps.wrapping_neg()) - 1;
+        set = set & below | set >> 1 & !below;
+        gaps = (gaps & (gaps - 1)) >> 1;
+    }
+    set
+}
+
+/// The reverse of [`squeeze`].
+#[inline]
+pub fn spread(set: u32, gaps: u32) -> u32 {
+    bits(gaps).fold(set, |set, gap| set & ((1 << gap) - 1) | (set >> gap) << gap << 1)
+}
+
+/// Left for right.
+#[inline]
+pub fn mirror(set: u32) -> u32 {
+    const C: u32 = LEFT_COLUMN;
+    (set & C) << 4 | (set & C << 1) << 2 | set & C << 2 | (set & C << 3) >> 2 | (set & C << 4) >> 4
+}
+
+/// The board as the other player sees it.
+#[inline]
+pub fn rotate(set: u32) -> u32 {
+    set.reverse_bits() >> (32 - SQUARES)
+}
+
+/// The squares next to any of `set`, with stray bits beyond the board.
+#[inline]
+pub fn neighbours(set: u32) -> u32 {
+    let beside = (set & !(LEFT_COLUMN << 4)) << 1 | (set & !LEFT_COLUMN) >> 1;
+    beside | (set | beside) << 5 | (set | beside) >> 5
+}
+
+pub struct Layout {
+    pub pawns: u32,
+    /// The waiter's pawns in each block.
+    pub waiters: Vec<u32>,
+    /// The block of each set of pawns, by its rank.
+    blocks: Vec<u32>,
+    /// Where each block starts, and the last one ends.
+    starts: Vec<usize>,
+}
+
+impl Layout {
+    pub fn new(pawns: u32) -> Self {
+        let all = sets(SQUARES, pawns);
+        let waiters: Vec<_> = all.iter().copied().filter(|&set| set <= mirror(set)).collect();
+        let blocks = all
+            .iter()
+            .map(|&set| waiters.partition_point(|&other| other < set.min(mirror(set))) as u32)
+            .collect();
+        let mut layout = Self { pawns, waiters, blocks, starts: vec![0] };
+        for block in 0..layout.waiters.len() {
+            let bobails = (MIDDLE & !layout.waiters[block]).count_ones() as usize;
+            layout.starts.push(layout.starts[block] + bobails * layout.per_bobail());
+        }
+        layout
+    }
+
+    /// The mover's sets in a block, if the bobail is disregarded.
+    pub fn pairs_per_block(&self) -> usize {
+        BINOMIALS[(SQUARES - self.pawns) as usize][self.pawns as usize] as usize
+    }
+
+    fn per_bobail(&self) -> usize {
+        BINOMIALS[(SQUARES - self.pawns - 1) as usize][self.pawns as usize] as usize
+    }
+
+    pub fn positions(&self) -> usize {
+        self.starts[self.waiters.len()]
+    }
+
+    pub fn range(&self, block: usize) -> Range<usize> {
+        self.starts[block]..self.starts[block + 1]
+    }
+
+    /// The block of a set of pawns, which may be that of its mirror image.
+    #[inline]
+    pub fn block_of(&self, pawns: u32) -> usize {
+        self.blocks[rank(pawns)] as usize
+    }
+
+    /// A position's block, and its place in it. `bobail` is a set of one square.
+    pub fn locate(&self, waiter: u32, mover: u32, bobail: u32) -> (usize, usize) {
+        let block = self.block_of(waiter);
+        let [waiter, mover, bobail] = [waiter, mover, bobail]
+            .map(|set| if self.waiters[block] == waiter { set } else { mirror(set) });
+        let free_bobail = squeeze(bobail, waiter);
+        (
+            block,
+            self.offset(
+                squeeze(MIDDLE & !waiter, waiter),
+                squeeze(mover, waiter),
+                free_bobail.trailing_zeros(),
+            ),
+        )
+    }
+
+    /// A place in a block, from sets and a square that have had the waiter's pawns squeezed out.
+    #[inline]
+    pub fn offset(&self, middle: u32, mover: u32, bobail: u32) -> usize {
+        (bobail - middle.trailing_zeros()) as usize * self.per_bobail()
+            + rank(squeeze(mover, 1 << bobail))
+    }
+}

@@ -1,0 +1,71 @@
+//! One pass over one block.
+
+use itertools::Itertools;
+
+use super::layout::{BOARD, BOTTOM_ROW, Layout, MIDDLE, bits, neighbours, spread, squeeze};
+use super::slides::{Flags, Movers};
+use super::value::Value;
+
+pub struct BlockPass<'a> {
+    pub layout: &'a Layout,
+    pub movers: &'a Movers,
+    pub block: usize,
+    pub turns: u16,
+    pub values: &'a mut [u8],
+    pub found: &'a mut [u32],
+    pub decided: u64,
+    pub long: Vec<(usize, i16)>,
+}
+
+impl BlockPass<'_> {
+    /// Decides what the news in `heard` allows, and takes it as read.
+    pub fn run(&mut self, heard: &mut [u32]) {
+        let (waiter, movers) = (self.layout.waiters[self.block], self.movers);
+        let news = heard.iter().positions(|flags| flags & Flags::NEWS != 0 || self.turns <= 1);
+        let open_squares = |pair: usize| {
+            let (known, empty) =
+                (Flags(self.found[pair]), BOARD ^ waiter ^ spread(movers.sets[pair], waiter));
+            (pair, empty, MIDDLE & empty & !(known.won() | known.lost()))
+        };
+        let pairs =
+            movers.near(news).map(open_squares).filter(|&(.., open)| open != 0).collect_vec();
+        let wanted = pairs.iter().map(|&(pair, ..)| pair).filter(|_| self.turns > 0);
+        let outlooks = movers.outlooks(waiter, wanted, heard);
+        heard.iter_mut().for_each(|flags| *flags &= !Flags::NEWS);
+
+        let middle = squeeze(MIDDLE & !waiter, waiter);
+        for (pair, empty, open) in pairs {
+            // The squares that the bobail wins by stepping to, and those that do not yet lose.
+            // Before any turn is played, only having no step at all is decided.
+            let outlook = Flags(outlooks[pair]);
+            let (winning, safe) = if self.turns == 0 {
+                (0, BOARD)
+            } else {
+                (outlook.lost() | BOTTOM_ROW, outlook.won() | BOTTOM_ROW)
+            };
+            let (won, lost) =
+                (open & neighbours(winning & empty), open & !neighbours(safe & empty));
+            if won | lost == 0 {
+                continue;
+            }
+            self.found[pair] |= Flags::new(won, lost).0 | Flags::NEWS;
+            for (square, bobail) in bits(won | lost).zip(bits(squeeze(won | lost, waiter))) {
+                let value = if won >> square & 1 == 1 {
+                    Value::Win(self.turns)
+                } else {
+                    Value::Loss(self.turns)
+                };
+                self.note(self.layout.offset(middle, movers.sets[pair], bobail), value);
+            }
+        }
+    }
+
+    #[inline]
+    fn note(&mut self, offset: usize, value: Value) {
+        self.values[offset] = value.code();
+        self.decided += 1;
+        if value.code() == Value::LONG {
+            self.long.push((self.layout.range(self.block).start + offset, value.signed() as i16));
+        }
+    }
+}

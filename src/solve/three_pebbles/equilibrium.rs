@@ -1,0 +1,187 @@
+//! The equilibrium, by linear programs.
+//!
+//! In a round, the first guesser gains something by being right and loses something if the
+//! second is, both against a round that nobody wins. That round leads to the state with the roles
+//! swapped, so the values of the two states are found together, as a fixed point.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use itertools::{Itertools, iproduct};
+use microlp::{ComparisonOp, OptimizationDirection, Problem};
+use ndarray::Array2;
+
+use super::{Round, Strategy, states};
+
+const PRECISION: f64 = 1e-10;
+/// Smaller probabilities are the solver's rounding errors.
+const NEGLIGIBLE: f64 = 1e-9;
+const SHARE: (f64, f64) = (0.0, f64::INFINITY);
+
+pub(crate) struct Equilibrium {
+    pub values: BTreeMap<(usize, usize), f64>,
+    pub strategy: Strategy,
+}
+
+impl Equilibrium {
+    pub fn solve(most: usize) -> Result<Self> {
+        let mut solved = Self { values: BTreeMap::new(), strategy: Strategy::new() };
+        for (a, b) in states(most) {
+            if b <= a {
+                let value = solved.fixed_point(a, b)?;
+                solved.values.insert((a, b), value);
+                let swapped = solved.stakes(b, a, value).value()?;
+                solved.values.entry((b, a)).or_insert(swapped);
+            }
+            let stakes = solved.stakes(a, b, solved.values[&(b, a)]);
+            solved.strategy.insert(
+                (a, b),
+                Round { first: stakes.first_strategy()?.1, ..stakes.second_strategy()? },
+            );
+        }
+        Ok(solved)
+    }
+
+    /// The round at `a, b`, if the state with the roles swapped has the value `swapped`.
+    fn stakes(&self, a: usize, b: usize, swapped: f64) -> Stakes {
+        let (after_own, after_other) = self.after_right_guess(a, b);
+        let stall = 1.0 - swapped;
+        Stakes {
+            a,
+            b,
+            stall,
+            gain: (after_own - stall).max(0.0),
+            loss: (stall - after_other).max(0.0),
+        }
+    }
+
+    /// The first guesser's chances after being right, and after the second is.
+    fn after_right_guess(&self, a: usize, b: usize) -> (f64, f64) {
+        (
+            if a == 1 { 1.0 } else { 1.0 - self.values[&(b, a - 1)] },
+            if b == 1 { 0.0 } else { 1.0 - self.values[&(b - 1, a)] },
+        )
+    }
+
+    /// By the secant method: the map is piecewise smooth and contracts.
+    fn fixed_point(&self, a: usize, b: usize) -> Result<f64> {
+        let excess = |value: f64| {
+            anyhow::Ok(self.stakes(a, b, self.stakes(b, a, value).value()?).value()? - value)
+        };
+        let (high, low) = self.after_right_guess(a, b);
+        let mut value = f64::midpoint(low, high);
+        let (mut error, mut slope) = (excess(value)?, -0.5);
+        for _ in 0..100 {
+            if error.abs() < PRECISION {
+                break;
+            }
+            let next = (value - error / slope).clamp(low, high);
+            let next_error = excess(next)?;
+            slope = ((next_error - error) / (next - value)).clamp(-1.0, -0.01);
+            (value, error) = (next, next_error);
+        }
+        ensure!(error.abs() < 1e-8, "the value at {a},{b} did not settle");
+        Ok(value)
+    }
+}
+
+/// One round as a zero-sum game, in the first guesser's chances to win the whole game.
+struct Stakes {
+    a: usize,
+    b: usize,
+    stall: f64,
+    gain: f64,
+    loss: f64,
+}
+
+impl Stakes {
+    fn value(&self) -> Result<f64> {
+        Ok(self.first_strategy()?.0)
+    }
+
+    /// Only the ratio of gain to loss matters to play, and the solver likes numbers near 1.
+    fn scale(&self) -> f64 {
+        (self.gain + self.loss).max(f64::MIN_POSITIVE)
+    }
+
+    /// The value, and the first's mix of hands and guesses. Whatever they hold, the second hears
+    /// the guess and then bets on the likeliest hand that it leaves open.
+    fn first_strategy(&self) -> Result<(f64, Array2<f64>)> {
+        let Self { a, b, .. } = *self;
+        let (gain, loss) = (self.gain / self.scale(), self.loss / self.scale());
+        let mut program = Problem::new(OptimizationDirection::Maximize);
+        let edge = program.add_var(1.0, (-1.0, 1.0));
+        let plays =
+            Array2::from_shape_simple_fn((a + 1, a + b + 1), || program.add_var(0.0, SHARE));
+        program.add_constraint(plays.iter().map(|&play| (play, 1.0)), ComparisonOp::Eq, 1.0);
+        let mut bets = BTreeMap::new();
+        for held in 0..=b {
+            let mut terms = vec![(edge, -1.0)];
+            for guess in 0..=a + b {
+                let right_with = guess.checked_sub(held).filter(|&hand| hand <= a);
+                let bet = *bets.entry((guess, right_with)).or_insert_with(|| {
+                    let bet = program.add_var(0.0, SHARE);
+                    for hand in (0..=a).filter(|&hand| Some(hand) != right_with) {
+                        program.add_constraint(
+                            [(plays[(hand, guess)], 1.0), (bet, -1.0)],
+                            ComparisonOp::Le,
+                            0.0,
+                        );
+                    }
+                    bet
+                });
+                terms.push((bet, -loss));
+                terms.extend(right_with.map(|hand| (plays[(hand, guess)], gain)));
+            }
+            program.add_constraint(terms, ComparisonOp::Ge, 0.0);
+        }
+        let solution = program.solve()?;
+        Ok((
+            self.stall + self.scale() * solution.objective(),
+            plays.map(|&play| significant(solution[play])),
+        ))
+    }
+
+    /// The second's mix of hands, and of replies to each guess, that holds the first's best hand
+    /// and guess to the value.
+    fn second_strategy(&self) -> Result<Round> {
+        let Self { a, b, .. } = *self;
+        let (gain, loss) = (self.gain / self.scale(), self.loss / self.scale());
+        let mut program = Problem::new(OptimizationDirection::Minimize);
+        let edge = program.add_var(1.0, (-1.0, 1.0));
+        let hands = (0..=b).map(|_| program.add_var(0.0, SHARE)).collect_vec();
+        program.add_constraint(hands.iter().map(|&hand| (hand, 1.0)), ComparisonOp::Eq, 1.0);
+        let mut replies = BTreeMap::new();
+        for (held, guess) in iproduct!(0..=b, 0..=a + b) {
+            let mut terms = vec![(hands[held], -1.0)];
+            for reply in (held..=held + a).filter(|&reply| reply != guess) {
+                terms.push((
+                    *replies.entry((held, guess, reply)).or_insert(program.add_var(0.0, SHARE)),
+                    1.0,
+                ));
+            }
+            program.add_constraint(terms, ComparisonOp::Eq, 0.0);
+        }
+        for (hand, guess) in iproduct!(0..=a, 0..=a + b) {
+            let against = |held: usize| {
+                replies
+                    .get(&(held, guess, hand + held))
+                    .map_or((hands[held], gain), |&reply| (reply, -loss))
+            };
+            program.add_constraint(
+                (0..=b).map(against).chain([(edge, -1.0)]),
+                ComparisonOp::Le,
+                0.0,
+            );
+        }
+        let (solution, mut round) = (program.solve()?, Round::zeros(a, b));
+        replies
+            .into_iter()
+            .for_each(|(place, reply)| round.second[place] = significant(solution[reply]));
+        Ok(round)
+    }
+}
+
+fn significant(probability: f64) -> f64 {
+    if probability < NEGLIGIBLE { 0.0 } else { probability }
+}
