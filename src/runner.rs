@@ -16,6 +16,14 @@ use crate::text::excerpt;
 /// Is told each move as it is made, secret ones included, and may end the game.
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(AnyMove) -> Result<(), Fault>;
 
+/// An agent, as the runner seats it.
+pub(crate) struct Player<G: Game> {
+    pub agents: Factory<G>,
+    /// `random` fills most spare seats and reads neither the view nor the list of moves, which
+    /// can be thousands long. So the runner draws its moves itself.
+    pub is_random: bool,
+}
+
 /// What to note about a game, besides its result.
 pub(crate) struct Notes<'a> {
     /// Every agent's name, by its place in the config.
@@ -30,7 +38,7 @@ pub(crate) struct Notes<'a> {
 /// Plays a fixture. The only errors are the faults that end a whole run.
 pub(crate) fn play<G: Game>(
     game: &G,
-    agents: &[Factory<G>],
+    agents: &[Player<G>],
     fixture: Fixture,
     notes: Notes,
 ) -> Result<Record, Fault> {
@@ -43,7 +51,7 @@ pub(crate) fn play<G: Game>(
     table.play_opening()?;
 
     let seat = |(&agent, &seed): (&usize, &u64)| Seat {
-        agent: agents[agent](),
+        agent: (!agents[agent].is_random).then(|| (agents[agent].agents)()),
         rng: Rng::new(seed),
         clock: Clock::default(),
     };
@@ -57,9 +65,9 @@ pub(crate) fn play<G: Game>(
             ((0..seats.len()).map(|seat| game.payoff(&state, seat)).collect(), game.ending(&state))
         }
     };
-    for seat in &mut seats {
+    for agent in seats.iter_mut().filter_map(|seat| seat.agent.as_mut()) {
         // The result stands, whatever an agent does on hearing it.
-        let _ = catch_unwind(AssertUnwindSafe(|| seat.agent.finish(&payoffs)));
+        let _ = catch_unwind(AssertUnwindSafe(|| agent.finish(&payoffs)));
     }
     let record = Record {
         fixture,
@@ -80,7 +88,7 @@ pub(crate) fn play<G: Game>(
 }
 
 struct Seat<G: Game> {
-    agent: Box<dyn Agent<G>>,
+    agent: Option<Box<dyn Agent<G>>>,
     rng: Rng,
     clock: Clock,
 }
@@ -93,7 +101,7 @@ pub(crate) fn ask<G: Game>(agent: &mut dyn Agent<G>, turn: Turn<G>) -> Result<G:
     match catch_unwind(AssertUnwindSafe(|| {
         agent.choose(turn).map_err(|why| fault = Some(why)).ok()
     })) {
-        Ok(Some(mv)) if legal.iter().filter(|&&other| other == mv).count() > 0 => Ok(mv),
+        Ok(Some(mv)) if legal.iter().fold(false, |found, &other| found | (other == mv)) => Ok(mv),
         answer => Err(fault.unwrap_or_else(|| Fault::Forfeit(offence(answer)))),
     }
 }
@@ -141,18 +149,23 @@ impl<G: Game> Table<'_, '_, G> {
     }
 
     fn play_out(&mut self, seats: &mut [Seat<G>]) -> Result<Option<Box<Forfeit>>, Fault> {
-        let mut buffer = Vec::with_capacity(32);
+        let mut buffer = Vec::new();
         while let Some(mover) = self.game.mover(&self.state) {
-            let view = self.game.view(&self.state, mover);
-            let legal = list_moves(self.game, &self.state, &mut buffer);
-            if legal.is_empty() {
-                return Err(Fault::Abort(format!(
-                    "the game is not over, yet has no move in {view:?}"
-                )));
-            }
             let Seat { agent, rng, clock } = &mut seats[mover];
             let started = self.notes.time.then(Instant::now);
-            let answer = ask(&mut **agent, Turn::new(self.game, mover, &view, legal, rng));
+            let answer = match agent {
+                None => Ok(self.game.random_move(&self.state, &mut buffer, rng)),
+                Some(agent) => {
+                    let legal = list_moves(self.game, &self.state, &mut buffer);
+                    let view = self.game.view(&self.state, mover);
+                    if legal.is_empty() {
+                        return Err(Fault::Abort(format!(
+                            "the game is not over, yet has no move in {view:?}"
+                        )));
+                    }
+                    ask(&mut **agent, Turn::new(self.game, mover, &view, legal, rng))
+                }
+            };
             if let Some(started) = started {
                 clock.add(Clock { time: started.elapsed(), moves: 1 });
             }

@@ -65,7 +65,7 @@ impl From<Keys> for Mcts {
             exploration: keys.exploration.unwrap_or(1.0),
             rollout,
             cutoff: keys.cutoff.unwrap_or(0),
-            minimax: keys.minimax.unwrap_or(if evaluates { 0.4 } else { 0.0 }),
+            minimax: keys.minimax.unwrap_or(if evaluates { 0.7 } else { 0.0 }),
             solver: keys.solver.unwrap_or(true),
             reuse: keys.reuse.unwrap_or(evaluates),
             threads: keys.threads.unwrap_or(1),

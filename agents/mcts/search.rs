@@ -11,7 +11,7 @@ use crate::playout::{HORIZON, Playout};
 use crate::rng::Rng;
 
 /// An evaluation is much less noisy than a game's result, so it needs this much less exploring.
-const EVALUATED_EXPLORATION: f32 = 0.25;
+const EVALUATED_EXPLORATION: f32 = 0.15;
 /// The most nodes that a playout is expected to add, beyond the root's number of moves.
 const USUAL_MOVES: usize = 32;
 

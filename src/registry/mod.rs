@@ -16,7 +16,7 @@ use crate::error::SpecError;
 use crate::game::Game;
 use crate::plan::Point;
 use crate::record::{Fixture, Record};
-use crate::runner::{self, Notes};
+use crate::runner::{self, Notes, Player};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 
 /// A game type: its fields are the keys that a config's `[game]` table may set.
@@ -85,12 +85,13 @@ pub(crate) trait Lineup: Send + Sync {
 
 struct TypedLineup<G: Game> {
     game: G,
-    agents: Vec<Factory<G>>,
+    agents: Vec<Player<G>>,
 }
 
 impl<G: Game> Lineup for TypedLineup<G> {
     fn enter(&mut self, spec: &dyn AgentSpec, slot: &mut Slot) -> Result<(), SpecError> {
-        self.agents.push(build(&self.game, spec, slot)?);
+        let is_random = (spec as &dyn Any).is::<Random>();
+        self.agents.push(Player { agents: build(&self.game, spec, slot)?, is_random });
         Ok(())
     }
 
@@ -99,7 +100,7 @@ impl<G: Game> Lineup for TypedLineup<G> {
     }
 
     fn agent(&self, index: usize) -> Box<dyn Agent<AnyGame>> {
-        for_any_game(self.game.clone(), self.agents[index].clone())()
+        for_any_game(self.game.clone(), self.agents[index].agents.clone())()
     }
 }
 

@@ -101,6 +101,19 @@ fn the_first_player_wins_the_reference_share_of_random_games() {
 }
 
 #[test]
+fn the_quick_random_move_picks_as_the_list_would() {
+    let (game, mut rng) = (Bobail::default(), Rng::new(3));
+    for _ in 0..2000 {
+        let mut state = game.start(&mut rng);
+        while game.mover(&state).is_some() {
+            let listed = rng.clone().pick(&legal(&game, &state));
+            assert_eq!(game.random_move(&state, &mut Vec::new(), &mut rng), listed);
+            game.play(&mut state, listed, &mut rng);
+        }
+    }
+}
+
+#[test]
 fn a_typed_move_is_accepted_exactly_when_it_is_legal() {
     let (game, mut rng) = (Bobail::default(), Rng::new(5));
     let squares = || (0..25).map(|index| Square::new(index / 5, index % 5).unwrap());

@@ -46,6 +46,7 @@ pub struct State {
 
 /// What every seat knows. Arrays are indexed by seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(16))]
 struct Public {
     pebbles: [u8; MAX_PLAYERS],
     /// Of this round for the seats that have guessed, and otherwise 0.
@@ -62,6 +63,7 @@ struct Public {
 
 /// Kept apart from [`Public`] so that each is small enough to be copied inline, for every move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(16))]
 struct LastRound {
     hands: [u8; MAX_PLAYERS],
     guesses: [u16; MAX_PLAYERS],
@@ -206,7 +208,7 @@ impl Game for ThreePebbles {
         (!state.public.over).then_some(state.public.mover.into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn legal_moves(&self, state: &State, moves: &mut Vec<u16>) {
         let public = &state.public;
         let (mut taken, mut count) = ([0; MAX_PLAYERS], 0);
@@ -215,7 +217,9 @@ impl Game for ThreePebbles {
                 taken[count] = public.guesses[seat];
                 count += 1;
             }
-            taken[..count].sort_unstable();
+            if count > 1 {
+                taken[..count].sort_unstable();
+            }
         }
         // Eight at a time, each stepping over the guesses taken: no branch to mispredict.
         let legal = public.highest_move() + 1 - count as u16;

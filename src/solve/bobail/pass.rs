@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::disk::Long;
 use super::layout::{BOARD, BOTTOM_ROW, Layout, MIDDLE, bits, neighbours, spread, squeeze};
 use super::slides::{Flags, Movers};
 use super::value::Value;
@@ -14,7 +15,7 @@ pub struct BlockPass<'a> {
     pub values: &'a mut [u8],
     pub found: &'a mut [u32],
     pub decided: u64,
-    pub long: Vec<(usize, i16)>,
+    pub long: Vec<Long>,
 }
 
 impl BlockPass<'_> {
@@ -65,7 +66,7 @@ impl BlockPass<'_> {
         self.values[offset] = value.code();
         self.decided += 1;
         if value.code() == Value::LONG {
-            self.long.push((self.layout.range(self.block).start + offset, value.signed() as i16));
+            self.long.push(Long::new(self.layout.range(self.block).start + offset, value));
         }
     }
 }
