@@ -10,7 +10,7 @@ use crate::game::{Game, list_moves};
 use crate::playout::{HORIZON, Playout};
 use crate::rng::Rng;
 
-/// An evaluation is much less noisy than a game's result, so it needs this much less exploring.
+/// Without secrets or chance an evaluation has no noise, so it needs this much less exploring.
 const EVALUATED_EXPLORATION: f32 = 0.15;
 /// The most nodes that a playout is expected to add, beyond the root's number of moves.
 const USUAL_MOVES: usize = 32;
@@ -37,7 +37,7 @@ impl<G: Game> Search<G> {
         Self {
             tree: Tree::new((keys.memory_mb << 20) / keys.threads, !open),
             exploration: keys.exploration as f32
-                * if evaluates { EVALUATED_EXPLORATION } else { 1.0 },
+                * if evaluates && open { EVALUATED_EXPLORATION } else { 1.0 },
             cutoff: if keys.rollout == Rollout::Evaluated { keys.cutoff } else { HORIZON },
             minimax: if evaluates && open && game.players() == 2 {
                 keys.minimax as f32

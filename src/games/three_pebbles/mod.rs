@@ -98,9 +98,11 @@ impl Public {
         self.guessing || self.position(seat) < self.position(self.mover.into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_taken(&self, guess: u16) -> bool {
-        self.guessing && self.acted().any(|seat| self.guesses[seat] == guess)
+        self.guessing
+            && self.mover != self.starter
+            && self.acted().any(|seat| self.guesses[seat] == guess)
     }
 
     #[inline]
@@ -286,7 +288,7 @@ impl Game for ThreePebbles {
         if state.public.winner().is_some() { "no pebbles left" } else { "too many stalled rounds" }
     }
 
-    #[inline]
+    #[inline(always)]
     fn random_move(&self, state: &State, _buffer: &mut Vec<u16>, rng: &mut Rng) -> u16 {
         loop {
             let mv = rng.below(usize::from(state.public.highest_move()) + 1) as u16;
