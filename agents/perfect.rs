@@ -30,9 +30,8 @@ impl AgentSpec for Perfect {
             slot.fill::<ThreePebbles>(Mixer(equilibrium.map_err(blame)?));
         } else if let Some(game) = slot.game().downcast::<Bobail>() {
             let start = *game.first_state().position();
-            let table = context.shared(format!("table {}", start.pawns(0).count()), || {
-                Table::for_position(&start)
-            });
+            let table = context
+                .shared(format!("table {}", start.pawns_each()), || Table::for_position(&start));
             slot.fill::<Bobail>(Oracle(table.map_err(blame)?));
         }
         Ok(())

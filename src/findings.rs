@@ -11,7 +11,7 @@ use crate::output::spreadsheet;
 use crate::plan::Plan;
 use crate::record::{GameId, Record};
 use crate::schedule::Schedule;
-use crate::stats::Results;
+use crate::stats::{Results, Summary};
 use crate::store::Reader;
 
 pub(crate) struct Findings<'a> {
@@ -48,12 +48,11 @@ impl<'a> Findings<'a> {
     }
 
     /// Writes the summary, the spreadsheet and the page.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let summary = self.results.summary();
-        files::write(&folder.join("summary.json"), serde_json::to_string_pretty(&summary)? + "\n")?;
-        files::write(&folder.join("standings.csv"), spreadsheet::standings(&summary)?)?;
+    pub fn write(&self, summary: &Summary, folder: &Path) -> Result<()> {
+        files::write(&folder.join("summary.json"), serde_json::to_string_pretty(summary)? + "\n")?;
+        files::write(&folder.join("standings.csv"), spreadsheet::standings(summary)?)?;
         let page = |gallery| {
-            files::write(&folder.join("report.html"), html::page(self.plan, &summary, gallery)?)
+            files::write(&folder.join("report.html"), html::page(self.plan, summary, gallery)?)
         };
         self.gallery.as_ref().map_or(Ok(()), page)
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::coach::{signed_values, value_grid};
 use super::terminal::{note, print, print_json};
 use crate::agent::{Candidate, Turn};
 use crate::config::inline;
@@ -87,7 +88,7 @@ impl Args {
                 Vec::new()
             }
         };
-        let signed = exact.iter().map(|(mv, value)| (mv.to_string(), value.signed()));
+
         let findings = Findings {
             position: position.to_string(),
             legal: legal.iter().map(ToString::to_string).collect(),
@@ -95,7 +96,7 @@ impl Args {
             perft: self.perft.map(|depth| perft(&game, &state, depth.into())),
             choice,
             value: exact.first().map(|(_, value)| value.signed()),
-            values: (!exact.is_empty()).then(|| signed.collect()),
+            values: (!exact.is_empty()).then(|| signed_values(&exact)),
         };
         if self.json {
             return print_json(&findings);
@@ -162,10 +163,5 @@ fn describe_choice(choice: &Choice) -> String {
 }
 
 fn describe_values(exact: &[(Move, Value)]) -> Option<String> {
-    let rows = exact.iter().map(|(mv, value)| vec![mv.to_string(), value.to_string()]);
-    Some(format!(
-        "With best play this is {}.\n{}",
-        exact.first()?.1,
-        grid(["move", "value"], &[0, 1], rows)
-    ))
+    Some(format!("With best play this is {}.\n{}", exact.first()?.1, value_grid(exact)))
 }

@@ -1,4 +1,6 @@
-//! What the solved table has to say to a person: hints and blunders.
+//! What the solved table has to say to a person: values, hints and blunders.
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -6,6 +8,7 @@ use itertools::Itertools;
 use crate::erased::{AnyGame, AnyMove, AnyState, AnyView};
 use crate::games::Bobail;
 use crate::games::bobail::{Move, Position, State};
+use crate::output::tables::grid;
 use crate::solve::bobail::{Table, Value};
 
 /// The best value, and the moves that reach it.
@@ -13,6 +16,17 @@ fn best(table: &Table, position: &Position) -> Result<(Value, String)> {
     let moves: Vec<(Move, Value)> = table.moves(position)?;
     let best = moves.first().map_or(Value::Draw, |&(_, value)| value);
     Ok((best, moves.iter().filter(|(_, value)| *value == best).map(|(mv, _)| mv).join(" or ")))
+}
+
+/// Moves with their values, in columns.
+pub fn value_grid(moves: &[(Move, Value)]) -> String {
+    let rows = moves.iter().map(|(mv, value)| vec![mv.to_string(), value.to_string()]);
+    grid(["move", "value"], &[0, 1], rows)
+}
+
+/// Moves with their values, as the JSON has them.
+pub fn signed_values(moves: &[(Move, Value)]) -> BTreeMap<String, i32> {
+    moves.iter().map(|(mv, value)| (mv.to_string(), value.signed())).collect()
 }
 
 pub fn hint(game: &AnyGame, view: &AnyView) -> String {

@@ -165,7 +165,7 @@ fn count_blunders(tournament: &Tournament) -> Result<Vec<Grade>> {
     for rules in &tournament.rules {
         let start = rules.game.downcast::<Bobail>().context(ONE_GAME)?.first_state();
         if let std::collections::btree_map::Entry::Vacant(entry) =
-            tables.entry(start.position().pawns(0).count())
+            tables.entry(start.position().pawns_each())
         {
             entry.insert(Table::for_position(start.position())?);
         }
@@ -179,7 +179,7 @@ fn count_blunders(tournament: &Tournament) -> Result<Vec<Grade>> {
             forfeits.show(record, agents);
             Replay::choices(&tournament.rules_of(id).game, record, |state, seat, mv| {
                 let position = state.typed::<State>().position();
-                let table = &tables[&position.pawns(0).count()];
+                let table = &tables[&position.pawns_each()];
                 let (moves, played) =
                     (table.moves(position)?, table.value_of_move(position, mv.typed())?);
                 let count = &mut counts[tournament.schedule.tables[id.table].point * agents.len()

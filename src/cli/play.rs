@@ -1,6 +1,5 @@
 //! `tournoi play`.
 
-use std::io::IsTerminal;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use super::spectator::watch;
-use super::terminal::{BOLD, Terminal, note, print};
+use super::terminal::{BOLD, Terminal, is_interactive, note, print};
 use crate::agent::Fault;
 use crate::agents::human::COMMANDS;
 use crate::config::keys::registered;
@@ -61,7 +60,7 @@ impl Args {
         setup.complete(&mut agents)?;
         let tournament = setup.tournament(&agents)?;
 
-        let interactive = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+        let interactive = is_interactive();
         let delay = Duration::from_millis(self.delay.unwrap_or(if interactive { 700 } else { 0 }));
         if tournament.has_people() {
             print(format!("\n{}\n{COMMANDS}", tournament.rules[0].game.presentation().help()))?;

@@ -1,12 +1,11 @@
 //! `tournoi replay`.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
 use super::coach::blunder;
-use super::terminal::{BOLD, Terminal, note, print};
+use super::terminal::{BOLD, Terminal, is_interactive, note, print};
 use crate::console::Console;
 use crate::games::Bobail;
 use crate::record::Record;
@@ -54,8 +53,7 @@ impl Args {
 
         print(format!("{BOLD}Game {}: {}{BOLD:#}", self.number, names.join(" v ")))?;
         replay.draw().map(print).transpose()?;
-        let mut steps =
-            !self.all && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+        let mut steps = !self.all && is_interactive();
         for (text, number) in record.moves.iter().zip(1..) {
             let mv =
                 replay.read(text).with_context(|| format!("move {number}")).with_context(broken)?;

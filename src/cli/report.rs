@@ -47,8 +47,8 @@ impl Args {
 
 /// Writes the files and prints the results. Timing varies, so it goes to standard error.
 pub fn present(findings: &Findings, out: Option<&Path>, json: bool) -> Result<()> {
-    let written = out.map(|folder| findings.write(folder)).transpose();
     let (plan, summary) = (findings.plan, findings.results.summary());
+    let written = out.map(|folder| findings.write(&summary, folder)).transpose();
     let printed = if json {
         print_json(&summary)
     } else {

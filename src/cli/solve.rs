@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use serde_json::json;
 
+use super::coach::{signed_values, value_grid};
 use super::load::Threads;
 use super::terminal::{note, print, print_json, progress, warn};
 use crate::config::inline;
@@ -79,7 +80,7 @@ impl Args {
     }
 
     fn bobail(&self, start: &Position) -> Result<()> {
-        let (folder, pawns) = (data_folder()?, start.pawns(0).count() as u32);
+        let (folder, pawns) = (data_folder()?, start.pawns_each());
         let sound =
             || Table::open(&folder, pawns).and_then(|table| table.check_all().map(|()| table));
         let table = match sound() {
@@ -88,17 +89,16 @@ impl Args {
         };
         let (moves, value) = (table.moves(start)?, table.value(start)?);
         if self.json {
-            let moves: BTreeMap<_, _> =
-                moves.iter().map(|(mv, value)| (mv.to_string(), value.signed())).collect();
+            let moves = signed_values(&moves);
             return print_json(
                 &json!({ "position": start.to_string(), "value": value.signed(), "values": moves, "longest": table.longest() }),
             );
         }
-        let rows = moves.iter().map(|(mv, value)| vec![mv.to_string(), value.to_string()]);
+
         print(format!(
             "{start} is {value} for player {}.\n{}",
             start.mover() + 1,
-            grid(["move", "value"], &[0, 1], rows)
+            value_grid(&moves)
         ))?;
         Ok(print(format!(
             "The longest forced result takes {}.",

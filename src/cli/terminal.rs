@@ -19,6 +19,11 @@ pub const BOLD: Style = Style::new().bold();
 /// The bars on standard error, which step aside for anything else that is written there.
 pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
+/// Whether a person is both typing and reading.
+pub fn is_interactive() -> bool {
+    stdin().is_terminal() && std::io::stdout().is_terminal()
+}
+
 /// Prints a result. A reader who has closed the pipe has quit, which is no error.
 pub fn print(text: impl Display) -> Result<(), Fault> {
     writeln!(anstream::stdout(), "{text}").map_err(|why| match why.kind() {

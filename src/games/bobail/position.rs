@@ -81,6 +81,11 @@ impl Position {
         squares(self.pawn_set(seat))
     }
 
+    /// How many pawns each side has.
+    pub(crate) fn pawns_each(&self) -> u32 {
+        self.own.count_ones()
+    }
+
     /// The bobail's square.
     #[inline]
     pub fn bobail(&self) -> Square {

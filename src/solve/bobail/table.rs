@@ -34,35 +34,41 @@ fn command(pawns: u32) -> String {
 impl Table {
     /// The table that holds `position`, from the usual folder.
     pub fn for_position(position: &Position) -> Result<Self> {
-        Self::open(&data_folder()?, position.pawns(0).count() as u32)
+        Self::open(&data_folder()?, position.pawns_each())
     }
 
-    /// Like [`for_position`](Self::for_position), but a table that was never begun is no error.
+    /// Like [`for_position`](Self::for_position), but where there is no complete table, this
+    /// gives the command that builds it.
     pub fn if_solved(position: &Position) -> Result<Result<Self, String>> {
-        let pawns = position.pawns(0).count() as u32;
-        let is_done = |folder: PathBuf| {
-            let files = Files::new(&folder, pawns);
-            files.index.exists()
-                && files.read_index(&Layout::new(pawns)).map_or(true, |index| index.complete)
-        };
-        if data_folder().is_ok_and(is_done) {
-            Self::for_position(position).map(Ok)
-        } else {
-            Ok(Err(command(pawns)))
-        }
+        let pawns = position.pawns_each();
+        let table = data_folder().map_or(Ok(None), |folder| Self::if_complete(&folder, pawns))?;
+        Ok(table.ok_or_else(|| command(pawns)))
     }
 
     pub fn open(folder: &Path, pawns: u32) -> Result<Self> {
-        let (layout, files, command) =
-            (Layout::new(pawns), Files::new(folder, pawns), command(pawns));
+        let command = command(pawns);
         ensure!(
-            files.index.exists(),
+            Files::new(folder, pawns).index.exists(),
             "this needs the solved table, which {command} builds in {}",
             folder.display()
         );
-        let rebuild = || format!("the solved table cannot be used; {command} builds it again");
+        Self::if_complete(folder, pawns)?
+            .with_context(|| format!("the solved table is unfinished; {command} resumes it"))
+    }
+
+    /// `None` if the table is absent or unfinished. A damaged one is an error.
+    fn if_complete(folder: &Path, pawns: u32) -> Result<Option<Self>> {
+        let files = Files::new(folder, pawns);
+        if !files.index.exists() {
+            return Ok(None);
+        }
+        let rebuild =
+            || format!("the solved table cannot be used; {} builds it again", command(pawns));
+        let layout = Layout::new(pawns);
         let index = files.read_index(&layout).with_context(rebuild)?;
-        ensure!(index.complete, "the solved table is unfinished; {command} resumes it");
+        if !index.complete {
+            return Ok(None);
+        }
         // SAFETY: Tournoi never writes to a complete table; it removes the file and makes another.
         let values = File::open(&files.values).and_then(|file| unsafe { Mmap::map(&file) });
         let values =
@@ -73,13 +79,13 @@ impl Table {
             rebuild(),
             files.values.display()
         );
-        Ok(Self {
+        Ok(Some(Self {
             soundness: vec![OnceLock::new(); layout.waiters.len()],
             layout,
             index,
             values,
             path: files.values,
-        })
+        }))
     }
 
     fn block(&self, block: usize) -> Result<&[u8]> {
