@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Candidate, Fault, Reasoning, Turn};
-use crate::error::SpecError;
-use crate::game::Game;
-use crate::playout::{HORIZON, MAX_PLAYOUTS, Playout};
+use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
+use crate::core::game::Game;
+use crate::play::playout::{HORIZON, MAX_PLAYOUTS, Playout};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
+use crate::util::error::SpecError;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

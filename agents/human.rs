@@ -5,12 +5,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Fault, Turn};
-use crate::console::Console;
-use crate::erased::AnyGame;
-use crate::error::SpecError;
-use crate::game::{Game, find_move};
+use crate::core::agent::{Agent, Fault, Turn};
+use crate::core::erased::AnyGame;
+use crate::core::game::{Game, find_move};
+use crate::spec::console::Console;
 use crate::spec::{AgentSpec, Slot};
+use crate::util::error::SpecError;
 
 pub const COMMANDS: &str =
     "At any prompt: `help`, `moves` for the legal moves, `hint` at Bobail, or `quit`.";

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use ndarray::s;
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Fault, Turn};
-use crate::error::SpecError;
+use crate::core::agent::{Agent, Fault, Turn};
 use crate::games::bobail::Move;
+use crate::games::bobail::solver::Table;
 use crate::games::three_pebbles::View;
+use crate::games::three_pebbles::solver::{Equilibrium, solvable_pebbles};
 use crate::games::{Bobail, ThreePebbles};
-use crate::solve::bobail::Table;
-use crate::solve::three_pebbles::{Equilibrium, solvable_pebbles};
 use crate::spec::{AgentSpec, Slot};
+use crate::util::error::SpecError;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

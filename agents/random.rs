@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Fault, Turn};
-use crate::error::SpecError;
-use crate::game::Game;
+use crate::core::agent::{Agent, Fault, Turn};
+use crate::core::game::Game;
 use crate::spec::{AgentSpec, GenericSpec, Slot};
+use crate::util::error::SpecError;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -15,4 +15,4 @@ for config in datasets/*.toml; do
 done
 
 # Cargo does not notice new files in an embedded folder.
-touch src/bundle.rs
+touch src/util/bundle.rs

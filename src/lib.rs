@@ -5,54 +5,31 @@
 //! - Call [`main`] from your own `main` to get the whole command line with your types in it, or
 //!   play a config from code with [`Tournament`].
 
-mod agent;
 #[path = "../agents/mod.rs"]
 mod agents;
-mod bundle;
 mod cli;
-mod config;
 pub mod conformance;
-mod console;
-mod context;
-mod dataset;
-mod erased;
-mod error;
-mod features;
-mod files;
-mod findings;
-mod game;
+mod core;
 pub mod games;
-mod learning;
-mod output;
-mod parallel;
-mod plan;
-mod playout;
-mod presentation;
-mod record;
-mod registry;
-mod replay;
-mod rng;
-mod runner;
-mod schedule;
-mod solve;
+mod learn;
+mod play;
+mod report;
+mod runs;
+mod setup;
 mod spec;
 mod stats;
-mod store;
-#[cfg(test)]
-mod testing;
-mod text;
-mod tournament;
+mod util;
 
-pub use agent::{Agent, Candidate, Fault, Reasoning, Turn};
-pub use cli::main;
-pub use config::inline::build_agent;
-pub use erased::{AnyGame, AnyMove, AnyState, AnyView};
-pub use error::{Error, SpecError};
-pub use features::{Decision, Features};
-pub use game::Game;
-pub use presentation::Presentation;
-pub use registry::{GameSpec, Rules};
-pub use rng::Rng;
-pub use spec::{AgentSpec, Slot};
-pub use stats::{PointSummary, Standing, Summary};
-pub use tournament::Tournament;
+pub use crate::cli::main;
+pub use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
+pub use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
+pub use crate::core::features::{Decision, Features};
+pub use crate::core::game::Game;
+pub use crate::core::presentation::Presentation;
+pub use crate::core::rng::Rng;
+pub use crate::setup::config::inline::build_agent;
+pub use crate::setup::registry::{GameSpec, Rules};
+pub use crate::setup::tournament::Tournament;
+pub use crate::spec::{AgentSpec, Slot};
+pub use crate::stats::{PointSummary, Standing, Summary};
+pub use crate::util::error::{Error, SpecError};

@@ -11,13 +11,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::agent::{Agent, Fault, Turn};
-use crate::bundle;
-use crate::erased::{AnyGame, AnyMove, AnyView};
-use crate::error::SpecError;
-use crate::files::checksum;
+use crate::core::agent::{Agent, Fault, Turn};
+use crate::core::erased::{AnyGame, AnyMove, AnyView};
 use crate::spec::{AgentSpec, Slot};
-use crate::text::excerpt;
+use crate::util::bundle;
+use crate::util::error::SpecError;
+use crate::util::files::checksum;
+use crate::util::text::excerpt;
 use pool::Pool;
 use process::Process;
 
@@ -239,7 +239,7 @@ mod tests {
     use super::read_reply;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::util::testing::seeded())]
 
         #[test]
         fn only_a_legal_move_is_accepted(line in r#"\PC*|(\{|\}|\[|\]|"move"|:|,|"a"|"b"|"c"|1|null| )*"#) {

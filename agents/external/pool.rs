@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::process::Process;
-use crate::parallel::lock;
+use crate::util::parallel::lock;
 
 /// Each process holds four file descriptors, of the 1,024 that many systems allow.
 const MAX_IDLE: usize = 64;

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::warden::Warden;
-use crate::parallel::lock;
-use crate::text::printable;
+use crate::util::parallel::lock;
+use crate::util::text::printable;
 
 const MAX_REPLY_BYTES: usize = 64 << 10;
 const STDERR_BYTES: usize = 2000;

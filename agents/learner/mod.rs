@@ -6,10 +6,10 @@ mod shelf;
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::error::SpecError;
-use crate::game::Game;
-use crate::learning::{Kind, training_commands};
+use crate::core::game::Game;
+use crate::learn::{Kind, training_commands};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
+use crate::util::error::SpecError;
 use player::{Judge, Player};
 
 #[derive(Default, Serialize, Deserialize)]

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use thread_local::ThreadLocal;
 
-use crate::agent::{Agent, Fault, Turn};
-use crate::features::{Features, Style};
-use crate::game::Game;
-use crate::learning::Classifier;
+use crate::core::agent::{Agent, Fault, Turn};
+use crate::core::features::{Features, Style};
+use crate::core::game::Game;
+use crate::learn::Classifier;
 
 /// The share of a mixed decision that is spread evenly, so that no model makes it predictable.
 const EVEN_SHARE: f64 = 0.25;

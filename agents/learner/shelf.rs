@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::bundle;
-use crate::game::Game;
-use crate::learning::{Kind, Model, train_on_the_spot};
+use crate::core::game::Game;
+use crate::learn::{Kind, Model, train_on_the_spot};
 use crate::spec::Slot;
+use crate::util::bundle;
 
 /// `source` is a file, a bundled model's name, or a kind, which stands for its default model.
 pub fn fetch(source: &str, slot: &Slot) -> Result<Arc<Model>> {

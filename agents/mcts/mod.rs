@@ -6,10 +6,10 @@ mod tree;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::SpecError;
-use crate::game::Game;
-use crate::playout::MAX_PLAYOUTS;
+use crate::core::game::Game;
+use crate::play::playout::MAX_PLAYOUTS;
 use crate::spec::{AgentSpec, GenericSpec, Slot};
+use crate::util::error::SpecError;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

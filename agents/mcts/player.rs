@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::Mcts;
 use super::search::Search;
 use super::tree::{Node, Proof, ROOT, Tree};
-use crate::agent::{Agent, Candidate, Fault, Reasoning, Turn};
-use crate::game::Game;
-use crate::rng::Rng;
+use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
+use crate::core::game::Game;
+use crate::core::rng::Rng;
 
 /// The clock is read once in this many playouts.
 const CLOCK_EVERY: u32 = 16;

@@ -6,9 +6,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::tree::{Node, Proof, ROOT, Tree};
 use super::{Mcts, Rollout};
-use crate::game::{Game, list_moves};
-use crate::playout::{HORIZON, Playout};
-use crate::rng::Rng;
+use crate::core::game::{Game, list_moves};
+use crate::core::rng::Rng;
+use crate::play::playout::{HORIZON, Playout};
 
 /// Without secrets or chance an evaluation has no noise, so it needs this much less exploring.
 const EVALUATED_EXPLORATION: f32 = 0.15;

@@ -8,16 +8,16 @@ use serde::Serialize;
 
 use super::coach::{signed_values, value_grid};
 use super::terminal::{note, print, print_json};
-use crate::agent::{Candidate, Turn};
-use crate::config::inline;
-use crate::game::{Game, moves_of, perft};
+use crate::core::agent::{Candidate, Turn};
+use crate::core::game::{Game, moves_of, perft};
+use crate::core::rng::Rng;
 use crate::games::Bobail;
+use crate::games::bobail::solver::{Table, Value};
 use crate::games::bobail::{Move, Position};
-use crate::output::tables::grid;
-use crate::rng::Rng;
-use crate::runner::ask;
-use crate::solve::bobail::{Table, Value};
-use crate::text::{count, excerpt, thousands};
+use crate::play::runner::ask;
+use crate::report::tables::grid;
+use crate::setup::config::inline;
+use crate::util::text::{count, excerpt, thousands};
 
 /// Look at a position: its legal moves, an agent's choice and why, and exact values
 #[derive(clap::Args)]

@@ -9,13 +9,13 @@ use super::forfeits::describe;
 use super::load::Config;
 use super::terminal::{Terminal, print, warn};
 use crate::agents::{external, random::Random};
-use crate::config::Seed;
-use crate::context::Context;
-use crate::record::{Fixture, GameId};
-use crate::runner::Notes;
+use crate::play::record::{Fixture, GameId};
+use crate::play::runner::Notes;
+use crate::setup::config::Seed;
+use crate::setup::tournament::Tournament;
 use crate::spec::Slot;
-use crate::text::{count, printable};
-use crate::tournament::Tournament;
+use crate::spec::context::Context;
+use crate::util::text::{count, printable};
 
 /// Validate a config, try out its bots, and say how many games it would play
 #[derive(clap::Args)]

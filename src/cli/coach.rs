@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use itertools::Itertools;
 
-use crate::erased::{AnyGame, AnyMove, AnyState, AnyView};
+use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 use crate::games::Bobail;
+use crate::games::bobail::solver::{Table, Value};
 use crate::games::bobail::{Move, Position, State};
-use crate::output::tables::grid;
-use crate::solve::bobail::{Table, Value};
+use crate::report::tables::grid;
 
 /// The best value, and the moves that reach it.
 fn best(table: &Table, position: &Position) -> Result<(Value, String)> {

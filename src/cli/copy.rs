@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::terminal::note;
-use crate::text::suggest;
-use crate::{bundle, files};
+use crate::util::text::suggest;
+use crate::util::{bundle, files};
 
 /// Write out a bundled config, and the bots that it names, as a starting point
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::terminal::warn;
-use crate::record::{Forfeit, Record};
+use crate::play::record::{Forfeit, Record};
 
 const SHOWN_PER_AGENT: usize = 3;
 

@@ -9,15 +9,15 @@ use itertools::Itertools;
 use super::forfeits::Forfeits;
 use super::load::Games;
 use super::terminal::{note, progress, warn};
-use crate::config::no_such_agent;
-use crate::dataset::{Lesson, Row, Writer};
-use crate::erased::AnyGame;
-use crate::features::Features;
-use crate::files::{is_same, write_with};
-use crate::game::Game;
-use crate::record::Record;
-use crate::replay::Replay;
-use crate::text::count;
+use crate::core::erased::AnyGame;
+use crate::core::features::Features;
+use crate::core::game::Game;
+use crate::learn::dataset::{Lesson, Row, Writer};
+use crate::play::record::Record;
+use crate::play::replay::Replay;
+use crate::setup::config::no_such_agent;
+use crate::util::files::{is_same, write_with};
+use crate::util::text::count;
 
 /// Write training data from a config's games
 #[derive(clap::Args)]

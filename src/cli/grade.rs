@@ -12,14 +12,14 @@ use super::forfeits::Forfeits;
 use super::load::Games;
 use super::terminal::{print, print_json, progress, warn};
 use crate::games::bobail::State;
+use crate::games::bobail::solver::Table;
+use crate::games::three_pebbles::solver::{exploitability, solvable_pebbles};
 use crate::games::{Bobail, ThreePebbles};
-use crate::output::{percent, tables::grid};
-use crate::plan::show_value;
-use crate::replay::Replay;
-use crate::solve::bobail::Table;
-use crate::solve::three_pebbles::{exploitability, solvable_pebbles};
-use crate::text::thousands;
-use crate::tournament::Tournament;
+use crate::play::plan::show_value;
+use crate::play::replay::Replay;
+use crate::report::{percent, tables::grid};
+use crate::setup::tournament::Tournament;
+use crate::util::text::thousands;
 
 /// Measure a config's agents against exact play
 #[derive(clap::Args)]

@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::terminal::{BOLD, print};
-use crate::bundle;
-use crate::config::keys::registered;
-use crate::learning::Model;
-use crate::registry::GameSpec;
+use crate::learn::Model;
+use crate::setup::config::keys::registered;
+use crate::setup::registry::GameSpec;
 use crate::spec::AgentSpec;
+use crate::util::bundle;
 
 /// List the games, the agent types with their keys, and the bundled configs and models
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl Args {
 
 /// Each type's name, with its purpose, keys and defaults.
 fn types<T: DeserializeOwned + Serialize>(about: fn(&T) -> &str) -> Vec<(String, String)> {
-    let describe = |kind: crate::config::keys::Registered<T>| {
+    let describe = |kind: crate::setup::config::keys::Registered<T>| {
         let defaults = serde_json::to_value(&kind.default).unwrap_or_default();
         let key = |key: &String| match &defaults[key] {
             serde_json::Value::Null => key.clone(),

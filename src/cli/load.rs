@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::terminal::note;
-use crate::bundle;
-use crate::config::{Seed, Source, draw_seed, inline};
-use crate::console::Console;
-use crate::context::Context;
-use crate::parallel::all_cores;
-use crate::text::suggest;
-use crate::tournament::Tournament;
+use crate::setup::config::{Seed, Source, draw_seed, inline};
+use crate::setup::tournament::Tournament;
+use crate::spec::console::Console;
+use crate::spec::context::Context;
+use crate::util::bundle;
+use crate::util::parallel::all_cores;
+use crate::util::text::suggest;
 
 #[derive(clap::Args)]
 pub struct Config {

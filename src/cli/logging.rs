@@ -10,7 +10,7 @@ use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::writer::BoxMakeWriter;
 
 use super::terminal::BARS;
-use crate::store::{GAMES, MANIFEST};
+use crate::runs::{GAMES, MANIFEST};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Logging")]

@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::agent::Fault;
+use crate::core::agent::Fault;
 
 /// Game-playing agents meet, and you learn how good each one is.
 #[derive(Parser)]

@@ -9,18 +9,18 @@ use toml::{Table, Value};
 
 use super::spectator::watch;
 use super::terminal::{BOLD, Terminal, is_interactive, note, print};
-use crate::agent::Fault;
 use crate::agents::human::COMMANDS;
-use crate::config::keys::registered;
-use crate::config::{Seed, inline, prepare};
-use crate::console::Console;
-use crate::context::Context;
-use crate::error::Error;
-use crate::game::Game;
-use crate::registry::GameSpec;
+use crate::core::agent::Fault;
+use crate::core::game::Game;
+use crate::setup::config::keys::registered;
+use crate::setup::config::{Seed, inline, prepare};
+use crate::setup::registry::GameSpec;
+use crate::setup::tournament::Tournament;
 use crate::spec::AgentSpec;
-use crate::text::printable;
-use crate::tournament::Tournament;
+use crate::spec::console::Console;
+use crate::spec::context::Context;
+use crate::util::error::Error;
+use crate::util::text::printable;
 
 const HUMAN: &str = "human";
 

@@ -6,15 +6,15 @@ use anyhow::{Context, Result, bail};
 
 use super::coach::blunder;
 use super::terminal::{BOLD, Terminal, is_interactive, note, print};
-use crate::console::Console;
 use crate::games::Bobail;
-use crate::record::Record;
-use crate::registry;
-use crate::replay::{Replay, seat_names};
-use crate::schedule::{Schedule, Shard};
-use crate::solve::bobail::Table;
-use crate::store::{Manifest, Reader};
-use crate::text::{count, printable};
+use crate::games::bobail::solver::Table;
+use crate::play::record::Record;
+use crate::play::replay::{Replay, seat_names};
+use crate::play::schedule::{Schedule, Shard};
+use crate::runs::{Manifest, Reader};
+use crate::setup::registry;
+use crate::spec::console::Console;
+use crate::util::text::{count, printable};
 
 /// Step through a stored game, and verify it against the rules
 #[derive(clap::Args)]

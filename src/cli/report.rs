@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::terminal::{note, print, print_json, spinner, warn};
-use crate::files::{self, Lock};
-use crate::findings::Findings;
-use crate::output::{remarks, tables};
-use crate::store::Joined;
+use crate::report::findings::Findings;
+use crate::report::{remarks, tables};
+use crate::runs::Joined;
+use crate::util::files::{self, Lock};
 
 /// Rebuild the standings and the HTML page from stored games, joining shards
 #[derive(clap::Args)]

@@ -13,16 +13,16 @@ use super::load::{Games, Loaded};
 use super::report::present;
 use super::spectator::watch;
 use super::terminal::{BARS, Terminal, error, note, progress};
-use crate::agent::Fault;
-use crate::files::Lock;
-use crate::findings::Findings;
-use crate::parallel::lock;
-use crate::plan::Format;
-use crate::record::{GameId, Record};
-use crate::schedule::Shard;
-use crate::store::{Manifest, Reader, Writer};
-use crate::text::count;
-use crate::tournament::Tournament;
+use crate::core::agent::Fault;
+use crate::play::plan::Format;
+use crate::play::record::{GameId, Record};
+use crate::play::schedule::Shard;
+use crate::report::findings::Findings;
+use crate::runs::{Manifest, Reader, Writer};
+use crate::setup::tournament::Tournament;
+use crate::util::files::Lock;
+use crate::util::parallel::lock;
+use crate::util::text::count;
 
 /// Play the games that a config declares, and print the standings
 #[derive(clap::Args)]

@@ -9,14 +9,14 @@ use serde_json::json;
 use super::coach::{signed_values, value_grid};
 use super::load::Threads;
 use super::terminal::{note, print, print_json, progress, warn};
-use crate::config::inline;
-use crate::files::Lock;
 use crate::games::bobail::Position;
+use crate::games::bobail::solver::{Needs, Solver, Table, data_folder};
+use crate::games::three_pebbles::solver::{Equilibrium, Round, solvable_pebbles};
 use crate::games::{Bobail, ThreePebbles};
-use crate::output::tables::grid;
-use crate::solve::bobail::{Needs, Solver, Table, data_folder};
-use crate::solve::three_pebbles::{Equilibrium, Round, solvable_pebbles};
-use crate::text::{count, thousands};
+use crate::report::tables::grid;
+use crate::setup::config::inline;
+use crate::util::files::Lock;
+use crate::util::text::{count, thousands};
 
 /// Compute a game's exact solution
 #[derive(clap::Args)]

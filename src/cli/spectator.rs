@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::terminal::{BOLD, Terminal};
-use crate::agent::Fault;
-use crate::parallel::lock;
-use crate::record::{GameId, Record};
-use crate::replay::{Replay, seat_names};
-use crate::text::printable;
-use crate::tournament::Tournament;
+use crate::core::agent::Fault;
+use crate::play::record::{GameId, Record};
+use crate::play::replay::{Replay, seat_names};
+use crate::setup::tournament::Tournament;
+use crate::util::parallel::lock;
+use crate::util::text::printable;
 
 /// Plays one game on the terminal, pausing for `delay` wherever there is something new to see.
 pub fn watch(

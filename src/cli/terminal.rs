@@ -8,11 +8,11 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::agent::Fault;
-use crate::console::Console;
-use crate::erased::{AnyGame, AnyView};
-use crate::parallel::lock;
-use crate::text::printable;
+use crate::core::agent::Fault;
+use crate::core::erased::{AnyGame, AnyView};
+use crate::spec::console::Console;
+use crate::util::parallel::lock;
+use crate::util::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
 

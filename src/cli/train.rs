@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::terminal::{note, print, spinner};
-use crate::learning::{Corpus, Kind, Model, Settings, Trial};
-use crate::output::{percent, tables::grid};
-use crate::text::{count, printable, thousands};
-use crate::{bundle, dataset, files};
+use crate::learn::dataset;
+use crate::learn::{Corpus, Kind, Model, Settings, Trial};
+use crate::report::{percent, tables::grid};
+use crate::util::text::{count, printable, thousands};
+use crate::util::{bundle, files};
 
 /// Beyond this many labels the confusion matrix is too wide for a terminal.
 const MAX_MATRIX: usize = 40;

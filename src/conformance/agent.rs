@@ -1,11 +1,11 @@
 //! The checks for agents.
 
-use crate::agent::{Factory, Turn};
-use crate::config::inline;
-use crate::error::Error;
-use crate::game::{Game, moves_of};
-use crate::rng::Rng;
-use crate::runner::ask;
+use crate::core::agent::{Factory, Turn};
+use crate::core::game::{Game, moves_of};
+use crate::core::rng::Rng;
+use crate::play::runner::ask;
+use crate::setup::config::inline;
+use crate::util::error::Error;
 
 const GAMES_PER_SEAT: u64 = 4;
 

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::dataset::{LABEL, LEADING};
-use crate::error::Error;
-use crate::game::{Game, MAX_PLAYERS, find_move, moves_of};
-use crate::rng::Rng;
+use crate::core::game::{Game, MAX_PLAYERS, find_move, moves_of};
+use crate::core::rng::Rng;
+use crate::learn::dataset::{LABEL, LEADING};
+use crate::util::error::Error;
 
 /// Games are played until this many positions have been checked.
 const POSITIONS: usize = 3000;

@@ -16,9 +16,9 @@ use itertools::Itertools;
 pub(crate) use sprt::Verdict;
 pub use summary::{PointSummary, Standing, Summary};
 
-use crate::plan::{Plan, Seats};
-use crate::record::{GameId, Record};
-use crate::schedule::Schedule;
+use crate::play::plan::{Plan, Seats};
+use crate::play::record::{GameId, Record};
+use crate::play::schedule::Schedule;
 use sprt::SequentialTest;
 use tally::Tally;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::interval::score_of;
-use crate::plan::Sprt;
+use crate::play::plan::Sprt;
 
 /// What an outcome that has not occurred counts as, so that any mean stays possible.
 const EMPTY_BIN: f64 = 0.001;

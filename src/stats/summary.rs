@@ -10,7 +10,7 @@ use super::interval::{Estimate, Z95, elo_of, normal_cdf};
 use super::rating::Ratings;
 use super::sprt::SprtReport;
 use super::tally::{Counts, Tally};
-use crate::plan::{Plan, Point};
+use crate::play::plan::{Plan, Point};
 
 pub const FORMAT: u32 = 1;
 

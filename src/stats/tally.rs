@@ -6,8 +6,8 @@ use nalgebra::DMatrix;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::clusters::Clusters;
-use crate::record::{Clock, Record};
-use crate::schedule::Table;
+use crate::play::record::{Clock, Record};
+use crate::play::schedule::Table;
 
 /// Repetition is looked for in the first moves of a table's first games.
 pub const COMPARED_GAMES: u64 = 48;

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::interval::ELO_PER_LOGIT;
 use super::sprt::log_likelihood_ratio;
 use super::{PointSummary, Results};
-use crate::plan::{Match, Plan, Point, Seats};
-use crate::record::{Fixture, Record};
-use crate::rng::Rng;
-use crate::schedule::Schedule;
+use crate::core::rng::Rng;
+use crate::play::plan::{Match, Plan, Point, Seats};
+use crate::play::record::{Fixture, Record};
+use crate::play::schedule::Schedule;
 
 /// Scores games whose payoffs `result` makes up. The agents are named "0", "1" and so on.
 fn judge(

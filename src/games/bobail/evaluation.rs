@@ -1,7 +1,7 @@
 //! A quick estimate of who is winning.
 //!
 //! It adds up log-odds for each pawn, by its place relative to the bobail, and for the steps that
-//! the bobail has. The weights are fitted to the solved table: see `solve/bobail/fit.rs`.
+//! the bobail has. The weights are fitted to the solved table: see `solver/fit.rs`.
 
 use super::position::{Phase, Position};
 use super::square::{SIDE, Square, squares};

@@ -2,7 +2,7 @@
 
 use super::square::{HOMES, SIDE, around, row};
 use super::{Bobail, Move, Phase, State};
-use crate::features::{Decision, Features};
+use crate::core::features::{Decision, Features};
 
 impl Features<Self> for Bobail {
     fn rules(&self) -> String {

@@ -5,6 +5,7 @@ mod features;
 mod notation;
 mod position;
 mod presentation;
+pub(crate) mod solver;
 pub(crate) mod square;
 
 use serde::Serialize;
@@ -13,11 +14,11 @@ pub use notation::NotationError;
 pub use position::{Move, Phase, Position};
 pub use square::Square;
 
-use crate::error::SpecError;
-use crate::features::Features;
-use crate::game::Game;
-use crate::presentation::Presentation;
-use crate::rng::Rng;
+use crate::core::features::Features;
+use crate::core::game::Game;
+use crate::core::presentation::Presentation;
+use crate::core::rng::Rng;
+use crate::util::error::SpecError;
 use position::Ending;
 
 /// The rules of Bobail.

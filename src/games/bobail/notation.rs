@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::position::{Move, Phase, Position};
 use super::square::{SIDE, Square};
-use crate::text::excerpt;
+use crate::util::text::excerpt;
 
 /// Text that is not a Bobail square, move or position.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::square::{BOARD, HOMES, SIDE, Square, around, squares};
-use crate::rng::Rng;
+use crate::core::rng::Rng;
 
 /// A step of the bobail or a slide of a pawn, written `A1-D1`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

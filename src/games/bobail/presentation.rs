@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::notation::read_squares;
 use super::square::{DIRECTIONS, SIDE, around};
 use super::{Bobail, Move, Phase, Position, Square, State};
-use crate::presentation::Presentation;
+use crate::core::presentation::Presentation;
 
 const PAWNS: [(char, Style); 2] =
     [('●', AnsiColor::BrightRed.on_default()), ('○', AnsiColor::BrightCyan.on_default().bold())];

@@ -1,7 +1,7 @@
 //! What the learners know of Three Pebbles.
 
 use super::{Phase, State, ThreePebbles, View};
-use crate::features::{Decision, Features};
+use crate::core::features::{Decision, Features};
 
 impl Features<Self> for ThreePebbles {
     fn rules(&self) -> String {

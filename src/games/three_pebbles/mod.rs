@@ -2,15 +2,16 @@
 
 mod features;
 mod presentation;
+pub(crate) mod solver;
 mod view;
 
 pub use view::{Phase, Reveal, View};
 
-use crate::error::SpecError;
-use crate::features::Features;
-use crate::game::{Game, MAX_PLAYERS};
-use crate::presentation::Presentation;
-use crate::rng::Rng;
+use crate::core::features::Features;
+use crate::core::game::{Game, MAX_PLAYERS};
+use crate::core::presentation::Presentation;
+use crate::core::rng::Rng;
+use crate::util::error::SpecError;
 
 const MAX_PEBBLES: usize = 100;
 

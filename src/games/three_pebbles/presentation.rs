@@ -4,8 +4,8 @@ use anstyle::Style;
 use itertools::Itertools;
 
 use super::{Phase, State, ThreePebbles, View};
-use crate::presentation::Presentation;
-use crate::text::count;
+use crate::core::presentation::Presentation;
+use crate::util::text::count;
 
 const BOLD: Style = Style::new().bold();
 

@@ -1,0 +1,146 @@
+//! What it takes to hold a seat.
+
+use std::sync::Arc;
+
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+
+/// A player of the game `G`.
+///
+/// Each seat of each game gets a fresh agent, so it may remember things between its moves. For a
+/// run to be reproducible, all its randomness must come from [`Turn::rng`].
+///
+/// ```
+/// use tournoi::{Agent, Fault, Game, Turn};
+///
+/// struct FirstMove;
+///
+/// impl<G: Game> Agent<G> for FirstMove {
+///     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
+///         Ok(turn.legal[0])
+///     }
+/// }
+/// ```
+pub trait Agent<G: Game>: Send {
+    /// Picks one of `turn.legal`. An illegal move or a panic forfeits the game.
+    ///
+    /// # Errors
+    /// When the agent cannot play on.
+    fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Move, Fault>;
+
+    /// Tells the agent what each seat was paid.
+    fn finish(&mut self, _payoffs: &[f64]) {}
+
+    /// How likely each legal move is to be chosen, as weights, if that depends on the view alone
+    /// and the agent can state it. `tournoi grade` is then exact instead of sampled.
+    fn policy(&mut self, _turn: Turn<'_, G>) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// Why the last move was chosen, for `tournoi analyze --agent`.
+    fn explain(&self) -> Option<Reasoning<G::Move>> {
+        None
+    }
+}
+
+/// All that an agent is told when it must move. The true state is out of its reach.
+#[non_exhaustive]
+pub struct Turn<'a, G: Game> {
+    /// The rules.
+    pub game: &'a G,
+    /// The agent's seat, from 0.
+    pub seat: usize,
+    /// What this seat knows.
+    pub view: &'a G::View,
+    /// The moves to choose from; never empty.
+    pub legal: &'a [G::Move],
+    /// This seat's own generator for this game.
+    pub rng: &'a mut Rng,
+}
+
+impl<'a, G: Game> Turn<'a, G> {
+    /// A turn to give to an agent, in a test or from another agent.
+    pub fn new(
+        game: &'a G,
+        seat: usize,
+        view: &'a G::View,
+        legal: &'a [G::Move],
+        rng: &'a mut Rng,
+    ) -> Self {
+        Self { game, seat, view, legal, rng }
+    }
+}
+
+/// What a search found out about the legal moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reasoning<M> {
+    /// The playouts that were really run.
+    pub playouts: u64,
+    /// The moves, the best first.
+    pub candidates: Vec<Candidate<M>>,
+    /// The moves that it expects from here on.
+    pub line: Vec<M>,
+}
+
+impl<M> Reasoning<M> {
+    /// Reasoning with no main line.
+    pub fn new(playouts: u64, candidates: Vec<Candidate<M>>) -> Self {
+        Self { playouts, candidates, line: Vec::new() }
+    }
+
+    pub(crate) fn map<N>(self, convert: impl Fn(M) -> N) -> Reasoning<N> {
+        let candidate = |Candidate { mv, visits, value, proven }| Candidate {
+            mv: convert(mv),
+            visits,
+            value,
+            proven,
+        };
+        Reasoning {
+            playouts: self.playouts,
+            candidates: self.candidates.into_iter().map(candidate).collect(),
+            line: self.line.into_iter().map(&convert).collect(),
+        }
+    }
+}
+
+/// What a search found out about one move.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Candidate<M> {
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: M,
+    /// How often it was looked at.
+    pub visits: u64,
+    /// The payoff that the mover can expect from it.
+    pub value: f64,
+    /// Whether that payoff is certain.
+    pub proven: bool,
+}
+
+impl<M> Candidate<M> {
+    /// A move whose value is an estimate.
+    pub fn new(mv: M, visits: u64, value: f64) -> Self {
+        Self { mv, visits, value, proven: false }
+    }
+}
+
+/// Why an agent gave no move.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The agent loses this game, for the reason on the first line. Further lines are details,
+    /// which are shown but not stored.
+    #[error("{0}")]
+    Forfeit(String),
+    /// The run cannot go on, through no fault of a player.
+    #[error("{0}")]
+    Abort(String),
+    /// A person has left. The run ends without an error, and this game does not count.
+    #[error("the player quit")]
+    Quit,
+}
+
+/// Makes a fresh agent for each seat of each game.
+pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>;

@@ -1,0 +1,71 @@
+//! Seats an agent for a typed game at the erased one, and the reverse.
+
+use std::sync::Arc;
+
+use super::{AnyGame, AnyMove, AnyView};
+use crate::core::agent::{Agent, Factory, Fault, Reasoning, Turn};
+use crate::core::game::Game;
+
+/// Agents for `G` out of agents for its erased twin.
+pub(crate) fn for_typed_game<G: Game>(erased: AnyGame, agents: Factory<AnyGame>) -> Factory<G> {
+    Arc::new(move || {
+        Box::new(Bridge::<G, AnyGame> {
+            game: erased.clone(),
+            agent: agents(),
+            view: |view| AnyView::new::<G>(view.clone()),
+            inward: AnyMove::new,
+            outward: AnyMove::typed,
+        })
+    })
+}
+
+/// Agents for the erased twin of `G` out of agents for `G`, whose search stays monomorphized.
+pub(crate) fn for_any_game<G: Game>(typed: G, agents: Factory<G>) -> Factory<AnyGame> {
+    Arc::new(move || {
+        Box::new(Bridge::<AnyGame, G> {
+            game: typed.clone(),
+            agent: agents(),
+            view: |view| view.typed::<G::View>().clone(),
+            inward: AnyMove::typed,
+            outward: AnyMove::new,
+        })
+    })
+}
+
+struct Bridge<Outer: Game, Inner: Game> {
+    game: Inner,
+    agent: Box<dyn Agent<Inner>>,
+    view: fn(&Outer::View) -> Inner::View,
+    inward: fn(Outer::Move) -> Inner::Move,
+    outward: fn(Inner::Move) -> Outer::Move,
+}
+
+impl<Outer: Game, Inner: Game> Bridge<Outer, Inner> {
+    fn ask<T>(
+        &mut self,
+        turn: Turn<Outer>,
+        question: impl FnOnce(&mut dyn Agent<Inner>, Turn<Inner>) -> T,
+    ) -> T {
+        let view = (self.view)(turn.view);
+        let legal: Vec<_> = turn.legal.iter().copied().map(self.inward).collect();
+        question(&mut *self.agent, Turn::new(&self.game, turn.seat, &view, &legal, turn.rng))
+    }
+}
+
+impl<Outer: Game, Inner: Game> Agent<Outer> for Bridge<Outer, Inner> {
+    fn choose(&mut self, turn: Turn<Outer>) -> Result<Outer::Move, Fault> {
+        self.ask(turn, |agent, turn| agent.choose(turn)).map(self.outward)
+    }
+
+    fn finish(&mut self, payoffs: &[f64]) {
+        self.agent.finish(payoffs);
+    }
+
+    fn explain(&self) -> Option<Reasoning<Outer::Move>> {
+        self.agent.explain().map(|reasoning| reasoning.map(self.outward))
+    }
+
+    fn policy(&mut self, turn: Turn<Outer>) -> Option<Vec<f64>> {
+        self.ask(turn, |agent, turn| agent.policy(turn))
+    }
+}

@@ -1,0 +1,86 @@
+//! What a game tells the learning agents.
+
+use crate::core::game::Game;
+
+/// One kind of choice in a game, named in lower-case ASCII. A model has a classifier for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decision {
+    pub(crate) name: &'static str,
+    pub(crate) style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    RateMoves,
+    BestLabel,
+    MixedLabels,
+}
+
+impl Decision {
+    /// Each legal move is [described](Features::describe_move), and the one most like a winner's
+    /// is played. This suits board games.
+    pub const fn rate_moves(name: &'static str) -> Self {
+        Self { name, style: Style::RateMoves }
+    }
+
+    /// The view is [described](Features::describe_view), and the legal move with the likeliest
+    /// [label](Features::label) is played.
+    pub const fn best_label(name: &'static str) -> Self {
+        Self { name, style: Style::BestLabel }
+    }
+
+    /// Like [`best_label`](Self::best_label), but labels are drawn by their likelihood, for
+    /// choices that must not be predictable.
+    pub const fn mixed_labels(name: &'static str) -> Self {
+        Self { name, style: Style::MixedLabels }
+    }
+}
+
+/// Turns views into rows of whole numbers. Features see no state, so they cannot leak a secret.
+///
+/// ```
+/// use tournoi::{Game, Rng, games::Bobail};
+///
+/// let game = Bobail::default();
+/// let features = game.features().ok_or("no features")?;
+/// let view = game.view(&game.start(&mut Rng::new(0)), 0);
+/// let mut row = vec![0; features.names().len()];
+/// features.describe_move(&view, "A1-D1".parse()?, &mut row);
+/// assert_eq!((features.names()[1], row[1]), ("rows_from_home", 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Features<G: Game> {
+    /// The game as the command line writes it, with only the keys that a model depends on:
+    /// `three-pebbles:players=2,pebbles=3`. A model plays only by the rules it was trained on.
+    fn rules(&self) -> String;
+
+    /// The features' names, in lower case with underscores.
+    fn names(&self) -> &'static [&'static str];
+
+    /// The kinds of choice; by default one, whose moves are rated.
+    fn decisions(&self) -> &'static [Decision] {
+        const { &[Decision::rate_moves("move")] }
+    }
+
+    /// Which of the [`decisions`](Self::decisions) the mover faces.
+    fn decision(&self, _view: &G::View) -> usize {
+        0
+    }
+
+    /// Fills in the features of a move, for decisions that rate moves.
+    fn describe_move(&self, _view: &G::View, _mv: G::Move, _row: &mut [i32]) {}
+
+    /// Fills in the features of a view, for decisions that predict labels.
+    fn describe_view(&self, _view: &G::View, _row: &mut [i32]) {}
+
+    /// The label that stands for a move, for decisions that predict labels.
+    fn label(&self, _mv: G::Move) -> i32 {
+        0
+    }
+
+    /// The label that hindsight shows to be right, if there is one. It is used only in training;
+    /// without it, the winners' moves are the ones to learn from.
+    fn truth(&self, _state: &G::State) -> Option<i32> {
+        None
+    }
+}

@@ -1,0 +1,177 @@
+//! The rules of a game, as the runner and the agents see them.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+
+use serde::Serialize;
+
+use crate::core::features::Features;
+use crate::core::presentation::{Plain, Presentation};
+use crate::core::rng::Rng;
+
+/// The most seats that a game may have.
+pub(crate) const MAX_PLAYERS: usize = 32;
+
+/// The validated rules of a turn-based game. Positions are separate [`State`](Self::State) values.
+///
+/// Nothing assumes two players, alternating turns or open information. Seats are numbered from 0
+/// in code, and from 1 wherever a user sees them.
+///
+/// `docs/new-game.md` implements a whole game. This plays one at random:
+///
+/// ```
+/// use tournoi::{Game, Rng};
+///
+/// fn random_payoff<G: Game>(game: &G, rng: &mut Rng) -> f64 {
+///     let (mut state, mut buffer) = (game.start(rng), Vec::new());
+///     while game.mover(&state).is_some() {
+///         let mv = game.random_move(&state, &mut buffer, rng);
+///         game.play(&mut state, mv, rng);
+///     }
+///     game.payoff(&state, 0)
+/// }
+///
+/// let payoff = random_payoff(&tournoi::games::Bobail::default(), &mut Rng::new(1));
+/// assert!([0.0, 0.5, 1.0].contains(&payoff));
+/// ```
+pub trait Game: Clone + Send + Sync + 'static {
+    /// Everything about a game in progress, secrets included. Search clones it for each playout.
+    type State: Clone + Send + 'static;
+
+    /// What one seat may know. It is all that an agent gets, and bots receive it as JSON.
+    type View: Clone + PartialEq + Debug + Serialize + Send + Sync + 'static;
+
+    /// A move, of at most 32 bytes. `Display` is its notation, which must tell it from the other
+    /// legal moves.
+    type Move: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static;
+
+    /// The number of seats, from 2 to 32.
+    fn players(&self) -> usize;
+
+    /// The position before the first move.
+    fn start(&self, chance: &mut Rng) -> Self::State;
+
+    /// The seat that moves next, or `None` once the game is over. Every game must end.
+    fn mover(&self, state: &Self::State) -> Option<usize>;
+
+    /// Appends the mover's moves, at least one, to the empty `moves`. The list and its order may
+    /// depend only on the mover's view. Not called once the game is over.
+    fn legal_moves(&self, state: &Self::State, moves: &mut Vec<Self::Move>);
+
+    /// Plays a legal move. Dice and draws take their randomness from `chance`.
+    fn play(&self, state: &mut Self::State, mv: Self::Move, chance: &mut Rng);
+
+    /// A seat's share of a finished game. Shares add up to 1: a win is 1, a loss 0, and anything
+    /// between is a draw.
+    fn payoff(&self, state: &Self::State, seat: usize) -> f64;
+
+    /// What `seat` knows of `state`.
+    fn view(&self, state: &Self::State, seat: usize) -> Self::View;
+
+    /// A state that gives this view, with its unknowns drawn at random.
+    fn sample(&self, view: &Self::View, rng: &mut Rng) -> Self::State;
+
+    /// Whether views hold the whole state and moves involve no chance. Search is then faster, and
+    /// can prove wins.
+    fn perfect_information(&self) -> bool {
+        false
+    }
+
+    /// Whether the other seats must not learn the move that is about to be made.
+    fn next_move_is_secret(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// The length so far in the game's own unit, such as rounds. By default moves are counted.
+    fn length(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// A few words on why a finished game ended.
+    fn ending(&self, _state: &Self::State) -> &'static str {
+        "game over"
+    }
+
+    /// A uniformly random legal move. Override it to speed up search; `buffer` is scratch space.
+    #[inline]
+    fn random_move(
+        &self,
+        state: &Self::State,
+        buffer: &mut Vec<Self::Move>,
+        rng: &mut Rng,
+    ) -> Self::Move {
+        rng.pick(list_moves(self, state, buffer))
+    }
+
+    /// Estimates each seat's payoff in a running game, so that search can cut playouts short.
+    /// Returns `false` where the game has no estimate, and search plays on. A game that has
+    /// estimates should have one for its start, which is where search looks for them.
+    fn evaluate(&self, _state: &Self::State, _payoffs: &mut [f32]) -> bool {
+        false
+    }
+
+    /// How the game is shown to people.
+    fn presentation(&self) -> &dyn Presentation<Self> {
+        &Plain
+    }
+
+    /// What the learning agents need, if the game supplies it.
+    fn features(&self) -> Option<&dyn Features<Self>> {
+        None
+    }
+}
+
+/// The legal moves, in a buffer that is reused.
+#[inline]
+pub(crate) fn list_moves<'a, G: Game>(
+    game: &G,
+    state: &G::State,
+    buffer: &'a mut Vec<G::Move>,
+) -> &'a [G::Move] {
+    buffer.clear();
+    game.legal_moves(state, buffer);
+    buffer
+}
+
+/// The legal moves, which are none once the game is over.
+pub(crate) fn moves_of<G: Game>(game: &G, state: &G::State) -> Vec<G::Move> {
+    let mut moves = Vec::new();
+    if game.mover(state).is_some() {
+        game.legal_moves(state, &mut moves);
+    }
+    moves
+}
+
+/// The move among `legal` that is written `text`, in any letter case if no exact one matches.
+pub(crate) fn find_move<M: Copy + Display>(legal: &[M], text: &str) -> Option<M> {
+    let find = |same: fn(&str, &str) -> bool| legal.iter().find(|mv| same(&mv.to_string(), text));
+    find(str::eq).or_else(|| find(str::eq_ignore_ascii_case)).copied()
+}
+
+/// The number of sequences of exactly `depth` moves from `state`.
+pub(crate) fn perft<G: Game>(game: &G, state: &G::State, depth: usize) -> u64 {
+    fn count<G: Game>(
+        game: &G,
+        state: &G::State,
+        lists: &mut [Vec<G::Move>],
+        rng: &mut Rng,
+    ) -> u64 {
+        let Some((list, deeper)) = lists.split_first_mut() else {
+            return 1;
+        };
+        if game.mover(state).is_none() {
+            return 0;
+        }
+        let moves = list_moves(game, state, list);
+        if deeper.is_empty() {
+            return moves.len() as u64;
+        }
+        let after = |&mv| {
+            let mut next = state.clone();
+            game.play(&mut next, mv, rng);
+            count(game, &next, deeper, rng)
+        };
+        moves.iter().map(after).sum()
+    }
+    count(game, state, &mut vec![Vec::new(); depth], &mut Rng::new(0))
+}

@@ -1,0 +1,8 @@
+//! The traits for games and agents, a game's optional abilities, and their erased forms.
+
+pub(crate) mod agent;
+pub(crate) mod erased;
+pub(crate) mod features;
+pub(crate) mod game;
+pub(crate) mod presentation;
+pub(crate) mod rng;

@@ -1,0 +1,86 @@
+//! How a game is shown to people.
+
+use crate::core::game::Game;
+
+/// A game's text for `play`, `replay`, logs and reports. Every method is optional.
+///
+/// `names` has one name for each seat. Text may carry ANSI styles, which are removed where they
+/// cannot be shown, so it must stay readable without them.
+///
+/// ```
+/// use tournoi::{Game, Rng, games::Bobail};
+///
+/// let game = Bobail::default();
+/// let view = game.view(&game.start(&mut Rng::new(0)), 0);
+/// let answer = game.presentation().interpret(&view, "a1 c1");
+/// assert!(answer.is_err_and(|why| why.contains("stops on D1")));
+/// ```
+pub trait Presentation<G: Game> {
+    /// The rules in brief, and how to type a move.
+    fn help(&self) -> String {
+        "Type one of the legal moves.".into()
+    }
+
+    /// The position as every seat may see it, or `None` if it is not worth showing now. `recent`
+    /// holds the moves that the last mover made in a row, secret ones left out.
+    fn draw(&self, _state: &G::State, _recent: &[G::Move], _names: &[&str]) -> Option<String> {
+        None
+    }
+
+    /// What every seat learns from a move.
+    fn narrate(
+        &self,
+        _before: &G::State,
+        _mv: G::Move,
+        _after: &G::State,
+        _names: &[&str],
+    ) -> Option<String> {
+        None
+    }
+
+    /// What to ask a person who is to move. Other players may read it.
+    fn prompt(&self, _view: &G::View) -> String {
+        "your move".into()
+    }
+
+    /// What to show a person who is to move, when no other player shares the screen.
+    fn reminder(&self, _view: &G::View) -> Option<String> {
+        None
+    }
+
+    /// Reads what a person typed, when it is not the notation of a legal move.
+    ///
+    /// # Errors
+    /// Why the text is not a legal move.
+    fn interpret(&self, _view: &G::View, _text: &str) -> Result<G::Move, String> {
+        Err("That is not a legal move.".into())
+    }
+}
+
+/// The presentation of a game that has none of its own: a person is shown the view itself.
+pub(crate) struct Plain;
+
+impl<G: Game> Presentation<G> for Plain {
+    fn reminder(&self, view: &G::View) -> Option<String> {
+        serde_json::to_string(view).ok()
+    }
+}
+
+/// The game's own account of a move, or a plain one that keeps secrets.
+pub(crate) fn narrate<G: Game>(
+    game: &G,
+    before: &G::State,
+    mv: G::Move,
+    after: &G::State,
+    names: &[&str],
+) -> String {
+    let own = game.presentation().narrate(before, mv, after, names);
+    own.unwrap_or_else(|| {
+        let name = game.mover(before).map_or("", |seat| names[seat]);
+        if game.next_move_is_secret(before) {
+            format!("{name} moves in secret.")
+        } else {
+            format!("{name} plays {mv}.")
+        }
+    })
+}

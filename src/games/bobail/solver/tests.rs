@@ -1,0 +1,126 @@
+//! The solver against a naive one that knows only the game's own rules.
+
+use std::path::Path;
+
+use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashMap;
+
+use super::{Solver, Table, Value};
+use crate::games::bobail::Position;
+
+fn solve(folder: &Path, pawns: u32) -> Table {
+    let mut solver = Solver::open(folder, pawns, 2).unwrap();
+    while !solver.is_complete() {
+        solver.step(|| {}).unwrap();
+    }
+    Table::open(folder, pawns).unwrap()
+}
+
+fn successors(position: &Position) -> impl Iterator<Item = Position> {
+    let mut moves = Vec::new();
+    position.list_moves(&mut moves);
+    moves.into_iter().map(|mv| position.after(mv))
+}
+
+fn position(first: &[usize], second: &[usize], bobail: usize, mover: usize) -> Position {
+    let symbol = |square| match square {
+        _ if square == bobail => 'B',
+        _ if first.contains(&square) => '1',
+        _ if second.contains(&square) => '2',
+        _ => '.',
+    };
+    let board = (0..5)
+        .map(|row| (0..5).map(|column| symbol(5 * row + column)).collect::<String>())
+        .join("/");
+    format!("{board} {mover} b").parse().unwrap()
+}
+
+/// The value of a position by two moves of look-ahead, given those at the next turn.
+fn look_ahead(position: &Position, next_turn: &impl Fn(&Position) -> Value) -> Value {
+    let value = |after: Position| match after.winner() {
+        Some(winner) if winner == position.mover() => Value::Win(1),
+        Some(_) => Value::Loss(1),
+        None if after.mover() == position.mover() => look_ahead(&after, next_turn),
+        None => next_turn(&after).before(),
+    };
+    successors(position).map(value).max().unwrap()
+}
+
+#[test]
+fn two_pawns_match_a_naive_solver() {
+    let sets = (0..25).combinations(2).collect_vec();
+    let placements = iproduct!(&sets, &sets, 5..20, 1..=2)
+        .filter(|(a, b, bobail, _)| a.iter().chain(*b).chain([bobail]).all_unique());
+    let mut open = placements
+        .map(|(a, b, bobail, mover)| position(a, b, bobail, mover))
+        .filter(|position| position.winner().is_none())
+        .collect_vec();
+    let mut values = FxHashMap::default();
+    loop {
+        let known = |position: &Position| values.get(position).copied().unwrap_or(Value::Draw);
+        let decided = open
+            .iter()
+            .map(|position| (*position, look_ahead(position, &known)))
+            .filter(|(_, value)| *value != Value::Draw)
+            .collect_vec();
+        if decided.is_empty() {
+            break;
+        }
+        values.extend(decided);
+        open.retain(|position| !values.contains_key(position));
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let table = solve(folder.path(), 2);
+    assert_eq!(values.values().map(|value| value.turns()).max(), Some(table.longest()));
+    for (position, value) in
+        values.into_iter().chain(open.into_iter().map(|position| (position, Value::Draw)))
+    {
+        assert_eq!(table.value(&position).unwrap(), value, "{position}");
+    }
+}
+
+/// Three pawns a side can trap the bobail and each other, which two cannot.
+#[test]
+fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
+    let (whole, broken) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let table = solve(whole.path(), 3);
+    let (mut squares, mut rng) = ((0..25).collect_vec(), crate::core::rng::Rng::new(1));
+    for _ in 0..200_000 {
+        rng.shuffle(&mut squares);
+        let position = position(&squares[..3], &squares[3..6], squares[6], 1 + rng.below(2));
+        if position.winner().is_none() {
+            let expected = look_ahead(&position, &|next| table.value(next).unwrap());
+            assert_eq!(table.value(&position).unwrap(), expected, "{position}");
+        }
+    }
+
+    let (mut solver, index) =
+        (Solver::open(broken.path(), 3, 1).unwrap(), broken.path().join("bobail-3.json"));
+    let mut save_after = |passes| {
+        (0..passes).for_each(|_| assert!(solver.step(|| {}).is_ok()));
+        solver.save().unwrap();
+        std::fs::read(&index).unwrap()
+    };
+    let early_index = save_after(4);
+    save_after(3);
+    std::fs::write(&index, early_index).unwrap();
+    assert_eq!(Solver::open(broken.path(), 3, 1).unwrap().passes(), 4);
+    solve(broken.path(), 3);
+    for file in ["bobail-3.values", "bobail-3.json"] {
+        assert!(
+            std::fs::read(whole.path().join(file)).unwrap()
+                == std::fs::read(broken.path().join(file)).unwrap()
+        );
+    }
+}
+
+#[test]
+fn every_distance_survives_its_byte() {
+    for value in (1..300).flat_map(|turns| [Value::Win(turns), Value::Loss(turns)]) {
+        assert_eq!(
+            Value::decode(value.code()).unwrap_or(Value::from_signed(value.signed() as i16)),
+            value
+        );
+    }
+}

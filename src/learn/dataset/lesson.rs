@@ -1,0 +1,75 @@
+//! The labelled rows that one game yields.
+
+use super::Row;
+use crate::core::features::{Features, Style};
+use crate::core::game::{Game, moves_of};
+
+pub(crate) struct Lesson<'a, G: Game> {
+    game: &'a G,
+    features: &'a dyn Features<G>,
+    rows: Vec<(Row, Label)>,
+}
+
+/// How a row's label depends on the game's result.
+enum Label {
+    Known,
+    /// The row counts only if this seat wins.
+    IfWonBy(usize),
+    /// 1 if this seat wins, and 0 if it loses.
+    ResultOf(usize),
+}
+
+impl<'a, G: Game> Lesson<'a, G> {
+    pub fn new(game: &'a G, features: &'a dyn Features<G>) -> Self {
+        Self { game, features, rows: Vec::new() }
+    }
+
+    /// Notes a move that hindsight will judge.
+    pub fn judge(&mut self, state: &G::State, seat: usize, mv: G::Move) {
+        let view = self.game.view(state, seat);
+        let (style, mut row) = self.row(&view, mv);
+        let label = match (style, self.features.truth(state)) {
+            (Style::RateMoves, _) => Label::ResultOf(seat),
+            (_, None) => Label::IfWonBy(seat),
+            (_, Some(truth)) => {
+                row.label = truth;
+                Label::Known
+            }
+        };
+        self.rows.push((row, label));
+    }
+
+    /// Notes a move that is right because a teacher made it.
+    pub fn copy(&mut self, state: &G::State, seat: usize, mv: G::Move) {
+        let view = self.game.view(state, seat);
+        let (style, row) = self.row(&view, mv);
+        self.rows.push((row, Label::Known));
+        if style == Style::RateMoves {
+            for other in moves_of(self.game, state).into_iter().filter(|&other| other != mv) {
+                self.rows.push((Row { label: 0, ..self.row(&view, other).1 }, Label::Known));
+            }
+        }
+    }
+
+    /// The row that says that `mv` is good.
+    fn row(&self, view: &G::View, mv: G::Move) -> (Style, Row) {
+        let decision = self.features.decisions()[self.features.decision(view)];
+        let mut features = vec![0; self.features.names().len()];
+        let label = if decision.style == Style::RateMoves {
+            self.features.describe_move(view, mv, &mut features);
+            1
+        } else {
+            self.features.describe_view(view, &mut features);
+            self.features.label(mv)
+        };
+        (decision.style, Row { decision: decision.name.into(), features, label })
+    }
+
+    pub fn finish(self, winner: Option<usize>) -> impl Iterator<Item = Row> + use<G> {
+        self.rows.into_iter().filter_map(move |(row, label)| match label {
+            Label::Known => Some(row),
+            Label::IfWonBy(seat) => (winner? == seat).then_some(row),
+            Label::ResultOf(seat) => Some(Row { label: (winner? == seat).into(), ..row }),
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! The data sets of the Python program at github.com/HandyS11/ThreePebbles.
+//!
+//! A row is a round of a two-player game, with the pebbles left after it. The short layout holds
+//! one hand: player 1's if they won the round, and otherwise player 2's. So only its won rounds
+//! give a total.
+
+use anyhow::Result;
+
+use super::sheet::Sheet;
+use super::{Lesson, Row, Sink, stored_rules};
+use crate::core::features::Features;
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+use crate::games::ThreePebbles;
+
+pub const COLUMNS: [&str; 5] =
+    ["nbCaillouxJ1", "nbCaillouxJ2", "choixJ1", "predictionJ1", "predictionJ2"];
+
+struct Columns {
+    left: [usize; 2],
+    first_hand: usize,
+    second_hand: Option<usize>,
+    guesses: [usize; 2],
+    winner: Option<usize>,
+}
+
+/// A round whose hands are both known.
+struct Round {
+    pebbles: [u16; 2],
+    starter: usize,
+    hands: [u16; 2],
+    guesses: [u16; 2],
+    /// Keeping only won rounds would teach a loser that the total is the winner's guess.
+    only_guesser: Option<usize>,
+}
+
+pub fn read(mut sheet: Sheet, sink: &mut impl Sink) -> Result<Vec<String>> {
+    let [left_1, left_2, first_hand, guess_1, guess_2] = COLUMNS.map(|name| sheet.column(name));
+    let columns = Columns {
+        left: [left_1?, left_2?],
+        first_hand: first_hand?,
+        second_hand: sheet.column("choixJ2").ok(),
+        guesses: [guess_1?, guess_2?],
+        winner: sheet.column("winnerRound").ok(),
+    };
+    for number in 1.. {
+        if !sheet.advance()? {
+            break;
+        }
+        // A round takes a pebble from one side at most.
+        let start = pair(&sheet, columns.left)?.into_iter().max().unwrap_or(0);
+        let game = ThreePebbles::new(&[start.into(); 2])
+            .map_err(|why| sheet.blame(columns.left[0], why))?;
+        let (mut pebbles, mut rounds) = ([start; 2], Vec::new());
+        for starter in [0, 1].into_iter().cycle() {
+            rounds.extend(read_round(&sheet, &columns, pebbles, starter)?);
+            pebbles = pair(&sheet, columns.left)?;
+            if pebbles.contains(&0) || !sheet.advance()? {
+                break;
+            }
+        }
+        let (rules, winner) =
+            (stored_rules(&game.rules()), pebbles.iter().position(|&left| left == 0));
+        for round in rounds {
+            round.rows(winner)?.into_iter().for_each(|row| sink.add(&rules, number, row));
+        }
+    }
+    Ok(ThreePebbles::new(&[1, 1])?.names().iter().map(ToString::to_string).collect())
+}
+
+fn pair(sheet: &Sheet, columns: [usize; 2]) -> Result<[u16; 2]> {
+    Ok([sheet.number(columns[0])?, sheet.number(columns[1])?])
+}
+
+fn read_round(
+    sheet: &Sheet,
+    columns: &Columns,
+    pebbles: [u16; 2],
+    starter: usize,
+) -> Result<Option<Round>> {
+    let check =
+        |holds: bool, column, why: &str| if holds { Ok(()) } else { Err(sheet.blame(column, why)) };
+    let (left, guesses) = (pair(sheet, columns.left)?, pair(sheet, columns.guesses)?);
+    let winner = (0..2).find(|&seat| left[seat] != pebbles[seat]);
+    for seat in 0..2 {
+        let follows = left[seat] == pebbles[seat] - u16::from(winner == Some(seat));
+        check(follows, columns.left[seat], "this count does not follow from the row before")?;
+        check(
+            guesses[seat] <= pebbles[0] + pebbles[1],
+            columns.guesses[seat],
+            "more than the pebbles in play",
+        )?;
+    }
+    if let Some(column) = columns.winner {
+        let agrees = sheet.number::<usize>(column)? == winner.map_or(0, |seat| seat + 1);
+        check(agrees, column, "this is not the player whose count fell")?;
+    }
+
+    const TOO_MANY: &str = "more than the player's pebbles";
+    const WRONG_TOTAL: &str = "the hands cannot add up to the winning guess";
+    let shown: u16 = sheet.number(columns.first_hand)?;
+    let (holder, other_column) = match columns.second_hand {
+        Some(column) => (0, column),
+        None => (usize::from(winner != Some(0)), columns.first_hand),
+    };
+    check(shown <= pebbles[holder], columns.first_hand, TOO_MANY)?;
+    let other = match (columns.second_hand, winner) {
+        (Some(column), _) => sheet.number(column)?,
+        (None, Some(seat)) => guesses[seat].wrapping_sub(shown),
+        (None, None) => return Ok(None),
+    };
+    check(
+        other <= pebbles[1 - holder],
+        other_column,
+        if columns.second_hand.is_some() { TOO_MANY } else { WRONG_TOTAL },
+    )?;
+    check(winner.is_none_or(|seat| guesses[seat] == shown + other), other_column, WRONG_TOTAL)?;
+    let hands = if holder == 0 { [shown, other] } else { [other, shown] };
+    Ok(Some(Round {
+        pebbles,
+        starter,
+        hands,
+        guesses,
+        only_guesser: winner.filter(|_| columns.second_hand.is_none()),
+    }))
+}
+
+impl Round {
+    /// Plays the round again, so that its rows are just those that `generate` would write.
+    fn rows(&self, game_winner: Option<usize>) -> Result<Vec<Row>> {
+        let game = ThreePebbles::new(&self.pebbles.map(usize::from))?.with_starter(self.starter)?;
+        let (mut lesson, mut chance) = (Lesson::new(&game, &game), Rng::new(0));
+        let mut state = game.start(&mut chance);
+        for (moves, only) in [(self.hands, None), (self.guesses, self.only_guesser)] {
+            for seat in [self.starter, 1 - self.starter] {
+                if only.is_none_or(|only| only == seat) {
+                    lesson.judge(&state, seat, moves[seat]);
+                }
+                game.play(&mut state, moves[seat], &mut chance);
+            }
+        }
+        Ok(lesson.finish(game_winner).collect())
+    }
+}

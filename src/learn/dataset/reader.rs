@@ -1,0 +1,63 @@
+//! Reads a data set.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+
+use super::sheet::Sheet;
+use super::{FORMAT, LABEL, LEADING, Row, Sink, original, stored_rules};
+use crate::util::files::read_text;
+use crate::util::text::excerpt;
+
+const MAX_MIB: u64 = 512;
+const MAX_FEATURES: usize = 256;
+
+/// Hands each row to `sink`, and returns the features' names.
+pub(crate) fn read(path: &Path, sink: &mut impl Sink) -> Result<Vec<String>> {
+    parse(&read_text(path, MAX_MIB)?, sink).with_context(|| path.display().to_string())
+}
+
+fn parse(text: &str, sink: &mut impl Sink) -> Result<Vec<String>> {
+    let mut sheet = Sheet::new(text, &[&LEADING[..], &[LABEL], &original::COLUMNS].concat())?;
+    if original::COLUMNS.iter().any(|name| sheet.column(name).is_ok()) {
+        return original::read(sheet, sink);
+    }
+    let [format, rules, game, decision] = LEADING.map(|name| sheet.column(name));
+    let (format, rules, game, decision, label) =
+        (format?, rules?, game?, decision?, sheet.column(LABEL)?);
+    // Sorted by name, so that the order of the columns changes nothing.
+    let features = (0..sheet.columns.len())
+        .filter(|column| {
+            ![format, rules, game, decision, label].contains(column)
+                && !sheet.columns[*column].is_empty()
+        })
+        .sorted_by_key(|&column| &sheet.columns[column])
+        .collect_vec();
+    ensure!(
+        (1..=MAX_FEATURES).contains(&features.len()),
+        "there must be 1 to {MAX_FEATURES} feature columns"
+    );
+
+    while sheet.advance()? {
+        let version: i32 = sheet.number(format)?;
+        if version != FORMAT {
+            return Err(
+                sheet.blame(format, format!("this Tournoi reads format {FORMAT}, not {version}"))
+            );
+        }
+        let name = sheet.text(decision)?;
+        if !name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')) {
+            return Err(
+                sheet.blame(decision, format!("`{}` is not a decision's name", excerpt(name)))
+            );
+        }
+        let row = Row {
+            decision: name.to_lowercase(),
+            features: features.iter().map(|&column| sheet.number(column)).try_collect()?,
+            label: sheet.number(label)?,
+        };
+        sink.add(&stored_rules(sheet.text(rules)?), sheet.number(game)?, row);
+    }
+    Ok(features.iter().map(|&column| sheet.columns[column].clone()).collect())
+}

@@ -1,0 +1,113 @@
+//! A table of cells, however a spreadsheet saved it.
+
+use std::fmt::Display;
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use csv::StringRecord;
+use itertools::Itertools;
+
+use crate::util::text::excerpt;
+
+const SEPARATORS: [u8; 5] = *b",;\t| ";
+/// How many rows may stand above the header.
+const MAX_TITLE_ROWS: usize = 50;
+
+pub struct Sheet<'a> {
+    text: &'a str,
+    reader: csv::Reader<&'a [u8]>,
+    /// The columns' names, as they are compared; empty where a column has none.
+    pub columns: Vec<String>,
+    header: StringRecord,
+    record: StringRecord,
+}
+
+fn normalise(name: &str) -> String {
+    let name = name.to_lowercase().split([' ', '-']).join("_");
+    // pandas calls its index this after reading it back.
+    if name.starts_with("unnamed:") { String::new() } else { name }
+}
+
+impl<'a> Sheet<'a> {
+    /// Finds the separator and the header: the row that names the most `expected` columns.
+    pub fn new(text: &'a str, expected: &[&str]) -> Result<Self> {
+        let open = |separator| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+            builder.from_reader(text.as_bytes())
+        };
+        let known = |row: &StringRecord| {
+            expected
+                .iter()
+                .filter(|name| row.iter().any(|cell| normalise(cell) == normalise(name)))
+                .count()
+        };
+        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
+            let rows =
+                open(separator).into_records().map_while(Result::ok).take(MAX_TITLE_ROWS + 1);
+            rows.enumerate().map(move |(index, row)| (separator, index, row))
+        });
+        let best = candidates.min_by_key(|(.., row)| std::cmp::Reverse(known(row)));
+        let Some((separator, index, header)) = best.filter(|(.., row)| known(row) >= 2) else {
+            bail!("no header row was found; `tournoi generate` writes the expected columns");
+        };
+        let mut reader = open(separator);
+        reader.records().nth(index);
+        let columns = header.iter().map(normalise).collect_vec();
+        if let Some(name) = columns.iter().filter(|name| !name.is_empty()).duplicates().next() {
+            bail!("the column `{}` appears twice", excerpt(name));
+        }
+        Ok(Self { text, reader, columns, header, record: StringRecord::new() })
+    }
+
+    pub fn column(&self, name: &str) -> Result<usize> {
+        let index = self.columns.iter().position(|column| *column == normalise(name));
+        index.ok_or_else(|| anyhow!("the column `{name}` is missing"))
+    }
+
+    /// Moves to the next row that holds data. The header may recur where files were joined.
+    pub fn advance(&mut self) -> Result<bool> {
+        while self.reader.read_record(&mut self.record)? {
+            if self.record.iter().all(str::is_empty) || self.record == self.header {
+                continue;
+            }
+            let extra = self.record.iter().skip(self.columns.len()).any(|cell| !cell.is_empty());
+            ensure!(!extra, "row {} has more cells than the header", self.row());
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// The current row's number, as an editor or a spreadsheet shows it.
+    fn row(&self) -> usize {
+        let read =
+            &self.text.as_bytes()[..(self.reader.position().byte() as usize).min(self.text.len())];
+        let breaks = read.trim_ascii_end().iter().chain(b" ").tuple_windows();
+        1 + breaks
+            .filter(|pair| {
+                matches!(pair, (b'\n', _)) || matches!(pair, (b'\r', next) if **next != b'\n')
+            })
+            .count()
+    }
+
+    pub fn blame(&self, column: usize, why: impl Display) -> Error {
+        anyhow!("row {}, column `{}`: {why}", self.row(), excerpt(&self.header[column]))
+    }
+
+    pub fn text(&self, column: usize) -> Result<&str> {
+        let cell = self.record.get(column).filter(|cell| !cell.is_empty());
+        cell.ok_or_else(|| self.blame(column, "the cell is empty"))
+    }
+
+    /// A whole number. `3.0` and `3,00` are 3, but `3.000` might be 3000.
+    pub fn number<T: std::str::FromStr>(&self, column: usize) -> Result<T> {
+        let cell = self.text(column)?;
+        let whole = match cell.split_once(['.', ',']) {
+            Some((whole, "0" | "00")) => whole,
+            _ => cell,
+        };
+        let wrong = || {
+            self.blame(column, format!("`{}` is not a plain whole number in range", excerpt(cell)))
+        };
+        whole.parse().map_err(|_| wrong())
+    }
+}

@@ -1,0 +1,17 @@
+//! Classifiers, their training and their files. Nothing here names a game.
+
+mod bayes;
+mod classifier;
+pub(crate) mod dataset;
+mod knn;
+mod model;
+mod on_the_spot;
+mod samples;
+mod svm;
+mod training;
+mod tree;
+
+pub(crate) use classifier::{Classifier, Kind, Settings};
+pub(crate) use model::{Model, training_commands};
+pub(crate) use on_the_spot::train_on_the_spot;
+pub(crate) use training::{Corpus, Trial};

@@ -1,0 +1,8 @@
+//! Which games are played, and the playing of one.
+
+pub(crate) mod plan;
+pub(crate) mod playout;
+pub(crate) mod record;
+pub(crate) mod replay;
+pub(crate) mod runner;
+pub(crate) mod schedule;

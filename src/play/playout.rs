@@ -1,0 +1,48 @@
+//! Random play to the end of a game, which the search agents share.
+
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+
+/// The most playouts that one decision may ask for.
+pub(crate) const MAX_PLAYOUTS: u32 = 1_000_000_000;
+
+/// Moves after which even a full playout settles for the game's evaluation. Large games of Three
+/// Pebbles last millions of moves.
+pub(crate) const HORIZON: u32 = 4096;
+
+/// The buffers of a playout, so that none allocates.
+#[derive(Clone)]
+pub(crate) struct Playout<G: Game> {
+    pub moves: Vec<G::Move>,
+    pub payoffs: Vec<f32>,
+}
+
+impl<G: Game> Playout<G> {
+    pub fn new(game: &G) -> Self {
+        Self { moves: Vec::new(), payoffs: vec![0.0; game.players()] }
+    }
+
+    /// Whether the game has an estimate of its start, and so presumably of other positions.
+    pub fn can_evaluate(&mut self, game: &G) -> bool {
+        game.evaluate(&game.start(&mut Rng::new(0)), &mut self.payoffs)
+    }
+
+    /// Plays at random until the game ends, or until it can be evaluated after `cutoff` moves,
+    /// and leaves the result in `payoffs`. Returns whether the game was over already.
+    #[inline]
+    pub fn run(&mut self, game: &G, mut state: G::State, cutoff: u32, rng: &mut Rng) -> bool {
+        let mut played = 0_u64;
+        while game.mover(&state).is_some() {
+            if played >= cutoff.into() && game.evaluate(&state, &mut self.payoffs) {
+                return false;
+            }
+            played += 1;
+            let mv = game.random_move(&state, &mut self.moves, rng);
+            game.play(&mut state, mv, rng);
+        }
+        for (seat, payoff) in self.payoffs.iter_mut().enumerate() {
+            *payoff = game.payoff(&state, seat) as f32;
+        }
+        played == 0
+    }
+}

@@ -1,0 +1,123 @@
+//! Follows a game from its moves alone.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::core::erased::{AnyGame, AnyMove, AnyState};
+use crate::core::game::{Game, find_move, moves_of};
+use crate::core::presentation::narrate;
+use crate::core::rng::Rng;
+use crate::play::record::{Fixture, Forfeit, Record};
+use crate::util::text::{excerpt, printable};
+
+pub(crate) struct Replay<'a> {
+    pub game: &'a AnyGame,
+    pub state: AnyState,
+    pub names: Vec<&'a str>,
+    chance: Rng,
+    /// The open moves that the last mover made in a row.
+    recent: Vec<AnyMove>,
+    last_mover: Option<usize>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(game: &'a AnyGame, fixture: &Fixture, names: Vec<&'a str>) -> Self {
+        let mut chance = Rng::new(fixture.chance_seed);
+        Self {
+            game,
+            state: game.start(&mut chance),
+            names,
+            chance,
+            recent: Vec::new(),
+            last_mover: None,
+        }
+    }
+
+    /// Calls `visit` with each move that an agent chose, its seat and the state before it.
+    pub fn choices(
+        game: &'a AnyGame,
+        record: &Record,
+        mut visit: impl FnMut(&AnyState, usize, AnyMove) -> Result<()>,
+    ) -> Result<()> {
+        let mut replay = Self::new(game, &record.fixture, Vec::new());
+        for (played, text) in record.moves.iter().enumerate() {
+            let mv = replay.read(text)?;
+            if let Some(seat) =
+                replay.mover().filter(|_| played >= record.fixture.opening_moves as usize)
+            {
+                visit(&replay.state, seat, mv)?;
+            }
+            replay.play(mv);
+        }
+        Ok(())
+    }
+
+    /// The legal move that is written `text`.
+    pub fn read(&self, text: &str) -> Result<AnyMove> {
+        find_move(&moves_of(self.game, &self.state), text)
+            .with_context(|| format!("`{}` is not a legal move here", excerpt(text)))
+    }
+
+    pub fn mover(&self) -> Option<usize> {
+        self.game.mover(&self.state)
+    }
+
+    /// Whether the seat that just moved moves again, and in the open.
+    pub fn is_mid_turn(&self) -> bool {
+        self.mover() == self.last_mover && !self.game.next_move_is_secret(&self.state)
+    }
+
+    pub fn play(&mut self, mv: AnyMove) {
+        if !self.is_mid_turn() {
+            self.recent.clear();
+        }
+        if !self.game.next_move_is_secret(&self.state) {
+            self.recent.push(mv);
+        }
+        self.last_mover = self.mover();
+        self.game.play(&mut self.state, mv, &mut self.chance);
+    }
+
+    /// Plays a move, and returns what everybody learns from it.
+    pub fn tell(&mut self, mv: AnyMove) -> String {
+        let before = self.state.clone();
+        self.play(mv);
+        narrate(self.game, &before, mv, &self.state, &self.names)
+    }
+
+    /// Checks, after the record's last move, that its result is the one that the rules give.
+    pub fn verify(&self, record: &Record) -> Result<()> {
+        let (game, state) = (self.game, &self.state);
+        let (payoffs, ending) = match (&record.forfeit, self.mover()) {
+            (Some(forfeit), mover) => {
+                ensure!(mover == Some(forfeit.seat), "the seat that forfeited was not to move");
+                (forfeit.payoffs(game.players()), Forfeit::ENDING)
+            }
+            (None, mover) => {
+                ensure!(mover.is_none(), "it is not over after its last move");
+                (
+                    (0..game.players()).map(|seat| game.payoff(state, seat)).collect(),
+                    game.ending(state),
+                )
+            }
+        };
+        ensure!(payoffs == record.payoffs, "its payoffs should be {payoffs:?}");
+        ensure!(ending == record.ending, "its ending should be `{ending}`");
+        let length = game.length(state).unwrap_or(record.moves.len() as u64);
+        ensure!(length == record.length, "its length should be {length}");
+        Ok(())
+    }
+
+    pub fn draw(&self) -> Option<String> {
+        self.game.presentation().draw(&self.state, &self.recent, &self.names)
+    }
+}
+
+/// The names at a table, with the seat added where an agent holds several.
+pub(crate) fn seat_names(names: &[&str]) -> Vec<String> {
+    let name =
+        |(seat, name): (usize, &&str)| match names.iter().filter(|&other| other == name).count() {
+            1 => printable(name),
+            _ => format!("{} {}", printable(name), seat + 1),
+        };
+    names.iter().enumerate().map(name).collect()
+}

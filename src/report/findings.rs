@@ -1,0 +1,59 @@
+//! Everything that is gathered from a run's games, and the files that show it.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::play::plan::Plan;
+use crate::play::record::{GameId, Record};
+use crate::play::schedule::Schedule;
+use crate::report::html::{self, Gallery};
+use crate::report::spreadsheet;
+use crate::runs::Reader;
+use crate::stats::{Results, Summary};
+use crate::util::files;
+
+pub(crate) struct Findings<'a> {
+    pub plan: &'a Plan,
+    pub schedule: &'a Schedule,
+    pub results: Results<'a>,
+    /// Only where there will be a page.
+    gallery: Option<Gallery<'a>>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(plan: &'a Plan, schedule: &'a Schedule, for_files: bool) -> Self {
+        Self {
+            plan,
+            schedule,
+            results: Results::new(plan, schedule),
+            gallery: for_files.then(|| Gallery::new(plan, schedule)),
+        }
+    }
+
+    /// Breaks once the stopping rule is met.
+    pub fn add(&mut self, record: &Record) -> ControlFlow<()> {
+        self.gallery.iter_mut().for_each(|gallery| gallery.add(record));
+        self.results.add(record)
+    }
+
+    /// Adds the game on the reader's current line.
+    pub fn add_stored(&mut self, id: GameId, reader: &Reader) -> Result<()> {
+        let with_moves = Results::moves_wanted(id) > 0
+            || self.gallery.as_ref().is_some_and(|gallery| gallery.shows(id));
+        // Whoever plays on asks `is_decided` first.
+        let _ = self.add(&reader.record(id, self.plan, self.schedule, with_moves)?);
+        Ok(())
+    }
+
+    /// Writes the summary, the spreadsheet and the page.
+    pub fn write(&self, summary: &Summary, folder: &Path) -> Result<()> {
+        files::write(&folder.join("summary.json"), serde_json::to_string_pretty(summary)? + "\n")?;
+        files::write(&folder.join("standings.csv"), spreadsheet::standings(summary)?)?;
+        let page = |gallery| {
+            files::write(&folder.join("report.html"), html::page(self.plan, summary, gallery)?)
+        };
+        self.gallery.as_ref().map_or(Ok(()), page)
+    }
+}

@@ -1,0 +1,56 @@
+//! `report.html`: one page that needs no network.
+
+mod gallery;
+mod sweep;
+
+use anyhow::Result;
+use itertools::Itertools;
+use minijinja::Environment;
+use minijinja::value::Serde;
+use serde_json::{Value, json};
+
+pub(crate) use gallery::Gallery;
+
+use super::{elo, percent, remarks};
+use crate::play::plan::Plan;
+use crate::stats::{PointSummary, Summary};
+use crate::util::text::thousands;
+
+/// Later points of a sweep appear in its charts only.
+const MAX_DETAILED_POINTS: usize = 100;
+const MAX_MATRIX: usize = 40;
+
+pub(crate) fn page(plan: &Plan, summary: &Summary, gallery: &Gallery) -> Result<String> {
+    let mut templates = Environment::new();
+    templates.add_filter("percent", percent);
+    templates.add_filter("elo", elo);
+    templates.add_filter("thousands", thousands);
+    templates.add_template("report.html", include_str!("report.html"))?;
+    templates.add_template("report.css", include_str!("report.css"))?;
+    templates.add_template("viewer.js", include_str!("viewer.js"))?;
+    let detailed = summary.points.iter().take(MAX_DETAILED_POINTS).enumerate();
+    let content = json!({
+        "headline": remarks::headline(plan, summary),
+        "warnings": remarks::warnings(plan, summary),
+        "sprt": remarks::sprt(plan, summary),
+        "sweep": sweep::charts(plan, summary)?,
+        "points": detailed.map(|(index, point)| section(point, gallery.histogram(index))).collect_vec(),
+        "points_left_out": summary.points.len().saturating_sub(MAX_DETAILED_POINTS),
+        "games": gallery.games(plan),
+    });
+    Ok(templates.get_template("report.html")?.render(Serde(content))?)
+}
+
+fn section(point: &PointSummary, lengths: Vec<(String, u64)>) -> Value {
+    let bounds = point.standings.iter().flat_map(|agent| [agent.elo_low, agent.elo_high]);
+    json!({
+        "title": remarks::params(point),
+        "elo_reach": bounds.map(f64::abs).fold(1.0, f64::max),
+        "gaps": remarks::gaps(point).collect_vec(),
+        "seat_rates": point.seat_rates,
+        "shows_matrix": (2..=MAX_MATRIX).contains(&point.standings.len()),
+        "commonest_length": lengths.iter().map(|(_, games)| *games).max(),
+        "lengths": lengths,
+        "results": point,
+    })
+}

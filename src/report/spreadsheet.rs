@@ -1,0 +1,50 @@
+//! `standings.csv`.
+
+use anyhow::Result;
+
+use crate::play::plan::show_value;
+use crate::stats::Summary;
+
+/// A leading apostrophe keeps a spreadsheet from running text as a formula.
+fn as_text(text: &str) -> String {
+    let looks_like_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if looks_like_formula { format!("'{text}") } else { text.into() }
+}
+
+pub(crate) fn standings(summary: &Summary) -> Result<Vec<u8>> {
+    const COLUMNS: [&str; 13] = [
+        "name",
+        "games",
+        "wins",
+        "draws",
+        "losses",
+        "forfeits",
+        "score",
+        "score_low",
+        "score_high",
+        "elo",
+        "elo_low",
+        "elo_high",
+        "mean_length",
+    ];
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(summary.points[0].params.keys().map(String::as_str).chain(COLUMNS))?;
+    for point in &summary.points {
+        let param = |value: &serde_json::Value| {
+            if value.is_number() { value.to_string() } else { as_text(&show_value(value)) }
+        };
+        for agent in &point.standings {
+            let counts = [agent.games, agent.wins, agent.draws, agent.losses, agent.forfeits]
+                .map(|count| count.to_string());
+            let scores =
+                [agent.score, agent.score_low, agent.score_high].map(|score| format!("{score:.6}"));
+            let rest = [agent.elo, agent.elo_low, agent.elo_high, point.mean_length]
+                .map(|number| format!("{number:.2}"));
+            let texts = point.params.values().map(param).chain([as_text(&agent.name)]);
+            csv.write_record(texts.chain(counts).chain(scores).chain(rest))?;
+        }
+    }
+    let table = csv.into_inner()?;
+    // Without a byte-order mark, Excel misreads anything but ASCII.
+    Ok(if table.is_ascii() { table } else { ["\u{feff}".as_bytes(), &table].concat() })
+}

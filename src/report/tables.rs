@@ -1,0 +1,156 @@
+//! A summary as text tables.
+
+use comfy_table::{CellAlignment, Table, presets};
+use itertools::Itertools;
+
+use super::{elo, percent, remarks};
+use crate::play::plan::{Plan, show_value};
+use crate::stats::{PointSummary, Standing, Summary};
+use crate::util::text::{count, printable, thousands};
+
+/// Beyond this many agents the matrix is too wide for a terminal.
+const MAX_MATRIX: usize = 30;
+
+/// Aligned columns under a header. Those listed in `left` hold words; the rest, numbers.
+pub(crate) fn grid<H: AsRef<str>>(
+    header: impl IntoIterator<Item = H>,
+    left: &[usize],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(header.into_iter().map(|cell| printable(cell.as_ref())));
+    table
+        .add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect_vec()));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if left.contains(&index) {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt()
+}
+
+pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
+    let mut parts = vec![printable(&remarks::headline(plan, summary))];
+    match &summary.points[..] {
+        [point] if point.params.is_empty() => parts.extend(one_point(point)),
+        _ => parts.extend(sweep(plan, summary)),
+    }
+    parts.extend(remarks::sprt(plan, summary).as_deref().map(printable));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
+}
+
+fn has_forfeits(point: &PointSummary) -> bool {
+    point.standings.iter().any(|standing| standing.forfeits > 0)
+}
+
+fn standing_header(forfeits: bool) -> impl Iterator<Item = &'static str> {
+    let counts = ["agent", "games", "wins", "draws", "losses"]
+        .into_iter()
+        .chain(forfeits.then_some("forfeits"));
+    counts.chain(["score", "95% interval", "Elo", "95%"])
+}
+
+fn standing_cells(standing: &Standing, forfeits: bool) -> Vec<String> {
+    let counts = [standing.games, standing.wins, standing.draws, standing.losses];
+    let counts = counts.into_iter().chain(forfeits.then_some(standing.forfeits)).map(thousands);
+    let estimates = [
+        percent(standing.score),
+        format!("{:.1}–{}", 100.0 * standing.score_low, percent(standing.score_high)),
+        elo(standing.elo),
+        format!("±{:.0}", standing.elo_high - standing.elo),
+    ];
+    std::iter::once(standing.name.clone()).chain(counts).chain(estimates).collect()
+}
+
+fn one_point(point: &PointSummary) -> [String; 4] {
+    let forfeits = has_forfeits(point);
+    let ranked = point.standings.iter().zip(1..);
+    let rows = ranked.map(|(standing, rank)| {
+        [vec![format!("{rank}")], standing_cells(standing, forfeits)].concat()
+    });
+    let standings = grid(std::iter::once("#").chain(standing_header(forfeits)), &[1], rows);
+
+    let seat = |((&wins, [rate, low, high]), seat): ((&u64, &[f64; 3]), usize)| {
+        format!(
+            "  seat {seat}: {} ({}, {:.1}–{})",
+            thousands(wins),
+            percent(*rate),
+            100.0 * low,
+            percent(*high)
+        )
+    };
+    let seats = point.seat_wins.iter().zip(&point.seat_rates).zip(1..).map(seat).join("\n");
+    let totals = format!(
+        "Mean length {:.2}, {}. Wins by seat:\n{seats}",
+        point.mean_length,
+        count(point.draws, "draw")
+    );
+    [standings, printable(&remarks::gaps(point).join("\n")), matrix(point), totals]
+}
+
+fn matrix(point: &PointSummary) -> String {
+    let agents = point.standings.len();
+    if !(2..=MAX_MATRIX).contains(&agents) {
+        return String::new();
+    }
+    let cell =
+        |share: &Option<f64>| share.map_or("-".into(), |share| format!("{:.0}", 100.0 * share));
+    let row = |((standing, shares), rank): ((&Standing, &Vec<_>), usize)| {
+        [rank.to_string(), standing.name.clone()]
+            .into_iter()
+            .chain(shares.iter().map(cell))
+            .collect()
+    };
+    let header = ["#".into(), "head to head, %".into()]
+        .into_iter()
+        .chain((1..=agents).map(|rank| rank.to_string()));
+    grid::<String>(header, &[1], point.standings.iter().zip(&point.head_to_head).zip(1..).map(row))
+}
+
+fn sweep(plan: &Plan, summary: &Summary) -> [String; 2] {
+    let keys = plan.points[0].params.iter().map(|(key, _)| key.as_str()).collect_vec();
+    let forfeits = summary.points.iter().any(has_forfeits);
+    let mut rows = Vec::new();
+    for point in &summary.points {
+        for (rank, standing) in point.standings.iter().enumerate() {
+            let mut row = keys.iter().map(|&key| show_value(&point.params[key])).collect_vec();
+            row.extend(standing_cells(standing, forfeits));
+            row[keys.len()] +=
+                if point.gaps.get(rank).is_some_and(|gap| gap.too_close) { " ~" } else { "" };
+            if rank == 0 {
+                let seats = point.seat_wins.iter().copied().map(thousands).join(" / ");
+                row.extend([format!("{:.2}", point.mean_length), seats]);
+            }
+            rows.push(row);
+        }
+    }
+    let header = keys.iter().copied().chain(standing_header(forfeits).map(|name| name as &str));
+    let header = header.chain(["mean length", "wins by seat"]).collect_vec();
+    let any_close = summary.points.iter().flat_map(|point| &point.gaps).any(|gap| gap.too_close);
+    let legend = if any_close { "~ too close to call against the next agent" } else { "" };
+    [grid(&header, &[keys.len(), header.len() - 1], rows), legend.into()]
+}
+
+/// Each agent's mean time for a move, as the range over the sweep's points.
+pub(crate) fn timing(plan: &Plan, summary: &Summary) -> Option<String> {
+    let standings = || summary.points.iter().flat_map(|point| &point.standings);
+    let range = |name: &String| {
+        let times = standings()
+            .filter(|standing| standing.name == *name)
+            .filter_map(|standing| standing.time_per_move);
+        let (least, most) = times.minmax().into_option()?;
+        Some(if least == most {
+            format!("{name} {most:.1?}")
+        } else {
+            format!("{name} {least:.1?} to {most:.1?}")
+        })
+    };
+    let ranges = plan.agents.iter().filter_map(range).join(", ");
+    (!ranges.is_empty()).then(|| format!("Time per move: {ranges}."))
+}

@@ -1,0 +1,205 @@
+//! `games.jsonl`.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Take, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::play::plan::Plan;
+use crate::play::record::{Forfeit, GameId, PerSeat, Record};
+use crate::play::schedule::Schedule;
+
+pub(crate) const GAMES: &str = "games.jsonl";
+
+/// How much play a power cut can cost.
+const SYNC_EVERY: Duration = Duration::from_secs(5);
+
+/// Seats and points count from 1.
+#[derive(Serialize, Deserialize)]
+struct Line<'a, Moves> {
+    game: u64,
+    point: usize,
+    #[serde(borrow)]
+    seats: PerSeat<Cow<'a, str>>,
+    moves: Moves,
+    payoffs: PerSeat<f64>,
+    winner: Option<usize>,
+    length: u64,
+    ending: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    forfeit: Option<LineForfeit<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LineForfeit<'a> {
+    seat: usize,
+    reason: Cow<'a, str>,
+}
+
+pub(crate) struct Writer {
+    file: File,
+    path: PathBuf,
+    synced: Instant,
+}
+
+impl Writer {
+    /// Appends after the last whole line that `reader` read, dropping a torn one.
+    pub fn after(reader: Reader) -> Result<Self> {
+        let open = || {
+            let file = File::options().create(true).append(true).open(&reader.path)?;
+            if file.metadata()?.len() > reader.bytes {
+                File::options().write(true).open(&reader.path)?.set_len(reader.bytes)?;
+            }
+            std::io::Result::Ok(file)
+        };
+        let file = open().with_context(|| format!("cannot write {}", reader.path.display()))?;
+        Ok(Self { file, path: reader.path, synced: Instant::now() })
+    }
+
+    pub fn append(&mut self, records: &[Record], plan: &Plan, schedule: &Schedule) -> Result<()> {
+        let mut lines = Vec::new();
+        for record in records {
+            let (fixture, forfeit) = (&record.fixture, record.forfeit.as_ref());
+            let line = Line {
+                game: fixture.id.number,
+                point: schedule.tables[fixture.id.table].point + 1,
+                seats: fixture.names(&plan.agents).into_iter().map(Cow::from).collect(),
+                moves: &record.moves,
+                payoffs: record.payoffs.clone(),
+                winner: record.winner().map(|seat| seat + 1),
+                length: record.length,
+                ending: Cow::from(&*record.ending),
+                forfeit: forfeit.map(|forfeit| LineForfeit {
+                    seat: forfeit.seat + 1,
+                    reason: Cow::from(&forfeit.reason),
+                }),
+            };
+            serde_json::to_writer(&mut lines, &line)?;
+            lines.push(b'\n');
+        }
+        self.file.write_all(&lines).with_context(|| self.failure())?;
+        if self.synced.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> Result<()> {
+        self.synced = Instant::now();
+        self.file.sync_data().with_context(|| self.failure())
+    }
+
+    fn failure(&self) -> String {
+        format!(
+            "cannot write {} (the games before are kept, and the same command resumes)",
+            self.path.display()
+        )
+    }
+}
+
+pub(crate) struct Reader {
+    /// The file as it was when opened, since a run may be adding to it.
+    file: Option<BufReader<Take<File>>>,
+    path: PathBuf,
+    /// The last line read.
+    pub line: Vec<u8>,
+    lines: u64,
+    bytes: u64,
+}
+
+impl Reader {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(GAMES);
+        let open = || {
+            File::open(&path)
+                .and_then(|file| Ok(BufReader::new(file.try_clone()?.take(file.metadata()?.len()))))
+        };
+        let file = path
+            .exists()
+            .then(open)
+            .transpose()
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self { file, path, line: Vec::new(), lines: 0, bytes: 0 })
+    }
+
+    /// Moves to the next whole line, if there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        let Some(file) = &mut self.file else { return Ok(false) };
+        self.line.clear();
+        file.read_until(b'\n', &mut self.line)
+            .with_context(|| format!("cannot read {}", self.path.display()))?;
+        if self.line.last() != Some(&b'\n') {
+            return Ok(false);
+        }
+        self.lines += 1;
+        self.bytes += self.line.len() as u64;
+        Ok(true)
+    }
+
+    /// Checks that the run's last game was the file's last.
+    pub fn expect_end(&mut self) -> Result<()> {
+        ensure!(
+            !self.advance()?,
+            "{}:{}: the run has no more games than come before",
+            self.path.display(),
+            self.lines
+        );
+        Ok(())
+    }
+
+    /// The current line, which must be that of the game `id`. Reading moves is most of the work.
+    pub fn record(
+        &self,
+        id: GameId,
+        plan: &Plan,
+        schedule: &Schedule,
+        with_moves: bool,
+    ) -> Result<Record> {
+        let parse = || {
+            let line: Line<&RawValue> = serde_json::from_slice(&self.line)?;
+            let (fixture, seats) = (schedule.fixture(id), line.seats.len());
+            ensure!(line.game == id.number, "expected game {}, not {}", id.number, line.game);
+            ensure!(
+                line.seats[..] == fixture.names(&plan.agents),
+                "these are not the game's seats"
+            );
+            let are_shares = line.payoffs.iter().all(|payoff| (0.0..=1.0).contains(payoff));
+            ensure!(
+                line.payoffs.len() == seats && are_shares,
+                "these are not payoffs for its seats"
+            );
+            ensure!(line.length <= u32::MAX.into(), "no game is this long");
+            ensure!(
+                line.forfeit.as_ref().is_none_or(|forfeit| (1..=seats).contains(&forfeit.seat)),
+                "no such seat forfeited"
+            );
+            let forfeit = |stored: LineForfeit| Forfeit {
+                seat: stored.seat - 1,
+                reason: stored.reason.into(),
+                details: String::new(),
+            };
+            let record = Record {
+                fixture,
+                moves: if with_moves {
+                    serde_json::from_str(line.moves.get())?
+                } else {
+                    Vec::new()
+                },
+                payoffs: line.payoffs,
+                length: line.length,
+                ending: line.ending.into_owned().into(),
+                forfeit: line.forfeit.map(forfeit).map(Box::new),
+                clocks: Vec::new(),
+            };
+            ensure!(
+                record.winner().map(|seat| seat + 1) == line.winner,
+                "the winner is not the seat that was paid"
+            );
+            Ok(record)
+        };
+        parse()
+            .with_context(|| format!("{}:{}: the line is damaged", self.path.display(), self.lines))
+    }
+}

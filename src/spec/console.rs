@@ -1,0 +1,21 @@
+//! The screen and keyboard that a `human` agent is lent.
+
+use crate::core::erased::{AnyGame, AnyView};
+
+/// Where a person reads and types.
+pub(crate) trait Console: Send + Sync {
+    /// Shows some lines.
+    fn say(&self, text: &str);
+
+    /// Reads a line, without showing it if `hidden`. `None` is the end of input.
+    fn ask(&self, prompt: &str, hidden: bool) -> Option<String>;
+
+    /// Whether several players look at this screen.
+    fn is_shared(&self) -> bool;
+
+    /// The best advice there is for the mover.
+    fn hint(&self, game: &AnyGame, view: &AnyView) -> String;
+
+    /// What the person at `seat` is called.
+    fn name(&self, seat: usize) -> String;
+}

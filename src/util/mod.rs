@@ -1,0 +1,9 @@
+//! Plumbing that knows nothing of games.
+
+pub(crate) mod bundle;
+pub(crate) mod error;
+pub(crate) mod files;
+pub(crate) mod parallel;
+#[cfg(test)]
+pub(crate) mod testing;
+pub(crate) mod text;
