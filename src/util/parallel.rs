@@ -25,86 +25,30 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct Queue<I: Iterator, R, S, B> {
-    jobs: Peekable<I>,
-    claimed: usize,
-    delivered: usize,
-    finished: BTreeMap<usize, Vec<R>>,
-    sink: S,
-    outcome: ControlFlow<B>,
-}
-
 /// Does `work` on each job, and hands the results to `sink` in the jobs' order until it breaks.
 /// Jobs of one `kind` are expected to take about equally long.
-pub(crate) fn map_in_order<J, R: Send, B: Send>(
+pub(crate) fn map_in_order<J: Send, R: Send, B: Send>(
     jobs: impl Iterator<Item = J> + Send,
     threads: usize,
     kind: impl Fn(&J) -> usize + Sync,
     work: impl Fn(J) -> R + Sync,
     sink: impl FnMut(Vec<R>) -> ControlFlow<B> + Send,
-) -> ControlFlow<B>
-where
-    J: Send,
-{
-    let queue = Mutex::new(Queue {
-        jobs: jobs.peekable(),
-        claimed: 0,
-        delivered: 0,
-        finished: BTreeMap::new(),
-        sink,
-        outcome: ControlFlow::Continue(()),
-    });
-    let (room, stopped) = (Condvar::new(), AtomicBool::new(false));
-    let span = tracing::Span::current();
-
-    let worker = || {
-        let _span = span.enter();
-        let _alarm = OnPanic(|| {
-            stopped.store(true, Relaxed);
-            drop(lock(&queue));
-            room.notify_all();
-        });
-        let (mut last_kind, mut size) = (None, 1);
-        loop {
-            let is_full = |queue: &mut Queue<_, _, _, _>| {
-                queue.claimed - queue.delivered >= BATCHES_AHEAD * threads && !stopped.load(Relaxed)
-            };
-            let mut open =
-                room.wait_while(lock(&queue), is_full).unwrap_or_else(PoisonError::into_inner);
-            let Some(next_kind) = open.jobs.peek().map(&kind).filter(|_| !stopped.load(Relaxed))
-            else {
-                return;
-            };
-            if last_kind.replace(next_kind) != Some(next_kind) {
-                size = 1;
-            }
-            let alike = std::iter::from_fn(|| open.jobs.next_if(|job| kind(job) == next_kind));
-            let batch: Vec<_> = alike.take(size).collect();
-            let ticket = open.claimed;
-            open.claimed += 1;
-            drop(open);
-
-            let started = Instant::now();
-            let mut results = Vec::with_capacity(batch.len());
-            results.extend(batch.into_iter().take_while(|_| !stopped.load(Relaxed)).map(&work));
-            size = if started.elapsed() < BATCH_TIME {
-                (2 * size).min(MAX_BATCH)
-            } else {
-                size.div_ceil(2)
-            };
-
-            let open = &mut *lock(&queue);
-            open.finished.insert(ticket, results);
-            while let Some(results) =
-                open.finished.remove(&open.delivered).filter(|_| !stopped.load(Relaxed))
-            {
-                open.delivered += 1;
-                open.outcome = (open.sink)(results);
-                stopped.fetch_or(open.outcome.is_break(), Relaxed);
-            }
-            room.notify_all();
-        }
+) -> ControlFlow<B> {
+    let pool = Pool {
+        queue: Mutex::new(Queue {
+            jobs: jobs.peekable(),
+            claimed: 0,
+            delivered: 0,
+            finished: BTreeMap::new(),
+            sink,
+            outcome: ControlFlow::Continue(()),
+        }),
+        room: Condvar::new(),
+        stopped: AtomicBool::new(false),
+        max_ahead: BATCHES_AHEAD * threads,
     };
+    let span = tracing::Span::current();
+    let worker = || span.in_scope(|| pool.work(&kind, &work));
     std::thread::scope(|scope| {
         for _ in 1..threads {
             // With fewer threads than asked for, the results are the same.
@@ -112,7 +56,138 @@ where
         }
         worker();
     });
-    queue.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+    pool.queue.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+}
+
+/// Does `work` on jobs of one kind, and hands each result to `collect` in order until it fails.
+pub(crate) fn try_for_each<J: Send, R: Send, E: Send>(
+    jobs: impl Iterator<Item = J> + Send,
+    threads: usize,
+    work: impl Fn(J) -> R + Sync,
+    mut collect: impl FnMut(R) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let sink = |results: Vec<R>| match results.into_iter().try_for_each(&mut collect) {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(error) => ControlFlow::Break(error),
+    };
+    match map_in_order(jobs, threads, |_| 0, work, sink) {
+        ControlFlow::Continue(()) => Ok(()),
+        ControlFlow::Break(error) => Err(error),
+    }
+}
+
+/// What the workers share.
+struct Pool<Jobs: Iterator, R, Sink, B> {
+    queue: Mutex<Queue<Jobs, R, Sink, B>>,
+    /// Wakes the workers that had run too far ahead.
+    room: Condvar,
+    stopped: AtomicBool,
+    max_ahead: usize,
+}
+
+/// Batches are numbered as they are claimed, and delivered in that order.
+struct Queue<Jobs: Iterator, R, Sink, B> {
+    jobs: Peekable<Jobs>,
+    claimed: usize,
+    delivered: usize,
+    finished: BTreeMap<usize, Vec<R>>,
+    sink: Sink,
+    outcome: ControlFlow<B>,
+}
+
+struct Batch<J> {
+    number: usize,
+    jobs: Vec<J>,
+}
+
+impl<Jobs: Iterator, R, Sink: FnMut(Vec<R>) -> ControlFlow<B>, B> Pool<Jobs, R, Sink, B> {
+    fn work(&self, kind: impl Fn(&Jobs::Item) -> usize, work: impl Fn(Jobs::Item) -> R) {
+        let _alarm = OnPanic(|| self.stop());
+        let mut pace = Pace::default();
+        while let Some(batch) = self.claim(&mut pace, &kind) {
+            let started = Instant::now();
+            let mut results = Vec::with_capacity(batch.jobs.len());
+            for job in batch.jobs {
+                if self.is_stopped() {
+                    break;
+                }
+                results.push(work(job));
+            }
+            pace.adjust(started.elapsed());
+            self.deliver(batch.number, results);
+        }
+    }
+
+    /// The next jobs of one kind, once there is room for their results.
+    fn claim(
+        &self,
+        pace: &mut Pace,
+        kind: impl Fn(&Jobs::Item) -> usize,
+    ) -> Option<Batch<Jobs::Item>> {
+        let mut queue = lock(&self.queue);
+        while queue.claimed - queue.delivered >= self.max_ahead && !self.is_stopped() {
+            queue = self.room.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+        if self.is_stopped() {
+            return None;
+        }
+        let next_kind = kind(queue.jobs.peek()?);
+        let alike = std::iter::from_fn(|| queue.jobs.next_if(|job| kind(job) == next_kind));
+        let jobs = alike.take(pace.size_for(next_kind)).collect();
+        let number = queue.claimed;
+        queue.claimed += 1;
+        Some(Batch { number, jobs })
+    }
+
+    /// Hands the sink this batch and those that waited for it, unless an earlier one is still out.
+    fn deliver(&self, number: usize, results: Vec<R>) {
+        let queue = &mut *lock(&self.queue);
+        queue.finished.insert(number, results);
+        while !self.is_stopped()
+            && let Some(results) = queue.finished.remove(&queue.delivered)
+        {
+            queue.delivered += 1;
+            queue.outcome = (queue.sink)(results);
+            self.stopped.fetch_or(queue.outcome.is_break(), Relaxed);
+        }
+        self.room.notify_all();
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+        // Taking the lock ensures that no worker is between its check and its wait.
+        drop(lock(&self.queue));
+        self.room.notify_all();
+    }
+}
+
+/// How many jobs one worker takes at a time.
+#[derive(Default)]
+struct Pace {
+    kind: Option<usize>,
+    size: usize,
+}
+
+impl Pace {
+    /// A new kind of job may be slow, so it starts with one.
+    fn size_for(&mut self, kind: usize) -> usize {
+        if self.kind != Some(kind) {
+            *self = Self { kind: Some(kind), size: 1 };
+        }
+        self.size
+    }
+
+    fn adjust(&mut self, last_batch_took: Duration) {
+        self.size = if last_batch_took < BATCH_TIME {
+            (2 * self.size).min(MAX_BATCH)
+        } else {
+            self.size.div_ceil(2)
+        };
+    }
 }
 
 /// Keeps the other workers from waiting for ever on one that panicked.
