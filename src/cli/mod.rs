@@ -7,6 +7,7 @@ mod copy;
 mod forfeits;
 mod generate;
 mod grade;
+mod hyperparameters;
 mod interrupt;
 mod list;
 mod load;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use super::hyperparameters::Hyperparameters;
 use super::terminal::{note, print, spinner};
 use crate::learn::dataset;
-use crate::learn::{Corpus, Kind, Model, Settings, Trial};
+use crate::learn::{Corpus, Kind, Model, Trial};
 use crate::report::{percent, tables::grid};
 use crate::util::text::{count, printable, thousands};
 use crate::util::{bundle, files};
@@ -31,19 +32,19 @@ pub struct Args {
     #[arg(long)]
     print_tree: bool,
     #[command(flatten)]
-    settings: Settings,
+    hyperparameters: Hyperparameters,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        self.settings.check()?;
+        let settings = self.hyperparameters.settings();
+        settings.check()?;
         ensure!(!files::is_same(&self.out, &self.data), "--out would overwrite the data set");
         let kinds = Kind::named(&self.model).map_or(Kind::ALL.to_vec(), |kind| vec![kind]);
         let spinner = spinner("reading");
-        let mut corpus = Corpus::new(&self.settings);
+        let mut corpus = Corpus::new(&settings);
         let features = dataset::read(&self.data, &mut corpus)?;
-        let trained =
-            corpus.train(features, &kinds, &self.settings, &|step| spinner.set_message(step));
+        let trained = corpus.train(features, &kinds, &settings, &|step| spinner.set_message(step));
         let (model, trials) = trained.with_context(|| self.data.display().to_string())?;
         drop(spinner);
 

@@ -9,8 +9,8 @@ use linfa_bayes::GaussianNb;
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
-use super::classifier::Settings;
 use super::samples::{Samples, are_usable, matrix, scaled, softmax};
+use super::settings::TrainSettings;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NaiveBayes {
@@ -40,7 +40,7 @@ struct FittedClass {
 }
 
 impl NaiveBayes {
-    pub fn fit(samples: &Samples, settings: &Settings) -> Result<Self> {
+    pub fn fit(samples: &Samples, settings: &TrainSettings) -> Result<Self> {
         let spreads = samples.spreads();
         let (vectors, classes): (Vec<_>, Vec<_>) =
             samples.rows().map(|(sample, class)| (&samples.distinct[sample].0[..], class)).unzip();

@@ -3,16 +3,15 @@
 use std::fmt;
 
 use anyhow::Result;
-use clap::ValueEnum;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::bayes::NaiveBayes;
 use super::knn::Knn;
 use super::samples::Samples;
+use super::settings::TrainSettings;
 use super::svm::Svm;
 use super::tree::Tree;
-use crate::util::error::SpecError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -34,81 +33,6 @@ impl Kind {
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.serialize(f)
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Criterion {
-    Gini,
-    Entropy,
-}
-
-/// The hyperparameters.
-#[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Hyperparameters")]
-pub(crate) struct Settings {
-    /// Picks the held-out games and the SVM's rows
-    #[arg(long, value_name = "S", default_value_t = Self::DEFAULT.seed)]
-    pub seed: u64,
-    /// The share of games kept for measuring accuracy
-    #[arg(long, value_name = "SHARE", default_value_t = Self::DEFAULT.holdout)]
-    pub holdout: f64,
-    /// tree: the most splits from the root to a leaf
-    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_depth)]
-    pub max_depth: u8,
-    /// tree: the fewest rows in a leaf
-    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.min_leaf)]
-    pub min_leaf: u32,
-    /// tree: how splits are judged
-    #[arg(long, default_value = "gini")]
-    pub criterion: Criterion,
-    /// tree: the log-loss that each class in each leaf must save; 0 prunes nothing
-    #[arg(long, value_name = "COST", default_value_t = Self::DEFAULT.pruning)]
-    pub pruning: f64,
-    /// naive-bayes: the share of a feature's variance that is added to each class's
-    #[arg(long, value_name = "SHARE", default_value_t = Self::DEFAULT.smoothing)]
-    pub smoothing: f64,
-    /// knn: the rows that vote
-    #[arg(short = 'k', long, value_name = "K", default_value_t = Self::DEFAULT.neighbours)]
-    pub neighbours: u32,
-    /// svm: the cost C of a row on the wrong side
-    #[arg(long, value_name = "C", default_value_t = Self::DEFAULT.cost)]
-    pub cost: f64,
-    /// svm: the narrowness of the kernel [default: 1 / features]
-    #[arg(long)]
-    pub gamma: Option<f64>,
-    /// svm: the rows that are sampled; memory grows with the square of this
-    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.svm_rows)]
-    pub svm_rows: u32,
-}
-
-impl Settings {
-    pub const DEFAULT: Self = Self {
-        seed: 0,
-        holdout: 0.2,
-        max_depth: 20,
-        min_leaf: 1,
-        criterion: Criterion::Gini,
-        pruning: 2.0,
-        // Games have few values and related features; sharper curves guess only the extremes.
-        smoothing: 1.0,
-        neighbours: 40,
-        cost: 1.0,
-        gamma: None,
-        svm_rows: 1500,
-    };
-
-    pub fn check(&self) -> Result<(), SpecError> {
-        SpecError::check_range("--holdout", self.holdout, 0.0..=0.9)?;
-        // A deeper tree would pass serde_json's nesting limit, and not load again.
-        SpecError::check_range("--max-depth", self.max_depth, 0..=50)?;
-        SpecError::check_range("--min-leaf", self.min_leaf, 1..=1_000_000)?;
-        SpecError::check_range("--pruning", self.pruning, 0.0..=1e6)?;
-        SpecError::check_range("--smoothing", self.smoothing, 1e-8..=1e3)?;
-        SpecError::check_range("--neighbours", self.neighbours, 1..=10_000)?;
-        SpecError::check_range("--cost", self.cost, 1e-3..=1e3)?;
-        SpecError::check_range("--gamma", self.gamma.unwrap_or(1.0), 1e-6..=1e3)?;
-        SpecError::check_range("--svm-rows", self.svm_rows, 2..=8000)
     }
 }
 
@@ -137,7 +61,7 @@ impl Classifier {
         kind: Kind,
         samples: &Samples,
         names: &[String],
-        settings: &Settings,
+        settings: &TrainSettings,
         on_class: &dyn Fn(),
     ) -> Result<Self> {
         let fitted = match kind {

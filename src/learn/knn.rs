@@ -8,8 +8,8 @@ use linfa_nn::{KdTreeIndex, NearestNeighbourIndex};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::classifier::Settings;
 use super::samples::{Sample, Samples, are_usable, class_counts, matrix, scaled, shares};
+use super::settings::TrainSettings;
 
 const LEAF_SIZE: usize = 16;
 
@@ -34,7 +34,7 @@ pub struct Knn {
 }
 
 impl Knn {
-    pub fn fit(samples: &Samples, settings: &Settings) -> Self {
+    pub fn fit(samples: &Samples, settings: &TrainSettings) -> Self {
         Self {
             neighbours: settings.neighbours,
             spreads: samples.spreads(),

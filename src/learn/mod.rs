@@ -7,11 +7,13 @@ mod knn;
 mod model;
 mod on_the_spot;
 mod samples;
+mod settings;
 mod svm;
 mod training;
 mod tree;
 
-pub(crate) use classifier::{Classifier, Kind, Settings};
+pub(crate) use classifier::{Classifier, Kind};
 pub(crate) use model::{Model, training_commands};
 pub(crate) use on_the_spot::train_on_the_spot;
+pub use settings::{Criterion, TrainSettings};
 pub(crate) use training::{Corpus, Trial};

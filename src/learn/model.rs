@@ -100,11 +100,11 @@ mod tests {
 
     use super::*;
     use crate::learn::dataset::{Row, Sink};
-    use crate::learn::{Corpus, Kind, Settings};
+    use crate::learn::{Corpus, Kind, TrainSettings};
 
     #[test]
     fn a_saved_model_predicts_exactly_as_before() {
-        let mut corpus = Corpus::new(&Settings::DEFAULT);
+        let mut corpus = Corpus::new(&TrainSettings::DEFAULT);
         for (game, a, b) in iproduct!(0..20, 0..7, -3..4) {
             corpus.add(
                 "toy",
@@ -114,7 +114,7 @@ mod tests {
         }
         for kind in Kind::ALL {
             let (model, _) = corpus
-                .train(vec!["a".into(), "b".into()], &[kind], &Settings::DEFAULT, &drop)
+                .train(vec!["a".into(), "b".into()], &[kind], &TrainSettings::DEFAULT, &drop)
                 .unwrap();
             let saved = Model::parse(&model.to_json()).unwrap();
             for (a, b) in iproduct!(-2..9, -5..6) {

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::classifier::{Kind, Settings};
+use super::classifier::Kind;
 use super::model::Model;
+use super::settings::TrainSettings;
 use super::training::Corpus;
 use crate::core::erased::AnyGame;
 use crate::core::features::Features;
@@ -21,7 +22,7 @@ pub(crate) fn train_on_the_spot(
     features: &dyn Features<AnyGame>,
     kind: Kind,
 ) -> Result<Model> {
-    let settings = Settings { holdout: 0.0, ..Settings::DEFAULT };
+    let settings = TrainSettings { holdout: 0.0, ..TrainSettings::DEFAULT };
     let (mut corpus, rules) = (Corpus::new(&settings), stored_rules(&features.rules()));
     let (mut rng, mut moves) = (Rng::new(0), 0);
     while moves < MOVES {

@@ -6,8 +6,8 @@ use linfa::prelude::{Dataset, Fit};
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
-use super::classifier::Settings;
 use super::samples::{Samples, are_usable, matrix, softmax};
+use super::settings::TrainSettings;
 use crate::core::rng::Rng;
 
 /// The margin of a class that the sampled rows all have, or all lack.
@@ -30,7 +30,7 @@ struct Machine {
 
 impl Svm {
     /// The kernel matrix is dense, so the fit uses a random sample of the rows.
-    pub fn fit(samples: &Samples, settings: &Settings, on_class: &dyn Fn()) -> Result<Self> {
+    pub fn fit(samples: &Samples, settings: &TrainSettings, on_class: &dyn Fn()) -> Result<Self> {
         let mut rows = samples.rows().collect_vec();
         Rng::new(settings.seed).shuffle(&mut rows);
         rows.truncate(settings.svm_rows as usize);

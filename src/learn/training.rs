@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::classifier::{Classifier, Kind, Settings};
+use super::classifier::{Classifier, Kind};
 use super::model::Model;
 use super::samples::{Counted, Samples, class_counts};
+use super::settings::TrainSettings;
 use crate::core::rng::Rng;
 use crate::learn::dataset::{Row, Sink};
 use crate::util::text::{excerpt, thousands};
@@ -58,7 +59,7 @@ pub(crate) struct Trial {
 type Confusion = BTreeMap<(i32, i32), u64>;
 
 impl Corpus {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &TrainSettings) -> Self {
         let (rules, decisions) = Default::default();
         Self {
             holdout: settings.holdout,
@@ -75,7 +76,7 @@ impl Corpus {
         &self,
         features: Vec<String>,
         kinds: &[Kind],
-        settings: &Settings,
+        settings: &TrainSettings,
         on_step: &dyn Fn(String),
     ) -> Result<(Model, Vec<Trial>)> {
         ensure!(self.rows > 0, "there are no rows to learn from");

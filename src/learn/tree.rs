@@ -13,8 +13,8 @@ use linfa_trees::{DecisionTree, SplitQuality};
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
-use super::classifier::{Criterion, Settings};
 use super::samples::{Sample, Samples, class_counts, matrix, shares};
+use super::settings::{Criterion, TrainSettings};
 
 /// The most ways of parting a node's classes in two that are tried.
 const MAX_PARTINGS: usize = 4;
@@ -29,7 +29,7 @@ pub enum Tree {
 }
 
 impl Tree {
-    pub fn fit(samples: &Samples, settings: &Settings) -> Result<Self> {
+    pub fn fit(samples: &Samples, settings: &TrainSettings) -> Result<Self> {
         Ok(grow(&samples.distinct.iter().collect_vec(), settings, 0)?.0)
     }
 
@@ -92,7 +92,7 @@ fn impurity(counts: &[(usize, u32)], criterion: Criterion) -> f64 {
 
 /// The best tree for `samples`, and its cost: its log-loss, plus a charge for each class in each
 /// leaf. Branches that only fit noise do not pay their way, and are pruned.
-fn grow(samples: &[&Sample], settings: &Settings, depth: u8) -> Result<(Tree, f64)> {
+fn grow(samples: &[&Sample], settings: &TrainSettings, depth: u8) -> Result<(Tree, f64)> {
     let counts = class_counts(samples.iter().copied());
     let leaf_cost = impurity(&counts, Criterion::Entropy) + settings.pruning * counts.len() as f64;
     if depth < settings.max_depth
@@ -118,7 +118,7 @@ fn grow(samples: &[&Sample], settings: &Settings, depth: u8) -> Result<(Tree, f6
 fn best_split(
     samples: &[&Sample],
     counts: &[(usize, u32)],
-    settings: &Settings,
+    settings: &TrainSettings,
 ) -> Result<Option<(usize, i32)>> {
     let partings = (counts.len() - 1).min(MAX_PARTINGS);
     let mut splits = Vec::new();
@@ -141,7 +141,7 @@ fn best_split(
 fn two_class_split(
     samples: &[&Sample],
     first_high: usize,
-    settings: &Settings,
+    settings: &TrainSettings,
 ) -> Result<Option<(usize, i32)>> {
     let weighted = samples.iter().cartesian_product([false, true]).filter_map(|(sample, high)| {
         let counts = sample.1.iter().filter(|&&(class, _)| (class >= first_high) == high);
