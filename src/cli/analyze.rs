@@ -15,8 +15,8 @@ use crate::games::Bobail;
 use crate::games::bobail::solver::{Table, Value};
 use crate::games::bobail::{Move, Position};
 use crate::play::runner::ask;
-use crate::report::tables::grid;
 use crate::setup::config::inline;
+use crate::util::grid::grid;
 use crate::util::text::{count, excerpt, thousands};
 
 /// Look at a position: its legal moves, an agent's choice and why, and exact values

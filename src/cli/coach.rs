@@ -9,7 +9,7 @@ use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 use crate::games::Bobail;
 use crate::games::bobail::solver::{Table, Value};
 use crate::games::bobail::{Move, Position, State};
-use crate::report::tables::grid;
+use crate::util::grid::grid;
 
 /// The best value, and the moves that reach it.
 fn best(table: &Table, position: &Position) -> Result<(Value, String)> {

@@ -17,8 +17,9 @@ use crate::games::three_pebbles::solver::{exploitability, solvable_pebbles};
 use crate::games::{Bobail, ThreePebbles};
 use crate::play::plan::show_value;
 use crate::play::replay::Replay;
-use crate::report::{percent, tables::grid};
+use crate::report::percent;
 use crate::setup::tournament::Tournament;
+use crate::util::grid::grid;
 use crate::util::text::thousands;
 
 /// Measure a config's agents against exact play

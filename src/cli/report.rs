@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::terminal::{note, print, print_json, spinner, warn};
 use crate::report::findings::Findings;
-use crate::report::{remarks, tables};
+use crate::report::tables;
 use crate::runs::Joined;
 use crate::util::files::{self, Lock};
 
@@ -47,16 +47,12 @@ impl Args {
 
 /// Writes the files and prints the results. Timing varies, so it goes to standard error.
 pub fn present(findings: &Findings, out: Option<&Path>, json: bool) -> Result<()> {
-    let (plan, summary) = (findings.plan, findings.results.summary());
+    let summary = findings.results.summary();
     let written = out.map(|folder| findings.write(&summary, folder)).transpose();
-    let printed = if json {
-        print_json(&summary)
-    } else {
-        print(tables::summary(plan, &summary)).map_err(Into::into)
-    };
+    let printed = if json { print_json(&summary) } else { print(&summary).map_err(Into::into) };
     written.and(printed)?;
-    tables::timing(plan, &summary).inspect(|timing| note(timing));
-    remarks::warnings(plan, &summary).iter().for_each(|warning| warn(warning));
+    tables::timing(&summary).inspect(|timing| note(timing));
+    summary.warnings().iter().for_each(|warning| warn(warning));
     out.inspect(|folder| note(&format!("The report is {}.", folder.join("report.html").display())));
     Ok(())
 }

@@ -13,9 +13,9 @@ use crate::games::bobail::Position;
 use crate::games::bobail::solver::{Needs, Solver, Table, data_folder};
 use crate::games::three_pebbles::solver::{Equilibrium, Round, solvable_pebbles};
 use crate::games::{Bobail, ThreePebbles};
-use crate::report::tables::grid;
 use crate::setup::config::inline;
 use crate::util::files::Lock;
+use crate::util::grid::grid;
 use crate::util::text::{count, thousands};
 
 /// Compute a game's exact solution

@@ -9,7 +9,8 @@ use super::hyperparameters::Hyperparameters;
 use super::terminal::{note, print, spinner};
 use crate::learn::dataset;
 use crate::learn::{Corpus, Kind, Model, Trial};
-use crate::report::{percent, tables::grid};
+use crate::report::percent;
+use crate::util::grid::grid;
 use crate::util::text::{count, printable, thousands};
 use crate::util::{bundle, files};
 

@@ -37,29 +37,50 @@ impl Default for Match {
     }
 }
 
+/// Which tables a tournament has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Format {
+#[non_exhaustive]
+pub enum Format {
+    /// One game, with the agents seated as listed.
     Single,
+    /// A table for each combination of agents.
     RoundRobin,
+    /// Only the tables with the first agent.
     Gauntlet,
 }
 
+/// Whether agents change seats from game to game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Seats {
+#[non_exhaustive]
+pub enum Seats {
+    /// Every order in turn.
     Rotate,
+    /// The order listed.
     Fixed,
 }
 
 /// The `[sprt]` table: is the first agent `elo0` or `elo1` stronger than the second?
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Sprt {
+#[non_exhaustive]
+pub struct Sprt {
+    /// The lead under H0, in logistic Elo.
     pub elo0: f64,
+    /// The lead under H1.
     pub elo1: f64,
+    /// The risk of wrongly accepting H1.
     pub alpha: f64,
+    /// The risk of wrongly accepting H0.
     pub beta: f64,
+}
+
+impl Sprt {
+    /// A test between two leads, with the usual risks of 5%.
+    pub fn new(elo0: f64, elo1: f64) -> Self {
+        Self { elo0, elo1, ..Self::default() }
+    }
 }
 
 impl Default for Sprt {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::percent;
-use crate::play::plan::{Format, Plan, Seats, show_spec, show_value};
+use crate::play::plan::{Format, Seats, show_value};
 use crate::stats::{PointSummary, Summary, Verdict};
 use crate::util::text::count;
 
@@ -11,22 +11,17 @@ use crate::util::text::count;
 const MAX_WARNINGS: usize = 5;
 
 /// The game, the format, the number of games and the seed.
-pub(crate) fn headline(plan: &Plan, summary: &Summary) -> String {
-    let mut game = plan.points[0].game.clone();
-    for (key, _) in &plan.points[0].params {
-        if let Some((key, keys)) =
-            key.strip_prefix("game.").filter(|&key| key != "type").zip(game.as_object_mut())
-        {
-            keys.remove(key);
-        }
-    }
-    let format = match plan.settings.format {
+pub(crate) fn headline(summary: &Summary) -> String {
+    let games = count(summary.points.iter().map(|point| point.games).sum(), "game");
+    let Some(background) = &summary.background else {
+        return format!("{games}, seed {}", summary.seed);
+    };
+    let format = match background.format {
         Format::Single => "single game",
         Format::RoundRobin => "round robin",
         Format::Gauntlet => "gauntlet",
     };
-    let games = count(summary.points.iter().map(|point| point.games).sum(), "game");
-    format!("{}, {format}, {games}, seed {}", show_spec(&game), summary.seed)
+    format!("{}, {format}, {games}, seed {}", background.game, summary.seed)
 }
 
 /// A point's swept values, as in `game.players = 3`.
@@ -50,9 +45,12 @@ pub(crate) fn gaps(point: &PointSummary) -> impl Iterator<Item = String> {
     })
 }
 
-pub(crate) fn sprt(plan: &Plan, summary: &Summary) -> Option<String> {
+pub(crate) fn sprt(summary: &Summary) -> Option<String> {
     let test = summary.sprt.as_ref()?;
-    let (first, second) = plan.agents.iter().collect_tuple()?;
+    let (first, second) = match &summary.background {
+        Some(background) => background.agents.iter().map(String::as_str).collect_tuple()?,
+        None => ("the first agent", "the second"),
+    };
     let (elo0, elo1) = (test.settings.elo0, test.settings.elo1);
     let verdict = match test.verdict {
         Verdict::H1 => {
@@ -69,35 +67,41 @@ pub(crate) fn sprt(plan: &Plan, summary: &Summary) -> Option<String> {
     ))
 }
 
-/// Reasons to trust the intervals less.
-pub(crate) fn warnings(plan: &Plan, summary: &Summary) -> Vec<String> {
-    let repeats = summary.points.iter().flat_map(|point| {
-        let place = if point.params.is_empty() { String::new() } else { format!(" at {}", params(point)) };
-        point.repetitions.iter().map(move |repeat| {
-            format!(
-                "{}{place} repeat the same games ({} distinct in the first {}), so the intervals are too \
-                 narrow; set or raise `match.opening_moves`",
-                repeat.agents.join(" and "),
-                repeat.distinct,
-                repeat.games,
-            )
-        })
-    });
-    let mut warnings = repeats.collect_vec();
-    if warnings.len() > MAX_WARNINGS {
-        let more = count((warnings.len() - MAX_WARNINGS) as u64, "more table");
-        warnings.splice(MAX_WARNINGS.., [format!("the same holds for {more}")]);
-    }
-    warnings.extend(
-        summary
-            .unplayed
-            .map(|games| format!("these results lack {} of the run", count(games, "game"))),
-    );
-    let settings = &plan.settings;
-    if settings.seats == Seats::Fixed && settings.format != Format::Single && plan.agents.len() > 1
-    {
+impl Summary {
+    /// Reasons to trust the intervals less, each as a sentence.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.points.iter().flat_map(repetitions).collect_vec();
+        if warnings.len() > MAX_WARNINGS {
+            let more = count((warnings.len() - MAX_WARNINGS) as u64, "more table");
+            warnings.truncate(MAX_WARNINGS);
+            warnings.push(format!("the same holds for {more}"));
+        }
+        if let Some(games) = self.unplayed {
+            warnings.push(format!("these results lack {} of the run", count(games, "game")));
+        }
+        if let Some(run) = &self.background
+            && run.seats == Seats::Fixed
+            && run.format != Format::Single
+            && run.agents.len() > 1
+        {
+            warnings.push(
+                "seats are fixed, so scores and ratings include each seat's advantage".into(),
+            );
+        }
         warnings
-            .push("seats are fixed, so scores and ratings include each seat's advantage".into());
     }
-    warnings
+}
+
+fn repetitions(point: &PointSummary) -> impl Iterator<Item = String> {
+    let place =
+        if point.params.is_empty() { String::new() } else { format!(" at {}", params(point)) };
+    point.repetitions.iter().map(move |repeat| {
+        format!(
+            "{}{place} repeat the same games ({} distinct in the first {}), so the intervals are \
+             too narrow; set or raise `match.opening_moves`",
+            repeat.agents.join(" and "),
+            repeat.distinct,
+            repeat.games,
+        )
+    })
 }

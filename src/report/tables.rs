@@ -1,48 +1,29 @@
 //! A summary as text tables.
 
-use comfy_table::{CellAlignment, Table, presets};
+use std::fmt;
+
 use itertools::Itertools;
 
 use super::{elo, percent, remarks};
-use crate::play::plan::{Plan, show_value};
+use crate::play::plan::show_value;
 use crate::stats::{PointSummary, Standing, Summary};
+use crate::util::grid::grid;
 use crate::util::text::{count, printable, thousands};
 
 /// Beyond this many agents the matrix is too wide for a terminal.
 const MAX_MATRIX: usize = 30;
 
-/// Aligned columns under a header. Those listed in `left` hold words; the rest, numbers.
-pub(crate) fn grid<H: AsRef<str>>(
-    header: impl IntoIterator<Item = H>,
-    left: &[usize],
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> String {
-    let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_header(header.into_iter().map(|cell| printable(cell.as_ref())));
-    table
-        .add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect_vec()));
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if left.contains(&index) {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut parts = vec![printable(&remarks::headline(self))];
+        match &self.points[..] {
+            [point] if point.params.is_empty() => parts.extend(one_point(point)),
+            _ => parts.extend(sweep(self)),
+        }
+        parts.extend(remarks::sprt(self).as_deref().map(printable));
+        parts.retain(|part| !part.is_empty());
+        f.write_str(&parts.join("\n\n"))
     }
-    table.trim_fmt()
-}
-
-pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
-    let mut parts = vec![printable(&remarks::headline(plan, summary))];
-    match &summary.points[..] {
-        [point] if point.params.is_empty() => parts.extend(one_point(point)),
-        _ => parts.extend(sweep(plan, summary)),
-    }
-    parts.extend(remarks::sprt(plan, summary).as_deref().map(printable));
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n\n")
 }
 
 fn has_forfeits(point: &PointSummary) -> bool {
@@ -76,22 +57,19 @@ fn one_point(point: &PointSummary) -> [String; 4] {
     });
     let standings = grid(std::iter::once("#").chain(standing_header(forfeits)), &[1], rows);
 
-    let seat = |((&wins, [rate, low, high]), seat): ((&u64, &[f64; 3]), usize)| {
-        format!(
-            "  seat {seat}: {} ({}, {:.1}–{})",
-            thousands(wins),
-            percent(*rate),
-            100.0 * low,
-            percent(*high)
-        )
-    };
-    let seats = point.seat_wins.iter().zip(&point.seat_rates).zip(1..).map(seat).join("\n");
+    let seats = (0..point.seat_wins.len()).map(|seat| seat_line(point, seat)).join("\n");
     let totals = format!(
         "Mean length {:.2}, {}. Wins by seat:\n{seats}",
         point.mean_length,
         count(point.draws, "draw")
     );
     [standings, printable(&remarks::gaps(point).join("\n")), matrix(point), totals]
+}
+
+fn seat_line(point: &PointSummary, seat: usize) -> String {
+    let wins = format!("  seat {}: {}", seat + 1, thousands(point.seat_wins[seat]));
+    let Some(rate) = point.seat_rates.get(seat) else { return wins };
+    format!("{wins} ({}, {:.1}–{})", percent(rate.mean), 100.0 * rate.low(), percent(rate.high()))
 }
 
 fn matrix(point: &PointSummary) -> String {
@@ -113,13 +91,25 @@ fn matrix(point: &PointSummary) -> String {
     grid::<String>(header, &[1], point.standings.iter().zip(&point.head_to_head).zip(1..).map(row))
 }
 
-fn sweep(plan: &Plan, summary: &Summary) -> [String; 2] {
-    let keys = plan.points[0].params.iter().map(|(key, _)| key.as_str()).collect_vec();
+fn sweep(summary: &Summary) -> [String; 2] {
+    let keys: Vec<&str> = match &summary.background {
+        Some(background) => background.swept_keys.iter().map(String::as_str).collect(),
+        None => summary
+            .points
+            .iter()
+            .flat_map(|point| point.params.keys())
+            .map(String::as_str)
+            .unique()
+            .collect(),
+    };
     let forfeits = summary.points.iter().any(has_forfeits);
     let mut rows = Vec::new();
     for point in &summary.points {
         for (rank, standing) in point.standings.iter().enumerate() {
-            let mut row = keys.iter().map(|&key| show_value(&point.params[key])).collect_vec();
+            let mut row = keys
+                .iter()
+                .map(|&key| point.params.get(key).map(show_value).unwrap_or_default())
+                .collect_vec();
             row.extend(standing_cells(standing, forfeits));
             row[keys.len()] +=
                 if point.gaps.get(rank).is_some_and(|gap| gap.too_close) { " ~" } else { "" };
@@ -138,7 +128,7 @@ fn sweep(plan: &Plan, summary: &Summary) -> [String; 2] {
 }
 
 /// Each agent's mean time for a move, as the range over the sweep's points.
-pub(crate) fn timing(plan: &Plan, summary: &Summary) -> Option<String> {
+pub(crate) fn timing(summary: &Summary) -> Option<String> {
     let standings = || summary.points.iter().flat_map(|point| &point.standings);
     let range = |name: &String| {
         let times = standings()
@@ -151,6 +141,6 @@ pub(crate) fn timing(plan: &Plan, summary: &Summary) -> Option<String> {
             format!("{name} {least:.1?} to {most:.1?}")
         })
     };
-    let ranges = plan.agents.iter().filter_map(range).join(", ");
+    let ranges = summary.background.as_ref()?.agents.iter().filter_map(range).join(", ");
     (!ranges.is_empty()).then(|| format!("Time per move: {ranges}."))
 }

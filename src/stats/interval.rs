@@ -32,7 +32,7 @@ pub fn normal_cdf(z: f64) -> f64 {
 }
 
 /// A mean score and its standard error.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub mean: f64,
     pub error: f64,

@@ -2,6 +2,7 @@
 
 mod clusters;
 mod interval;
+mod point;
 mod rating;
 mod sprt;
 mod summary;
@@ -13,8 +14,9 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-pub(crate) use sprt::Verdict;
-pub use summary::{PointSummary, Standing, Summary};
+pub use sprt::{SprtReport, Verdict};
+use summary::Background;
+pub use summary::{Gap, PointSummary, Standing, Summary};
 
 use crate::play::plan::{Plan, Seats};
 use crate::play::record::{GameId, Record};
@@ -67,7 +69,7 @@ impl<'a> Results<'a> {
 
     pub fn summary(&self) -> Summary {
         let by_point = self.tallies.chunk_by(|a, b| a.table.point == b.table.point);
-        let point = |(point, tallies)| PointSummary::new(self.plan, point, tallies);
+        let point = |(point, tallies)| point::summarize(&self.plan.agents, point, tallies);
         Summary {
             format: summary::FORMAT,
             seed: self.plan.seed,
@@ -75,6 +77,7 @@ impl<'a> Results<'a> {
                 .filter(|&games| games > 0 && !self.is_decided()),
             points: self.plan.points.iter().zip(by_point).map(point).collect_vec(),
             sprt: self.test.as_ref().map(SequentialTest::report),
+            background: Some(Background::of(self.plan)),
         }
     }
 }

@@ -6,7 +6,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::interval::{ELO_PER_LOGIT, MIN_VARIANCE, unseen_together};
-use super::tally::Tally;
+use super::tally::{Deal, Tally};
 
 /// In Elo, with a mean of 0.
 pub struct Ratings {
@@ -17,8 +17,7 @@ pub struct Ratings {
 /// One table's results, as the model sees them.
 struct Evidence<'a> {
     tally: &'a Tally<'a>,
-    /// For each deal: the seats that each member holds, and what each was paid.
-    deals: Vec<(Vec<f64>, Vec<f64>)>,
+    deals: Vec<Deal>,
 }
 
 impl Evidence<'_> {
@@ -28,7 +27,7 @@ impl Evidence<'_> {
 
     fn add_draws(&mut self, games: f64) {
         let per_seat = games / (self.deals.len() * self.tally.seat_wins.len()) as f64;
-        for (held, paid) in &mut self.deals {
+        for Deal { held, paid } in &mut self.deals {
             paid.iter_mut().zip(&*held).for_each(|(paid, held)| *paid += held * per_seat);
         }
     }
@@ -40,7 +39,7 @@ impl Evidence<'_> {
             let weights = strengths.component_mul(&DVector::from_column_slice(held));
             &weights / weights.sum()
         };
-        self.deals.iter().map(|(held, _)| chances(held)).collect()
+        self.deals.iter().map(|deal| chances(&deal.held)).collect()
     }
 
     /// The gradient of the log-likelihood, and its curvature.
@@ -48,7 +47,7 @@ impl Evidence<'_> {
         let members = self.agents().len();
         let (mut gradient, mut curvature) =
             (DVector::zeros(members), DMatrix::zeros(members, members));
-        for ((_, paid), chances) in self.deals.iter().zip(self.chances(logits)) {
+        for (Deal { paid, .. }, chances) in self.deals.iter().zip(self.chances(logits)) {
             let games: f64 = paid.iter().sum();
             gradient += DVector::from_column_slice(paid) - games * &chances;
             curvature +=
@@ -93,7 +92,7 @@ fn has_finite_fit(agents: usize, evidence: &[Evidence]) -> bool {
     let mut scored_on = vec![vec![false; agents]; agents];
     for table in evidence {
         for (member, &agent) in table.agents().iter().enumerate() {
-            if table.deals.iter().any(|(_, paid)| paid[member] > 0.0) {
+            if table.deals.iter().any(|deal| deal.paid[member] > 0.0) {
                 table.agents().iter().for_each(|&other| scored_on[agent][other] = true);
             }
         }

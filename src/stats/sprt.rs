@@ -1,6 +1,6 @@
 //! The sequential probability ratio test between two agents.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::interval::score_of;
 use crate::play::plan::Sprt;
@@ -8,21 +8,33 @@ use crate::play::plan::Sprt;
 /// What an outcome that has not occurred counts as, so that any mean stays possible.
 const EMPTY_BIN: f64 = 0.001;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// What a sequential test concluded about the first agent's lead over the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// `elo0` fits the games better than `elo1`.
     H0,
+    /// `elo1` fits them better.
     H1,
+    /// The games ran out first.
     Undecided,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct SprtReport {
+/// Where a sequential test stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SprtReport {
+    /// The hypotheses and the risks.
     #[serde(flatten)]
     pub settings: Sprt,
+    /// The log-likelihood ratio of H1 to H0.
     pub llr: f64,
+    /// The ratio at which H0 is accepted.
     pub lower: f64,
+    /// The ratio at which H1 is accepted.
     pub upper: f64,
+    /// The conclusion so far.
     pub verdict: Verdict,
 }
 

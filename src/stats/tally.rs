@@ -36,6 +36,14 @@ impl Counts {
     }
 }
 
+/// The games of a table in which the seats were shared out alike. Both lists are by member.
+pub struct Deal {
+    /// The seats held in each game.
+    pub held: Vec<f64>,
+    /// The payoffs of all games together.
+    pub paid: Vec<f64>,
+}
+
 pub struct Tally<'a> {
     pub table: &'a Table,
     pub games: u64,
@@ -101,11 +109,13 @@ impl<'a> Tally<'a> {
         (self.compared >= 6 && 3 * distinct <= self.compared).then_some((distinct, self.compared))
     }
 
-    /// For each deal: the seats that each member holds, and what each was paid.
-    pub fn deals(&self) -> Vec<(Vec<f64>, Vec<f64>)> {
+    pub fn deals(&self) -> Vec<Deal> {
         let totals = self.clusters.totals();
-        let paid = totals.as_slice().chunks(self.members.len()).map(<[f64]>::to_vec);
-        paid.enumerate().map(|(deal, paid)| (self.table.seating.seats_held(deal), paid)).collect()
+        let deal = |(deal, paid): (usize, &[f64])| Deal {
+            held: self.table.seating.seats_held(deal),
+            paid: paid.to_vec(),
+        };
+        totals.as_slice().chunks(self.members.len()).enumerate().map(deal).collect()
     }
 
     /// The covariance of the members' total payoffs, about the share of each game that

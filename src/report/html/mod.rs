@@ -30,9 +30,9 @@ pub(crate) fn page(plan: &Plan, summary: &Summary, gallery: &Gallery) -> Result<
     templates.add_template("viewer.js", include_str!("viewer.js"))?;
     let detailed = summary.points.iter().take(MAX_DETAILED_POINTS).enumerate();
     let content = json!({
-        "headline": remarks::headline(plan, summary),
-        "warnings": remarks::warnings(plan, summary),
-        "sprt": remarks::sprt(plan, summary),
+        "headline": remarks::headline(summary),
+        "warnings": summary.warnings(),
+        "sprt": remarks::sprt(summary),
         "sweep": sweep::charts(plan, summary)?,
         "points": detailed.map(|(index, point)| section(point, gallery.histogram(index))).collect_vec(),
         "points_left_out": summary.points.len().saturating_sub(MAX_DETAILED_POINTS),
@@ -47,7 +47,7 @@ fn section(point: &PointSummary, lengths: Vec<(String, u64)>) -> Value {
         "title": remarks::params(point),
         "elo_reach": bounds.map(f64::abs).fold(1.0, f64::max),
         "gaps": remarks::gaps(point).collect_vec(),
-        "seat_rates": point.seat_rates,
+        "seat_rates": point.seat_rates.iter().map(|rate| [rate.low(), rate.mean, rate.high()]).collect_vec(),
         "shows_matrix": (2..=MAX_MATRIX).contains(&point.standings.len()),
         "commonest_length": lengths.iter().map(|(_, games)| *games).max(),
         "lengths": lengths,
