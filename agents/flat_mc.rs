@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
 use crate::core::game::Game;
+use crate::core::referee::guard_playouts;
 use crate::play::playout::{HORIZON, MAX_PLAYOUTS, Playout};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::SpecError;
@@ -23,7 +24,7 @@ impl Default for FlatMc {
 #[typetag::serde(name = "flat-mc")]
 impl AgentSpec for FlatMc {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
-        self.build_for(slot.game(), slot)
+        slot.compile(self)
     }
 
     fn about(&self) -> &'static str {
@@ -34,20 +35,20 @@ impl AgentSpec for FlatMc {
 impl GenericSpec for FlatMc {
     fn build_for<G: Game>(&self, _game: &G, slot: &mut Slot) -> Result<(), SpecError> {
         SpecError::check_range("playouts", self.playouts, 1..=MAX_PLAYOUTS)?;
-        slot.fill::<G>(Player { playouts: self.playouts as usize, candidates: Vec::new() });
+        slot.fill::<G>(FlatMcPlayer { playouts: self.playouts as usize, candidates: Vec::new() });
         Ok(())
     }
 }
 
 #[derive(Clone)]
-struct Player<M> {
+struct FlatMcPlayer<M> {
     playouts: usize,
     /// From the last decision, the best first.
     candidates: Vec<Candidate<M>>,
 }
 
-impl<G: Game> Agent<G> for Player<G::Move> {
-    fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
+impl<M: Copy> FlatMcPlayer<M> {
+    fn search<G: Game<Move = M>>(&mut self, turn: Turn<G>) -> M {
         let Turn { game, seat, view, legal, rng } = turn;
         // A random order deals the spare playouts and breaks ties without favour.
         let mut moves = legal.to_vec();
@@ -66,10 +67,17 @@ impl<G: Game> Agent<G> for Player<G::Move> {
             self.candidates.push(Candidate::new(mv, visits as u64, total / visits as f64));
         }
         self.candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
-        Ok(self.candidates[0].mv)
+        self.candidates[0].mv
+    }
+}
+
+impl<G: Game> Agent<G> for FlatMcPlayer<G::Move> {
+    fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
+        guard_playouts(|| self.search(turn))
     }
 
     fn explain(&self) -> Option<Reasoning<G::Move>> {
+        self.candidates.first()?;
         Some(Reasoning::new(self.playouts as u64, self.candidates.clone()))
     }
 }

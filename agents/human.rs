@@ -8,16 +8,19 @@ use serde::{Deserialize, Serialize};
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, find_move};
-use crate::spec::console::Console;
-use crate::spec::{AgentSpec, Slot};
+use crate::solve::{has_values, hint};
+use crate::spec::{AgentSpec, Console, Slot};
 use crate::util::error::SpecError;
 
-pub const COMMANDS: &str =
-    "At any prompt: `help`, `moves` for the legal moves, `hint` at Bobail, or `quit`.";
+/// What a person may type besides a move.
+pub fn commands(game: &AnyGame) -> String {
+    let hint = if has_values(game) { "`hint`, " } else { "" };
+    format!("At any prompt: `help`, `moves` for the legal moves, {hint}or `quit`.")
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Human {}
+pub struct Human {}
 
 #[typetag::serde(name = "human")]
 impl AgentSpec for Human {
@@ -25,7 +28,7 @@ impl AgentSpec for Human {
         let console = slot.context.console.clone();
         let console =
             console.ok_or_else(|| SpecError::new("type", "a human cannot take part here"))?;
-        slot.is_person = true;
+        slot.traits.is_person = true;
         slot.fill::<AnyGame>(Person { console });
         Ok(())
     }
@@ -42,7 +45,8 @@ struct Person {
 
 impl Agent<AnyGame> for Person {
     fn choose(&mut self, turn: Turn<AnyGame>) -> Result<<AnyGame as Game>::Move, Fault> {
-        let (console, presentation) = (&self.console, turn.game.presentation());
+        let console = &self.console;
+        let presentation = turn.game.presentation();
         let state = turn.game.sample(turn.view, turn.rng);
         let hidden = console.is_shared() && turn.game.next_move_is_secret(&state);
         let private = !console.is_shared() || turn.game.perfect_information();
@@ -61,8 +65,10 @@ impl Agent<AnyGame> for Person {
             match text.to_lowercase().as_str() {
                 "" => {}
                 "quit" | "q" | "exit" => return Err(Fault::Quit),
-                "help" | "h" | "?" => console.say(&format!("{}\n{COMMANDS}", presentation.help())),
-                "hint" => console.say(&console.hint(turn.game, turn.view)),
+                "help" | "h" | "?" => {
+                    console.say(&format!("{}\n{}", presentation.help(), commands(turn.game)))
+                }
+                "hint" => console.say(&hint(turn.game, turn.view, turn.legal)),
                 "moves" | "m" | "legal" => console.say(&turn.legal.iter().join(" ")),
                 _ => match presentation.interpret(turn.view, text) {
                     Ok(mv) if turn.legal.contains(&mv) => return Ok(mv),

@@ -1,9 +1,46 @@
-//! The bundled agents. Each registers itself, so a new one needs only its line here.
+//! The bundled agents. A new one needs its `mod`, and its place in the list below.
 
-pub mod external;
-pub mod flat_mc;
-pub mod human;
-pub mod learner;
-pub mod mcts;
-pub mod perfect;
-pub mod random;
+mod external;
+mod flat_mc;
+mod human;
+mod learner;
+mod mcts;
+mod perfect;
+mod random;
+
+use std::any::Any;
+
+pub use human::commands;
+
+use crate::core::game::Game;
+use crate::spec::Compiled;
+
+/// The type that plays a bare game, and that `check` tries bots against.
+pub const BASELINE: &str = "random";
+/// The type of a person.
+pub const PERSON: &str = "human";
+/// The opponent that a menu offers first.
+pub const FAVOURITE: &str = "mcts";
+
+/// A test in `setup/registry.rs` fails if a registered type is missing here, or is in `plain`
+/// although it asks to be compiled.
+macro_rules! bundled {
+    (generic: $($generic:ty),*; plain: $($plain:ty),*;) => {
+        pub fn is_bundled(spec: &dyn Any) -> bool {
+            $(spec.is::<$generic>())||* || $(spec.is::<$plain>())||*
+        }
+
+        /// The generic types, compiled for `G`.
+        pub fn compiled_for<G: Game>() -> Compiled {
+            let mut compiled = Compiled::default();
+            $(compiled.add::<G, $generic>();)*
+            compiled
+        }
+    };
+}
+
+bundled! {
+    generic: random::Random, flat_mc::FlatMc, mcts::Mcts, perfect::Perfect, learner::Tree,
+        learner::NaiveBayes, learner::Knn, learner::Svm, learner::AnyModel;
+    plain: external::External, human::Human;
+}

@@ -1,84 +1,89 @@
-//! `perfect`: the equilibrium at two-player Three Pebbles, and the solved table at Bobail.
+//! `perfect`: play by the game's exact solution.
 
 use std::sync::Arc;
 
-use ndarray::s;
 use serde::{Deserialize, Serialize};
 
 use crate::core::agent::{Agent, Fault, Turn};
-use crate::games::bobail::Move;
-use crate::games::bobail::solver::Table;
-use crate::games::three_pebbles::View;
-use crate::games::three_pebbles::solver::{Equilibrium, solvable_pebbles};
-use crate::games::{Bobail, ThreePebbles};
-use crate::spec::{AgentSpec, Slot};
-use crate::util::error::SpecError;
+use crate::core::erased::AnyGame;
+use crate::core::game::Game;
+use crate::core::solution::Solution;
+use crate::solve::ValuedMoves;
+use crate::spec::{AgentSpec, GenericSpec, Slot};
+use crate::util::error::{Error, ErrorKind, SpecError};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Perfect {}
+pub struct Perfect {}
 
 #[typetag::serde(name = "perfect")]
 impl AgentSpec for Perfect {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
-        let (context, blame) =
-            (slot.context, |why: anyhow::Error| SpecError::new("type", format!("{why:#}")));
-        if let Some(game) = slot.game().downcast::<ThreePebbles>() {
-            let most = solvable_pebbles(game).map_err(blame)?;
-            let equilibrium =
-                context.shared(format!("equilibrium {most}"), || Equilibrium::solve(most));
-            slot.fill::<ThreePebbles>(Mixer(equilibrium.map_err(blame)?));
-        } else if let Some(game) = slot.game().downcast::<Bobail>() {
-            let start = *game.first_state().position();
-            let table = context
-                .shared(format!("table {}", start.pawns_each()), || Table::for_position(&start));
-            slot.fill::<Bobail>(Oracle(table.map_err(blame)?));
-        }
-        Ok(())
+        slot.compile(self)
     }
 
     fn about(&self) -> &'static str {
-        "Exact play; at Bobail it needs `tournoi solve bobail` first"
+        "Exact play; a large game needs `tournoi solve` first"
+    }
+
+    fn plays(&self, game: &AnyGame) -> Option<bool> {
+        Some(game.solver().is_some_and(|solver| solver.check().is_ok()))
     }
 }
 
-#[derive(Clone)]
-struct Mixer(Arc<Equilibrium>);
-
-impl Mixer {
-    fn weights(&self, view: &View, legal: &[u16]) -> Vec<f64> {
-        let pile = |seat: usize| usize::from(view.pebbles()[seat]);
-        let round = &self.0.strategy[&(pile(view.starter()), pile(1 - view.starter()))];
-        let weight = |mv: usize| match (view.hand().map(usize::from), view.guesses().next()) {
-            (None, _) if view.seat() == view.starter() => round.first.row(mv).sum(),
-            (None, _) => round.second.slice(s![mv, 0, ..]).sum(),
-            (Some(hand), None) => round.first[(hand, mv)],
-            (Some(hand), Some(guess)) => round.second[(hand, guess.into(), mv)],
+impl GenericSpec for Perfect {
+    fn build_for<G: Game>(&self, game: &G, slot: &mut Slot) -> Result<(), SpecError> {
+        let Some(solver) = game.solver() else {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "`perfect` does not play this game, which has no solver",
+            )
+            .into());
         };
-        let weights: Vec<_> = legal.iter().map(|&mv| weight(mv.into())).collect();
-        // A random opening may have dealt it a hand that it never holds.
-        if weights.iter().sum::<f64>() > 0.0 { weights } else { vec![1.0; legal.len()] }
-    }
-}
-
-impl Agent<ThreePebbles> for Mixer {
-    fn choose(&mut self, turn: Turn<ThreePebbles>) -> Result<u16, Fault> {
-        Ok(turn.legal[turn.rng.weighted(&self.weights(turn.view, turn.legal))])
-    }
-
-    fn policy(&mut self, turn: Turn<ThreePebbles>) -> Option<Vec<f64>> {
-        Some(self.weights(turn.view, turn.legal))
+        solver.check()?;
+        let solution = slot.shared(&solver.covers(), || solver.open())?;
+        slot.fill::<G>(PerfectPlayer { solution });
+        Ok(())
     }
 }
 
 #[derive(Clone)]
-struct Oracle(Arc<Table>);
+struct PerfectPlayer<G: Game> {
+    solution: Arc<Box<dyn Solution<G>>>,
+}
 
-impl Agent<Bobail> for Oracle {
-    fn choose(&mut self, turn: Turn<Bobail>) -> Result<Move, Fault> {
-        let moves =
-            self.0.moves(turn.view.position()).map_err(|why| Fault::Abort(format!("{why:#}")))?;
-        let equally_good = moves.partition_point(|(_, value)| *value == moves[0].1);
-        Ok(turn.rng.pick(&moves[..equally_good]).0)
+impl<G: Game> PerfectPlayer<G> {
+    /// The fastest wins, or else the draws, or else the slowest losses.
+    fn best_moves(&self, turn: &Turn<G>) -> Result<Vec<G::Move>, Fault> {
+        match ValuedMoves::of(&**self.solution, turn.view, turn.legal) {
+            Ok(Some(moves)) => Ok(moves.best_moves()),
+            Ok(None) => {
+                Err(Fault::BrokenGame(format!("its solution says nothing of {:?}", turn.view)))
+            }
+            Err(why) => Err(Fault::Abort(why.to_string())),
+        }
+    }
+}
+
+impl<G: Game> Agent<G> for PerfectPlayer<G> {
+    fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
+        if let Some(weights) = self.solution.policy(turn.view, turn.legal) {
+            if weights.len() != turn.legal.len() {
+                return Err(Fault::BrokenGame(
+                    "its solution's policy lacks a weight for each legal move".into(),
+                ));
+            }
+            return Ok(turn.legal[turn.rng.weighted(&weights)]);
+        }
+        let best = self.best_moves(&turn)?;
+        Ok(turn.rng.pick(&best))
+    }
+
+    fn policy(&mut self, turn: Turn<G>) -> Option<Vec<f64>> {
+        if let Some(weights) = self.solution.policy(turn.view, turn.legal) {
+            return Some(weights);
+        }
+        let best = self.best_moves(&turn).ok()?;
+        Some(turn.legal.iter().map(|mv| f64::from(best.contains(mv))).collect())
     }
 }

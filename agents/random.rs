@@ -7,14 +7,14 @@ use crate::core::game::Game;
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::SpecError;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Random {}
 
 #[typetag::serde(name = "random")]
 impl AgentSpec for Random {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
-        self.build_for(slot.game(), slot)
+        slot.compile(self)
     }
 
     fn about(&self) -> &'static str {
@@ -24,14 +24,25 @@ impl AgentSpec for Random {
 
 impl GenericSpec for Random {
     fn build_for<G: Game>(&self, _game: &G, slot: &mut Slot) -> Result<(), SpecError> {
-        slot.fill::<G>(self.clone());
+        slot.fill::<G>(RandomPlayer { buffer: Vec::new() });
         Ok(())
     }
 }
 
-impl<G: Game> Agent<G> for Random {
+#[derive(Clone)]
+struct RandomPlayer<M> {
+    buffer: Vec<M>,
+}
+
+impl<G: Game> Agent<G> for RandomPlayer<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
-        Ok(turn.rng.pick(turn.legal))
+        let Turn { game, view, legal, rng, .. } = turn;
+        // Stored runs rest on the game's own way of drawing a move, which `rng.pick` need not
+        // match. Any state that fits the view has the same moves, so a copy of `rng` finds one.
+        let state = game.sample(view, &mut rng.clone());
+        let mv = game.random_move(&state, &mut self.buffer, rng);
+        // An agent that wraps this one may have offered it fewer moves.
+        Ok(if legal.contains(&mv) { mv } else { rng.pick(legal) })
     }
 
     fn policy(&mut self, turn: Turn<G>) -> Option<Vec<f64>> {

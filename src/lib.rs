@@ -2,8 +2,9 @@
 //!
 //! - To add an agent, implement [`Agent`] and [`AgentSpec`].
 //! - To add a game, implement [`Game`] and [`GameSpec`].
-//! - Call [`main`] from your own `main` to get the whole command line with your types in it, or
-//!   play a config from code with [`Tournament`].
+//! - Call [`main`] from your own `main` to get the whole command line with your types in it.
+//! - Or build a [`Tournament`] in code. The [`ops`] do all that the command line does, a
+//!   [`StoredRun`] reads a run folder, and a [`Session`] plays one game a step at a time.
 
 #[path = "../agents/mod.rs"]
 mod agents;
@@ -12,25 +13,36 @@ pub mod conformance;
 mod core;
 pub mod games;
 mod learn;
+pub mod ops;
 mod play;
 mod report;
 mod runs;
 mod setup;
+mod solve;
 mod spec;
 mod stats;
 mod util;
 
 pub use crate::cli::main;
-pub use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
+pub use crate::core::agent::{Agent, Candidate, Factory, Fault, Reasoning, Turn};
 pub use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 pub use crate::core::features::{Decision, Features};
 pub use crate::core::game::Game;
 pub use crate::core::presentation::Presentation;
 pub use crate::core::rng::Rng;
+pub use crate::core::solution::{Account, BestResponse, Effort, Exam, Solution, Solver};
+pub use crate::core::value::ExactValue;
+pub use crate::learn::{Criterion, ModelKind, TrainSettings, Validation};
+pub use crate::play::game_record::GameRecord;
 pub use crate::play::plan::{Format, Seats, Sprt};
-pub use crate::setup::config::inline::build_agent;
-pub use crate::setup::registry::{GameSpec, Rules};
+pub use crate::play::record::Forfeit;
+pub use crate::play::session::Session;
+pub use crate::runs::StoredRun;
+pub use crate::setup::builder::TournamentBuilder;
+pub use crate::setup::config::Config;
+pub use crate::setup::rules::{GameSpec, Rules, build_agent};
 pub use crate::setup::tournament::Tournament;
-pub use crate::spec::{AgentSpec, Slot};
+pub use crate::spec::{AgentSpec, GenericSpec, Slot};
 pub use crate::stats::{Gap, PointSummary, SprtReport, Standing, Summary, Verdict};
-pub use crate::util::error::{Error, SpecError};
+pub use crate::util::error::{Error, ErrorKind, SpecError};
+pub use crate::util::observer::{Canceller, Observer, Quiet};

@@ -14,14 +14,12 @@ use serde_json::Value;
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
 use crate::spec::{AgentSpec, Slot};
-use crate::util::bundle;
 use crate::util::error::SpecError;
 use crate::util::files::checksum;
 use crate::util::text::excerpt;
 use pool::Pool;
 use process::Process;
 
-pub const TYPE: &str = "external";
 const PROTOCOL: u32 = 1;
 const MAX_WAIT_MS: u64 = 86_400_000;
 
@@ -32,7 +30,7 @@ const MAX_CHECKSUMMED: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct External {
+pub struct External {
     command: Vec<String>,
     timeout_ms: u64,
     startup_ms: u64,
@@ -56,34 +54,27 @@ impl AgentSpec for External {
                     .into(),
             ));
         }
-        let context = slot.context;
-        let unpacked = context
-            .is_bundled
-            .then(|| context.shared("bundled bots".into(), bundle::unpack_configs));
-        let unpacked = unpacked
-            .transpose()
-            .map_err(|why| blame(format!("cannot unpack the bundled bots: {why}")))?;
-        let folder = unpacked
-            .as_ref()
-            .map_or(Path::new(".").join(&context.folder), |folder| folder.path().into());
+        let folder = Path::new(".").join(slot.path(""));
         let checksums =
-            context.shared(format!("files of {:?}", self.command), || self.checksums(&folder));
-        slot.checksums.extend(checksums.map_err(blame)?.iter().cloned());
+            slot.shared(&format!("files of {:?}", self.command), || self.checksums(&folder));
+        for checksum in checksums.map_err(blame)?.iter() {
+            slot.depend_on(checksum);
+        }
+        slot.request_trial();
 
-        let pool = context.shared("bot pool".into(), || Ok(Pool::default()))?;
+        let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
         let bot = Arc::new(Bot {
             id: pool.new_id(),
             command: self.command.clone(),
             folder,
             timeout: Duration::from_millis(self.timeout_ms),
             startup: Duration::from_millis(self.startup_ms),
-            rules: without_nulls(slot.rules),
+            rules: without_nulls(slot.rules()),
             pool,
-            _unpacked: unpacked,
         });
         // Starting it now shows that it can be started, and its first game uses that process.
         let start = || bot.start().map(|process| bot.pool.put(bot.id, process));
-        context.shared(format!("start of {:?}", self.command), start).map_err(blame)?;
+        slot.shared(&format!("start of {:?}", self.command), start).map_err(blame)?;
         slot.fill::<AnyGame>(Seat { bot, process: None });
         Ok(())
     }
@@ -134,7 +125,6 @@ struct Bot {
     startup: Duration,
     rules: Value,
     pool: Arc<Pool>,
-    _unpacked: Option<Arc<tempfile::TempDir>>,
 }
 
 impl Bot {

@@ -6,11 +6,12 @@ mod shelf;
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::core::erased::AnyGame;
 use crate::core::game::Game;
-use crate::learn::{Kind, training_commands};
+use crate::learn::{ModelKind, training_commands};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
-use crate::util::error::SpecError;
-use player::{Judge, Player};
+use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
+use player::{Judge, ModelPlayer};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,11 +30,15 @@ macro_rules! learner {
         #[typetag::serde(name = $name)]
         impl AgentSpec for $type {
             fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
-                self.build_for(slot.game(), slot)
+                slot.compile(self)
             }
 
             fn about(&self) -> &'static str {
                 $about
+            }
+
+            fn plays(&self, game: &AnyGame) -> Option<bool> {
+                plays($kind, game)
             }
         }
 
@@ -47,15 +52,24 @@ macro_rules! learner {
     };
 }
 
-learner!(Tree, "tree", Some(Kind::Tree), "A decision tree");
-learner!(NaiveBayes, "naive-bayes", Some(Kind::NaiveBayes), "Gaussian naive Bayes");
-learner!(Knn, "knn", Some(Kind::Knn), "k nearest neighbours");
-learner!(Svm, "svm", Some(Kind::Svm), "Support vector machines");
+learner!(Tree, "tree", Some(ModelKind::Tree), "A decision tree");
+learner!(NaiveBayes, "naive-bayes", Some(ModelKind::NaiveBayes), "Gaussian naive Bayes");
+learner!(Knn, "knn", Some(ModelKind::Knn), "k nearest neighbours");
+learner!(Svm, "svm", Some(ModelKind::Svm), "Support vector machines");
 learner!(AnyModel, "model", None, "A model file of any kind");
 
+/// Building may train a model, unless the type has no kind and so needs a file.
+fn plays(kind: Option<ModelKind>, game: &AnyGame) -> Option<bool> {
+    if game.features().is_none() {
+        return Some(false);
+    }
+    kind.map(|_| true)
+}
+
 impl Keys {
-    fn player(&self, kind: Option<Kind>, slot: &mut Slot) -> Result<Player, SpecError> {
-        let no_features = || SpecError::new("type", "this game supplies no features to learn from");
+    fn player(&self, kind: Option<ModelKind>, slot: &mut Slot) -> Result<ModelPlayer, SpecError> {
+        let no_features =
+            || Error::new(ErrorKind::Unsupported, "this game supplies no features to learn from");
         let features = slot.game().features().ok_or_else(no_features)?;
         let (rules, decisions) = (features.rules(), features.decisions());
         let by_decision =
@@ -77,7 +91,7 @@ impl Keys {
             let source =
                 source.ok_or_else(|| SpecError::new(key, "give the model file to play with"))?;
             let judge = shelf::fetch(&source, slot).and_then(|model| {
-                slot.checksums.push(model.checksum.clone());
+                slot.depend_on(&model.checksum);
                 let (classifier, places) =
                     model.classifier(&rules, decision.name, features.names()).context(source)?;
                 let suits = own.is_some() || kind.is_none_or(|kind| kind == classifier.kind);
@@ -88,11 +102,12 @@ impl Keys {
                 );
                 Ok(Judge::new(classifier, places))
             });
-            judges.push(judge.map_err(|why| {
+            judges.push(judge.or_kind(ErrorKind::Data).map_err(|why| {
                 let kind = kind.map_or("auto".into(), |kind| kind.to_string());
-                SpecError::new(key, format!("{why:#}\n{}", training_commands(&rules, &kind)))
+                let advice = format!("{why}\n{}", training_commands(&rules, &kind));
+                SpecError::caused_by(key, Error::new(why.kind(), advice))
             })?);
         }
-        Ok(Player::new(judges))
+        Ok(ModelPlayer::new(judges))
     }
 }

@@ -69,12 +69,12 @@ fn class_of(known: &[i32], label: i32) -> Option<usize> {
 }
 
 #[derive(Clone)]
-pub struct Player {
+pub struct ModelPlayer {
     /// For each of the game's decisions.
     judges: Arc<[Judge]>,
 }
 
-impl Player {
+impl ModelPlayer {
     pub fn new(judges: Vec<Judge>) -> Self {
         Self { judges: judges.into() }
     }
@@ -113,7 +113,7 @@ impl Player {
     }
 }
 
-impl<G: Game> Agent<G> for Player {
+impl<G: Game> Agent<G> for ModelPlayer {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
         let features =
             turn.game.features().ok_or_else(|| Fault::Abort("the game has no features".into()))?;

@@ -77,7 +77,7 @@ impl From<Keys> for Mcts {
 #[typetag::serde(name = "mcts")]
 impl AgentSpec for Mcts {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
-        self.build_for(slot.game(), slot)
+        slot.compile(self)
     }
 
     fn about(&self) -> &'static str {
@@ -94,7 +94,7 @@ impl GenericSpec for Mcts {
         SpecError::check_range("minimax", self.minimax, 0.0..=1.0)?;
         SpecError::check_range("threads", self.threads, 1..=256)?;
         SpecError::check_range("memory_mb", self.memory_mb, 1..=65_536)?;
-        slot.fill::<G>(player::Player::new(game, *self));
+        slot.fill::<G>(player::MctsPlayer::new(game, *self));
         Ok(())
     }
 }

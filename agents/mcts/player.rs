@@ -2,13 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
-
 use super::Mcts;
 use super::search::Search;
 use super::tree::{Node, Proof, ROOT, Tree};
 use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
 use crate::core::game::Game;
+use crate::core::referee::guard_playouts;
 use crate::core::rng::Rng;
 
 /// The clock is read once in this many playouts.
@@ -18,7 +17,7 @@ const MAX_MOVES_BETWEEN: usize = 8;
 const MAX_LINE: usize = 20;
 
 #[derive(Clone)]
-pub struct Player<G: Game> {
+pub struct MctsPlayer<G: Game> {
     keys: Mcts,
     players: usize,
     /// One for each thread. They share nothing, and pool their roots at the end.
@@ -29,7 +28,7 @@ pub struct Player<G: Game> {
     playouts: u32,
 }
 
-impl<G: Game> Player<G> {
+impl<G: Game> MctsPlayer<G> {
     pub fn new(game: &G, keys: Mcts) -> Self {
         let searches = (0..keys.threads).map(|thread| Search::new(game, &keys, thread)).collect();
         Self { keys, players: game.players(), searches, last: None, seat: 0, playouts: 0 }
@@ -50,6 +49,32 @@ impl<G: Game> Player<G> {
                 _ => tree.reset(turn.legal[0]),
             }
         }
+    }
+
+    /// Shares the playouts among the threads, and returns how many were run.
+    fn search(&mut self, turn: Turn<G>, deadline: Option<Instant>) -> Result<u32, Fault> {
+        let Turn { game, seat, view, legal, rng } = turn;
+        let playouts = if legal.len() == 1 { 1 } else { self.keys.playouts };
+        let threads = self.keys.threads as u32;
+        let work = move |search: &mut Search<G>, thread: u32, rng: &mut Rng| {
+            let share = playouts.saturating_sub(thread).div_ceil(threads);
+            guard_playouts(|| {
+                spend(search, Turn::new(game, seat, view, legal, rng), share, deadline)
+            })
+        };
+        let (own, others) = self.searches.split_at_mut(1);
+        std::thread::scope(|scope| {
+            let mut helpers = Vec::new();
+            for (search, thread) in others.iter_mut().zip(1..) {
+                let mut rng = Rng::new(rng.bits());
+                helpers.push(scope.spawn(move || work(search, thread, &mut rng)));
+            }
+            let mut done = work(&mut own[0], 0, rng)?;
+            for helper in helpers {
+                done += helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            }
+            Ok(done)
+        })
     }
 
     /// The root's moves with all threads' findings, the best first.
@@ -116,31 +141,13 @@ fn spend<G: Game>(
     playouts
 }
 
-impl<G: Game> Agent<G> for Player<G> {
+impl<G: Game> Agent<G> for MctsPlayer<G> {
     fn choose(&mut self, mut turn: Turn<G>) -> Result<G::Move, Fault> {
         let deadline =
             self.keys.time_ms.map(|ms| Instant::now() + Duration::from_millis(ms.into()));
         self.advance(&mut turn);
         let Turn { game, seat, view, legal, rng } = turn;
-        let playouts = if legal.len() == 1 { 1 } else { self.keys.playouts };
-        let share =
-            |thread: u32| playouts.saturating_sub(thread).div_ceil(self.keys.threads as u32);
-        let (own, others) = self.searches.split_at_mut(1);
-        self.playouts = std::thread::scope(|scope| {
-            let helpers = others.iter_mut().zip(1..).map(|(search, thread)| {
-                let (mut rng, playouts) = (Rng::new(rng.bits()), share(thread));
-                scope.spawn(move || {
-                    spend(search, Turn::new(game, seat, view, legal, &mut rng), playouts, deadline)
-                })
-            });
-            let helpers = helpers.collect_vec();
-            let done =
-                spend(&mut own[0], Turn::new(game, seat, view, legal, rng), share(0), deadline);
-            let join = |helper: std::thread::ScopedJoinHandle<u32>| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            done + helpers.into_iter().map(join).sum::<u32>()
-        });
+        self.playouts = self.search(Turn::new(game, seat, view, legal, rng), deadline)?;
         self.seat = seat;
         let mv = self.ranking().first().map_or(legal[0], |node| node.mv);
         self.last = Some((view.clone(), mv));
@@ -148,7 +155,9 @@ impl<G: Game> Agent<G> for Player<G> {
     }
 
     fn explain(&self) -> Option<Reasoning<G::Move>> {
-        let (ranking, tree) = (self.ranking(), &self.searches[0].tree);
+        self.last.as_ref()?;
+        let ranking = self.ranking();
+        let tree = &self.searches[0].tree;
         let first = tree.root_moves().iter().find(|node| node.mv == ranking[0].mv);
         let line = std::iter::successors(first, |node| {
             let replies = tree.nodes[node.children()].iter().filter(|child| child.visits > 0);

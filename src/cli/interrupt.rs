@@ -1,37 +1,37 @@
 //! Ctrl-C, and a scheduler's request to stop.
 
-/// Does `work`. If a signal asks the process to stop meanwhile, calls `farewell` and exits with
-/// its result still held, without waiting for the games in progress.
-#[cfg(unix)]
-pub fn guarded<T, Held>(
-    farewell: impl FnOnce() -> Held + Send,
-    work: impl FnOnce() -> T,
-) -> std::io::Result<T> {
-    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+/// The signal that has asked the process to stop, or 0.
+#[derive(Default)]
+pub struct Interrupt(Arc<AtomicUsize>);
 
-    // Caught, a limit on file size is an ordinary write error instead of a crash.
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
-    let handle = signals.handle();
-    Ok(std::thread::scope(|scope| {
-        scope.spawn(move || {
-            if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-                let _held = farewell();
-                std::process::exit(128 + signal);
-            }
-        });
-        let result = catch_unwind(AssertUnwindSafe(work));
-        handle.close();
-        result.unwrap_or_else(|panic| resume_unwind(panic))
-    }))
-}
+impl Interrupt {
+    /// From now on such a signal is only noted here.
+    #[cfg(unix)]
+    pub fn listen(&self) -> std::io::Result<()> {
+        use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+        use signal_hook::flag;
 
-/// Elsewhere the process just ends, which a run folder also survives.
-#[cfg(not(unix))]
-pub fn guarded<T, Held>(
-    _farewell: impl FnOnce() -> Held + Send,
-    work: impl FnOnce() -> T,
-) -> std::io::Result<T> {
-    Ok(work())
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_usize(signal, self.0.clone(), signal as usize)?;
+        }
+        // Caught, a limit on file size is an ordinary write error instead of a crash.
+        flag::register(SIGXFSZ, Arc::default()).map(drop)
+    }
+
+    /// Elsewhere the process just ends, which a run folder also survives.
+    #[cfg(not(unix))]
+    pub fn listen(&self) -> std::io::Result<()> {
+        Ok(())
+    }
+
+    /// The code that a shell expects after the signal, once one has come.
+    pub fn exit_code(&self) -> Option<i32> {
+        match self.0.load(Ordering::Relaxed) {
+            0 => None,
+            signal => Some(128 + signal as i32),
+        }
+    }
 }

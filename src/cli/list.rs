@@ -2,15 +2,9 @@
 
 use anyhow::Result;
 use itertools::Itertools;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::terminal::{BOLD, print};
-use crate::learn::Model;
-use crate::setup::config::keys::registered;
-use crate::setup::registry::GameSpec;
-use crate::spec::AgentSpec;
-use crate::util::bundle;
+use crate::ops::{self, Bundled, Key, TypeInfo};
 
 /// List the games, the agent types with their keys, and the bundled configs and models
 #[derive(clap::Args)]
@@ -18,47 +12,50 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let first_comment = |text: &str| {
-            text.lines().next().unwrap_or_default().trim_start_matches("# ").to_owned()
-        };
-        let trained_for =
-            |text| Model::parse(text).map(|model| model.trained_for.join("; ")).unwrap_or_default();
+        let catalogue = ops::list();
         let sections = [
-            ("Games", types::<Box<dyn GameSpec>>(|spec| spec.about())),
-            ("Agents", types::<Box<dyn AgentSpec>>(|spec| spec.about())),
-            (
-                "Bundled configs",
-                bundle::configs().map(|(name, text)| (name.into(), first_comment(text))).collect(),
-            ),
-            (
-                "Bundled models",
-                bundle::models().map(|(name, text)| (name.into(), trained_for(text))).collect(),
-            ),
+            section("Games", catalogue.games.iter().map(Entry::of_type)),
+            section("Agents", catalogue.agents.iter().map(Entry::of_type)),
+            section("Bundled configs", catalogue.configs.iter().map(Entry::of_file)),
+            section("Bundled models", catalogue.models.iter().map(Entry::of_file)),
         ];
-        let section = |(title, entries): &(&str, Vec<(String, String)>)| {
-            let width = entries.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-            let entry = |(name, text): &(String, String)| {
-                format!(
-                    "  {name:width$}  {}",
-                    text.trim().replace('\n', &format!("\n{:width$}      ", ""))
-                )
-            };
-            format!("{BOLD}{title}{BOLD:#}\n{}", entries.iter().map(entry).join("\n"))
-        };
-        Ok(print(sections.iter().map(section).join("\n\n"))?)
+        Ok(print(sections.join("\n\n"))?)
     }
 }
 
-/// Each type's name, with its purpose, keys and defaults.
-fn types<T: DeserializeOwned + Serialize>(about: fn(&T) -> &str) -> Vec<(String, String)> {
-    let describe = |kind: crate::setup::config::keys::Registered<T>| {
-        let defaults = serde_json::to_value(&kind.default).unwrap_or_default();
-        let key = |key: &String| match &defaults[key] {
-            serde_json::Value::Null => key.clone(),
-            default => format!("{key} = {default}"),
-        };
-        let keys = kind.keys.iter().map(key).join(", ");
-        (kind.name, format!("{}\n{keys}", kind.default.as_ref().map_or("", about)))
-    };
-    registered().into_iter().map(describe).collect()
+struct Entry<'a> {
+    name: &'a str,
+    text: String,
+}
+
+impl<'a> Entry<'a> {
+    fn of_type(kind: &'a TypeInfo) -> Self {
+        Self {
+            name: &kind.name,
+            text: format!("{}\n{}", kind.about, kind.keys.iter().map(key).join(", ")),
+        }
+    }
+
+    fn of_file(file: &'a Bundled) -> Self {
+        Self { name: &file.name, text: file.about.clone() }
+    }
+}
+
+fn key(key: &Key) -> String {
+    match &key.default {
+        Some(default) => format!("{} = {default}", key.name),
+        None if key.is_required => format!("{} (required)", key.name),
+        None => key.name.clone(),
+    }
+}
+
+fn section<'a>(title: &str, entries: impl Iterator<Item = Entry<'a>>) -> String {
+    let entries = entries.collect_vec();
+    let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+    let next_line = format!("\n{:width$}      ", "");
+    let mut lines = vec![format!("{BOLD}{title}{BOLD:#}")];
+    for Entry { name, text } in entries {
+        lines.push(format!("  {name:width$}  {}", text.trim().replace('\n', &next_line)));
+    }
+    lines.join("\n")
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use tracing_subscriber::EnvFilter;
@@ -80,4 +81,16 @@ impl Write for AboveBars {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// An agent that panics in every game would otherwise print as many messages.
+pub fn limit_panic_messages() {
+    const SHOWN: usize = 3;
+    static SEEN: AtomicUsize = AtomicUsize::new(0);
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if SEEN.fetch_add(1, Ordering::Relaxed) < SHOWN {
+            print(panic);
+        }
+    }));
 }

@@ -2,9 +2,7 @@
 
 mod analyze;
 mod check;
-mod coach;
 mod copy;
-mod forfeits;
 mod generate;
 mod grade;
 mod hyperparameters;
@@ -13,6 +11,7 @@ mod list;
 mod load;
 mod logging;
 mod play;
+mod progress;
 mod replay;
 mod report;
 mod run;
@@ -26,6 +25,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::core::agent::Fault;
+use crate::util::error::{Error, ErrorKind};
 
 /// Game-playing agents meet, and you learn how good each one is.
 #[derive(Parser)]
@@ -70,7 +70,7 @@ enum Command {
 /// ```
 pub fn main() -> ExitCode {
     let Cli { command, logging } = Cli::parse();
-    forfeits::limit_panic_messages();
+    logging::limit_panic_messages();
     let result = logging.start().and_then(|()| match command {
         Command::Run(args) => args.run(),
         Command::Play(args) => args.run(),
@@ -88,12 +88,18 @@ pub fn main() -> ExitCode {
         Command::Inspect(args) => args.run(),
     });
     match result {
-        Err(error) if error.downcast_ref() != Some(&Fault::Quit) => {
+        Err(error) if !is_quitting(&error) => {
             terminal::error(&format!("{error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// A person who quits, or a reader who closes the pipe, is no failure.
+fn is_quitting(error: &anyhow::Error) -> bool {
+    error.downcast_ref() == Some(&Fault::Quit)
+        || error.downcast_ref().map(Error::kind) == Some(ErrorKind::Cancelled)
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {

@@ -2,18 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
-use super::coach::blunder;
-use super::terminal::{BOLD, Terminal, is_interactive, note, print};
-use crate::games::Bobail;
-use crate::games::bobail::solver::Table;
-use crate::play::record::Record;
-use crate::play::replay::{Replay, seat_names};
-use crate::play::schedule::{Schedule, Shard};
-use crate::runs::{Manifest, Reader};
-use crate::setup::registry;
-use crate::spec::console::Console;
+use super::progress::Progress;
+use super::terminal::{BOLD, Terminal, is_interactive, print};
+use crate::core::agent::Fault;
+use crate::ops::{Replay, Scene};
+use crate::runs::StoredRun;
+use crate::spec::Console;
 use crate::util::text::{count, printable};
 
 /// Step through a stored game, and verify it against the rules
@@ -32,76 +28,47 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let manifest = Manifest::read(&self.folder)?;
-        let (plan, schedule) = (&manifest.plan, manifest.schedule());
-        let record = self.find(&manifest, &schedule)?;
-        let game =
-            registry::stored_game(&plan.points[schedule.tables[record.fixture.id.table].point])?;
-        let names = seat_names(&record.fixture.names(&plan.agents));
-        let mut replay =
-            Replay::new(&game, &record.fixture, names.iter().map(String::as_str).collect());
-        let table = game
-            .downcast::<Bobail>()
-            .map(|game| Table::if_solved(game.first_state().position()))
-            .transpose()?;
-        let table = table.and_then(|table| {
-            table
-                .map_err(|command| note(&format!("To have blunders marked, first run {command}.")))
-                .ok()
-        });
-        let broken = || format!("game {} does not follow the rules", self.number);
-
-        print(format!("{BOLD}Game {}: {}{BOLD:#}", self.number, names.join(" v ")))?;
-        replay.draw().map(print).transpose()?;
-        let mut steps = !self.all && is_interactive();
-        for (text, number) in record.moves.iter().zip(1..) {
-            let mv =
-                replay.read(text).with_context(|| format!("move {number}")).with_context(broken)?;
-            let opening = if number <= record.fixture.opening_moves { " (opening)" } else { "" };
-            let mark = table
-                .as_ref()
-                .map(|table| blunder(table, &replay.state, mv))
-                .transpose()?
-                .flatten();
-            print(format!("{number}.{opening} {}", replay.tell(mv)))?;
-            mark.map(|mark| print(format!("   {BOLD}{mark}{BOLD:#}"))).transpose()?;
-            if let Some(board) = replay.draw().filter(|_| !replay.is_mid_turn()) {
-                print(format!("\n{board}"))?;
-                if steps && replay.mover().is_some() {
-                    let answer =
-                        Terminal::default().ask("Enter to go on, `a` for all the rest: ", false);
-                    steps = answer.is_some_and(|answer| answer.trim().is_empty());
-                }
-            }
-        }
-        replay.verify(&record).with_context(broken)?;
-        print(format!("\n{BOLD}{}{BOLD:#}", printable(&record.verdict(&replay.names))))?;
+        let run = StoredRun::open(&self.folder)?;
+        let mut pager = Pager { pauses: !self.all && is_interactive(), has_moved: false };
+        let replay = Replay::new(&run, self.number).on_scene(|scene| pager.show(scene));
+        let moves = replay.execute(&Progress::default())?.moves.len();
         Ok(print(format!(
             "Verified: {} and the result follow the rules.",
-            count(record.moves.len() as u64, "move")
+            count(moves as u64, "move")
         ))?)
     }
+}
 
-    fn find(&self, manifest: &Manifest, schedule: &Schedule) -> Result<Record> {
-        let (number, folder) = (self.number, self.folder.display());
-        if !(1..=schedule.len()).contains(&number) {
-            bail!("there is no game {number}: the run has games 1 to {}", schedule.len());
-        }
-        let mut reader = Reader::open(&self.folder)?;
-        for id in schedule.games() {
-            let shard = Shard::of(id, manifest.shard.count);
-            if shard == manifest.shard && !reader.advance()? {
-                break;
+struct Pager {
+    pauses: bool,
+    has_moved: bool,
+}
+
+impl Pager {
+    fn show(&mut self, scene: Scene) -> Result<(), Fault> {
+        match scene {
+            Scene::Start { number, names, .. } => {
+                print(format!("{BOLD}Game {number}: {}{BOLD:#}", names.join(" v ")))?
             }
-            if id.number == number && shard != manifest.shard {
-                bail!(
-                    "game {number} is in shard {shard}, and {folder} is shard {}",
-                    manifest.shard
-                );
-            } else if id.number == number {
-                return reader.record(id, &manifest.plan, schedule, true);
+            Scene::Board { drawing, .. } if !self.has_moved => print(drawing)?,
+            Scene::Board { drawing, mover } => {
+                print(format!("\n{drawing}"))?;
+                if self.pauses && mover.is_some() {
+                    let answer =
+                        Terminal::default().ask("Enter to go on, `a` for all the rest: ", false);
+                    self.pauses = answer.is_some_and(|answer| answer.trim().is_empty());
+                }
             }
+            Scene::Move { number, is_opening, story, blunder } => {
+                self.has_moved = true;
+                let opening = if is_opening { " (opening)" } else { "" };
+                print(format!("{number}.{opening} {story}"))?;
+                if let Some(blunder) = blunder {
+                    print(format!("   {BOLD}?? {blunder}{BOLD:#}"))?;
+                }
+            }
+            Scene::End { verdict } => print(format!("\n{BOLD}{}{BOLD:#}", printable(&verdict)))?,
         }
-        bail!("game {number} has not been played in {folder}")
+        Ok(())
     }
 }

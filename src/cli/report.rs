@@ -1,14 +1,14 @@
 //! `tournoi report`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::terminal::{note, print, print_json, spinner, warn};
-use crate::report::findings::Findings;
+use super::progress::Progress;
+use super::terminal::{note, print, print_json, warn};
+use crate::ops::{Conclusion, Report};
 use crate::report::tables;
-use crate::runs::Joined;
-use crate::util::files::{self, Lock};
+use crate::runs::StoredRun;
 
 /// Rebuild the standings and the HTML page from stored games, joining shards
 #[derive(clap::Args)]
@@ -27,32 +27,32 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let joined = Joined::open(&self.folders)?;
-        let (plan, schedule) = (&joined.manifest.plan, joined.manifest.schedule());
-        let out = self.out.as_deref().or((!joined.is_sharded()).then_some(&self.folders[0]));
-        let mut findings = Findings::new(plan, &schedule, out.is_some());
-        let spinner = spinner("reading");
-        joined.for_each(&schedule, |id, reader| findings.add_stored(id, reader))?;
-        let copy = out.filter(|out| joined.is_sharded() || !files::is_same(out, &self.folders[0]));
-        let _lock = copy.map(Lock::acquire).transpose()?;
-        copy.map(|out| joined.copy_to(out, &schedule)).transpose()?;
-        drop(spinner);
-        present(&findings, out, self.json)?;
-        if out.is_none() {
+        let run = StoredRun::open_shards(&self.folders)?;
+        let mut report = Report::new(&run);
+        if let Some(folder) = &self.out {
+            report = report.folder(folder);
+        }
+        present(report.conclude(&Progress::default())?, self.json)?;
+        if self.out.is_none() && self.folders.len() > 1 {
             note("Add `--out DIR` to write the joined report.");
         }
         Ok(())
     }
 }
 
-/// Writes the files and prints the results. Timing varies, so it goes to standard error.
-pub fn present(findings: &Findings, out: Option<&Path>, json: bool) -> Result<()> {
-    let summary = findings.results.summary();
-    let written = out.map(|folder| findings.write(&summary, folder)).transpose();
+/// Prints the results. Timing varies, so it goes to standard error.
+pub fn present(Conclusion { summary, page }: Conclusion, json: bool) -> Result<()> {
     let printed = if json { print_json(&summary) } else { print(&summary).map_err(Into::into) };
-    written.and(printed)?;
-    tables::timing(&summary).inspect(|timing| note(timing));
-    summary.warnings().iter().for_each(|warning| warn(warning));
-    out.inspect(|folder| note(&format!("The report is {}.", folder.join("report.html").display())));
+    let page = page?;
+    printed?;
+    if let Some(timing) = tables::timing(&summary) {
+        note(&timing);
+    }
+    for warning in summary.warnings() {
+        warn(&warning);
+    }
+    if let Some(page) = page {
+        note(&format!("The report is {}.", page.display()));
+    }
     Ok(())
 }

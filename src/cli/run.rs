@@ -1,28 +1,20 @@
 //! `tournoi run`.
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::forfeits::Forfeits;
-use super::interrupt::guarded;
-use super::load::{Games, Loaded};
+use super::load::Games;
+use super::progress::Progress;
 use super::report::present;
-use super::spectator::watch;
-use super::terminal::{BARS, Terminal, error, note, progress};
-use crate::core::agent::Fault;
+use super::spectator;
+use super::terminal::{BARS, Terminal, error, note};
+use crate::ops::{Conclusion, Run};
 use crate::play::plan::Format;
-use crate::play::record::{GameId, Record};
 use crate::play::schedule::Shard;
-use crate::report::findings::Findings;
-use crate::runs::{Manifest, Reader, Writer};
-use crate::setup::tournament::Tournament;
-use crate::util::files::Lock;
-use crate::util::parallel::lock;
-use crate::util::text::count;
+use crate::util::error::Error;
 
 /// Play the games that a config declares, and print the standings
 #[derive(clap::Args)]
@@ -44,156 +36,43 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let terminal = Arc::new(Terminal { on_stderr: self.json, ..Terminal::default() });
-        let (tournament, _lock) = self.prepare(&terminal)?;
-        let (schedule, shard) = (&tournament.schedule, self.shard.unwrap_or(Shard::WHOLE));
-        let mut games = schedule.games().filter(|&id| shard.holds(id)).peekable();
-        let mut findings = Findings::new(&tournament.plan, schedule, self.out.is_some());
-        let writer = self
-            .out
-            .as_ref()
-            .map(|folder| resume(folder, &mut games, &mut findings))
-            .transpose()?;
-
-        let left = if findings.results.is_decided() {
-            0
-        } else {
-            shard.share_of(schedule.len()) - findings.results.games()
-        };
-        let ledger = Mutex::new(Ledger { findings, writer, forfeits: Forfeits::default() });
-        let farewell = || {
-            let mut ledger = lock(&ledger);
-            BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
-            note("");
-            if let Err(why) = self.conclude(&mut ledger) {
-                error(&format!("{why:#}"));
-            }
-            note(match self.out {
-                Some(_) => {
-                    "Interrupted. The finished games are kept; run the same command again to resume."
-                }
-                None => "Interrupted. With `--out DIR`, a run keeps its games and can be resumed.",
-            });
-            ledger
-        };
-        guarded(farewell, || {
-            if left > 0 {
-                play(&tournament, games, left, &terminal, &ledger)?;
-            }
-            self.conclude(&mut lock(&ledger))
-        })?
-    }
-
-    /// The tournament, scheduled to go on from what the folder holds.
-    fn prepare(&self, terminal: &Arc<Terminal>) -> Result<(Tournament, Option<Lock>)> {
-        // A shard's seed must not depend on which folders happen to exist.
-        let stored = self
-            .out
-            .as_deref()
-            .map(Manifest::find)
-            .transpose()?
-            .flatten()
-            .filter(|_| self.shard.is_none());
-        let loaded =
-            self.games.load(Some(terminal.clone()), stored.map(|manifest| manifest.plan.seed))?;
-        if self.shard.is_some() {
-            ensure!(
-                !loaded.seed_was_drawn,
-                "--shard needs a seed, in the config or from --seed, so that all shards agree"
-            );
-            ensure!(
-                loaded.tournament.plan.sprt.is_none(),
-                "--shard cannot be combined with an SPRT, which reads the games in order"
-            );
+        let progress = Progress::default();
+        let tournament = self.games.load(Some(terminal.clone()), &progress)?;
+        let mut run = Run::new(&tournament);
+        if let Some(folder) = &self.out {
+            run = run.folder(folder);
         }
-        loaded.announce_seed();
-        let Loaded { mut tournament, source, .. } = loaded;
-        let Some(folder) = &self.out else { return Ok((tournament, None)) };
-        let lock = Lock::acquire(folder)?;
-        let manifest = Manifest::for_run(
-            folder,
-            &tournament.plan,
-            &source.text,
-            self.shard.unwrap_or(Shard::WHOLE),
-        )?;
-        manifest.write(folder)?;
-        tournament.schedule = manifest.schedule();
-        tournament.keeps_moves = true;
-        Ok((tournament, Some(lock)))
-    }
-
-    fn conclude(&self, ledger: &mut Ledger) -> Result<()> {
-        ledger.writer.as_mut().map(Writer::sync).transpose()?;
-        present(&ledger.findings, self.out.as_deref(), self.json)
-    }
-}
-
-/// Counts the games that `folder` already holds, taking them off `games`.
-fn resume(
-    folder: &Path,
-    games: &mut std::iter::Peekable<impl Iterator<Item = GameId>>,
-    findings: &mut Findings,
-) -> Result<Writer> {
-    let mut reader = Reader::open(folder)?;
-    while let Some(&id) = games.peek()
-        && reader.advance()?
-    {
-        findings.add_stored(id, &reader)?;
-        games.next();
-    }
-    reader.expect_end()?;
-    if findings.results.games() > 0 {
-        note(&format!(
-            "Resuming after {} in {}.",
-            count(findings.results.games(), "game"),
-            folder.display()
-        ));
-    }
-    Writer::after(reader)
-}
-
-/// Where finished games go.
-struct Ledger<'a> {
-    findings: Findings<'a>,
-    writer: Option<Writer>,
-    forfeits: Forfeits,
-}
-
-impl Ledger<'_> {
-    /// Games after the one that meets the stopping rule are dropped.
-    fn accept(&mut self, records: &[Record]) -> Result<ControlFlow<()>> {
-        let last = records.iter().position(|record| self.findings.add(record).is_break());
-        let records = last.map_or(records, |last| &records[..=last]);
-        records.iter().for_each(|record| self.forfeits.show(record, &self.findings.plan.agents));
-        if let Some(writer) = &mut self.writer {
-            writer.append(records, self.findings.plan, self.findings.schedule)?;
+        if let Some(Shard { index, count }) = self.shard {
+            run = run.shard(index, count);
         }
-        Ok(last.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))
+        if tournament.has_people() || tournament.plan.settings.format == Format::Single {
+            run = run.on_scene(|scene| spectator::show(scene, &terminal, Duration::ZERO));
+        }
+        progress.interrupt.listen()?;
+        let outcome = run.on_cancel(|outcome| self.exit(outcome, &progress)).conclude(&progress);
+        if progress.interrupt.exit_code().is_some() {
+            self.exit(outcome, &progress);
+        }
+        present(outcome?, self.json)
     }
-}
 
-fn play(
-    tournament: &Tournament,
-    games: impl Iterator<Item = GameId> + Send,
-    left: u64,
-    terminal: &Terminal,
-    ledger: &Mutex<Ledger>,
-) -> Result<()> {
-    if !tournament.has_people() && tournament.plan.settings.format != Format::Single {
-        let bar = progress(left, "games");
-        return tournament.play_all(games, |records| {
-            bar.inc(records.len() as u64);
-            lock(ledger).accept(records)
+    /// Ends an interrupted run, without waiting for the games in progress.
+    fn exit(&self, outcome: Result<Conclusion, Error>, progress: &Progress) -> ! {
+        BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        note("");
+        let shown =
+            outcome.map_err(Into::into).and_then(|conclusion| present(conclusion, self.json));
+        if let Err(why) = shown
+            && !super::is_quitting(&why)
+        {
+            error(&format!("{why:#}"));
+        }
+        note(match self.out {
+            Some(_) => {
+                "Interrupted. The finished games are kept; run the same command again to resume."
+            }
+            None => "Interrupted. With `--out DIR`, a run keeps its games and can be resumed.",
         });
+        std::process::exit(progress.interrupt.exit_code().unwrap_or(1))
     }
-    let _span = tournament.span().entered();
-    for id in games {
-        let record = match watch(tournament, id, terminal, Duration::ZERO) {
-            Err(Fault::Quit) => break,
-            played => played?,
-        };
-        if lock(ledger).accept(&[record])?.is_break() {
-            break;
-        }
-    }
-    Ok(())
 }

@@ -3,14 +3,12 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write, stdin};
 use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::MultiProgress;
 
 use crate::core::agent::Fault;
-use crate::core::erased::{AnyGame, AnyView};
-use crate::spec::console::Console;
+use crate::spec::Console;
 use crate::util::parallel::lock;
 use crate::util::text::printable;
 
@@ -55,35 +53,20 @@ pub fn error(text: &str) {
     to_stderr(format!("{style}error:{style:#} {}", printable(text)));
 }
 
-/// A progress bar that shows only on a terminal, and goes when it is dropped.
-pub fn progress(length: u64, unit: &'static str) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
-    show(ProgressBar::new(length), style.ok(), unit)
-}
-
-/// Like [`progress`], for work of unknown length.
-pub fn spinner(message: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
-    show(ProgressBar::new_spinner(), style.ok(), message)
-}
-
-fn show(bar: ProgressBar, style: Option<ProgressStyle>, message: &'static str) -> ProgressBar {
-    let bar = bar.with_style(style.unwrap_or_else(ProgressStyle::default_bar));
-    let bar = BARS.add(bar.with_message(message).with_finish(ProgressFinish::AndClear));
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(200));
-    }
-    bar
-}
-
 /// The screen and keyboard of the people who play or watch.
 #[derive(Default)]
 pub struct Terminal {
     /// Whether standard output is taken by JSON, which leaves standard error for the game.
     pub on_stderr: bool,
-    /// The names at the table, and whether more than one is a person's.
-    pub table: Mutex<(Vec<String>, bool)>,
+    pub company: Mutex<Company>,
+}
+
+/// Who is at the table.
+#[derive(Default)]
+pub struct Company {
+    pub names: Vec<String>,
+    /// The seats that people hold.
+    pub people: Vec<usize>,
 }
 
 impl Terminal {
@@ -126,14 +109,10 @@ impl Console for Terminal {
     }
 
     fn is_shared(&self) -> bool {
-        lock(&self.table).1
-    }
-
-    fn hint(&self, game: &AnyGame, view: &AnyView) -> String {
-        super::coach::hint(game, view)
+        lock(&self.company).people.len() > 1
     }
 
     fn name(&self, seat: usize) -> String {
-        lock(&self.table).0.get(seat).cloned().unwrap_or_default()
+        lock(&self.company).names.get(seat).cloned().unwrap_or_default()
     }
 }

@@ -1,11 +1,17 @@
 //! The checks for games.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use crate::core::game::{Game, MAX_PLAYERS, find_move, moves_of};
+use crate::core::referee::{Outcome, check_shares, guard_playouts};
 use crate::core::rng::Rng;
 use crate::learn::dataset::{LABEL, LEADING};
-use crate::util::error::Error;
+use crate::setup::rules::{DynGameSpec, Rules};
+use crate::setup::{inline, registry};
+use crate::util::error::{Error, ErrorKind};
 
 /// Games are played until this many positions have been checked.
 const POSITIONS: usize = 3000;
@@ -22,15 +28,18 @@ macro_rules! require {
 }
 
 /// Checks a game against the contracts of [`Game`]: games end, a running game has a legal move,
-/// notation reads back as the same move, payoffs add up to 1, samples agree with their view, and
-/// no view shows another seat's secret move.
+/// notation reads back as the same move, payoffs add up to 1 and fit the winner, samples agree
+/// with their view, one key stands for one position, and no view shows another seat's secret move.
 ///
 /// # Errors
 /// The first breach found, with the view in which it happened.
 pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
+    check_spec(game).map_err(|why| Error::new(ErrorKind::Game, why))?;
+    let keys = RefCell::new(HashMap::new());
     walk(game, |state, rng| {
+        check_key(game, state, &mut keys.borrow_mut())?;
         let Some(mover) = game.mover(state) else {
-            return check_payoffs(game, (0..game.players()).map(|seat| game.payoff(state, seat)));
+            return Outcome::of(game, state).map(drop).map_err(|fault| fault.to_string());
         };
         let legal = moves_of(game, state);
         check_notation(game, &game.view(state, mover), &legal)?;
@@ -60,9 +69,14 @@ pub fn check_secrets<G: Game>(
 
 /// Calls `check` on positions of random games, each game's last one included.
 fn walk<G: Game>(game: &G, check: impl Fn(&G::State, &mut Rng) -> Checked) -> Result<(), Error> {
-    let (mut rng, mut positions, mut buffer) = (Rng::new(0), 0, Vec::new());
+    let mut rng = Rng::new(0);
+    let mut positions = 0;
+    let mut buffer = Vec::new();
     if !(2..=MAX_PLAYERS).contains(&game.players()) {
-        return Err(Error(format!("a game has 2 to {MAX_PLAYERS} seats, not {}", game.players())));
+        return Err(Error::new(
+            ErrorKind::Game,
+            format!("a game has 2 to {MAX_PLAYERS} seats, not {}", game.players()),
+        ));
     }
     while positions < POSITIONS {
         let mut state = game.start(&mut rng);
@@ -74,17 +88,20 @@ fn walk<G: Game>(game: &G, check: impl Fn(&G::State, &mut Rng) -> Checked) -> Re
                     .and_then(|()| check(&state, &mut rng))
                     .map_err(|why| {
                         let seat = mover.filter(|&seat| seat < game.players()).unwrap_or(0);
-                        Error(format!(
-                            "after {played} moves: {why}; seat {} sees {:?}",
-                            seat + 1,
-                            game.view(&state, seat)
-                        ))
+                        Error::new(
+                            ErrorKind::Game,
+                            format!(
+                                "after {played} moves: {why}; seat {} sees {:?}",
+                                seat + 1,
+                                game.view(&state, seat)
+                            ),
+                        )
                     })?;
             }
             if mover.is_none() {
                 break;
             }
-            let mv = game.random_move(&state, &mut buffer, &mut rng);
+            let mv = guard_playouts(|| game.random_move(&state, &mut buffer, &mut rng))?;
             game.play(&mut state, mv, &mut rng);
         }
     }
@@ -99,11 +116,30 @@ fn check_progress<G: Game>(game: &G, state: &G::State, played: usize) -> Checked
     Ok(())
 }
 
-fn check_payoffs<G: Game>(game: &G, payoffs: impl Iterator<Item = f64>) -> Checked {
-    let payoffs = payoffs.take(game.players()).collect_vec();
-    let in_range = payoffs.iter().all(|payoff| (0.0..=1.0).contains(payoff));
-    let whole = (payoffs.iter().sum::<f64>() - 1.0).abs() < 1e-4;
-    require!(in_range && whole, "the payoffs {payoffs:?} are not shares that add up to 1");
+/// If the game's type is registered, its own account of itself must lead back to it.
+fn check_spec<G: Game>(game: &G) -> Checked {
+    let Some(text) = game.spec() else { return Ok(()) };
+    let table = inline::table(&text).map_err(|why| format!("`spec`: {why}"))?;
+    if !registry::is_known::<DynGameSpec>(table["type"].as_str().unwrap_or_default()) {
+        return Ok(());
+    }
+    let rebuilt = Rules::parse(&text).map_err(|why| format!("`spec`: {why}"))?.game;
+    let same = rebuilt.players() == game.players() && rebuilt.spec().as_ref() == Some(&text);
+    require!(same, "`spec` gives `{text}`, which builds another game");
+    Ok(())
+}
+
+/// The mover and the legal moves of a running position.
+type Options<G> = (usize, Vec<<G as Game>::Move>);
+
+fn check_key<G: Game>(game: &G, state: &G::State, seen: &mut HashMap<u64, Options<G>>) -> Checked {
+    let Some((key, mover)) = game.position_key(state).zip(game.mover(state)) else { return Ok(()) };
+    let legal = moves_of(game, state);
+    let (first_mover, first_legal) = seen.entry(key).or_insert_with(|| (mover, legal.clone()));
+    let same = *first_mover == mover
+        && first_legal.len() == legal.len()
+        && legal.iter().all(|mv| first_legal.contains(mv));
+    require!(same, "`position_key` gives {key} for positions with different movers or moves");
     Ok(())
 }
 
@@ -149,7 +185,7 @@ fn check_hooks<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut
     require!(legal.contains(&mv), "`random_move` gave the illegal move `{mv}`");
     let mut estimate = vec![0.0; game.players()];
     if game.evaluate(state, &mut estimate) {
-        check_payoffs(game, estimate.into_iter().map(f64::from))
+        check_shares(&estimate.into_iter().map(f64::from).collect_vec())
             .map_err(|why| format!("`evaluate`: {why}"))?;
     }
     Ok(())

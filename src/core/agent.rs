@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::core::game::Game;
 use crate::core::rng::Rng;
+use crate::util::error::{Error, ErrorKind};
 
 /// A player of the game `G`.
 ///
@@ -37,7 +38,7 @@ pub trait Agent<G: Game>: Send {
         None
     }
 
-    /// Why the last move was chosen, for `tournoi analyze --agent`.
+    /// Why the last move was chosen, for `tournoi analyze --agent`. `None` before any move.
     fn explain(&self) -> Option<Reasoning<G::Move>> {
         None
     }
@@ -140,7 +141,38 @@ pub enum Fault {
     /// A person has left. The run ends without an error, and this game does not count.
     #[error("the player quit")]
     Quit,
+    /// The run cannot go on, because the game broke its contract in this way.
+    #[error("{0}")]
+    BrokenGame(String),
 }
 
-/// Makes a fresh agent for each seat of each game.
-pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>;
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        let kind = match fault {
+            Fault::Forfeit(_) | Fault::Abort(_) => ErrorKind::Agent,
+            Fault::BrokenGame(_) => ErrorKind::Game,
+            Fault::Quit => ErrorKind::Cancelled,
+        };
+        Self::new(kind, fault)
+    }
+}
+
+/// Makes a fresh agent for each seat of each game. Clones share what the agents share.
+pub struct Factory<G: Game>(Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>);
+
+impl<G: Game> Factory<G> {
+    pub(crate) fn new(make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(make))
+    }
+
+    /// An agent that has not moved yet.
+    pub fn make(&self) -> Box<dyn Agent<G>> {
+        self.0()
+    }
+}
+
+impl<G: Game> Clone for Factory<G> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}

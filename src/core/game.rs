@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use crate::core::features::Features;
 use crate::core::presentation::{Plain, Presentation};
+use crate::core::referee::dead_end;
 use crate::core::rng::Rng;
+use crate::core::solution::Solver;
 
 /// The most seats that a game may have.
 pub(crate) const MAX_PLAYERS: usize = 32;
@@ -61,8 +63,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Plays a legal move. Dice and draws take their randomness from `chance`.
     fn play(&self, state: &mut Self::State, mv: Self::Move, chance: &mut Rng);
 
-    /// A seat's share of a finished game. Shares add up to 1: a win is 1, a loss 0, and anything
-    /// between is a draw.
+    /// A seat's share of a finished game. Shares are from 0 to 1 and add up to 1, so scale
+    /// chips or points to fit. Any other payoffs end a run with an error.
     fn payoff(&self, state: &Self::State, seat: usize) -> f64;
 
     /// What `seat` knows of `state`.
@@ -82,6 +84,25 @@ pub trait Game: Clone + Send + Sync + 'static {
         false
     }
 
+    /// Who won a finished game, or `None` for a draw. By default it is the seat that is paid 1.
+    /// A game with graded payoffs may name any seat that is paid more than all others.
+    fn winner(&self, state: &Self::State) -> Option<usize> {
+        (0..self.players()).find(|&seat| self.payoff(state, seat) == 1.0)
+    }
+
+    /// A number that stands for the position, for a table of transpositions or of learnt values.
+    /// States with one key must offer the same play from here on, except that counters which only
+    /// cut long games short may be left out.
+    fn position_key(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// These rules as the command line writes them, such as `nim:sticks=21`. Where a game is given
+    /// as a value, this is what bots are told and what a run folder keeps.
+    fn spec(&self) -> Option<String> {
+        None
+    }
+
     /// The length so far in the game's own unit, such as rounds. By default moves are counted.
     fn length(&self, _state: &Self::State) -> Option<u64> {
         None
@@ -93,6 +114,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// A uniformly random legal move. Override it to speed up search; `buffer` is scratch space.
+    /// The `random` agent draws with it too, so a change to it changes that agent's games.
     #[inline]
     fn random_move(
         &self,
@@ -100,7 +122,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         buffer: &mut Vec<Self::Move>,
         rng: &mut Rng,
     ) -> Self::Move {
-        rng.pick(list_moves(self, state, buffer))
+        let moves = list_moves(self, state, buffer);
+        if moves.is_empty() {
+            dead_end();
+        }
+        rng.pick(moves)
     }
 
     /// Estimates each seat's payoff in a running game, so that search can cut playouts short.
@@ -117,6 +143,12 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// What the learning agents need, if the game supplies it.
     fn features(&self) -> Option<&dyn Features<Self>> {
+        None
+    }
+
+    /// The way to the game's exact solution, if it has one. It gives the game `perfect`, `solve`,
+    /// `grade`, hints and blunder marks.
+    fn solver(&self) -> Option<&dyn Solver<Self>> {
         None
     }
 }

@@ -5,4 +5,7 @@ pub(crate) mod erased;
 pub(crate) mod features;
 pub(crate) mod game;
 pub(crate) mod presentation;
+pub(crate) mod referee;
 pub(crate) mod rng;
+pub(crate) mod solution;
+pub(crate) mod value;

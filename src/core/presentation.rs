@@ -27,6 +27,11 @@ pub trait Presentation<G: Game> {
         None
     }
 
+    /// The position in the notation that [`GameSpec::build_at`](crate::GameSpec::build_at) reads.
+    fn write_position(&self, _state: &G::State) -> Option<String> {
+        None
+    }
+
     /// What every seat learns from a move.
     fn narrate(
         &self,

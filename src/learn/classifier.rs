@@ -12,25 +12,32 @@ use super::samples::Samples;
 use super::settings::TrainSettings;
 use super::svm::Svm;
 use super::tree::Tree;
+use crate::util::observer::Task;
 
+/// The kinds of classifier. Each displays as the command line names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum ModelKind {
+    /// A decision tree.
     Tree,
+    /// Gaussian naive Bayes.
     NaiveBayes,
+    /// k nearest neighbours.
     Knn,
+    /// Support vector machines.
     Svm,
 }
 
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Tree, Self::NaiveBayes, Self::Knn, Self::Svm];
+impl ModelKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Tree, Self::NaiveBayes, Self::Knn, Self::Svm];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.to_string() == name)
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for ModelKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.serialize(f)
     }
@@ -48,7 +55,7 @@ enum Fitted {
 /// Gives the likelihood of each label for one kind of decision.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Classifier {
-    pub kind: Kind,
+    pub kind: ModelKind,
     /// The features that it reads, in order.
     pub features: Vec<String>,
     /// In increasing order.
@@ -58,19 +65,19 @@ pub(crate) struct Classifier {
 
 impl Classifier {
     pub(super) fn fit(
-        kind: Kind,
+        kind: ModelKind,
         samples: &Samples,
         names: &[String],
         settings: &TrainSettings,
-        on_class: &dyn Fn(),
+        task: &Task,
     ) -> Result<Self> {
         let fitted = match kind {
             // With nothing to tell rows apart, every kind can only give the labels' shares.
             _ if samples.used.is_empty() => Fitted::Tree(Tree::fit(samples, settings)?),
-            Kind::Tree => Fitted::Tree(Tree::fit(samples, settings)?),
-            Kind::NaiveBayes => Fitted::NaiveBayes(NaiveBayes::fit(samples, settings)?),
-            Kind::Knn => Fitted::Knn(Knn::fit(samples, settings)),
-            Kind::Svm => Fitted::Svm(Svm::fit(samples, settings, on_class)?),
+            ModelKind::Tree => Fitted::Tree(Tree::fit(samples, settings)?),
+            ModelKind::NaiveBayes => Fitted::NaiveBayes(NaiveBayes::fit(samples, settings)?),
+            ModelKind::Knn => Fitted::Knn(Knn::fit(samples, settings)),
+            ModelKind::Svm => Fitted::Svm(Svm::fit(samples, settings, task)?),
         };
         let features = samples.used.iter().map(|&feature| names[feature].clone()).collect();
         Ok(Self { kind, features, labels: samples.labels.clone(), fitted })

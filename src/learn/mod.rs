@@ -12,8 +12,10 @@ mod svm;
 mod training;
 mod tree;
 
-pub(crate) use classifier::{Classifier, Kind};
+pub(crate) use classifier::Classifier;
+pub use classifier::ModelKind;
 pub(crate) use model::{Model, training_commands};
 pub(crate) use on_the_spot::train_on_the_spot;
 pub use settings::{Criterion, TrainSettings};
-pub(crate) use training::{Corpus, Trial};
+pub(crate) use training::Corpus;
+pub use training::Validation;

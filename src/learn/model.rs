@@ -100,21 +100,28 @@ mod tests {
 
     use super::*;
     use crate::learn::dataset::{Row, Sink};
-    use crate::learn::{Corpus, Kind, TrainSettings};
+    use crate::learn::{Corpus, ModelKind, TrainSettings};
 
     #[test]
     fn a_saved_model_predicts_exactly_as_before() {
         let mut corpus = Corpus::new(&TrainSettings::DEFAULT);
         for (game, a, b) in iproduct!(0..20, 0..7, -3..4) {
-            corpus.add(
-                "toy",
-                game as u64,
-                Row { decision: "d".into(), features: vec![a, b], label: (a * b + game) / 9 },
-            );
+            corpus
+                .add(
+                    "toy",
+                    game as u64,
+                    Row { decision: "d".into(), features: vec![a, b], label: (a * b + game) / 9 },
+                )
+                .unwrap();
         }
-        for kind in Kind::ALL {
+        for kind in ModelKind::ALL {
             let (model, _) = corpus
-                .train(vec!["a".into(), "b".into()], &[kind], &TrainSettings::DEFAULT, &drop)
+                .train(
+                    vec!["a".into(), "b".into()],
+                    &[kind],
+                    &TrainSettings::DEFAULT,
+                    &crate::util::observer::Quiet,
+                )
                 .unwrap();
             let saved = Model::parse(&model.to_json()).unwrap();
             for (a, b) in iproduct!(-2..9, -5..6) {

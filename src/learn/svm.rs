@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::samples::{Samples, are_usable, matrix, softmax};
 use super::settings::TrainSettings;
 use crate::core::rng::Rng;
+use crate::util::observer::Task;
 
 /// The margin of a class that the sampled rows all have, or all lack.
 const CERTAIN: f32 = 5.0;
@@ -30,7 +31,7 @@ struct Machine {
 
 impl Svm {
     /// The kernel matrix is dense, so the fit uses a random sample of the rows.
-    pub fn fit(samples: &Samples, settings: &TrainSettings, on_class: &dyn Fn()) -> Result<Self> {
+    pub fn fit(samples: &Samples, settings: &TrainSettings, task: &Task) -> Result<Self> {
         let mut rows = samples.rows().collect_vec();
         Rng::new(settings.seed).shuffle(&mut rows);
         rows.truncate(settings.svm_rows as usize);
@@ -42,7 +43,7 @@ impl Svm {
             matrix(&rows.iter().map(|&(sample, _)| vector(sample)).collect_vec(), &spreads);
 
         let machine = |class: usize| {
-            on_class();
+            task.advance(1)?;
             let targets: Array1<bool> = rows.iter().map(|row| row.1 == class).collect();
             let share =
                 targets.iter().filter(|&&is_class| is_class).count() as f64 / rows.len() as f64;

@@ -1,16 +1,20 @@
 //! From rows to a model, measured on games that it has not seen.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::classifier::{Classifier, Kind};
+use super::classifier::{Classifier, ModelKind};
 use super::model::Model;
 use super::samples::{Counted, Samples, class_counts};
 use super::settings::TrainSettings;
 use crate::core::rng::Rng;
 use crate::learn::dataset::{Row, Sink};
+use crate::util::error::Error;
+use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::text::{excerpt, thousands};
 
 /// linfa-trees sums rows in `f32`, which is exact up to here.
@@ -23,62 +27,74 @@ pub(crate) struct Corpus {
     holdout: f64,
     offset: u64,
     rules: BTreeSet<String>,
-    /// The rows to train on, and those held out.
-    decisions: BTreeMap<String, [Counted; 2]>,
+    decisions: BTreeMap<String, Parts>,
     rows: u64,
 }
 
+/// The rows of one decision.
+#[derive(Default)]
+struct Parts {
+    training: Counted,
+    held_out: Counted,
+}
+
 impl Sink for Corpus {
-    fn add(&mut self, rules: &str, game: u64, row: Row) {
+    fn add(&mut self, rules: &str, game: u64, row: Row) -> Result<(), Error> {
         if !self.rules.contains(rules) {
             self.rules.insert(rules.into());
         }
         // Multiples of the golden ratio spread evenly, so even a few games are shared out well.
         let place = game.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(self.offset) as f64
             / u64::MAX as f64;
-        let part =
-            &mut self.decisions.entry(row.decision).or_default()[usize::from(place < self.holdout)];
+        let parts = self.decisions.entry(row.decision).or_default();
+        let part = if place < self.holdout { &mut parts.held_out } else { &mut parts.training };
         *part.entry(row.features).or_default().entry(row.label).or_default() += 1;
         self.rows += 1;
+        Ok(())
     }
 }
 
 /// How one decision's classifier did on the held-out games.
-pub(crate) struct Trial {
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Validation {
+    /// The decision's name.
     pub decision: String,
+    /// The kind that the model has for it.
+    pub kept: ModelKind,
+    /// The rows that it learnt from.
     pub training_rows: u64,
+    /// The rows that it was measured on.
     pub held_out_rows: u64,
     /// The held-out rows that have the commonest training label.
     pub baseline: u64,
     /// The held-out rows that each kind got right.
-    pub right: Vec<(Kind, u64)>,
-    /// For the kind that was kept: the rows of each true and predicted label.
+    pub right: Vec<(ModelKind, u64)>,
+    /// For the kind that was kept: the rows by true label, and then by predicted label.
     pub confusion: Confusion,
 }
 
-type Confusion = BTreeMap<(i32, i32), u64>;
+type Confusion = BTreeMap<i32, BTreeMap<i32, u64>>;
 
 impl Corpus {
     pub fn new(settings: &TrainSettings) -> Self {
-        let (rules, decisions) = Default::default();
         Self {
             holdout: settings.holdout,
             offset: Rng::new(settings.seed).bits(),
-            rules,
-            decisions,
+            rules: BTreeSet::new(),
+            decisions: BTreeMap::new(),
             rows: 0,
         }
     }
 
-    /// Fits each of `kinds` to each decision and keeps the most accurate. `on_step` is told what
-    /// is being fitted.
+    /// Fits each of `kinds` to each decision, and keeps the most accurate.
     pub fn train(
         &self,
         features: Vec<String>,
-        kinds: &[Kind],
+        kinds: &[ModelKind],
         settings: &TrainSettings,
-        on_step: &dyn Fn(String),
-    ) -> Result<(Model, Vec<Trial>)> {
+        observer: &dyn Observer,
+    ) -> Result<(Model, Vec<Validation>)> {
         ensure!(self.rows > 0, "there are no rows to learn from");
         ensure!(
             self.rows <= MAX_ROWS,
@@ -89,60 +105,64 @@ impl Corpus {
             self.decisions.len() <= MAX_DECISIONS,
             "there are more than {MAX_DECISIONS} kinds of decision"
         );
-        let (mut classifiers, mut trials) = (BTreeMap::new(), Vec::new());
-        for (decision, [training, held_out]) in &self.decisions {
-            let name = excerpt(decision);
-            ensure!(
-                !training.is_empty(),
-                "every `{name}` row is in a held-out game; use more games or `--holdout 0`"
-            );
-            let samples = Samples::new(training, &features);
-            ensure!(
-                samples.labels.len() <= MAX_LABELS,
-                "`{name}` has more than {MAX_LABELS} different labels"
-            );
-            let mut fits = Vec::new();
-            for &kind in kinds {
-                let step = format!("{name}: {kind}");
-                on_step(step.clone());
-                let class = std::cell::Cell::new(0);
-                let on_class = || {
-                    on_step(format!(
-                        "{step}, label {} of {}",
-                        class.replace(class.get() + 1) + 1,
-                        samples.labels.len()
-                    ))
-                };
-                let classifier = Classifier::fit(kind, &samples, &features, settings, &on_class)?;
-                fits.push((confusion(&classifier, &samples.used, held_out), classifier));
-            }
-            let scores = fits
-                .iter()
-                .map(|(confusion, classifier)| (classifier.kind, right(confusion)))
-                .collect_vec();
-            let best = scores
-                .iter()
-                .position_min_by_key(|(_, right)| std::cmp::Reverse(right))
-                .unwrap_or(0);
-            let (confusion, classifier) = fits.swap_remove(best);
-            let commonest =
-                class_counts(&samples.distinct).into_iter().max_by_key(|&(_, count)| count);
-            let commonest = commonest.map(|(class, _)| samples.labels[class]);
-            trials.push(Trial {
-                decision: decision.clone(),
-                training_rows: samples.distinct.iter().map(|sample| sample.rows()).sum(),
-                held_out_rows: confusion.values().sum(),
-                baseline: confusion
-                    .iter()
-                    .filter(|((truth, _), _)| Some(*truth) == commonest)
-                    .map(|(_, rows)| rows)
-                    .sum(),
-                right: scores,
-                confusion,
-            });
+        let trainer = Trainer { features: &features, kinds, settings, observer };
+        let mut classifiers = BTreeMap::new();
+        let mut validations = Vec::new();
+        for (decision, parts) in &self.decisions {
+            let (classifier, validation) = trainer.best_classifier(decision, parts)?;
             classifiers.insert(decision.clone(), classifier.into());
+            validations.push(validation);
         }
-        Ok((Model::new(self.rules.iter().cloned().collect(), features, classifiers), trials))
+        Ok((Model::new(self.rules.iter().cloned().collect(), features, classifiers), validations))
+    }
+}
+
+struct Trainer<'a> {
+    features: &'a [String],
+    kinds: &'a [ModelKind],
+    settings: &'a TrainSettings,
+    observer: &'a dyn Observer,
+}
+
+impl Trainer<'_> {
+    fn best_classifier(&self, decision: &str, parts: &Parts) -> Result<(Classifier, Validation)> {
+        let name = excerpt(decision);
+        ensure!(
+            !parts.training.is_empty(),
+            "every `{name}` row is in a held-out game; use more games or `--holdout 0`"
+        );
+        let samples = Samples::new(&parts.training, self.features);
+        ensure!(
+            samples.labels.len() <= MAX_LABELS,
+            "`{name}` has more than {MAX_LABELS} different labels"
+        );
+
+        let mut fits = Vec::new();
+        for &kind in self.kinds {
+            check_cancelled(self.observer)?;
+            let labels = (kind == ModelKind::Svm).then_some(samples.labels.len() as u64);
+            let unit = if labels.is_some() { "labels of " } else { "" };
+            let task = Task::begin(self.observer, &format!("{unit}{name}: {kind}"), labels);
+            let classifier = Classifier::fit(kind, &samples, self.features, self.settings, &task)?;
+            fits.push((confusion(&classifier, &samples.used, &parts.held_out), classifier));
+        }
+        let right =
+            fits.iter().map(|(confusion, fit)| (fit.kind, rows_right(confusion))).collect_vec();
+        let best = right.iter().position_min_by_key(|(_, rows)| Reverse(rows)).unwrap_or(0);
+        let (confusion, classifier) = fits.swap_remove(best);
+
+        let commonest = class_counts(&samples.distinct).into_iter().max_by_key(|&(_, count)| count);
+        let commonest = commonest.and_then(|(class, _)| confusion.get(&samples.labels[class]));
+        let validation = Validation {
+            decision: decision.into(),
+            kept: classifier.kind,
+            training_rows: samples.distinct.iter().map(|sample| sample.rows()).sum(),
+            held_out_rows: confusion.values().flat_map(BTreeMap::values).sum(),
+            baseline: commonest.map_or(0, |predictions| predictions.values().sum()),
+            right,
+            confusion,
+        };
+        Ok((classifier, validation))
     }
 }
 
@@ -151,19 +171,15 @@ fn confusion(classifier: &Classifier, used: &[usize], held_out: &Counted) -> Con
     for (row, counts) in held_out {
         let likelihoods =
             classifier.predict(&used.iter().map(|&feature| row[feature]).collect_vec());
-        let predicted = classifier.labels
-            [likelihoods.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0)];
+        let likeliest = likelihoods.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0);
         for (&truth, &count) in counts {
-            *confusion.entry((truth, predicted)).or_default() += u64::from(count);
+            let predictions = confusion.entry(truth).or_default();
+            *predictions.entry(classifier.labels[likeliest]).or_default() += u64::from(count);
         }
     }
     confusion
 }
 
-fn right(confusion: &Confusion) -> u64 {
-    confusion
-        .iter()
-        .filter(|((truth, predicted), _)| truth == predicted)
-        .map(|(_, rows)| rows)
-        .sum()
+fn rows_right(confusion: &Confusion) -> u64 {
+    confusion.iter().filter_map(|(truth, predictions)| predictions.get(truth)).sum()
 }

@@ -1,8 +1,10 @@
 //! Which games are played, and the playing of one.
 
+pub(crate) mod game_record;
 pub(crate) mod plan;
 pub(crate) mod playout;
 pub(crate) mod record;
 pub(crate) mod replay;
 pub(crate) mod runner;
 pub(crate) mod schedule;
+pub(crate) mod session;

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use smallvec::SmallVec;
+use serde::{Serialize, Serializer};
 
-/// One value for each seat. Small tables need no allocation.
-pub(crate) type PerSeat<T> = SmallVec<[T; 4]>;
+use crate::core::referee::{Outcome, PerSeat};
 
 /// A game's place in the schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +40,7 @@ pub(crate) struct Record {
     pub fixture: Fixture,
     /// As many of the first moves as were asked for.
     pub moves: Vec<String>,
-    pub payoffs: PerSeat<f64>,
+    pub outcome: Outcome,
     pub length: u64,
     pub ending: Cow<'static, str>,
     pub forfeit: Option<Box<Forfeit>>,
@@ -50,13 +49,10 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub fn winner(&self) -> Option<usize> {
-        self.payoffs.iter().position(|&payoff| payoff == 1.0)
-    }
-
     /// The result, in a sentence.
     pub fn verdict(&self, names: &[&str]) -> String {
-        let result = self.winner().map_or("A draw".into(), |seat| format!("{} wins", names[seat]));
+        let result =
+            self.outcome.winner.map_or("A draw".into(), |seat| format!("{} wins", names[seat]));
         match &self.forfeit {
             Some(forfeit) => {
                 format!("{result}: {} forfeits ({}).", names[forfeit.seat], forfeit.reason)
@@ -66,20 +62,40 @@ impl Record {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Forfeit {
+/// How a seat lost by failing to move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Forfeit {
+    /// The seat, from 0 in code and from 1 in JSON.
+    #[serde(serialize_with = "from_one")]
     pub seat: usize,
+    /// One line.
     pub reason: String,
+    /// Further lines, such as the end of a bot's standard error. They are not stored.
+    #[serde(skip)]
     pub details: String,
 }
 
 impl Forfeit {
-    pub const ENDING: &str = "forfeit";
+    pub(crate) const ENDING: &str = "forfeit";
 
-    pub fn payoffs(&self, players: usize) -> PerSeat<f64> {
-        let share = 1.0 / (players - 1) as f64;
-        (0..players).map(|seat| if seat == self.seat { 0.0 } else { share }).collect()
+    /// `text` is that of a [`Fault::Forfeit`](crate::Fault::Forfeit).
+    pub(crate) fn new(seat: usize, text: &str) -> Self {
+        let (reason, details) = text.split_once('\n').unwrap_or((text, ""));
+        Self { seat, reason: reason.into(), details: details.into() }
     }
+}
+
+/// Writes a seat or a point as users count them.
+pub(crate) fn from_one<S: Serializer>(index: &usize, serializer: S) -> Result<S::Ok, S::Error> {
+    (index + 1).serialize(serializer)
+}
+
+pub(crate) fn some_from_one<S: Serializer>(
+    index: &Option<usize>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    index.map(|index| index + 1).serialize(serializer)
 }
 
 /// The time spent on some moves.

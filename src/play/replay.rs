@@ -5,11 +5,12 @@ use anyhow::{Context, Result, ensure};
 use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::{Game, find_move, moves_of};
 use crate::core::presentation::narrate;
+use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
 use crate::play::record::{Fixture, Forfeit, Record};
 use crate::util::text::{excerpt, printable};
 
-pub(crate) struct Replay<'a> {
+pub(crate) struct Retrace<'a> {
     pub game: &'a AnyGame,
     pub state: AnyState,
     pub names: Vec<&'a str>,
@@ -19,7 +20,7 @@ pub(crate) struct Replay<'a> {
     last_mover: Option<usize>,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> Retrace<'a> {
     pub fn new(game: &'a AnyGame, fixture: &Fixture, names: Vec<&'a str>) -> Self {
         let mut chance = Rng::new(fixture.chance_seed);
         Self {
@@ -86,21 +87,27 @@ impl<'a> Replay<'a> {
 
     /// Checks, after the record's last move, that its result is the one that the rules give.
     pub fn verify(&self, record: &Record) -> Result<()> {
-        let (game, state) = (self.game, &self.state);
-        let (payoffs, ending) = match (&record.forfeit, self.mover()) {
-            (Some(forfeit), mover) => {
-                ensure!(mover == Some(forfeit.seat), "the seat that forfeited was not to move");
-                (forfeit.payoffs(game.players()), Forfeit::ENDING)
+        let Self { game, state, .. } = self;
+        let (outcome, ending) = match &record.forfeit {
+            Some(forfeit) => {
+                ensure!(
+                    self.mover() == Some(forfeit.seat),
+                    "the seat that forfeited was not to move"
+                );
+                (Outcome::of_forfeit(forfeit.seat, game.players()), Forfeit::ENDING)
             }
-            (None, mover) => {
-                ensure!(mover.is_none(), "it is not over after its last move");
-                (
-                    (0..game.players()).map(|seat| game.payoff(state, seat)).collect(),
-                    game.ending(state),
-                )
+            None => {
+                ensure!(self.mover().is_none(), "it is not over after its last move");
+                (Outcome::of(*game, state)?, game.ending(state))
             }
         };
-        ensure!(payoffs == record.payoffs, "its payoffs should be {payoffs:?}");
+        let stored = &record.outcome;
+        ensure!(outcome.payoffs == stored.payoffs, "its payoffs should be {:?}", outcome.payoffs);
+        // The game may have come to name its winners only after the run was stored.
+        ensure!(
+            stored.winner.is_none() || stored.winner == outcome.winner,
+            "it has another winner"
+        );
         ensure!(ending == record.ending, "its ending should be `{ending}`");
         let length = game.length(state).unwrap_or(record.moves.len() as u64);
         ensure!(length == record.length, "its length should be {length}");

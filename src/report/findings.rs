@@ -13,6 +13,9 @@ use crate::report::spreadsheet;
 use crate::runs::Reader;
 use crate::stats::{Results, Summary};
 use crate::util::files;
+use crate::util::observer::Observer;
+
+pub(crate) const PAGE: &str = "report.html";
 
 pub(crate) struct Findings<'a> {
     pub plan: &'a Plan,
@@ -48,12 +51,14 @@ impl<'a> Findings<'a> {
     }
 
     /// Writes the summary, the spreadsheet and the page.
-    pub fn write(&self, summary: &Summary, folder: &Path) -> Result<()> {
+    pub fn write(&self, summary: &Summary, folder: &Path, observer: &dyn Observer) -> Result<()> {
         files::write(&folder.join("summary.json"), serde_json::to_string_pretty(summary)? + "\n")?;
         files::write(&folder.join("standings.csv"), spreadsheet::standings(summary)?)?;
-        let page = |gallery| {
-            files::write(&folder.join("report.html"), html::page(self.plan, summary, gallery)?)
-        };
-        self.gallery.as_ref().map_or(Ok(()), page)
+        let Some(gallery) = &self.gallery else { return Ok(()) };
+        let sample = gallery.games(self.plan);
+        if let Some(omission) = &sample.omission {
+            observer.warn(omission);
+        }
+        files::write(&folder.join(PAGE), html::page(self.plan, summary, gallery, &sample)?)
     }
 }

@@ -6,11 +6,6 @@ pub(crate) mod remarks;
 pub(crate) mod spreadsheet;
 pub(crate) mod tables;
 
-/// A share as a percentage.
-pub(crate) fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
-
 /// Elo to the nearest point, with its sign.
 pub(crate) fn elo(points: f64) -> String {
     format!("{:+}", points.round() as i64)

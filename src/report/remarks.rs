@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::percent;
 use crate::play::plan::{Format, Seats, show_value};
 use crate::stats::{PointSummary, Summary, Verdict};
-use crate::util::text::count;
+use crate::util::text::{count, percent};
 
 /// The most tables that are named in warnings.
 const MAX_WARNINGS: usize = 5;

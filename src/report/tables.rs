@@ -4,11 +4,11 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{elo, percent, remarks};
+use super::{elo, remarks};
 use crate::play::plan::show_value;
 use crate::stats::{PointSummary, Standing, Summary};
 use crate::util::grid::grid;
-use crate::util::text::{count, printable, thousands};
+use crate::util::text::{count, percent, printable, thousands};
 
 /// Beyond this many agents the matrix is too wide for a terminal.
 const MAX_MATRIX: usize = 30;

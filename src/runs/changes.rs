@@ -1,13 +1,12 @@
 //! Whether one plan only adds to another.
 
 use anyhow::{Result, bail, ensure};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::play::plan::{Format, Match, Plan};
-use crate::setup::registry::GameSpec;
-use crate::spec::AgentSpec;
+use crate::setup::registry::{self, Registered};
+use crate::setup::rules::DynGameSpec;
+use crate::spec::DynAgentSpec;
 
 /// Fails with the first change other than more games or more agents.
 pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
@@ -40,8 +39,8 @@ pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
     for (before, after) in old.points.iter().zip(&new.points) {
         check_same(
             "game",
-            &refill::<Box<dyn GameSpec>>(&before.game),
-            &refill::<Box<dyn GameSpec>>(&after.game),
+            &refill::<DynGameSpec>(&before.game),
+            &refill::<DynGameSpec>(&after.game),
         )?;
         let same_tables =
             old.agents.len() >= before.players || old.agents.len() == new.agents.len();
@@ -52,7 +51,7 @@ pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
         for ((name, before), &place) in old.agents.iter().zip(&before.agents).zip(&places) {
             let after = &after.agents[place];
             let [old_spec, new_spec] =
-                [before, after].map(|entrant| refill::<Box<dyn AgentSpec>>(&entrant.spec));
+                [before, after].map(|entrant| refill::<DynAgentSpec>(&entrant.spec));
             check_same(&format!("agents.{name}"), &old_spec, &new_spec)?;
             ensure!(
                 before.checksums == after.checksums,
@@ -64,11 +63,8 @@ pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
 }
 
 /// Adds the defaults of keys that the type has gained since the table was stored.
-fn refill<T: Serialize + DeserializeOwned>(table: &Value) -> Value {
-    T::deserialize(table)
-        .ok()
-        .and_then(|spec| serde_json::to_value(spec).ok())
-        .unwrap_or_else(|| table.clone())
+fn refill<T: Registered + ?Sized>(table: &Value) -> Value {
+    registry::read_stored::<T>(table).map_or_else(|_| table.clone(), |spec| spec.table)
 }
 
 fn check_same(section: &str, old: &Value, new: &Value) -> Result<()> {

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::core::referee::{Outcome, PerSeat};
 use crate::play::plan::Plan;
-use crate::play::record::{Forfeit, GameId, PerSeat, Record};
+use crate::play::record::{Forfeit, GameId, Record};
 use crate::play::schedule::Schedule;
 
 pub(crate) const GAMES: &str = "games.jsonl";
@@ -67,11 +68,11 @@ impl Writer {
             let (fixture, forfeit) = (&record.fixture, record.forfeit.as_ref());
             let line = Line {
                 game: fixture.id.number,
-                point: schedule.tables[fixture.id.table].point + 1,
+                point: schedule.point_of(fixture.id) + 1,
                 seats: fixture.names(&plan.agents).into_iter().map(Cow::from).collect(),
                 moves: &record.moves,
-                payoffs: record.payoffs.clone(),
-                winner: record.winner().map(|seat| seat + 1),
+                payoffs: record.outcome.payoffs.clone(),
+                winner: record.outcome.winner.map(|seat| seat + 1),
                 length: record.length,
                 ending: Cow::from(&*record.ending),
                 forfeit: forfeit.map(|forfeit| LineForfeit {
@@ -187,16 +188,16 @@ impl Reader {
                 } else {
                     Vec::new()
                 },
-                payoffs: line.payoffs,
+                outcome: Outcome {
+                    payoffs: line.payoffs,
+                    winner: line.winner.map(|seat| seat.wrapping_sub(1)),
+                },
                 length: line.length,
                 ending: line.ending.into_owned().into(),
                 forfeit: line.forfeit.map(forfeit).map(Box::new),
                 clocks: Vec::new(),
             };
-            ensure!(
-                record.winner().map(|seat| seat + 1) == line.winner,
-                "the winner is not the seat that was paid"
-            );
+            ensure!(record.outcome.winner_fits(), "the winner is not the seat that was paid");
             Ok(record)
         };
         parse()

@@ -10,6 +10,7 @@ use super::games::GAMES;
 use crate::play::plan::Plan;
 use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
+use crate::util::error::{Error, ErrorKind};
 use crate::util::files::{self, DAMAGED};
 
 pub(crate) const MANIFEST: &str = "run.json";
@@ -20,7 +21,7 @@ const MAX_MIB: u64 = 256;
 pub(crate) struct Manifest {
     format: u32,
     /// The config's text, for people.
-    config: String,
+    pub config: String,
     pub shard: Shard,
     /// The smaller runs that this one grew from. Their games keep their numbers.
     pub earlier: Vec<Stage>,
@@ -30,7 +31,13 @@ pub(crate) struct Manifest {
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST);
-        ensure!(path.exists(), "{} is not a run folder: it has no {MANIFEST}", folder.display());
+        if !path.exists() {
+            return Err(Error::input(format!(
+                "{} is not a run folder: it has no {MANIFEST}",
+                folder.display()
+            ))
+            .into());
+        }
         let parse = |text: &str| {
             let manifest: Self = files::parse_versioned(text, FORMAT)?;
             check_plan(&manifest.plan)
@@ -68,13 +75,21 @@ impl Manifest {
             plan: plan.clone(),
         };
         let Some(stored) = Self::find(folder)? else { return Ok(manifest) };
-        let refusal = || format!("{} holds a different run", folder.display());
-        ensure!(stored.shard == shard, "{}: it is shard {}, not {shard}", refusal(), stored.shard);
-        check_extends(&stored.plan, plan).map_err(|why| {
-            anyhow!(
-                "{}: {why}. Only raising `games` or adding agents extends a run; use a new folder",
-                refusal()
+
+        let refusal = |why: String| {
+            Error::new(
+                ErrorKind::Conflict,
+                format!("{} holds a different run: {why}", folder.display()),
             )
+        };
+        ensure!(
+            stored.shard == shard,
+            refusal(format!("it is shard {}, not {shard}", stored.shard))
+        );
+        check_extends(&stored.plan, plan).map_err(|why| {
+            refusal(format!(
+                "{why}. Only raising `games` or adding agents extends a run; use a new folder"
+            ))
         })?;
         manifest.earlier = stored.earlier;
         if Stage::of(&stored.plan) != Stage::of(plan) {

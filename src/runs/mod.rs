@@ -5,9 +5,10 @@
 
 mod changes;
 mod games;
-mod join;
 mod manifest;
+mod shards;
+mod stored_run;
 
 pub(crate) use games::{GAMES, Reader, Writer};
-pub(crate) use join::Joined;
 pub(crate) use manifest::{MANIFEST, Manifest};
+pub use stored_run::StoredRun;

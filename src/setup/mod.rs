@@ -1,5 +1,13 @@
 //! From a config to a tournament that is ready to play.
 
+pub(crate) mod builder;
 pub(crate) mod config;
+mod games;
+pub(crate) mod inline;
+pub(crate) mod keys;
+pub(crate) mod problem;
+pub(crate) mod programme;
 pub(crate) mod registry;
+pub(crate) mod rules;
 pub(crate) mod tournament;
+mod wrapping;

@@ -1,22 +1,22 @@
 //! A validated config, ready to be played.
 
-use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
-use crate::core::agent::Fault;
-use crate::play::plan::{Plan, show_spec};
-use crate::play::record::{GameId, Record};
-use crate::play::runner::{Notes, Watcher};
-use crate::play::schedule::Schedule;
-use crate::setup::registry::Rules;
-use crate::stats::{Results, Summary};
+use itertools::Itertools;
+use tempfile::TempDir;
+
+use super::builder::TournamentBuilder;
+use super::config::Config;
+use super::rules::Rules;
+use crate::play::plan::Plan;
+use crate::play::runner::Lineup;
+use crate::spec::{Offer, Traits};
 use crate::util::error::Error;
-use crate::util::parallel::{all_cores, map_in_order};
+use crate::util::observer::Quiet;
+use crate::util::parallel::all_cores;
 
-/// Reading the clock costs as much as a quick move, so after a table's first games only one game
-/// in this many is timed. It is a prime, so as to fall on every seating.
-const TIMED_ONE_IN: u64 = 101;
-
-/// The games that a config declares, with every agent built and checked.
+/// The games that a config declares, with every agent built and checked. The
+/// [operations](crate::ops) play them.
 ///
 /// ```
 /// let tournament = tournoi::Tournament::from_toml(r#"
@@ -31,25 +31,69 @@ const TIMED_ONE_IN: u64 = 101;
 /// ```
 pub struct Tournament {
     pub(crate) plan: Plan,
-    pub(crate) schedule: Schedule,
     /// For each point of the sweep.
-    pub(crate) rules: Vec<Rules>,
-    /// For each agent, whether it is a person.
-    pub(crate) people: Vec<bool>,
+    pub(crate) venues: Vec<Venue>,
     pub(crate) threads: usize,
-    pub(crate) keeps_moves: bool,
+    pub(crate) seed_was_drawn: bool,
+    /// The config's text.
+    pub(crate) config: String,
+    pub(crate) file: Option<PathBuf>,
+    /// A bundled config's bots, whose files must outlive their processes.
+    pub(crate) _unpacked: Option<TempDir>,
+}
+
+/// The game and the agents at one point of the sweep.
+pub(crate) struct Venue {
+    pub rules: Rules,
+    /// In the config's order.
+    pub entries: Vec<Entry>,
+    pub lineup: Box<dyn Lineup>,
+}
+
+pub(crate) struct Entry {
+    pub offer: Offer,
+    pub traits: Traits,
+}
+
+impl Venue {
+    pub fn new(rules: Rules, entries: Vec<Entry>) -> Self {
+        let offers = entries.iter().map(|entry| entry.offer.clone()).collect_vec();
+        Self { lineup: rules.lineup(&offers), rules, entries }
+    }
 }
 
 impl Tournament {
-    pub(crate) fn new(plan: Plan, rules: Vec<Rules>, people: Vec<bool>) -> Self {
+    pub(crate) fn new(plan: Plan, venues: Vec<Venue>, seed_was_drawn: bool) -> Self {
         Self {
-            schedule: Schedule::new(&plan, &[]),
             plan,
-            rules,
-            people,
+            venues,
             threads: all_cores(),
-            keeps_moves: false,
+            seed_was_drawn,
+            config: String::new(),
+            file: None,
+            _unpacked: None,
         }
+    }
+
+    /// Starts a tournament that is described in code.
+    pub fn builder() -> TournamentBuilder {
+        TournamentBuilder::default()
+    }
+
+    /// Reads a config from text. Its paths are relative to the working folder.
+    ///
+    /// # Errors
+    /// When the config is wrong; the message gives the line and the key.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        Config::from_toml(text).prepare(&Quiet)
+    }
+
+    /// Reads a config file. Its paths are relative to its folder.
+    ///
+    /// # Errors
+    /// When the file cannot be read or is wrong; the message gives the line and the key.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Config::from_file(path)?.prepare(&Quiet)
     }
 
     /// The same tournament on this many threads, instead of all cores. No result changes.
@@ -58,74 +102,35 @@ impl Tournament {
         Self { threads: threads.max(1), ..self }
     }
 
-    /// Plays the games.
-    ///
-    /// # Errors
-    /// When an agent [aborts](Fault::Abort) the run.
-    pub fn run(&self) -> Result<Summary, Error> {
-        let mut results = Results::new(&self.plan, &self.schedule);
-        let played = self.play_all(self.schedule.games(), |records| {
-            Ok::<_, Fault>(records.iter().try_for_each(|record| results.add(record)))
-        });
-        played.map_err(|fault| Error(fault.to_string()))?;
-        Ok(results.summary())
+    /// The same tournament with this seed, instead of the config's.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.plan.seed = seed;
+        self.seed_was_drawn = false;
+        self
+    }
+
+    /// The agents' names, in the config's order.
+    pub fn agents(&self) -> &[String] {
+        &self.plan.agents
+    }
+
+    /// The names of the agents that have a trait at any point.
+    pub(crate) fn agents_where(
+        &self,
+        has_trait: fn(&Traits) -> bool,
+    ) -> impl Iterator<Item = &String> {
+        let has_it = move |agent: usize| {
+            self.venues.iter().any(|venue| has_trait(&venue.entries[agent].traits))
+        };
+        self.agents()
+            .iter()
+            .enumerate()
+            .filter(move |&(agent, _)| has_it(agent))
+            .map(|(_, name)| name)
     }
 
     pub(crate) fn has_people(&self) -> bool {
-        self.people.contains(&true)
-    }
-
-    pub(crate) fn rules_of(&self, id: GameId) -> &Rules {
-        &self.rules[self.schedule.tables[id.table].point]
-    }
-
-    pub(crate) fn span(&self) -> tracing::Span {
-        tracing::info_span!("run", seed = self.plan.seed)
-    }
-
-    pub(crate) fn play<'a>(
-        &'a self,
-        id: GameId,
-        watcher: Option<Watcher<'a>>,
-    ) -> Result<Record, Fault> {
-        let _span = tracing::info_span!(
-            "table",
-            rules = show_spec(&self.plan.points[self.schedule.tables[id.table].point].game)
-        )
-        .entered();
-        let notes = Notes {
-            agents: &self.plan.agents,
-            moves: if self.keeps_moves { usize::MAX } else { Results::moves_wanted(id) },
-            time: id.index < TIMED_ONE_IN || id.index.is_multiple_of(TIMED_ONE_IN),
-            log_secrets: !self.has_people(),
-            watcher,
-        };
-        self.rules_of(id).lineup.play(self.schedule.fixture(id), notes)
-    }
-
-    /// Plays `games` in parallel, and hands their records to `sink` in order until it breaks.
-    pub(crate) fn play_all<E: From<Fault> + Send>(
-        &self,
-        games: impl Iterator<Item = GameId> + Send,
-        mut sink: impl FnMut(&[Record]) -> Result<ControlFlow<()>, E> + Send,
-    ) -> Result<(), E> {
-        let _span = self.span().entered();
-        let deliver = |batch: Vec<Result<Record, Fault>>| {
-            let mut fault = None;
-            let records: Vec<_> = batch
-                .into_iter()
-                .map_while(|game| game.map_err(|why| fault = Some(why)).ok())
-                .collect();
-            match (sink(&records), fault) {
-                (Ok(ControlFlow::Continue(())), None) => ControlFlow::Continue(()),
-                (Ok(ControlFlow::Continue(())), Some(fault)) => {
-                    ControlFlow::Break(Err(fault.into()))
-                }
-                (result, _) => ControlFlow::Break(result.map(drop)),
-            }
-        };
-        let outcome =
-            map_in_order(games, self.threads, |id| id.table, |id| self.play(id, None), deliver);
-        outcome.break_value().unwrap_or(Ok(()))
+        self.agents_where(|traits| traits.is_person).next().is_some()
     }
 }

@@ -1,7 +1,5 @@
 //! The screen and keyboard that a `human` agent is lent.
 
-use crate::core::erased::{AnyGame, AnyView};
-
 /// Where a person reads and types.
 pub(crate) trait Console: Send + Sync {
     /// Shows some lines.
@@ -12,9 +10,6 @@ pub(crate) trait Console: Send + Sync {
 
     /// Whether several players look at this screen.
     fn is_shared(&self) -> bool;
-
-    /// The best advice there is for the mover.
-    fn hint(&self, game: &AnyGame, view: &AnyView) -> String;
 
     /// What the person at `seat` is called.
     fn name(&self, seat: usize) -> String;

@@ -1,43 +1,36 @@
 //! What the agents of one config share.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::spec::console::Console;
+use super::Console;
+use crate::util::observer::Observer;
 
-#[derive(Default)]
-pub(crate) struct Context {
+type Shared = BTreeMap<(TypeId, String), Arc<dyn Any + Send + Sync>>;
+
+pub(crate) struct Context<'a> {
     /// The config's folder, which its paths are relative to.
     pub folder: PathBuf,
-    /// Whether the config is built in, and so are the bots that it names.
-    pub is_bundled: bool,
     pub console: Option<Arc<dyn Console>>,
-    shared: RefCell<BTreeMap<String, Arc<dyn Any + Send + Sync>>>,
+    pub observer: &'a dyn Observer,
+    shared: RefCell<Shared>,
 }
 
-impl Context {
-    /// The context of the config file at `path`.
-    pub fn beside(path: &Path) -> Self {
-        Self { folder: path.parent().unwrap_or(path).into(), ..Self::default() }
+impl<'a> Context<'a> {
+    /// The context of a config in the working folder, which no person takes part in.
+    pub fn new(observer: &'a dyn Observer) -> Self {
+        Self { folder: PathBuf::new(), console: None, observer, shared: RefCell::default() }
     }
 
-    pub fn bundled() -> Self {
-        Self { is_bundled: true, ..Self::default() }
-    }
-
-    pub fn with_console(self, console: Option<Arc<dyn Console>>) -> Self {
-        Self { console, ..self }
-    }
-
-    /// Something costly, such as a model, made once however many agents and points need it.
     pub fn shared<T: Any + Send + Sync, E>(
         &self,
-        key: String,
+        key: &str,
         make: impl FnOnce() -> Result<T, E>,
     ) -> Result<Arc<T>, E> {
+        let key = (TypeId::of::<T>(), key.to_owned());
         let known = self.shared.borrow().get(&key).cloned();
         if let Some(value) = known.and_then(|value| value.downcast().ok()) {
             return Ok(value);

@@ -3,19 +3,28 @@
 //! typetag cannot register generic types, so what it registers is a plain spec, which puts its
 //! agent in a [`Slot`].
 
-pub(crate) mod console;
-pub(crate) mod context;
+mod console;
+mod context;
+mod offer;
+mod registration;
+mod slot;
 
-use std::any::{Any, TypeId};
-use std::sync::Arc;
+use std::any::Any;
 
-use crate::core::agent::{Agent, Factory};
-use crate::core::erased::{AnyGame, for_typed_game};
+pub(crate) use console::Console;
+pub(crate) use context::Context;
+pub(crate) use offer::{Compiled, Offer};
+pub(crate) use registration::{ReadSpec, Registration, submitted};
+pub use slot::Slot;
+pub(crate) use slot::Traits;
+
+use crate::core::erased::AnyGame;
 use crate::core::game::Game;
-use crate::spec::context::Context;
 use crate::util::error::SpecError;
 
 /// An agent type: its fields are the keys that a config may set.
+///
+/// A type may take the name of a bundled one, which is then written `tournoi/NAME`.
 ///
 /// ```
 /// use serde::{Deserialize, Serialize};
@@ -52,54 +61,58 @@ pub trait AgentSpec: Any + Send + Sync {
     fn about(&self) -> &'static str {
         ""
     }
-}
 
-/// The place for one agent in a run, which knows the game that will be played.
-pub struct Slot<'a> {
-    game: &'a AnyGame,
-    agents: Option<Box<dyn Any>>,
-    pub(crate) context: &'a Context,
-    /// The `[game]` table, with its defaults filled in.
-    pub(crate) rules: &'a serde_json::Value,
-    /// Checksums of the files that the agent's play depends on.
-    pub(crate) checksums: Vec<String>,
-    pub(crate) is_person: bool,
-}
-
-impl<'a> Slot<'a> {
-    pub(crate) fn new(
-        game: &'a AnyGame,
-        rules: &'a serde_json::Value,
-        context: &'a Context,
-    ) -> Self {
-        Self { game, agents: None, context, rules, checksums: Vec::new(), is_person: false }
-    }
-
-    /// The game that will be played; [`AnyGame::downcast`] gives its rules.
-    pub fn game(&self) -> &'a AnyGame {
-        self.game
-    }
-
-    /// Offers an agent for the game `G`, or for every game if `G` is [`AnyGame`]. The first offer
-    /// that fits is taken, and each seat of each game gets a clone of it.
-    pub fn fill<G: Game>(&mut self, agent: impl Agent<G> + Clone + Sync + 'static) {
-        let fits =
-            TypeId::of::<G>() == TypeId::of::<AnyGame>() || self.game.downcast::<G>().is_some();
-        if fits && self.agents.is_none() {
-            let agents: Factory<G> = Arc::new(move || Box::new(agent.clone()));
-            self.agents = Some(Box::new(agents));
-        }
-    }
-
-    pub(crate) fn take<G: Game>(&mut self) -> Option<Factory<G>> {
-        match self.agents.take()?.downcast() {
-            Ok(typed) => Some(*typed),
-            Err(erased) => Some(for_typed_game(self.game.clone(), *erased.downcast().ok()?)),
-        }
+    /// Whether this type plays `game`, if that is known without building it. The menu of
+    /// `tournoi play` builds the others to find out, so answer here if building is slow.
+    fn plays(&self, _game: &AnyGame) -> Option<bool> {
+        None
     }
 }
 
-/// A spec whose agent is generic, which lets the registry compile it for each game.
-pub(crate) trait GenericSpec {
-    fn build_for<G: Game>(&self, game: &G, slot: &mut Slot) -> Result<(), SpecError>;
+pub(crate) type DynAgentSpec = dyn AgentSpec + Send + Sync;
+
+/// Every agent type in the program, including those that share a name.
+pub(crate) fn registered_agents() -> Vec<Registration<DynAgentSpec>> {
+    let entries = submitted(<dyn AgentSpec>::typetag_register::<ReadSpec<DynAgentSpec>>);
+    entries.map(|entry| Registration { name: entry.name, read: entry.deserializer }).collect()
+}
+
+/// A spec whose agent plays every game, and is worth compiling for each.
+///
+/// Search through [`AnyGame`] costs a virtual call for each step and an allocation for each state.
+/// With this trait, [`Slot::compile`] gives the agent the game's real type instead.
+///
+/// ```
+/// use serde::{Deserialize, Serialize};
+/// use tournoi::{Agent, AgentSpec, Fault, Game, GenericSpec, Slot, SpecError, Turn};
+///
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct LastMove {}
+///
+/// impl<G: Game> Agent<G> for LastMove {
+///     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
+///         Ok(turn.legal[turn.legal.len() - 1])
+///     }
+/// }
+///
+/// impl GenericSpec for LastMove {
+///     fn build_for<G: Game>(&self, _game: &G, slot: &mut Slot) -> Result<(), SpecError> {
+///         slot.fill::<G>(self.clone());
+///         Ok(())
+///     }
+/// }
+///
+/// #[typetag::serde(name = "last-move")]
+/// impl AgentSpec for LastMove {
+///     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
+///         slot.compile(self)
+///     }
+/// }
+/// ```
+pub trait GenericSpec: 'static {
+    /// Checks the keys and [fills](Slot::fill) the slot with an agent for `G`.
+    ///
+    /// # Errors
+    /// When a key's value cannot be used.
+    fn build_for<G: Game>(&self, game: &G, slot: &mut Slot<'_>) -> Result<(), SpecError>;
 }

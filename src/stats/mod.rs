@@ -54,7 +54,7 @@ impl<'a> Results<'a> {
     pub fn add(&mut self, record: &Record) -> ControlFlow<()> {
         self.tallies[record.fixture.id.table].add(record);
         if let Some(test) = &mut self.test {
-            test.add(record.payoffs[usize::from(record.fixture.seats[0] != 0)]);
+            test.add(record.outcome.payoffs[usize::from(record.fixture.seats[0] != 0)]);
         }
         if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

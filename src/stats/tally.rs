@@ -77,19 +77,21 @@ impl<'a> Tally<'a> {
     }
 
     pub fn add(&mut self, record: &Record) {
-        let Record { fixture, payoffs, .. } = record;
+        let Record { fixture, outcome, .. } = record;
         self.games += 1;
         self.length += record.length;
         let first_cell = self.table.seating.deal(fixture.id.index) * self.members.len();
         let cells = &mut self.clusters.cells(fixture.id.index / self.cluster_games)[first_cell..];
-        for (seat, (agent, &payoff)) in fixture.seats.iter().zip(payoffs).enumerate() {
+        for (seat, (agent, &payoff)) in fixture.seats.iter().zip(&outcome.payoffs).enumerate() {
             let member = self.table.agents.partition_point(|other| other < agent);
             cells[member] += payoff;
-            self.seat_wins[seat] += u64::from(payoff == 1.0);
+            let won = outcome.winner == Some(seat);
+            let drew = outcome.winner.is_none() && payoff > 0.0;
+            self.seat_wins[seat] += u64::from(won);
             self.members[member].add(&Counts {
-                wins: u64::from(payoff == 1.0),
-                draws: u64::from(payoff != 1.0 && payoff != 0.0),
-                losses: u64::from(payoff == 0.0),
+                wins: u64::from(won),
+                draws: u64::from(drew),
+                losses: u64::from(!won && !drew),
                 forfeits: u64::from(
                     record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat),
                 ),

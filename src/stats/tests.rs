@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::interval::ELO_PER_LOGIT;
 use super::sprt::log_likelihood_ratio;
 use super::{PointSummary, Results};
+use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
 use crate::play::plan::{Match, Plan, Point, Seats};
 use crate::play::record::{Fixture, Record};
@@ -28,9 +29,17 @@ fn judge(
     let schedule = Schedule::new(&plan, &[]);
     let mut results = Results::new(&plan, &schedule);
     for fixture in schedule.games().map(|id| schedule.fixture(id)) {
-        let (payoffs, moves, clocks) = (result(&fixture).into(), Vec::new(), Vec::new());
-        let record =
-            Record { fixture, moves, payoffs, length: 1, ending: "".into(), forfeit: None, clocks };
+        let payoffs = result(&fixture);
+        let winner = payoffs.iter().position(|&payoff| payoff == 1.0);
+        let record = Record {
+            fixture,
+            moves: Vec::new(),
+            outcome: Outcome { payoffs: payoffs.into(), winner },
+            length: 1,
+            ending: "".into(),
+            forfeit: None,
+            clocks: Vec::new(),
+        };
         assert!(results.add(&record).is_continue());
     }
     results.summary().points.remove(0)

@@ -2,25 +2,36 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher13;
+
+use super::error::{Error, ErrorKind};
 
 pub(crate) const DAMAGED: &str = "the file is damaged, or is of another kind";
 
 /// A text file of at most `max_mib` MiB, without its byte-order mark.
 pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String> {
-    let (name, limit) = (path.display(), max_mib << 20);
+    Ok(decode(&read_bytes(path, max_mib)?))
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub(crate) fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
+    let name = path.display();
+    let limit = max_mib << 20;
     let too_large = || format!("{name} is larger than the limit of {max_mib} MiB");
     let mut bytes = Vec::new();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     ensure!(file.metadata()?.len() <= limit, too_large());
     file.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
     ensure!(bytes.len() as u64 <= limit, too_large());
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(bytes)
 }
 
 /// Reads JSON whose `format` field must be `format`. That is checked first, since a later format
@@ -60,6 +71,15 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(contents.as_ref())?))
 }
 
+/// Where solved tables are kept.
+pub(crate) fn data_folder() -> Result<PathBuf> {
+    let chosen =
+        std::env::var_os("TOURNOI_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    chosen
+        .or_else(|| Some(dirs::data_local_dir()?.join("tournoi")))
+        .context("there is no home folder for solved tables; set TOURNOI_DATA")
+}
+
 /// Whether both paths lead to one file or folder that exists.
 pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
@@ -81,7 +101,8 @@ impl Lock {
         match file.try_lock() {
             Ok(()) => Ok(Self(file)),
             Err(TryLockError::WouldBlock) => {
-                bail!("{} is in use by another process", folder.display())
+                let message = format!("{} is in use by another process", folder.display());
+                Err(Error::new(ErrorKind::Conflict, message).into())
             }
             Err(TryLockError::Error(why)) => {
                 Err(why).with_context(|| format!("cannot lock {}", folder.display()))

@@ -4,6 +4,7 @@ pub(crate) mod bundle;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod grid;
+pub(crate) mod observer;
 pub(crate) mod parallel;
 #[cfg(test)]
 pub(crate) mod testing;

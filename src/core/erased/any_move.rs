@@ -29,18 +29,28 @@ impl<M: Any + Debug + Display + Eq + Hash> Erased for M {
     }
 }
 
+const TOO_LARGE: &str = "a move has at most 32 bytes";
+
+const fn fits<M>() -> bool {
+    size_of::<M>() <= size_of::<Storage>() && align_of::<M>() <= align_of::<Storage>()
+}
+
+/// Whether `M` may be `AnyMove` itself, since types cannot be compared at compile time.
+const fn has_own_layout<M>() -> bool {
+    size_of::<M>() == size_of::<AnyMove>() && align_of::<M>() == align_of::<AnyMove>()
+}
+
 impl AnyMove {
+    /// A move that is erased already stays as it is.
     pub(crate) fn new<M>(mv: M) -> Self
     where
         M: Any + Copy + Debug + Display + Eq + Hash + Send + Sync,
     {
-        const {
-            let fits = size_of::<M>() <= size_of::<Storage>();
-            assert!(
-                fits && align_of::<M>() <= align_of::<Storage>(),
-                "a move has at most 32 bytes"
-            );
+        const { assert!(fits::<M>() || has_own_layout::<M>(), "{}", TOO_LARGE) }
+        if let Some(&erased) = (&mv as &dyn Any).downcast_ref::<Self>() {
+            return erased;
         }
+        assert!(fits::<M>(), "{TOO_LARGE}");
         let mut storage = Storage::uninit();
         // SAFETY: `M` fits the storage in size and alignment, as asserted above.
         unsafe { storage.as_mut_ptr().cast::<M>().write(mv) };
@@ -54,6 +64,9 @@ impl AnyMove {
     }
 
     pub(crate) fn typed<M: Any + Copy>(self) -> M {
+        if let Some(&erased) = (&self as &dyn Any).downcast_ref() {
+            return erased;
+        }
         *(self.erased() as &dyn Any).downcast_ref().expect("a move of another game")
     }
 }

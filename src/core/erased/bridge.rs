@@ -1,17 +1,15 @@
 //! Seats an agent for a typed game at the erased one, and the reverse.
 
-use std::sync::Arc;
-
 use super::{AnyGame, AnyMove, AnyView};
 use crate::core::agent::{Agent, Factory, Fault, Reasoning, Turn};
 use crate::core::game::Game;
 
 /// Agents for `G` out of agents for its erased twin.
 pub(crate) fn for_typed_game<G: Game>(erased: AnyGame, agents: Factory<AnyGame>) -> Factory<G> {
-    Arc::new(move || {
+    Factory::new(move || {
         Box::new(Bridge::<G, AnyGame> {
             game: erased.clone(),
-            agent: agents(),
+            agent: agents.make(),
             view: |view| AnyView::new::<G>(view.clone()),
             inward: AnyMove::new,
             outward: AnyMove::typed,
@@ -21,10 +19,10 @@ pub(crate) fn for_typed_game<G: Game>(erased: AnyGame, agents: Factory<AnyGame>)
 
 /// Agents for the erased twin of `G` out of agents for `G`, whose search stays monomorphized.
 pub(crate) fn for_any_game<G: Game>(typed: G, agents: Factory<G>) -> Factory<AnyGame> {
-    Arc::new(move || {
+    Factory::new(move || {
         Box::new(Bridge::<AnyGame, G> {
             game: typed.clone(),
-            agent: agents(),
+            agent: agents.make(),
             view: |view| view.typed::<G::View>().clone(),
             inward: AnyMove::typed,
             outward: AnyMove::new,

@@ -1,9 +1,12 @@
 //! Games whose types are known only at run time.
 
+mod abilities;
 mod any_game;
 mod any_move;
+mod any_state;
 mod bridge;
 
-pub use any_game::{AnyGame, AnyState, AnyView};
+pub use any_game::AnyGame;
 pub use any_move::AnyMove;
+pub use any_state::{AnyState, AnyView};
 pub(crate) use bridge::{for_any_game, for_typed_game};

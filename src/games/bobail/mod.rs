@@ -1,15 +1,17 @@
 //! Bobail: bring the shared piece to your home row.
 
-pub(crate) mod evaluation;
+mod evaluation;
 mod features;
+mod keys;
 mod notation;
 mod position;
 mod presentation;
-pub(crate) mod solver;
-pub(crate) mod square;
+mod solver;
+mod square;
 
 use serde::Serialize;
 
+pub(crate) use keys::Keys;
 pub use notation::NotationError;
 pub use position::{Move, Phase, Position};
 pub use square::Square;
@@ -18,6 +20,7 @@ use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::core::presentation::Presentation;
 use crate::core::rng::Rng;
+use crate::core::solution::Solver;
 use crate::util::error::SpecError;
 use position::Ending;
 
@@ -34,14 +37,14 @@ use position::Ending;
 /// assert_eq!(state.position().to_string(), ".1111/...../..B../1..../22222 2 b");
 /// # Ok::<(), tournoi::games::bobail::NotationError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Bobail {
     start: Position,
     max_turns: u32,
 }
 
 /// A game in progress. Nothing is hidden, so it is also each seat's view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct State {
     position: Position,
     turns: u32,
@@ -85,7 +88,7 @@ impl Default for Bobail {
 }
 
 impl Bobail {
-    pub(crate) const DEFAULT_MAX_TURNS: u32 = 200;
+    const DEFAULT_MAX_TURNS: u32 = 200;
 
     /// The same game, begun from another position.
     #[must_use]
@@ -102,7 +105,7 @@ impl Bobail {
         Ok(Self { max_turns, ..self })
     }
 
-    pub(crate) fn first_state(&self) -> State {
+    fn first_state(&self) -> State {
         State { position: self.start, turns: 0 }
     }
 }
@@ -157,6 +160,23 @@ impl Game for Bobail {
         true
     }
 
+    #[inline]
+    fn position_key(&self, state: &State) -> Option<u64> {
+        Some(state.position.key())
+    }
+
+    fn spec(&self) -> Option<String> {
+        let pawns = self.start.pawns_each() as usize;
+        let start = if self.start == Position::default() {
+            String::new()
+        } else if self.start == Position::opening(pawns) {
+            format!(",pawns={pawns}")
+        } else {
+            format!(",start={}", self.start)
+        };
+        Some(format!("tournoi/bobail:max_turns={}{start}", self.max_turns))
+    }
+
     fn length(&self, state: &State) -> Option<u64> {
         Some(state.turns.into())
     }
@@ -188,6 +208,10 @@ impl Game for Bobail {
 
     #[inline]
     fn features(&self) -> Option<&dyn Features<Self>> {
+        Some(self)
+    }
+
+    fn solver(&self) -> Option<&dyn Solver<Self>> {
         Some(self)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::square::{BOARD, HOMES, SIDE, Square, around, squares};
+use super::square::{BOARD, HOMES, SIDE, Square, around, packed, squares};
 use crate::core::rng::Rng;
 
 /// A step of the bobail or a slide of a pawn, written `A1-D1`.
@@ -111,6 +111,14 @@ impl Position {
             Ending::Home => usize::from(self.bobail.is_in(HOMES[1])),
             Ending::Trapped | Ending::NoPawnMove => 1 - self.mover(),
         })
+    }
+
+    /// Differs for any two positions: 25 bits hold each set of pawns, and seven the rest.
+    #[inline]
+    pub(super) fn key(&self) -> u64 {
+        let pawns = packed(self.own) << 25 | packed(self.other);
+        let bobail = u64::from(packed(self.bobail.bit()).trailing_zeros());
+        pawns << 7 | bobail << 2 | (self.mover() as u64) << 1 | u64::from(self.phase == Phase::Pawn)
     }
 
     /// The position after a legal move.

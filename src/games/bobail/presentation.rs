@@ -60,6 +60,10 @@ impl Presentation<Self> for Bobail {
         Some(format!("     {columns}\n{}\n{rows}{}", rule('┌', "┬", '┐'), rule('└', "┴", '┘')))
     }
 
+    fn write_position(&self, state: &State) -> Option<String> {
+        Some(state.position.to_string())
+    }
+
     fn narrate(&self, before: &State, mv: Move, _after: &State, names: &[&str]) -> Option<String> {
         let name = names[before.position.mover()];
         Some(match before.position.phase() {

@@ -20,6 +20,12 @@ pub(super) const fn row(row: usize) -> u64 {
     0b11111 << (A1 + STRIDE * row)
 }
 
+/// A set as 25 bits, without its margins.
+#[inline]
+pub(super) fn packed(set: u64) -> u64 {
+    (0..SIDE).map(|index| (set & row(index)) >> (A1 + index)).sum()
+}
+
 /// The squares of `set` and their neighbours, with stray bits in the margin.
 #[inline]
 pub(super) const fn around(set: u64) -> u64 {

@@ -1,16 +1,24 @@
 //! Three Pebbles: hide some pebbles, then guess the total in all hands.
 
 mod features;
+mod keys;
+mod original_data;
 mod presentation;
-pub(crate) mod solver;
+mod solver;
 mod view;
 
+use itertools::Itertools;
+use siphasher::sip::SipHasher13;
+
+pub(crate) use keys::Keys;
+pub(crate) use original_data::ORIGINAL_LAYOUT;
 pub use view::{Phase, Reveal, View};
 
 use crate::core::features::Features;
 use crate::core::game::{Game, MAX_PLAYERS};
 use crate::core::presentation::Presentation;
 use crate::core::rng::Rng;
+use crate::core::solution::Solver;
 use crate::util::error::SpecError;
 
 const MAX_PEBBLES: usize = 100;
@@ -30,7 +38,7 @@ const MAX_PEBBLES: usize = 100;
 /// assert_eq!((view.phase(), view.hand()), (Phase::Guess, Some(3)));
 /// # Ok::<(), tournoi::SpecError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ThreePebbles {
     pebbles: Vec<u8>,
     starter: Option<u8>,
@@ -38,7 +46,7 @@ pub struct ThreePebbles {
 }
 
 /// A game in progress, with every hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct State {
     public: Public,
     last: LastRound,
@@ -46,7 +54,7 @@ pub struct State {
 }
 
 /// What every seat knows. Arrays are indexed by seat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(16))]
 struct Public {
     pebbles: [u8; MAX_PLAYERS],
@@ -63,7 +71,7 @@ struct Public {
 }
 
 /// Kept apart from [`Public`] so that each is small enough to be copied inline, for every move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(16))]
 struct LastRound {
     hands: [u8; MAX_PLAYERS],
@@ -116,6 +124,13 @@ impl Public {
     }
 }
 
+/// Random guesses hit with probability players / totals, so they stall this long less than once
+/// in e^64 tries.
+fn usual_stalled_rounds(pebbles: &[u8]) -> u32 {
+    let totals = pebbles.iter().copied().map(u32::from).sum::<u32>() + 1;
+    64 * totals / pebbles.len() as u32
+}
+
 impl ThreePebbles {
     /// A game with the given number of pebbles at each seat, and a starter drawn by lot.
     ///
@@ -126,14 +141,8 @@ impl ThreePebbles {
         for &count in pebbles {
             SpecError::check_range("pebbles", count, 1..=MAX_PEBBLES)?;
         }
-        // Random guesses hit with probability players / totals, so they stall this long less
-        // than once in e^64 tries.
-        let totals = pebbles.iter().sum::<usize>() + 1;
-        Ok(Self {
-            pebbles: pebbles.iter().map(|&count| count as u8).collect(),
-            starter: None,
-            max_stalled_rounds: (64 * totals / pebbles.len()) as u32,
-        })
+        let pebbles: Vec<_> = pebbles.iter().map(|&count| count as u8).collect();
+        Ok(Self { max_stalled_rounds: usual_stalled_rounds(&pebbles), pebbles, starter: None })
     }
 
     /// The same game, with `seat` (from 0) starting the first round.
@@ -154,12 +163,12 @@ impl ThreePebbles {
         Ok(Self { max_stalled_rounds: rounds, ..self })
     }
 
-    pub(crate) fn piles(&self) -> &[u8] {
-        &self.pebbles
+    fn has_own_stall_limit(&self) -> bool {
+        self.max_stalled_rounds != usual_stalled_rounds(&self.pebbles)
     }
 
     /// The seats that may start the first round.
-    pub(crate) fn starters(&self) -> std::ops::Range<usize> {
+    fn starters(&self) -> std::ops::Range<usize> {
         self.starter.map_or(0..self.players(), |seat| seat.into()..usize::from(seat) + 1)
     }
 
@@ -281,6 +290,34 @@ impl Game for ThreePebbles {
         !state.public.guessing
     }
 
+    /// Earlier rounds are left out: they change nothing but what the players remember.
+    fn position_key(&self, state: &State) -> Option<u64> {
+        let public = &state.public;
+        let mut bytes =
+            vec![public.starter, public.mover, public.guessing.into(), public.over.into()];
+        for seat in 0..self.players() {
+            bytes.extend([public.pebbles[seat], state.hands[seat]]);
+            bytes.extend(public.guesses[seat].to_le_bytes());
+        }
+        Some(SipHasher13::new().hash(&bytes))
+    }
+
+    fn spec(&self) -> Option<String> {
+        let pebbles = match self.pebbles.iter().all_equal_value() {
+            Ok(each) => each.to_string(),
+            Err(_) => format!("[{}]", self.pebbles.iter().format(",")),
+        };
+        let mut text =
+            format!("tournoi/three-pebbles:players={},pebbles={pebbles}", self.players());
+        if let Some(seat) = self.starter {
+            text += &format!(",starter={}", seat + 1);
+        }
+        if self.has_own_stall_limit() {
+            text += &format!(",max_stalled_rounds={}", self.max_stalled_rounds);
+        }
+        Some(text)
+    }
+
     fn length(&self, state: &State) -> Option<u64> {
         Some(state.public.rounds)
     }
@@ -320,6 +357,10 @@ impl Game for ThreePebbles {
 
     #[inline]
     fn features(&self) -> Option<&dyn Features<Self>> {
+        Some(self)
+    }
+
+    fn solver(&self) -> Option<&dyn Solver<Self>> {
         Some(self)
     }
 }

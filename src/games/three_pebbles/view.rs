@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{LastRound, Public};
 
 /// The public facts, and one seat's own hand. Slices are indexed by seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct View {
     pub(super) public: Public,
     pub(super) last: LastRound,
@@ -14,7 +14,7 @@ pub struct View {
 }
 
 /// The two halves of a round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     /// The players hide their hands.
@@ -24,7 +24,7 @@ pub enum Phase {
 }
 
 /// A finished round, by seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Reveal<'a> {
     /// The hands that were shown.

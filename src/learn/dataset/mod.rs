@@ -1,14 +1,16 @@
 //! Training data: from games to labelled rows, to a CSV file and back.
 
 mod lesson;
-mod original;
 mod reader;
 mod sheet;
 mod writer;
 
 pub(crate) use lesson::Lesson;
-pub(crate) use reader::read;
+pub(crate) use reader::{ForeignLayout, read};
+pub(crate) use sheet::Sheet;
 pub(crate) use writer::Writer;
+
+use crate::util::error::Error;
 
 const FORMAT: i32 = 1;
 
@@ -26,7 +28,7 @@ pub(crate) struct Row {
 
 /// Takes the rows of a data set as they are read.
 pub(crate) trait Sink {
-    fn add(&mut self, rules: &str, game: u64, row: Row);
+    fn add(&mut self, rules: &str, game: u64, row: Row) -> Result<(), Error>;
 }
 
 /// A game's [rules](crate::Features::rules) as files hold them: free of commas, and of case.

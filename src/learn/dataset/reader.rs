@@ -6,22 +6,38 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::sheet::Sheet;
-use super::{FORMAT, LABEL, LEADING, Row, Sink, original, stored_rules};
+use super::{FORMAT, LABEL, LEADING, Row, Sink, stored_rules};
 use crate::util::files::read_text;
 use crate::util::text::excerpt;
 
 const MAX_MIB: u64 = 512;
 const MAX_FEATURES: usize = 256;
 
-/// Hands each row to `sink`, and returns the features' names.
-pub(crate) fn read(path: &Path, sink: &mut impl Sink) -> Result<Vec<String>> {
-    parse(&read_text(path, MAX_MIB)?, sink).with_context(|| path.display().to_string())
+/// How to read the files of another program, which a game knows about.
+pub(crate) struct ForeignLayout {
+    /// Any of these in the header marks a file as this layout's.
+    pub columns: &'static [&'static str],
+    /// Does what [`read`] does.
+    pub read: fn(Sheet, &mut dyn Sink) -> Result<Vec<String>>,
 }
 
-fn parse(text: &str, sink: &mut impl Sink) -> Result<Vec<String>> {
-    let mut sheet = Sheet::new(text, &[&LEADING[..], &[LABEL], &original::COLUMNS].concat())?;
-    if original::COLUMNS.iter().any(|name| sheet.column(name).is_ok()) {
-        return original::read(sheet, sink);
+/// Hands each row to `sink`, and returns the features' names.
+pub(crate) fn read(
+    path: &Path,
+    foreign: &[ForeignLayout],
+    sink: &mut dyn Sink,
+) -> Result<Vec<String>> {
+    parse(&read_text(path, MAX_MIB)?, foreign, sink).with_context(|| path.display().to_string())
+}
+
+fn parse(text: &str, foreign: &[ForeignLayout], sink: &mut dyn Sink) -> Result<Vec<String>> {
+    let mut expected = [&LEADING[..], &[LABEL]].concat();
+    expected.extend(foreign.iter().flat_map(|layout| layout.columns));
+    let mut sheet = Sheet::new(text, &expected)?;
+    for layout in foreign {
+        if layout.columns.iter().any(|name| sheet.column(name).is_ok()) {
+            return (layout.read)(sheet, sink);
+        }
     }
     let [format, rules, game, decision] = LEADING.map(|name| sheet.column(name));
     let (format, rules, game, decision, label) =
@@ -57,7 +73,7 @@ fn parse(text: &str, sink: &mut impl Sink) -> Result<Vec<String>> {
             features: features.iter().map(|&column| sheet.number(column)).try_collect()?,
             label: sheet.number(label)?,
         };
-        sink.add(&stored_rules(sheet.text(rules)?), sheet.number(game)?, row);
+        sink.add(&stored_rules(sheet.text(rules)?), sheet.number(game)?, row)?;
     }
     Ok(features.iter().map(|&column| sheet.columns[column].clone()).collect())
 }

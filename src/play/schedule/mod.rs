@@ -131,6 +131,11 @@ impl Schedule {
         games.zip(1..).map(|((table, index), number)| GameId { number, table, index })
     }
 
+    /// The point of the sweep that a game is played at.
+    pub fn point_of(&self, id: GameId) -> usize {
+        self.tables[id.table].point
+    }
+
     /// Whether games in a cycle of seatings depend on each other, through their opening.
     pub fn shares_openings(&self) -> bool {
         self.opening_moves > 0

@@ -3,8 +3,8 @@
 //! A table's games go through its *deals* fastest (who gets the spare seats), then through the
 //! shifts of a circle of players, then through the circles. So even part of a cycle is fair.
 
+use crate::core::referee::PerSeat;
 use crate::core::rng::Rng;
-use crate::play::record::PerSeat;
 
 /// Up to this many seats, a cycle holds every order.
 const MAX_EXHAUSTIVE: usize = 5;

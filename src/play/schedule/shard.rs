@@ -21,12 +21,12 @@ impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// Games are dealt out two at a time, so that a shard of a duel has both seatings.
-    pub fn of(id: GameId, count: usize) -> Self {
-        Self { index: ((id.number - 1) / 2 % count as u64) as usize + 1, count }
+    pub fn of(number: u64, count: usize) -> Self {
+        Self { index: ((number - 1) / 2 % count as u64) as usize + 1, count }
     }
 
     pub fn holds(self, id: GameId) -> bool {
-        self.count == 1 || Self::of(id, self.count) == self
+        self.count == 1 || Self::of(id.number, self.count) == self
     }
 
     /// How many of a run's `games` are this shard's.

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
-use crate::play::replay::{Replay, seat_names};
+use crate::play::replay::{Retrace, seat_names};
 use crate::play::schedule::Schedule;
-use crate::setup::registry;
+use crate::setup::rules::Rules;
 
 const MAX_GAMES: usize = 24;
 const MAX_MOVES: usize = 400;
@@ -21,6 +21,12 @@ pub(crate) struct Gallery<'a> {
     /// For each point, the games of each length.
     lengths: Vec<BTreeMap<u64, u64>>,
     sample: Vec<Record>,
+}
+
+#[derive(Default)]
+pub(crate) struct Sample {
+    pub games: Vec<ShownGame>,
+    pub omission: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +58,7 @@ impl<'a> Gallery<'a> {
         let id = record.fixture.id;
         // Eight significant bits bound the memory, and are finer than any bar.
         let dropped = (record.length | 1).ilog2().saturating_sub(7);
-        *self.lengths[self.schedule.tables[id.table].point]
+        *self.lengths[self.schedule.point_of(id)]
             .entry(record.length >> dropped << dropped)
             .or_default() += 1;
         if self.shows(id) && record.moves.len() <= MAX_MOVES {
@@ -81,18 +87,25 @@ impl<'a> Gallery<'a> {
         (shortest..end).step_by(width as usize).map(bar).collect()
     }
 
-    /// Games of a type that this program lacks are left out.
-    pub(super) fn games(&self, plan: &Plan) -> Vec<ShownGame> {
-        self.sample.iter().filter_map(|record| self.show(plan, record).ok()).collect()
+    /// The games of the sample that this program can follow, and why it cannot follow the others.
+    pub fn games(&self, plan: &Plan) -> Sample {
+        let mut sample = Sample::default();
+        for record in &self.sample {
+            match self.show(plan, record) {
+                Ok(game) => sample.games.push(game),
+                Err(why) => sample.omission = Some(format!("sample games are left out: {why:#}")),
+            }
+        }
+        sample
     }
 
     fn show(&self, plan: &Plan, record: &Record) -> anyhow::Result<ShownGame> {
         let id = record.fixture.id;
-        let game = registry::stored_game(&plan.points[self.schedule.tables[id.table].point])?;
+        let game = Rules::stored(&plan.points[self.schedule.point_of(id)])?.game;
         let names = seat_names(&record.fixture.names(&plan.agents));
         let mut replay =
-            Replay::new(&game, &record.fixture, names.iter().map(String::as_str).collect());
-        let frame = |story: String, replay: &Replay| Frame {
+            Retrace::new(&game, &record.fixture, names.iter().map(String::as_str).collect());
+        let frame = |story: String, replay: &Retrace| Frame {
             story: strip_str(&story).to_string(),
             board: replay.draw().map(|board| strip_str(&board).to_string()),
         };

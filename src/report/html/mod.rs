@@ -9,18 +9,23 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
-pub(crate) use gallery::Gallery;
+pub(crate) use gallery::{Gallery, Sample};
 
-use super::{elo, percent, remarks};
+use super::{elo, remarks};
 use crate::play::plan::Plan;
 use crate::stats::{PointSummary, Summary};
-use crate::util::text::thousands;
+use crate::util::text::{percent, thousands};
 
 /// Later points of a sweep appear in its charts only.
 const MAX_DETAILED_POINTS: usize = 100;
 const MAX_MATRIX: usize = 40;
 
-pub(crate) fn page(plan: &Plan, summary: &Summary, gallery: &Gallery) -> Result<String> {
+pub(crate) fn page(
+    plan: &Plan,
+    summary: &Summary,
+    gallery: &Gallery,
+    sample: &Sample,
+) -> Result<String> {
     let mut templates = Environment::new();
     templates.add_filter("percent", percent);
     templates.add_filter("elo", elo);
@@ -31,12 +36,13 @@ pub(crate) fn page(plan: &Plan, summary: &Summary, gallery: &Gallery) -> Result<
     let detailed = summary.points.iter().take(MAX_DETAILED_POINTS).enumerate();
     let content = json!({
         "headline": remarks::headline(summary),
-        "warnings": summary.warnings(),
+        "warnings": summary.warnings().iter().chain(&sample.omission).collect_vec(),
         "sprt": remarks::sprt(summary),
         "sweep": sweep::charts(plan, summary)?,
         "points": detailed.map(|(index, point)| section(point, gallery.histogram(index))).collect_vec(),
         "points_left_out": summary.points.len().saturating_sub(MAX_DETAILED_POINTS),
-        "games": gallery.games(plan),
+        "games": sample.games,
+        "omission": sample.omission,
     });
     Ok(templates.get_template("report.html")?.render(Serde(content))?)
 }

@@ -1,8 +1,11 @@
-//! How large a config may be.
+//! How large a config may be, and which of its parts fit together.
 
-use super::Problem;
-use crate::play::plan::{Match, Sprt};
+use itertools::Itertools;
+
+use crate::core::game::MAX_PLAYERS;
+use crate::play::plan::{Format, Match, Plan, Point, Sprt};
 use crate::play::schedule::groups;
+use crate::setup::problem::Problem;
 use crate::util::error::SpecError;
 use crate::util::text::thousands;
 
@@ -67,4 +70,42 @@ impl Budget {
         }
         Ok(())
     }
+}
+
+/// Checks a plan that was stored, and so may have been damaged.
+pub(crate) fn check_plan(plan: &Plan) -> Result<(), Problem> {
+    check_agents(plan.agents.len())?;
+    check_match(&plan.settings)?;
+    if let Some(sprt) = &plan.sprt {
+        check_sprt(sprt)?;
+    }
+    let keys = |point: &Point| point.params.iter().map(|(key, _)| key.clone()).collect_vec();
+    let fits = |point: &Point| {
+        (2..=MAX_PLAYERS).contains(&point.players) && point.agents.len() == plan.agents.len()
+    };
+    if !plan.points.iter().all(fits) || plan.points.iter().map(keys).all_equal_value().is_err() {
+        return Err(Problem::here("its points do not fit together"));
+    }
+    let mut budget = Budget::default();
+    for point in &plan.points {
+        budget.spend(&plan.settings, plan.agents.len(), point.players)?;
+    }
+    check_shape(plan)
+}
+
+/// Checks what depends on both the number of agents and the number of seats.
+pub fn check_shape(plan: &Plan) -> Result<(), Problem> {
+    let agents = plan.agents.len();
+    let seats = plan.points.iter().map(|point| point.players).min().unwrap_or_default();
+    if plan.settings.format == Format::Single && agents > seats {
+        let message = format!("a single game has {seats} seats, too few for {agents} agents");
+        return Err(Problem::at("format", message).within("match"));
+    }
+    if plan.sprt.is_some() && (agents, seats, plan.points.len()) != (2, 2, 1) {
+        return Err(Problem::at(
+            "sprt",
+            "an SPRT needs two agents, a two-player game and no sweep",
+        ));
+    }
+    Ok(())
 }

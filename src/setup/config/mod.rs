@@ -1,151 +1,143 @@
 //! Reads a config, and checks all of it before any game is played.
 
-pub(crate) mod inline;
-pub(crate) mod keys;
 mod limits;
-mod problem;
+mod sections;
+mod source;
 mod sweep;
 
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
-use toml::{Table, Value};
+use toml::Table;
 
-pub(crate) use problem::{Problem, Source};
+pub(crate) use limits::check_plan;
+pub(crate) use sections::no_such_agent;
+pub use source::Config;
 
-use crate::core::game::{Game, MAX_PLAYERS};
-use crate::play::plan::{Entrant, Format, Match, Plan, Point, Seats, Sprt};
-use crate::setup::registry::{GameSpec, Rules};
-use crate::setup::tournament::Tournament;
-use crate::spec::context::Context;
-use crate::spec::{AgentSpec, Slot};
-use crate::util::error::Error;
-use crate::util::text::{excerpt, suggest};
-use sweep::{Setting, Sweep, Target};
+use super::problem::Problem;
+use super::registry::{self, to_json};
+use super::rules::Rules;
+use super::tournament::{Entry, Tournament, Venue};
+use super::wrapping;
+use crate::core::game::Game;
+use crate::play::plan::{Entrant, Plan, Point};
+use crate::spec::{Context, DynAgentSpec, Offer, Slot};
+use crate::util::error::SpecError;
+use crate::util::observer::check_cancelled;
+use sections::Sections;
+use sweep::{Setting, Target};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Document {
-    seed: Option<u64>,
-    game: Table,
-    #[serde(default, rename = "match")]
-    settings: Table,
-    agents: Vec<IgnoredAny>,
-    #[serde(default)]
-    sweep: Table,
-    sprt: Option<Table>,
+/// What a builder was given as values. Their tables in the config only hold their places.
+#[derive(Default)]
+pub(super) struct Values {
+    pub game: Option<Rules>,
+    /// By their places in the config.
+    pub agents: BTreeMap<usize, AgentValue>,
 }
 
-impl Tournament {
-    /// Reads a config from text. Its paths are relative to the working folder.
-    ///
-    /// # Errors
-    /// When the config is wrong; the message gives the line and the key.
-    pub fn from_toml(text: &str) -> Result<Self, Error> {
-        Source { name: "config".into(), text: text.into() }
-            .prepare(&Context::default(), Seed::default())
-    }
-
-    /// Reads a config file. Its paths are relative to its folder.
-    ///
-    /// # Errors
-    /// When the file cannot be read or is wrong; the message gives the line and the key.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        Source::read(path)?.prepare(&Context::beside(path), Seed::default())
-    }
+pub(super) struct AgentValue {
+    /// What a run folder keeps of it.
+    pub table: serde_json::Value,
+    pub enter: Box<EnterAgent>,
 }
 
-/// The seeds that come before and after the config's own.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Seed {
-    pub forced: Option<u64>,
-    pub fallback: Option<u64>,
-}
+type EnterAgent = dyn Fn(&mut Slot) -> Result<Offer, SpecError> + Send + Sync;
 
-impl Source {
-    pub fn prepare(&self, context: &Context, seed: Seed) -> Result<Tournament, Error> {
-        prepare(&self.parse()?, context, seed).map_err(|problem| self.explain(&problem))
+pub(super) fn prepare(
+    config: &Table,
+    values: &Values,
+    context: &Context,
+) -> Result<Tournament, Problem> {
+    let sections = Sections::read(config)?;
+    let mut preparer =
+        Preparer { sections: &sections, values, context, budget: limits::Budget::default() };
+    let mut points = Vec::new();
+    let mut venues = Vec::new();
+    for swept in sections.sweep.points() {
+        let (point, venue) = preparer.point(&swept)?;
+        points.push(point);
+        venues.push(venue);
     }
+    let Sections { seed, settings, names, sprt, .. } = sections;
+    let plan = Plan { seed: seed.unwrap_or_else(draw_seed), settings, sprt, agents: names, points };
+    limits::check_shape(&plan)?;
+    let tournament = Tournament::new(plan, venues, seed.is_none());
+    for name in tournament.agents_where(|traits| traits.is_uncompiled) {
+        context.observer.note(&format!(
+            "`{name}` is not compiled for this game, so it plays more slowly; see `Rules::compile`."
+        ));
+    }
+    Ok(tournament)
 }
 
 /// A fresh seed, small enough to survive any JSON reader.
-pub(crate) fn draw_seed() -> u64 {
+fn draw_seed() -> u64 {
     rand::random::<u64>() >> 16
 }
 
-pub(crate) fn prepare(
-    config: &Table,
-    context: &Context,
-    seed: Seed,
-) -> Result<Tournament, Problem> {
-    if config.get("agents").is_some_and(|agents| !agents.is_array()) {
-        return Err(Problem::at(
-            "agents",
-            "give each agent a table of its own, headed `[[agents]]`",
-        ));
-    }
-    let document: Document = keys::read(config)?;
-    limits::check_agents(document.agents.len())?;
-    let (names, agents) = read_agents(&config["agents"])?;
-    let settings =
-        read_match(&document.settings, &names).map_err(|problem| problem.within("match"))?;
-    let sprt = document
-        .sprt
-        .as_ref()
-        .map(read_sprt)
-        .transpose()
-        .map_err(|problem| problem.within("sprt"))?;
-    let sweep = Sweep::read(&document.sweep, &names).map_err(|problem| problem.within("sweep"))?;
+struct Preparer<'a> {
+    sections: &'a Sections,
+    values: &'a Values,
+    context: &'a Context<'a>,
+    budget: limits::Budget,
+}
 
-    let mut budget = limits::Budget::default();
-    let (mut points, mut all_rules, mut people) =
-        (Vec::new(), Vec::new(), vec![false; names.len()]);
-    for swept in sweep.points() {
-        let (game, mut rules) = configure(&document.game, Target::Game, &swept, build_game)?;
+impl Preparer<'_> {
+    fn point(&mut self, swept: &[Setting]) -> Result<(Point, Venue), Problem> {
+        let rules = self.rules(swept)?;
         let players = rules.game.players();
-        budget.spend(&settings, names.len(), players)?;
+        self.budget.spend(&self.sections.settings, self.sections.names.len(), players)?;
+        let game = rules.table();
         let mut entrants = Vec::new();
-        for (index, agent) in agents.iter().enumerate() {
-            entrants.push(configure(agent, Target::Agent(index), &swept, |table| {
-                let spec: Box<dyn AgentSpec> = keys::read(table)?;
-                let mut slot = Slot::new(&rules.game, &game, context);
-                rules.lineup.enter(&*spec, &mut slot)?;
-                people[index] |= slot.is_person;
-                Ok(Entrant { spec: to_json(&spec), checksums: slot.checksums })
-            })?);
+        let mut entries = Vec::new();
+        for index in 0..self.sections.agents.len() {
+            let mut slot = rules.slot(&game, self.context);
+            let (spec, offer) = self.agent(index, swept, &mut slot)?;
+            entrants.push(Entrant { spec, checksums: slot.traits.checksums.clone() });
+            entries.push(Entry { offer, traits: slot.traits });
         }
-        let params = swept
-            .iter()
-            .map(|setting| (setting.axis.name.clone(), to_json(setting.value)))
-            .collect();
-        points.push(Point { params, game, players, agents: entrants });
-        all_rules.push(rules);
+        let params =
+            swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
+        let point = Point { params: params.collect(), game, players, agents: entrants };
+        Ok((point, Venue::new(rules, entries)))
     }
-    let seed = seed.forced.or(document.seed).or(seed.fallback).unwrap_or_else(draw_seed);
-    let plan = Plan { seed, settings, sprt, agents: names, points };
-    check_shape(&plan)?;
-    Ok(Tournament::new(plan, all_rules, people))
+
+    fn rules(&self, swept: &[Setting]) -> Result<Rules, Problem> {
+        configure(&self.sections.game, Target::Game, swept, |table| {
+            let Some(rules) = &self.values.game else { return Rules::from_table(table) };
+            check_not_swept(Target::Game, swept)?;
+            rules.check_seats()?;
+            Ok(rules.clone())
+        })
+    }
+
+    /// An agent's table with its defaults filled in, and the agent.
+    fn agent(
+        &self,
+        index: usize,
+        swept: &[Setting],
+        slot: &mut Slot,
+    ) -> Result<(serde_json::Value, Offer), Problem> {
+        let target = Target::Agent(index);
+        configure(&self.sections.agents[index], target, swept, |table| {
+            check_cancelled(self.context.observer).map_err(SpecError::from)?;
+            if let Some(value) = self.values.agents.get(&index) {
+                check_not_swept(target, swept)?;
+                return Ok((value.table.clone(), (value.enter)(slot)?));
+            }
+            let read = registry::read::<DynAgentSpec>(table)?;
+            Ok((read.table, wrapping::enter(&*read.spec, slot)?))
+        })
+    }
 }
 
-/// The game that a `[game]` table describes, and that table with its defaults filled in.
-pub(crate) fn build_game(table: &Table) -> Result<(serde_json::Value, Rules), Problem> {
-    let spec: Box<dyn GameSpec> = keys::read(table)?;
-    let rules = spec.build()?;
-    let players = rules.game.players();
-    if !(2..=MAX_PLAYERS).contains(&players) {
-        return Err(Problem::at(
-            "type",
-            format!("a game has 2 to {MAX_PLAYERS} seats, not {players}"),
-        ));
+fn check_not_swept(target: Target, swept: &[Setting]) -> Result<(), Problem> {
+    match swept.iter().find(|setting| setting.axis.target == target) {
+        Some(setting) => {
+            Err(Problem::at(&setting.axis.key, "only what is given as text can be swept"))
+        }
+        None => Ok(()),
     }
-    Ok((to_json(&spec), rules))
-}
-
-fn to_json(value: &impl Serialize) -> serde_json::Value {
-    serde_json::to_value(value).unwrap_or_default()
 }
 
 /// Builds something from `table` with the swept values put in, and blames each problem on the
@@ -171,103 +163,4 @@ fn configure<T>(
             Target::Agent(index) => problem.within(index).within("agents"),
         }
     })
-}
-
-/// The agents' names, and their tables without them.
-fn read_agents(list: &Value) -> Result<(Vec<String>, Vec<Table>), Problem> {
-    let (mut names, mut tables) = (Vec::new(), Vec::new());
-    for (index, agent) in list.as_array().into_iter().flatten().enumerate() {
-        let place = |problem: Problem| problem.within(index).within("agents");
-        let not_a_table =
-            || place(Problem::here("expected a table, such as `{ type = \"random\" }`"));
-        let mut table = agent.as_table().ok_or_else(not_a_table)?.clone();
-        names.push(take_name(&mut table, &names).map_err(place)?);
-        tables.push(table);
-    }
-    Ok((names, tables))
-}
-
-fn take_name(agent: &mut Table, taken: &[String]) -> Result<String, Problem> {
-    let (key, name) = match (agent.remove("name"), agent.get("type")) {
-        (Some(name), _) => ("name", name),
-        (None, Some(kind)) => ("type", kind.clone()),
-        (None, None) => return Err(keys::missing("type", agent)),
-    };
-    let Value::String(name) = name else {
-        return Err(Problem::at(key, "expected text in quotes"));
-    };
-    if name.trim().is_empty()
-        || name.chars().count() > limits::MAX_NAME
-        || name.contains(char::is_control)
-    {
-        let rule = format!("a name has 1 to {} printable characters", limits::MAX_NAME);
-        return Err(Problem::at(key, rule));
-    }
-    if taken.contains(&name) {
-        let message = format!("duplicate agent name `{name}`; give each agent its own `name`");
-        return Err(Problem::at(key, message));
-    }
-    Ok(name)
-}
-
-fn read_match(table: &Table, agents: &[String]) -> Result<Match, Problem> {
-    let settings: Match = keys::read(table)?;
-    limits::check_match(&settings)?;
-    if let Some(fill) = settings.fill.as_ref().filter(|&name| !agents.contains(name)) {
-        return Err(Problem::at("fill", no_such_agent(fill, agents)));
-    }
-    Ok(match settings.format {
-        Format::Single => Match { games: 1, seats: Seats::Fixed, ..settings },
-        _ => settings,
-    })
-}
-
-pub(crate) fn no_such_agent(name: &str, agents: &[String]) -> String {
-    format!(
-        "no agent is named `{}`; {}",
-        excerpt(name),
-        suggest(name, agents.iter().map(String::as_str))
-    )
-}
-
-fn read_sprt(table: &Table) -> Result<Sprt, Problem> {
-    let sprt: Sprt = keys::read(table)?;
-    limits::check_sprt(&sprt)?;
-    Ok(sprt)
-}
-
-/// Checks a plan that was stored, and so may have been damaged.
-pub(crate) fn check_plan(plan: &Plan) -> Result<(), Problem> {
-    limits::check_agents(plan.agents.len())?;
-    limits::check_match(&plan.settings)?;
-    plan.sprt.as_ref().map(limits::check_sprt).transpose()?;
-    let keys = |point: &Point| point.params.iter().map(|(key, _)| key.clone()).collect_vec();
-    let fits = |point: &Point| {
-        (2..=MAX_PLAYERS).contains(&point.players) && point.agents.len() == plan.agents.len()
-    };
-    if !plan.points.iter().all(fits) || plan.points.iter().map(keys).all_equal_value().is_err() {
-        return Err(Problem::here("its points do not fit together"));
-    }
-    let mut budget = limits::Budget::default();
-    for point in &plan.points {
-        budget.spend(&plan.settings, plan.agents.len(), point.players)?;
-    }
-    check_shape(plan)
-}
-
-/// Checks what depends on both the number of agents and the number of seats.
-fn check_shape(plan: &Plan) -> Result<(), Problem> {
-    let agents = plan.agents.len();
-    let seats = plan.points.iter().map(|point| point.players).min().unwrap_or_default();
-    if plan.settings.format == Format::Single && agents > seats {
-        let message = format!("a single game has {seats} seats, too few for {agents} agents");
-        return Err(Problem::at("format", message).within("match"));
-    }
-    if plan.sprt.is_some() && (agents, seats, plan.points.len()) != (2, 2, 1) {
-        return Err(Problem::at(
-            "sprt",
-            "an SPRT needs two agents, a two-player game and no sweep",
-        ));
-    }
-    Ok(())
 }

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use super::limits::MAX_POINTS;
-use super::{Problem, no_such_agent};
+use super::no_such_agent;
+use crate::setup::problem::Problem;
 use crate::util::text::{excerpt, suggest, thousands};
 
 /// The table that a swept key belongs to.
@@ -61,7 +62,9 @@ impl Sweep {
             let path = [parents, std::slice::from_ref(key)].concat();
             match value {
                 Value::Table(inner) => self.gather(inner, &path, agents)?,
-                _ => self.add(&path, value, agents).map_err(|message| Problem { path, message })?,
+                _ => self
+                    .add(&path, value, agents)
+                    .map_err(|message| Problem { path, ..Problem::here(message) })?,
             }
         }
         Ok(())

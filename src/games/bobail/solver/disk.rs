@@ -11,21 +11,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::code::decode;
 use super::layout::Layout;
-use super::value::Value;
+use crate::core::value::ExactValue;
 use crate::util::files::{self, DAMAGED};
 
 const FORMAT: u32 = 1;
 const MAX_INDEX_MIB: u64 = 4;
-
-/// Where solved tables are kept.
-pub(crate) fn data_folder() -> Result<PathBuf> {
-    let chosen =
-        std::env::var_os("TOURNOI_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    chosen
-        .or_else(|| Some(dirs::data_local_dir()?.join("tournoi")))
-        .context("there is no home folder for solved tables; set TOURNOI_DATA")
-}
 
 /// A value that does not fit its byte: its place, then its signed distance. Both are big-endian,
 /// so that these sort by place.
@@ -33,14 +25,16 @@ pub(crate) fn data_folder() -> Result<PathBuf> {
 pub struct Long([u8; 6]);
 
 impl Long {
-    pub fn new(place: usize, value: Value) -> Self {
-        let ([a, b, c, d], [e, f]) =
-            ((place as u32).to_be_bytes(), (value.signed() as i16).to_be_bytes());
+    pub fn new(place: usize, value: ExactValue) -> Self {
+        let [a, b, c, d] = (place as u32).to_be_bytes();
+        let [e, f] = (value.signed() as i16).to_be_bytes();
         Self([a, b, c, d, e, f])
     }
 
-    fn value(self) -> Value {
-        Value::from_signed(i16::from_be_bytes([self.0[4], self.0[5]]))
+    pub fn value(self) -> ExactValue {
+        let signed = i16::from_be_bytes([self.0[4], self.0[5]]);
+        let turns = signed.unsigned_abs();
+        if signed > 0 { ExactValue::Win(turns) } else { ExactValue::Loss(turns) }
     }
 }
 
@@ -62,8 +56,8 @@ pub struct Index {
 impl Index {
     /// What the byte `code` at `place` stands for.
     #[inline]
-    pub fn value(&self, place: usize, code: u8) -> Option<Value> {
-        Value::decode(code).or_else(|| {
+    pub fn value(&self, place: usize, code: u8) -> Option<ExactValue> {
+        decode(code).or_else(|| {
             let found =
                 self.long.binary_search_by(|long| long.0[..4].cmp(&(place as u32).to_be_bytes()));
             Some(self.long[found.ok()?].value())
@@ -158,6 +152,7 @@ impl Files {
 
 #[cfg(test)]
 mod tests {
+    use super::super::code::encode;
     use super::*;
 
     /// Only the full game has long values.
@@ -166,16 +161,17 @@ mod tests {
         let (folder, layout) = (tempfile::tempdir().unwrap(), Layout::new(1));
         let (files, mut values) = (Files::new(folder.path(), 1), vec![0; layout.positions()]);
         let mut index = files.restore(&layout, &mut values).unwrap();
-        let entries = [(4000, Value::Loss(127)), (7, Value::Win(128)), (300, Value::Win(180))];
+        let entries =
+            [(4000, ExactValue::Loss(127)), (7, ExactValue::Win(128)), (300, ExactValue::Win(180))];
         let mut saved = Vec::new();
         for (place, value) in entries {
-            values[place] = value.code();
+            values[place] = encode(value);
             index.long.push(Long::new(place, value));
             index.passes = value.turns() + 1;
             files.save(&layout, &values, &mut index).unwrap();
             saved.push(std::fs::read(&files.index).unwrap());
         }
-        for (text, last) in [(&saved[2], Value::Win(180)), (&saved[1], Value::Draw)] {
+        for (text, last) in [(&saved[2], ExactValue::Win(180)), (&saved[1], ExactValue::Draw)] {
             std::fs::write(&files.index, text).unwrap();
             let index = files.restore(&layout, &mut values).unwrap();
             let read = entries.map(|(place, _)| index.value(place, values[place]).unwrap());

@@ -5,8 +5,9 @@
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
-use super::{Table, Value};
+use super::table::ValueTable;
 use crate::core::rng::Rng;
+use crate::core::value::ExactValue;
 use crate::games::bobail::Position;
 use crate::games::bobail::evaluation::{CASES, TRAITS, UNITS_PER_LOGIT};
 
@@ -16,12 +17,12 @@ const DISCOUNT: f64 = 0.985;
 
 /// The positions that a search would meet: all those next to games between players who only
 /// avoid losing at once.
-fn examples(table: &Table) -> Vec<(Position, f64)> {
+fn examples(table: &ValueTable) -> Vec<(Position, f64)> {
     let (mut rng, mut examples) = (Rng::new(0), Vec::new());
     for _ in 0..GAMES {
         let mut position = Position::default();
         for _ in 0..40 {
-            let moves = table.moves(&position).unwrap();
+            let moves = table.ranked_moves(&position).unwrap();
             for next in moves
                 .iter()
                 .map(|&(mv, _)| position.after(mv))
@@ -33,10 +34,10 @@ fn examples(table: &Table) -> Vec<(Position, f64)> {
             }
             let sensible = moves
                 .iter()
-                .filter(|(_, value)| *value > Value::Loss(4))
+                .filter(|(_, value)| *value > ExactValue::Loss(4))
                 .map(|&(mv, _)| mv)
                 .collect_vec();
-            if sensible.is_empty() || moves[0].1 == Value::Win(1) {
+            if sensible.is_empty() || moves[0].1 == ExactValue::Win(1) {
                 break;
             }
             position = position.after(rng.pick(&sensible));
@@ -49,7 +50,9 @@ fn examples(table: &Table) -> Vec<(Position, f64)> {
 #[ignore = "needs the full table, and prints weights instead of checking them"]
 fn fit_the_evaluation() {
     let mut rows = vec![Vec::new(); CASES];
-    for (position, target) in examples(&Table::for_position(&Position::default()).unwrap()) {
+    for (position, target) in
+        examples(&ValueTable::open(&crate::util::files::data_folder().unwrap(), 5).unwrap())
+    {
         let (mut case, mut traits) = (0, Vec::new());
         let visit = |own_case, index| {
             case = own_case;

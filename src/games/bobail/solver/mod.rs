@@ -1,5 +1,7 @@
 //! The value of every Bobail position, by retrograde analysis.
 
+mod carry;
+mod code;
 mod disk;
 #[cfg(test)]
 mod fit;
@@ -10,9 +12,92 @@ mod slides;
 mod table;
 #[cfg(test)]
 mod tests;
-mod value;
 
-pub(crate) use disk::data_folder;
-pub(crate) use retrograde::{Needs, Solver};
-pub(crate) use table::Table;
-pub(crate) use value::Value;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use indicatif::DecimalBytes;
+
+use super::Bobail;
+use crate::core::game::moves_of;
+use crate::core::solution::{Account, Effort, Solution, Solver};
+use crate::solve::ValuedMoves;
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::files::{Lock, data_folder};
+use crate::util::text::{count, thousands};
+use retrograde::{Needs, Retrograde};
+use table::ValueTable;
+
+impl Solver<Self> for Bobail {
+    fn covers(&self) -> String {
+        table::arguments(self.start.pawns_each()).replace(' ', ":")
+    }
+
+    fn open(&self) -> Result<Box<dyn Solution<Self>>, Error> {
+        let folder = data_folder().or_kind(ErrorKind::Unsolved)?;
+        let table = ValueTable::open(&folder, self.start.pawns_each()).or_kind(ErrorKind::Data)?;
+        Ok(Box::new(table))
+    }
+
+    fn solve(&self, effort: Effort) -> Result<Option<Account>, Error> {
+        let folder = data_folder().or_kind(ErrorKind::Io)?;
+        let table = sound_table(&folder, self.start.pawns_each(), effort);
+        table.and_then(|table| account(self, &table)).map(Some).or_kind(ErrorKind::Data)
+    }
+}
+
+/// The table in `folder`, which is built if it is absent, unfinished or damaged.
+fn sound_table(folder: &Path, pawns: u32, effort: Effort) -> Result<ValueTable> {
+    let open = || {
+        let table = ValueTable::open(folder, pawns)?;
+        table.check_all()?;
+        anyhow::Ok(table)
+    };
+    if let Ok(table) = open() {
+        return Ok(table);
+    }
+    build_table(folder, pawns, effort)?;
+    open()
+}
+
+fn build_table(folder: &Path, pawns: u32, Effort { threads, observer }: Effort) -> Result<()> {
+    let needs = Needs::of(pawns);
+    observer.note(&format!(
+        "Solving {} positions needs {} of memory, and {} of disk in {}.\n\
+         If it is stopped, the same command resumes it.",
+        thousands(needs.positions),
+        DecimalBytes(needs.memory),
+        DecimalBytes(needs.disk),
+        folder.display(),
+    ));
+    let _lock = Lock::acquire(folder)?;
+    if ValueTable::open(folder, pawns).is_ok() {
+        observer.warn("the table there is damaged, and will be replaced");
+    }
+    let mut solver = Retrograde::open(folder, pawns, threads)?;
+    while !solver.is_complete() {
+        let turns = count(solver.passes().into(), "turn");
+        let decided = count(solver.step(observer)?, "position");
+        observer.note(&format!("{decided} decided in {turns}"));
+    }
+    Ok(())
+}
+
+fn account(game: &Bobail, table: &ValueTable) -> Result<Account> {
+    let start = game.first_state();
+    let moves =
+        ValuedMoves::of(table, &start, &moves_of(game, &start))?.context("the game is over")?;
+    let text = format!(
+        "{} is {} for player {}.\n{}\nThe longest forced result takes {}.",
+        start.position,
+        moves.best(),
+        start.position.mover() + 1,
+        moves.grid(),
+        count(table.longest().into(), "turn"),
+    );
+    Ok(Account::new(text)
+        .with_fact("position", start.position.to_string())
+        .with_fact("value", moves.best())
+        .with_fact("values", moves.by_name())
+        .with_fact("longest", table.longest()))
+}

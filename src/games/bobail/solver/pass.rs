@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::code::{LONG, encode};
 use super::disk::Long;
 use super::layout::{BOARD, BOTTOM_ROW, Layout, MIDDLE, bits, neighbours, spread, squeeze};
 use super::slides::{Flags, Movers};
-use super::value::Value;
+use crate::core::value::ExactValue;
 
 pub struct BlockPass<'a> {
     pub layout: &'a Layout,
@@ -14,14 +15,32 @@ pub struct BlockPass<'a> {
     pub turns: u16,
     pub values: &'a mut [u8],
     pub found: &'a mut [u32],
+    pub heard: &'a mut [u32],
+    /// Whether any flag in `heard` is news.
+    pub has_news: bool,
+    pub findings: BlockFindings,
+}
+
+#[derive(Default)]
+pub struct BlockFindings {
     pub decided: u64,
     pub long: Vec<Long>,
 }
 
 impl BlockPass<'_> {
     /// Decides what the news in `heard` allows, and takes it as read.
-    pub fn run(&mut self, heard: &mut [u32]) {
-        let (waiter, movers) = (self.layout.waiters[self.block], self.movers);
+    pub fn run(mut self) -> BlockFindings {
+        // The first two passes look at every position.
+        if self.has_news || self.turns <= 1 {
+            self.decide();
+        }
+        self.findings
+    }
+
+    fn decide(&mut self) {
+        let heard = std::mem::take(&mut self.heard);
+        let waiter = self.layout.waiters[self.block];
+        let movers = self.movers;
         let news = heard.iter().positions(|flags| flags & Flags::NEWS != 0 || self.turns <= 1);
         let open_squares = |pair: usize| {
             let (known, empty) =
@@ -52,9 +71,9 @@ impl BlockPass<'_> {
             self.found[pair] |= Flags::new(won, lost).0 | Flags::NEWS;
             for (square, bobail) in bits(won | lost).zip(bits(squeeze(won | lost, waiter))) {
                 let value = if won >> square & 1 == 1 {
-                    Value::Win(self.turns)
+                    ExactValue::Win(self.turns)
                 } else {
-                    Value::Loss(self.turns)
+                    ExactValue::Loss(self.turns)
                 };
                 self.note(self.layout.offset(middle, movers.sets[pair], bobail), value);
             }
@@ -62,11 +81,11 @@ impl BlockPass<'_> {
     }
 
     #[inline]
-    fn note(&mut self, offset: usize, value: Value) {
-        self.values[offset] = value.code();
-        self.decided += 1;
-        if value.code() == Value::LONG {
-            self.long.push(Long::new(self.layout.range(self.block).start + offset, value));
+    fn note(&mut self, offset: usize, value: ExactValue) {
+        self.values[offset] = encode(value);
+        self.findings.decided += 1;
+        if encode(value) == LONG {
+            self.findings.long.push(Long::new(self.layout.range(self.block).start + offset, value));
         }
     }
 }

@@ -5,27 +5,30 @@
 //! positions lies in one small block of it. A pass reads `heard` and writes `found`; what changed
 //! is then carried over, and the next pass looks only at what can lead to it.
 
-use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use itertools::izip;
 use memmap2::MmapMut;
 
+use super::carry::Carrier;
 use super::disk::{Files, Index};
-use super::layout::{Layout, MIDDLE, bits, mirror, rank, rotate, spread, squeeze};
-use super::pass::BlockPass;
+use super::layout::{Layout, MIDDLE, bits, spread, squeeze};
+use super::pass::{BlockFindings, BlockPass};
 use super::slides::{Flags, Movers};
-use super::value::Value;
-use crate::util::parallel::map_in_order;
+use crate::core::value::ExactValue;
+use crate::util::observer::{Observer, Task, check_cancelled};
+use crate::util::parallel::try_for_each;
 
 /// The solver works this many times as long as it takes to save, before it saves again.
 const WORK_PER_SAVE: u32 = 10;
+/// An ordinary disk's speed, from which the time of the first save is guessed.
+const BYTES_PER_SECOND: f64 = 5e8;
 
 /// What a solve takes, in bytes.
-pub(crate) struct Needs {
+pub struct Needs {
     pub positions: u64,
     pub memory: u64,
     pub disk: u64,
@@ -34,13 +37,17 @@ pub(crate) struct Needs {
 impl Needs {
     pub fn of(pawns: u32) -> Self {
         let layout = Layout::new(pawns);
-        let (positions, pairs) =
-            (layout.positions() as u64, (layout.waiters.len() * layout.pairs_per_block()) as u64);
-        Self { positions, memory: positions + 2 * 4 * pairs, disk: positions }
+        let positions = layout.positions() as u64;
+        Self { positions, memory: positions + 2 * flag_bytes(&layout) as u64, disk: positions }
     }
 }
 
-pub(crate) struct Solver {
+/// The size of `found`, and of `heard`.
+fn flag_bytes(layout: &Layout) -> usize {
+    size_of::<u32>() * layout.waiters.len() * layout.pairs_per_block()
+}
+
+pub struct Retrograde {
     layout: Layout,
     movers: Movers,
     files: Files,
@@ -56,63 +63,30 @@ pub(crate) struct Solver {
     next_save: Instant,
 }
 
-/// Zeroed memory in huge pages, which spare the scattered writes most of their cost.
-fn allocate(bytes: usize) -> Result<MmapMut> {
-    let memory = MmapMut::map_anon(bytes).context("there is not enough memory")?;
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
-    Ok(memory)
-}
-
-/// Does `work` on each job on all threads, and hands each result to `collect`.
-fn for_each<J: Send, R: Send>(
-    jobs: impl Iterator<Item = J> + Send,
-    threads: usize,
-    work: impl Fn(J) -> R + Sync,
-    mut collect: impl FnMut(R) + Send,
-) {
-    let _ = map_in_order(
-        jobs,
-        threads,
-        |_| 0,
-        work,
-        |results| {
-            results.into_iter().for_each(&mut collect);
-            ControlFlow::<()>::Continue(())
-        },
-    );
-}
-
-fn blocks_of<'a>(layout: &Layout, mut values: &'a mut [u8]) -> impl Iterator<Item = &'a mut [u8]> {
-    (0..layout.waiters.len())
-        .filter_map(move |block| values.split_off_mut(..layout.range(block).len()))
-}
-
-impl Solver {
+impl Retrograde {
     /// Starts a solve in `folder`, or takes up the one that was saved there if it is sound.
     pub fn open(folder: &Path, pawns: u32, threads: usize) -> Result<Self> {
-        let (layout, files) = (Layout::new(pawns), Files::new(folder, pawns));
-        let (blocks, flag_bytes) =
-            (layout.waiters.len(), 4 * layout.waiters.len() * layout.pairs_per_block());
+        let layout = Layout::new(pawns);
+        let files = Files::new(folder, pawns);
+        let blocks = layout.waiters.len();
         let mut values = allocate(layout.positions())?;
         let index = files.restore(&layout, &mut values)?;
+        let time_to_save = Duration::from_secs_f64(values.len() as f64 / BYTES_PER_SECOND);
         let mut solver = Self {
             movers: Movers::new(pawns),
             files,
             threads,
-            found: allocate(flag_bytes)?,
-            heard: allocate(flag_bytes)?,
+            found: allocate(flag_bytes(&layout))?,
+            heard: allocate(flag_bytes(&layout))?,
             found_news: vec![true; blocks],
             heard_news: (0..blocks).map(|_| false.into()).collect(),
-            // A guess at the time of the first save, from an ordinary disk's speed.
-            next_save: Instant::now()
-                + WORK_PER_SAVE * Duration::from_secs_f64(values.len() as f64 / 5e8),
+            next_save: Instant::now() + WORK_PER_SAVE * time_to_save,
             values,
             index,
             layout,
         };
         if solver.index.passes > 0 {
-            solver.recall_flags();
+            solver.recall_flags()?;
         }
         Ok(solver)
     }
@@ -121,87 +95,22 @@ impl Solver {
         self.index.passes
     }
 
-    pub fn blocks(&self) -> usize {
-        self.layout.waiters.len()
+    pub fn is_complete(&self) -> bool {
+        self.index.complete
     }
 
-    /// Rebuilds `found` from saved values.
-    fn recall_flags(&mut self) {
-        let Self { layout, movers, values, index, .. } = self;
-        let jobs = bytemuck::cast_slice_mut::<_, u32>(&mut self.found)
-            .chunks_mut(layout.pairs_per_block())
-            .enumerate();
-        let recall = |(block, found): (usize, &mut [u32])| {
-            let (waiter, start) = (layout.waiters[block], layout.range(block).start);
-            let middle = squeeze(MIDDLE & !waiter, waiter);
-            for (flags, &mover) in found.iter_mut().zip(&movers.sets) {
-                let (mut won, mut lost) = (0, 0);
-                for bobail in bits(middle & !mover) {
-                    let place = start + layout.offset(middle, mover, bobail);
-                    let value = index.value(place, values[place]);
-                    won |= u32::from(matches!(value, Some(Value::Win(_)))) << bobail;
-                    lost |= u32::from(matches!(value, Some(Value::Loss(_)))) << bobail;
-                }
-                *flags = Flags::new(spread(won, waiter), spread(lost, waiter)).0 | Flags::NEWS;
-            }
-        };
-        for_each(jobs, self.threads, recall, drop);
-    }
-
-    /// Does one pass, calling `on_block` as it goes, and saves now and then. Returns how many
-    /// positions it decided; once that is none, the table is complete and saved.
-    pub fn step(&mut self, on_block: impl Fn() + Sync) -> Result<u64> {
-        self.carry_over();
-        let (layout, movers, turns, pairs) =
-            (&self.layout, &self.movers, self.index.passes, self.layout.pairs_per_block());
-        let jobs = izip!(
-            0..,
-            blocks_of(layout, &mut self.values),
-            bytemuck::cast_slice_mut(&mut self.found).chunks_mut(pairs),
-            bytemuck::cast_slice_mut(&mut self.heard).chunks_mut(pairs),
-            &mut self.found_news,
-            &mut self.heard_news,
-        );
-        let decide = |(block, values, found, heard, found_news, heard_news): (
-            _,
-            _,
-            _,
-            _,
-            &mut bool,
-            &mut AtomicBool,
-        )| {
-            let mut pass = BlockPass {
-                layout,
-                movers,
-                block,
-                turns,
-                values,
-                found,
-                decided: 0,
-                long: Vec::new(),
-            };
-            if std::mem::take(heard_news.get_mut()) || turns <= 1 {
-                pass.run(heard);
-            }
-            *found_news = pass.decided > 0;
-            on_block();
-            (pass.decided, pass.long)
-        };
-        let mut decided = 0;
-        for_each(jobs, self.threads, decide, |(count, long)| {
-            decided += count;
-            self.index.long.extend(long);
-        });
+    /// Does one pass, and saves now and then. Returns how many positions it decided; once that is
+    /// none, the table is complete and saved. After an error, only what was saved is of use.
+    pub fn step(&mut self, observer: &dyn Observer) -> Result<u64> {
+        let task = Task::begin(observer, "blocks", Some(self.layout.waiters.len() as u64));
+        self.carry_over(observer)?;
+        let decided = self.decide(&task)?;
+        self.index.complete = decided == 0 && self.index.passes > 0;
         self.index.passes += 1;
-        self.index.complete = decided == 0 && turns > 0;
         if self.index.complete || Instant::now() >= self.next_save {
             self.save()?;
         }
         Ok(decided)
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.index.complete
     }
 
     pub fn save(&mut self) -> Result<()> {
@@ -211,38 +120,92 @@ impl Solver {
         Ok(())
     }
 
-    /// Copies the news in `found` to `heard`, turning the board round for the other player.
-    fn carry_over(&mut self) {
+    /// Finds, block by block, the positions that this pass decides.
+    fn decide(&mut self, task: &Task) -> Result<u64> {
         let Self { layout, movers, heard_news, .. } = self;
-        let pairs = layout.pairs_per_block();
-        let heard: &mut [u32] = bytemuck::cast_slice_mut(&mut self.heard);
-        // SAFETY: `AtomicU32` has the size and alignment of `u32`, and the borrow is exclusive.
-        let heard: &[AtomicU32] = unsafe { &*(std::ptr::from_mut(heard) as *const [AtomicU32]) };
-        let blocks = bytemuck::cast_slice_mut::<_, u32>(&mut self.found).chunks_mut(pairs);
-        let jobs = izip!(&layout.waiters, blocks, &self.found_news).filter(|(.., news)| **news);
-        let carry = |(&waiter, found, _): (&u32, &mut [u32], _)| {
-            let (other, mirrored) = (rotate(waiter), mirror(rotate(waiter)));
-            for (flags, &mover) in
-                found.iter_mut().zip(&movers.sets).filter(|(flags, _)| **flags & Flags::NEWS != 0)
-            {
-                *flags ^= Flags::NEWS;
-                let mover = rotate(spread(mover, waiter));
-                let block = layout.block_of(mover);
-                let tell = |own: u32, other: u32, flags: Flags| {
-                    if own == layout.waiters[block] {
-                        heard[block * pairs + rank(squeeze(other, own))]
-                            .store(flags.0 | Flags::NEWS, Relaxed);
-                    }
-                };
-                // A set that is its own mirror image takes both.
-                let turned = Flags(*flags).map(rotate);
-                tell(mover, other, turned);
-                tell(mirror(mover), mirrored, turned.map(mirror));
-                if !heard_news[block].load(Relaxed) {
-                    heard_news[block].store(true, Relaxed);
-                }
+        let turns = self.index.passes;
+        let blocks = izip!(
+            value_blocks(layout, &mut self.values),
+            flag_blocks(layout, &mut self.found),
+            flag_blocks(layout, &mut self.heard),
+        );
+        let passes = blocks.enumerate().map(|(block, (values, found, heard))| BlockPass {
+            layout,
+            movers,
+            block,
+            turns,
+            values,
+            found,
+            heard,
+            has_news: heard_news[block].swap(false, Relaxed),
+            findings: BlockFindings::default(),
+        });
+        let mut decided = 0;
+        self.found_news.clear();
+        try_for_each(passes, self.threads, BlockPass::run, |findings| {
+            decided += findings.decided;
+            self.found_news.push(findings.decided > 0);
+            self.index.long.extend(findings.long);
+            task.advance(1)
+        })?;
+        Ok(decided)
+    }
+
+    /// Copies the news in `found` to `heard`.
+    fn carry_over(&mut self, observer: &dyn Observer) -> Result<()> {
+        let heard = bytemuck::cast_slice_mut(&mut self.heard);
+        let carrier = Carrier::new(&self.layout, &self.movers, heard, &self.heard_news);
+        let blocks = flag_blocks(&self.layout, &mut self.found).enumerate();
+        let with_news = blocks.filter(|(block, _)| self.found_news[*block]);
+        let carry = |(block, found)| carrier.carry(block, found);
+        Ok(try_for_each(with_news, self.threads, carry, |()| check_cancelled(observer))?)
+    }
+
+    /// Rebuilds `found` from saved values.
+    fn recall_flags(&mut self) -> Result<()> {
+        let Self { layout, movers, values, index, .. } = self;
+        let recall = |(block, found): (usize, &mut [u32])| {
+            for (flags, &mover) in found.iter_mut().zip(&movers.sets) {
+                *flags = saved_flags(layout, index, values, block, mover).0 | Flags::NEWS;
             }
         };
-        for_each(jobs, self.threads, carry, drop);
+        try_for_each(flag_blocks(layout, &mut self.found).enumerate(), self.threads, recall, Ok)
     }
+}
+
+/// The flags that the saved values give one of the mover's sets in a block.
+fn saved_flags(layout: &Layout, index: &Index, values: &[u8], block: usize, mover: u32) -> Flags {
+    let waiter = layout.waiters[block];
+    let middle = squeeze(MIDDLE & !waiter, waiter);
+    let mut won = 0;
+    let mut lost = 0;
+    for bobail in bits(middle & !mover) {
+        let place = layout.range(block).start + layout.offset(middle, mover, bobail);
+        match index.value(place, values[place]) {
+            Some(ExactValue::Win(_)) => won |= 1 << bobail,
+            Some(ExactValue::Loss(_)) => lost |= 1 << bobail,
+            _ => {}
+        }
+    }
+    Flags::new(spread(won, waiter), spread(lost, waiter))
+}
+
+/// Zeroed memory in huge pages, which spare the scattered writes most of their cost.
+fn allocate(bytes: usize) -> Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes).context("there is not enough memory")?;
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}
+
+fn value_blocks<'a>(
+    layout: &Layout,
+    mut values: &'a mut [u8],
+) -> impl Iterator<Item = &'a mut [u8]> {
+    (0..layout.waiters.len())
+        .filter_map(move |block| values.split_off_mut(..layout.range(block).len()))
+}
+
+fn flag_blocks<'a>(layout: &Layout, flags: &'a mut [u8]) -> impl Iterator<Item = &'a mut [u32]> {
+    bytemuck::cast_slice_mut(flags).chunks_mut(layout.pairs_per_block())
 }

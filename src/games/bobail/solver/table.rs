@@ -8,12 +8,14 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use memmap2::Mmap;
 
-use super::disk::{Files, Index, data_folder};
+use super::disk::{Files, Index};
 use super::layout::{Layout, rotate};
-use super::value::Value;
-use crate::games::bobail::{Move, Phase, Position, Square};
+use crate::core::solution::Solution;
+use crate::core::value::ExactValue;
+use crate::games::bobail::{Bobail, Move, Phase, Position, Square, State};
+use crate::util::error::{Error, ErrorKind, OrKind};
 
-pub(crate) struct Table {
+pub struct ValueTable {
     layout: Layout,
     index: Index,
     values: Mmap,
@@ -22,46 +24,34 @@ pub(crate) struct Table {
     soundness: Vec<OnceLock<bool>>,
 }
 
-/// The command that builds a table.
-fn command(pawns: u32) -> String {
-    if pawns == 5 {
-        "`tournoi solve bobail`".into()
-    } else {
-        format!("`tournoi solve bobail pawns={pawns}`")
-    }
+/// The arguments of the `solve` that builds a table.
+pub fn arguments(pawns: u32) -> String {
+    if pawns == 5 { "bobail".into() } else { format!("bobail pawns={pawns}") }
 }
 
-impl Table {
-    /// The table that holds `position`, from the usual folder.
-    pub fn for_position(position: &Position) -> Result<Self> {
-        Self::open(&data_folder()?, position.pawns_each())
-    }
+fn command(pawns: u32) -> String {
+    format!("`tournoi solve {}`", arguments(pawns))
+}
 
-    /// Like [`for_position`](Self::for_position), but where there is no complete table, this
-    /// gives the command that builds it.
-    pub fn if_solved(position: &Position) -> Result<Result<Self, String>> {
-        let pawns = position.pawns_each();
-        let table = data_folder().map_or(Ok(None), |folder| Self::if_complete(&folder, pawns))?;
-        Ok(table.ok_or_else(|| command(pawns)))
-    }
-
+impl ValueTable {
     pub fn open(folder: &Path, pawns: u32) -> Result<Self> {
         let command = command(pawns);
-        ensure!(
-            Files::new(folder, pawns).index.exists(),
-            "this needs the solved table, which {command} builds in {}",
-            folder.display()
-        );
-        Self::if_complete(folder, pawns)?
-            .with_context(|| format!("the solved table is unfinished; {command} resumes it"))
+        let unsolved = |message: String| Error::new(ErrorKind::Unsolved, message).into();
+        if !Files::new(folder, pawns).index.exists() {
+            return Err(unsolved(format!(
+                "this needs the solved table, which {command} builds in {}",
+                folder.display()
+            )));
+        }
+        Self::if_complete(folder, pawns)?.ok_or_else(|| {
+            unsolved(format!("the solved table is unfinished; {command} resumes it"))
+        })
     }
 
-    /// `None` if the table is absent or unfinished. A damaged one is an error.
+    /// `None` if the table is unfinished. A damaged one is an error.
     fn if_complete(folder: &Path, pawns: u32) -> Result<Option<Self>> {
         let files = Files::new(folder, pawns);
-        if !files.index.exists() {
-            return Ok(None);
-        }
+
         let rebuild =
             || format!("the solved table cannot be used; {} builds it again", command(pawns));
         let layout = Layout::new(pawns);
@@ -111,12 +101,15 @@ impl Table {
     }
 
     /// The value of a position in which the game is not over.
-    pub fn value(&self, position: &Position) -> Result<Value> {
+    pub fn value(&self, position: &Position) -> Result<ExactValue> {
         if position.phase() == Phase::Pawn {
-            return Ok(self.moves(position)?.first().map_or(Value::Loss(0), |&(_, value)| value));
+            return Ok(self
+                .ranked_moves(position)?
+                .first()
+                .map_or(ExactValue::Loss(0), |&(_, value)| value));
         }
-        let (mover, bit) =
-            (position.mover(), |square: Square| 1 << (5 * square.row() + square.column()));
+        let mover = position.mover();
+        let bit = |square: Square| 1 << (5 * square.row() + square.column());
         let sets = [
             position.pawns(1 - mover).map(bit).sum(),
             position.pawns(mover).map(bit).sum(),
@@ -131,18 +124,22 @@ impl Table {
     }
 
     /// The value to its mover of a legal move.
-    pub fn value_of_move(&self, position: &Position, mv: Move) -> Result<Value> {
+    fn value_of_move(&self, position: &Position, mv: Move) -> Result<ExactValue> {
+        ensure!(
+            position.pawns_each() == self.layout.pawns,
+            "the table is for another number of pawns"
+        );
         let after = position.after(mv);
         Ok(match after.winner() {
-            Some(winner) if winner == position.mover() => Value::Win(1),
-            Some(_) => Value::Loss(1),
+            Some(winner) if winner == position.mover() => ExactValue::Win(1),
+            Some(_) => ExactValue::Loss(1),
             None if after.mover() == position.mover() => self.value(&after)?,
             None => self.value(&after)?.before(),
         })
     }
 
     /// Each legal move with its value, the best first.
-    pub fn moves(&self, position: &Position) -> Result<Vec<(Move, Value)>> {
+    pub fn ranked_moves(&self, position: &Position) -> Result<Vec<(Move, ExactValue)>> {
         let mut moves = Vec::new();
         position.list_moves(&mut moves);
         let mut valued: Vec<_> = moves
@@ -151,5 +148,11 @@ impl Table {
             .try_collect()?;
         valued.sort_by_key(|&(_, value)| std::cmp::Reverse(value));
         Ok(valued)
+    }
+}
+
+impl Solution<Bobail> for ValueTable {
+    fn value(&self, view: &State, mv: Move) -> Result<Option<ExactValue>, Error> {
+        self.value_of_move(view.position(), mv).map(Some).or_kind(ErrorKind::Data)
     }
 }

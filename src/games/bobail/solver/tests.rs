@@ -5,15 +5,20 @@ use std::path::Path;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
-use super::{Solver, Table, Value};
+use super::code::{decode, encode};
+use super::disk::Long;
+use super::retrograde::Retrograde;
+use super::table::ValueTable;
+use crate::core::value::ExactValue;
 use crate::games::bobail::Position;
+use crate::util::observer::Quiet;
 
-fn solve(folder: &Path, pawns: u32) -> Table {
-    let mut solver = Solver::open(folder, pawns, 2).unwrap();
+fn solve(folder: &Path, pawns: u32) -> ValueTable {
+    let mut solver = Retrograde::open(folder, pawns, 2).unwrap();
     while !solver.is_complete() {
-        solver.step(|| {}).unwrap();
+        solver.step(&Quiet).unwrap();
     }
-    Table::open(folder, pawns).unwrap()
+    ValueTable::open(folder, pawns).unwrap()
 }
 
 fn successors(position: &Position) -> impl Iterator<Item = Position> {
@@ -36,10 +41,10 @@ fn position(first: &[usize], second: &[usize], bobail: usize, mover: usize) -> P
 }
 
 /// The value of a position by two moves of look-ahead, given those at the next turn.
-fn look_ahead(position: &Position, next_turn: &impl Fn(&Position) -> Value) -> Value {
+fn look_ahead(position: &Position, next_turn: &impl Fn(&Position) -> ExactValue) -> ExactValue {
     let value = |after: Position| match after.winner() {
-        Some(winner) if winner == position.mover() => Value::Win(1),
-        Some(_) => Value::Loss(1),
+        Some(winner) if winner == position.mover() => ExactValue::Win(1),
+        Some(_) => ExactValue::Loss(1),
         None if after.mover() == position.mover() => look_ahead(&after, next_turn),
         None => next_turn(&after).before(),
     };
@@ -57,11 +62,11 @@ fn two_pawns_match_a_naive_solver() {
         .collect_vec();
     let mut values = FxHashMap::default();
     loop {
-        let known = |position: &Position| values.get(position).copied().unwrap_or(Value::Draw);
+        let known = |position: &Position| values.get(position).copied().unwrap_or(ExactValue::Draw);
         let decided = open
             .iter()
             .map(|position| (*position, look_ahead(position, &known)))
-            .filter(|(_, value)| *value != Value::Draw)
+            .filter(|(_, value)| *value != ExactValue::Draw)
             .collect_vec();
         if decided.is_empty() {
             break;
@@ -74,7 +79,7 @@ fn two_pawns_match_a_naive_solver() {
     let table = solve(folder.path(), 2);
     assert_eq!(values.values().map(|value| value.turns()).max(), Some(table.longest()));
     for (position, value) in
-        values.into_iter().chain(open.into_iter().map(|position| (position, Value::Draw)))
+        values.into_iter().chain(open.into_iter().map(|position| (position, ExactValue::Draw)))
     {
         assert_eq!(table.value(&position).unwrap(), value, "{position}");
     }
@@ -96,16 +101,16 @@ fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
     }
 
     let (mut solver, index) =
-        (Solver::open(broken.path(), 3, 1).unwrap(), broken.path().join("bobail-3.json"));
+        (Retrograde::open(broken.path(), 3, 1).unwrap(), broken.path().join("bobail-3.json"));
     let mut save_after = |passes| {
-        (0..passes).for_each(|_| assert!(solver.step(|| {}).is_ok()));
+        (0..passes).for_each(|_| assert!(solver.step(&Quiet).is_ok()));
         solver.save().unwrap();
         std::fs::read(&index).unwrap()
     };
     let early_index = save_after(4);
     save_after(3);
     std::fs::write(&index, early_index).unwrap();
-    assert_eq!(Solver::open(broken.path(), 3, 1).unwrap().passes(), 4);
+    assert_eq!(Retrograde::open(broken.path(), 3, 1).unwrap().passes(), 4);
     solve(broken.path(), 3);
     for file in ["bobail-3.values", "bobail-3.json"] {
         assert!(
@@ -117,10 +122,7 @@ fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
 
 #[test]
 fn every_distance_survives_its_byte() {
-    for value in (1..300).flat_map(|turns| [Value::Win(turns), Value::Loss(turns)]) {
-        assert_eq!(
-            Value::decode(value.code()).unwrap_or(Value::from_signed(value.signed() as i16)),
-            value
-        );
+    for value in (1..300).flat_map(|turns| [ExactValue::Win(turns), ExactValue::Loss(turns)]) {
+        assert_eq!(decode(encode(value)).unwrap_or(Long::new(0, value).value()), value);
     }
 }

@@ -9,22 +9,26 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use itertools::{Itertools, iproduct};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
-use ndarray::Array2;
+use ndarray::{Array2, s};
 
-use super::{Round, Strategy, states};
+use super::strategy::{Round, Strategy, states};
+use crate::core::solution::Solution;
+use crate::games::three_pebbles::{ThreePebbles, View};
+use crate::util::observer::{Observer, Task};
 
 const PRECISION: f64 = 1e-10;
 /// Smaller probabilities are the solver's rounding errors.
 const NEGLIGIBLE: f64 = 1e-9;
 const SHARE: (f64, f64) = (0.0, f64::INFINITY);
 
-pub(crate) struct Equilibrium {
+pub struct Equilibrium {
     pub values: BTreeMap<(usize, usize), f64>,
     pub strategy: Strategy,
 }
 
 impl Equilibrium {
-    pub fn solve(most: usize) -> Result<Self> {
+    pub fn solve(most: usize, observer: &dyn Observer) -> Result<Self> {
+        let task = Task::begin(observer, "states", Some((most * most) as u64));
         let mut solved = Self { values: BTreeMap::new(), strategy: Strategy::new() };
         for (a, b) in states(most) {
             if b <= a {
@@ -38,6 +42,7 @@ impl Equilibrium {
                 (a, b),
                 Round { first: stakes.first_strategy()?.1, ..stakes.second_strategy()? },
             );
+            task.advance(1)?;
         }
         Ok(solved)
     }
@@ -82,6 +87,22 @@ impl Equilibrium {
         }
         ensure!(error.abs() < 1e-8, "the value at {a},{b} did not settle");
         Ok(value)
+    }
+}
+
+impl Solution<ThreePebbles> for Equilibrium {
+    fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
+        let pile = |seat: usize| usize::from(view.pebbles()[seat]);
+        let round = self.strategy.get(&(pile(view.starter()), pile(1 - view.starter())))?;
+        let weight = |mv: usize| match (view.hand().map(usize::from), view.guesses().next()) {
+            (None, _) if view.seat() == view.starter() => round.first.row(mv).sum(),
+            (None, _) => round.second.slice(s![mv, 0, ..]).sum(),
+            (Some(hand), None) => round.first[(hand, mv)],
+            (Some(hand), Some(guess)) => round.second[(hand, guess.into(), mv)],
+        };
+        let weights = legal.iter().map(|&mv| weight(mv.into())).collect_vec();
+        // A random opening may have dealt it a hand that it never holds.
+        Some(if weights.iter().sum::<f64>() > 0.0 { weights } else { vec![1.0; legal.len()] })
     }
 }
 

@@ -3,36 +3,64 @@
 //! A *state* is the pebbles of a round's first guesser and of its second. Its value is the
 //! chance that this first guesser wins the game.
 
+mod account;
 mod equilibrium;
-mod exploit;
+mod grading;
+mod probe;
+mod response;
 mod strategy;
 
-use anyhow::{Result, ensure};
-
-pub(crate) use equilibrium::Equilibrium;
-pub(crate) use exploit::exploitability;
-pub(crate) use strategy::{Round, Strategy};
-
-use crate::games::ThreePebbles;
+use super::ThreePebbles;
+use crate::core::solution::{Account, BestResponse, Effort, Exam, Solution, Solver};
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::observer::{Observer, Quiet};
+use equilibrium::Equilibrium;
 
 const MAX_PEBBLES: usize = 12;
 
-/// The largest pile of a game that is small enough to solve.
-pub(crate) fn solvable_pebbles(game: &ThreePebbles) -> Result<usize> {
-    let (players, most) =
-        (game.piles().len(), game.piles().iter().copied().max().unwrap_or(0).into());
-    ensure!(players == 2, "Three Pebbles is solved for two players only, not {players}");
-    ensure!(
-        most <= MAX_PEBBLES,
-        "Three Pebbles is solved up to the limit of {MAX_PEBBLES} pebbles, not {most}"
-    );
-    Ok(most)
+impl ThreePebbles {
+    fn largest_pile(&self) -> usize {
+        self.pebbles.iter().copied().max().unwrap_or(0).into()
+    }
+
+    fn equilibrium(&self, observer: &dyn Observer) -> Result<Equilibrium, Error> {
+        self.check()?;
+        Equilibrium::solve(self.largest_pile(), observer).or_kind(ErrorKind::Unsupported)
+    }
 }
 
-/// Every state with up to `most` pebbles, each after those that it can lead to by a right guess.
-fn states(most: usize) -> impl Iterator<Item = (usize, usize)> {
-    itertools::iproduct!(1..=most, 1..=most)
-        .filter(|(a, b)| b <= a)
-        .flat_map(|(a, b)| [Some((a, b)), (a != b).then_some((b, a))])
-        .flatten()
+impl Solver<Self> for ThreePebbles {
+    fn covers(&self) -> String {
+        format!("three-pebbles:players={},pebbles={}", self.pebbles.len(), self.largest_pile())
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let players = self.pebbles.len();
+        let most = self.largest_pile();
+        let reach = if players != 2 {
+            format!("for two players only, not {players}")
+        } else if most > MAX_PEBBLES {
+            format!("up to the limit of {MAX_PEBBLES} pebbles, not {most}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::Unsupported, format!("Three Pebbles is solved {reach}")))
+    }
+
+    fn open(&self) -> Result<Box<dyn Solution<Self>>, Error> {
+        Ok(Box::new(self.equilibrium(&Quiet)?))
+    }
+
+    fn solve(&self, effort: Effort) -> Result<Option<Account>, Error> {
+        Ok(Some(account::of(&self.equilibrium(effort.observer)?, self.largest_pile())))
+    }
+
+    fn best_response(&self, exam: Exam<Self>) -> Result<BestResponse, Error> {
+        self.check()?;
+        let mut response = grading::best_response(self, &exam)?;
+        if self.has_own_stall_limit() {
+            response.caveat = Some("grades are for the game without `max_stalled_rounds`".into());
+        }
+        Ok(response)
+    }
 }

@@ -6,7 +6,7 @@ use ndarray::{Array2, Array3};
 
 /// How a player plays a round in one state, from either side. Weights need not add up to 1.
 #[derive(Clone)]
-pub(crate) struct Round {
+pub struct Round {
     /// As the first guesser: by hand and guess.
     pub first: Array2<f64>,
     /// As the second: by hand, the first's guess, and own guess.
@@ -44,4 +44,16 @@ impl Round {
     }
 }
 
-pub(crate) type Strategy = BTreeMap<(usize, usize), Round>;
+pub type Strategy = BTreeMap<(usize, usize), Round>;
+
+/// Every state with up to `most` pebbles, each after those that it can lead to by a right guess.
+pub fn states(most: usize) -> Vec<(usize, usize)> {
+    let mut states = Vec::new();
+    for larger in 1..=most {
+        for smaller in 1..larger {
+            states.extend([(larger, smaller), (smaller, larger)]);
+        }
+        states.push((larger, larger));
+    }
+    states
+}

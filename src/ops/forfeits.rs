@@ -1,10 +1,9 @@
 //! Tells the user why agents forfeit, without drowning them.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::terminal::warn;
 use crate::play::record::{Forfeit, Record};
+use crate::util::observer::Observer;
 
 const SHOWN_PER_AGENT: usize = 3;
 
@@ -19,30 +18,20 @@ pub struct Forfeits {
 }
 
 impl Forfeits {
-    pub fn show(&mut self, record: &Record, agents: &[String]) {
+    pub fn show(&mut self, record: &Record, agents: &[String], observer: &dyn Observer) {
         let Some(forfeit) = &record.forfeit else { return };
         let agent = record.fixture.seats[forfeit.seat];
         let seen = self.seen.entry(agent).or_default();
         *seen += 1;
         if *seen <= SHOWN_PER_AGENT {
-            warn(&format!(
+            observer.warn(&format!(
                 "game {}: {}",
                 record.fixture.id.number,
                 describe(&agents[agent], forfeit)
             ));
         } else if *seen == SHOWN_PER_AGENT + 1 {
-            warn(&format!("{} keeps forfeiting; the rest are only counted", agents[agent]));
+            observer
+                .warn(&format!("{} keeps forfeiting; the rest are only counted", agents[agent]));
         }
     }
-}
-
-/// An agent that panics in every game would otherwise print as many messages.
-pub fn limit_panic_messages() {
-    static SEEN: AtomicUsize = AtomicUsize::new(0);
-    let print = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if SEEN.fetch_add(1, Ordering::Relaxed) < SHOWN_PER_AGENT {
-            print(panic);
-        }
-    }));
 }

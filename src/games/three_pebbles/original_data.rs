@@ -6,14 +6,15 @@
 
 use anyhow::Result;
 
-use super::sheet::Sheet;
-use super::{Lesson, Row, Sink, stored_rules};
+use super::ThreePebbles;
 use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
-use crate::games::ThreePebbles;
+use crate::learn::dataset::{ForeignLayout, Lesson, Row, Sheet, Sink, stored_rules};
 
-pub const COLUMNS: [&str; 5] =
+pub(crate) const ORIGINAL_LAYOUT: ForeignLayout = ForeignLayout { columns: &COLUMNS, read };
+
+const COLUMNS: [&str; 5] =
     ["nbCaillouxJ1", "nbCaillouxJ2", "choixJ1", "predictionJ1", "predictionJ2"];
 
 struct Columns {
@@ -34,7 +35,7 @@ struct Round {
     only_guesser: Option<usize>,
 }
 
-pub fn read(mut sheet: Sheet, sink: &mut impl Sink) -> Result<Vec<String>> {
+fn read(mut sheet: Sheet, sink: &mut dyn Sink) -> Result<Vec<String>> {
     let [left_1, left_2, first_hand, guess_1, guess_2] = COLUMNS.map(|name| sheet.column(name));
     let columns = Columns {
         left: [left_1?, left_2?],
@@ -62,7 +63,9 @@ pub fn read(mut sheet: Sheet, sink: &mut impl Sink) -> Result<Vec<String>> {
         let (rules, winner) =
             (stored_rules(&game.rules()), pebbles.iter().position(|&left| left == 0));
         for round in rounds {
-            round.rows(winner)?.into_iter().for_each(|row| sink.add(&rules, number, row));
+            for row in round.rows(winner)? {
+                sink.add(&rules, number, row)?;
+            }
         }
     }
     Ok(ThreePebbles::new(&[1, 1])?.names().iter().map(ToString::to_string).collect())

@@ -1,0 +1,90 @@
+//! `tournoi play`.
+
+mod menu;
+mod seating;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::spectator;
+use super::terminal::{Terminal, is_interactive, note, print};
+use crate::agents::commands;
+use crate::core::game::Game;
+use crate::ops::Run;
+use crate::setup::rules::Rules;
+use crate::setup::tournament::Tournament;
+use crate::spec::Console;
+use crate::util::observer::Canceller;
+use seating::Seating;
+
+/// Play or watch a game in the terminal; a menu asks for what is missing
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tournoi play\n  tournoi play bobail human mcts:playouts=5000\n  \
+                        tournoi play three-pebbles:players=3 human human random"
+)]
+pub struct Args {
+    /// The game, as `type` or `type:key=value,key=value`
+    game: Option<String>,
+    /// The players in seat order, written likewise; the last one takes any seats left over
+    #[arg(value_name = "AGENT")]
+    agents: Vec<String>,
+    /// Repeat an earlier game's luck
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The pause before an agent's turn, in milliseconds [default: 700 on a terminal]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=60_000))]
+    delay: Option<u64>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let terminal = Arc::new(Terminal::default());
+        let game = match &self.game {
+            Some(game) => game.clone(),
+            None => menu::choose_game(&terminal)?,
+        };
+        let rules = Rules::parse(&game)?;
+        let seats = rules.game().players();
+        ensure!(
+            self.agents.len() <= seats,
+            "`{game}` has {seats} seats, too few for {} agents",
+            self.agents.len()
+        );
+        let seating = Seating { rules, terminal: terminal.clone(), seed: self.seed };
+        let agents = menu::complete(self.agents.clone(), &seating)?;
+        let tournament = seating.tournament(&agents)?;
+        if tournament.has_people() {
+            let game = seating.rules.game();
+            print(format!("\n{}\n{}", game.presentation().help(), commands(game)))?;
+        }
+        self.play(&tournament, &terminal)
+    }
+
+    /// Plays one game, and more for as long as people ask for them.
+    fn play(&self, tournament: &Tournament, terminal: &Terminal) -> Result<()> {
+        let interactive = is_interactive();
+        let delay = Duration::from_millis(self.delay.unwrap_or(if interactive { 700 } else { 0 }));
+        let enough = Canceller::default();
+        let run = Run::new(tournament).on_scene(|scene| spectator::show(scene, terminal, delay));
+        let run = run.on_game(|game| {
+            if let Some(forfeit) =
+                game.forfeit.as_ref().filter(|forfeit| !forfeit.details.is_empty())
+            {
+                note(&forfeit.details);
+            }
+            if !(interactive && tournament.has_people() && wants_another(terminal)) {
+                enough.cancel();
+            }
+        });
+        run.execute(&enough)?;
+        Ok(())
+    }
+}
+
+fn wants_another(terminal: &Terminal) -> bool {
+    let answer = terminal.ask("Play again, with the seats changed? [y/N] ", false);
+    answer.is_some_and(|answer| answer.trim().starts_with(['y', 'Y']))
+}

@@ -1,0 +1,146 @@
+//! Holds agents and games to their contracts.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use smallvec::SmallVec;
+
+use super::agent::{Agent, Fault, Turn};
+use super::game::{Game, list_moves};
+use crate::util::text::excerpt;
+
+/// One value for each seat. Small tables need no allocation.
+pub(crate) type PerSeat<T> = SmallVec<[T; 4]>;
+
+/// Asks an agent for its move, and turns a panic or an illegal answer into a forfeit.
+#[inline(always)]
+pub(crate) fn ask<G: Game>(agent: &mut dyn Agent<G>, turn: Turn<G>) -> Result<G::Move, Fault> {
+    let legal = turn.legal;
+    // A quick move costs less than passing a fault's bytes along, or a mispredicted search.
+    let mut fault = None;
+    let answer = catch(|| agent.choose(turn).map_err(|why| fault = Some(why)).ok());
+    match answer {
+        Ok(Some(mv)) if legal.iter().fold(false, |found, &other| found | (other == mv)) => Ok(mv),
+        Ok(Some(mv)) => Err(illegal(&mv)),
+        Ok(None) => Err(fault.expect("an agent that gives no move gives a fault")),
+        Err(panic) => Err(blame(&*panic)),
+    }
+}
+
+#[cold]
+fn illegal(mv: &dyn std::fmt::Display) -> Fault {
+    Fault::Forfeit(format!("played the illegal move `{mv}`"))
+}
+
+#[cold]
+fn blame(panic: &(dyn Any + Send)) -> Fault {
+    if panic.is::<DeadEnd>() {
+        return Fault::BrokenGame(NO_MOVE.into());
+    }
+    let message = match panic.downcast_ref::<String>() {
+        Some(message) => message.as_str(),
+        None => panic.downcast_ref::<&str>().copied().unwrap_or_default(),
+    };
+    Fault::Forfeit(format!("panicked: {}", excerpt(message)))
+}
+
+/// Tells an agent the result, which stands whatever the agent does on hearing it.
+pub(crate) fn dismiss<G: Game>(agent: &mut dyn Agent<G>, payoffs: &[f64]) {
+    let _ = catch(|| agent.finish(payoffs));
+}
+
+const NO_MOVE: &str = "the game is not over, yet has no legal move";
+
+/// `Game::random_move` has no way to return an error, so it unwinds with this instead.
+struct DeadEnd;
+
+thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
+
+#[inline(always)]
+fn catch<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
+    let was_catching = IS_CATCHING.replace(true);
+    let result = catch_unwind(AssertUnwindSafe(work));
+    IS_CATCHING.set(was_catching);
+    result
+}
+
+/// Leaves a running game that has no move: silently if that will become an error.
+#[cold]
+pub(super) fn dead_end() -> ! {
+    if IS_CATCHING.get() {
+        resume_unwind(Box::new(DeadEnd));
+    }
+    panic!("{NO_MOVE}")
+}
+
+/// Does `work`, which plays random moves, and blames the game if those run into a dead end.
+pub(crate) fn guard_playouts<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    catch(work)
+        .map_err(|panic| if panic.is::<DeadEnd>() { blame(&*panic) } else { resume_unwind(panic) })
+}
+
+/// The moves of `mover`, who must be a seat and have some.
+#[inline(always)]
+pub(crate) fn checked_moves<'a, G: Game>(
+    game: &G,
+    state: &G::State,
+    mover: usize,
+    buffer: &'a mut Vec<G::Move>,
+) -> Result<&'a [G::Move], Fault> {
+    if mover >= game.players() {
+        return Err(Fault::BrokenGame(format!("the mover {mover} is not a seat")));
+    }
+    let legal = list_moves(game, state, buffer);
+    if legal.is_empty() {
+        return Err(Fault::BrokenGame(format!("{NO_MOVE} in {:?}", game.view(state, mover))));
+    }
+    Ok(legal)
+}
+
+/// Who was paid what, and who won.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Outcome {
+    pub payoffs: PerSeat<f64>,
+    pub winner: Option<usize>,
+}
+
+impl Outcome {
+    /// What the rules say of a finished game, provided that it makes sense.
+    pub fn of<G: Game>(game: &G, state: &G::State) -> Result<Self, Fault> {
+        let payoffs = (0..game.players()).map(|seat| game.payoff(state, seat)).collect();
+        let outcome = Self { payoffs, winner: game.winner(state) };
+        check_shares(&outcome.payoffs).map_err(Fault::BrokenGame)?;
+        if !outcome.winner_fits() {
+            let Self { payoffs, winner } = outcome;
+            return Err(Fault::BrokenGame(format!(
+                "the winner {winner:?} does not fit the payoffs {payoffs:?}: a winner is paid \
+                 more than any other seat, and a seat that is paid 1 wins"
+            )));
+        }
+        Ok(outcome)
+    }
+
+    /// The other seats share a game that `offender` forfeits.
+    pub fn of_forfeit(offender: usize, players: usize) -> Self {
+        let share = 1.0 / (players - 1) as f64;
+        let payoffs: PerSeat<_> =
+            (0..players).map(|seat| if seat == offender { 0.0 } else { share }).collect();
+        Self { winner: payoffs.iter().position(|&payoff| payoff == 1.0), payoffs }
+    }
+
+    pub fn winner_fits(&self) -> bool {
+        let Some(winner) = self.winner else { return !self.payoffs.contains(&1.0) };
+        let Some(&won) = self.payoffs.get(winner) else { return false };
+        self.payoffs.iter().filter(|&&payoff| payoff >= won).count() == 1
+    }
+}
+
+/// Checks that `payoffs` share out exactly one win.
+pub(crate) fn check_shares(payoffs: &[f64]) -> Result<(), String> {
+    let in_range = payoffs.iter().all(|payoff| (0.0..=1.0).contains(payoff));
+    if in_range && (payoffs.iter().sum::<f64>() - 1.0).abs() < 1e-4 {
+        return Ok(());
+    }
+    Err(format!("the payoffs {payoffs:?} are not shares from 0 to 1 that add up to 1"))
+}

@@ -1,0 +1,148 @@
+//! Exact knowledge of a game.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::agent::Factory;
+use super::game::Game;
+use super::value::ExactValue;
+use crate::util::error::{Error, ErrorKind};
+use crate::util::observer::Observer;
+
+/// The way to a game's exact [`Solution`].
+///
+/// A game that is quick to solve needs only `covers` and `open`. `examples/arcade/tic_tac_toe.rs`
+/// is one, and `examples/arcade/kuhn.rs` adds a best response.
+pub trait Solver<G: Game>: Sync {
+    /// The game as the command line writes it, with only the keys that the solution depends on.
+    /// Points of a sweep that agree in this share one solution.
+    fn covers(&self) -> String;
+
+    /// Says at once whether these rules are within reach.
+    ///
+    /// # Errors
+    /// When they are not.
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The solution, computed if that is quick and otherwise loaded.
+    ///
+    /// # Errors
+    /// Of the kind [`Unsolved`](ErrorKind::Unsolved) when [`solve`](Self::solve) must come first.
+    fn open(&self) -> Result<Box<dyn Solution<G>>, Error>;
+
+    /// Does the long work of `tournoi solve`, if there is any, and keeps its result for `open`.
+    /// With no account of its own, the values of the first moves are shown.
+    ///
+    /// # Errors
+    /// When the work fails or is cancelled.
+    fn solve(&self, _effort: Effort<'_>) -> Result<Option<Account>, Error> {
+        Ok(None)
+    }
+
+    /// How well an opponent who knows the agents' strategy does against it. This grades agents
+    /// at games with secrets or chance; at other games their blunders are counted.
+    ///
+    /// # Errors
+    /// When an agent fails, or the game offers no such measure.
+    fn best_response(&self, _exam: Exam<'_, G>) -> Result<BestResponse, Error> {
+        Err(Error::new(ErrorKind::Unsupported, "this game's solver finds no best response"))
+    }
+}
+
+/// What perfect play is. A solution gives values where nothing is hidden, and otherwise a policy.
+pub trait Solution<G: Game>: Send + Sync {
+    /// What a legal move is worth to its mover, with best play after it.
+    ///
+    /// # Errors
+    /// When stored values cannot be read.
+    fn value(&self, _view: &G::View, _mv: G::Move) -> Result<Option<ExactValue>, Error> {
+        Ok(None)
+    }
+
+    /// An equilibrium's weight for each legal move.
+    fn policy(&self, _view: &G::View, _legal: &[G::Move]) -> Option<Vec<f64>> {
+        None
+    }
+}
+
+/// What long work may use.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Effort<'a> {
+    /// The number of threads, on which no result may depend.
+    pub threads: usize,
+    /// Takes the progress, and may cancel.
+    pub observer: &'a dyn Observer,
+}
+
+/// An agent to find the best response to.
+#[non_exhaustive]
+pub struct Exam<'a, G: Game> {
+    /// Makes the agent.
+    pub agents: Factory<G>,
+    /// How often to watch each situation, if the agent states no [policy](crate::Agent::policy).
+    pub samples: u32,
+    /// The source of all randomness.
+    pub seed: u64,
+    /// What the work may use.
+    pub effort: Effort<'a>,
+}
+
+/// How well the best response to an agent does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct BestResponse {
+    /// Its mean payoff, averaged over the seats.
+    #[serde(rename = "best_response_wins")]
+    pub score: f64,
+    /// Whether the agent's strategy was known, not sampled.
+    pub exact: bool,
+    /// The bottom of the score's interval.
+    pub low: f64,
+    /// The top of the score's interval.
+    pub high: f64,
+    /// What the figure disregards, if anything.
+    #[serde(skip)]
+    pub caveat: Option<String>,
+}
+
+impl BestResponse {
+    /// The score against a stated strategy.
+    pub fn exact(score: f64) -> Self {
+        Self { score, exact: true, low: score, high: score, caveat: None }
+    }
+
+    /// The score against a sampled strategy, with its interval.
+    pub fn sampled(score: f64, low: f64, high: f64) -> Self {
+        Self { score, exact: false, low, high, caveat: None }
+    }
+}
+
+/// What `tournoi solve` says of a solution. It serializes as its facts.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Account {
+    /// For people.
+    #[serde(skip)]
+    pub text: String,
+    /// For programs.
+    #[serde(flatten)]
+    pub facts: BTreeMap<String, serde_json::Value>,
+}
+
+impl Account {
+    /// An account with no facts yet.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), facts: BTreeMap::new() }
+    }
+
+    /// The same account with one more field in its JSON.
+    #[must_use]
+    pub fn with_fact(mut self, name: &str, value: impl Serialize) -> Self {
+        self.facts.insert(name.into(), serde_json::to_value(value).unwrap_or_default());
+        self
+    }
+}

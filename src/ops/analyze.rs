@@ -1,0 +1,282 @@
+//! Looks at one position.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::core::agent::{Candidate, Turn};
+use crate::core::erased::{AnyGame, AnyMove, AnyState};
+use crate::core::game::{Game, moves_of};
+use crate::core::referee::ask;
+use crate::core::rng::Rng;
+use crate::core::value::ExactValue;
+use crate::play::record::some_from_one;
+use crate::play::session::Session;
+use crate::setup::rules::Rules;
+use crate::solve::{ValuedMoves, open_if_solved};
+use crate::util::error::{Error, SpecError};
+use crate::util::grid::grid;
+use crate::util::observer::{Observer, Task};
+use crate::util::text::{count, printable, thousands};
+
+/// A count this shallow is quick enough not to be cancelled.
+const QUICK_DEPTH: usize = 4;
+
+/// `tournoi analyze`: a position's legal moves, an agent's choice and why, and exact values.
+///
+/// ```
+/// use tournoi::{Quiet, Rules, ops::Analyze};
+///
+/// let rules = Rules::parse("bobail")?;
+/// let analysis = Analyze::new(&rules).moves(["A1-D1"]).agent("mcts").execute(&Quiet)?;
+/// assert_eq!(analysis.mover, Some(1));
+/// assert!(analysis.legal.contains(&analysis.choice.unwrap().mv));
+/// # Ok::<(), tournoi::Error>(())
+/// ```
+#[must_use]
+pub struct Analyze<'a> {
+    rules: &'a Rules,
+    position: Option<String>,
+    moves: Vec<String>,
+    perft: Option<u8>,
+    agent: Option<String>,
+    seed: u64,
+}
+
+/// What there is to say of a position. Seats count from 0 in code, and from 1 in JSON.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// In the game's notation, if it has one.
+    pub position: Option<String>,
+    /// The seat that moves next, unless the game is over.
+    #[serde(skip)]
+    pub mover: Option<usize>,
+    /// The mover's moves.
+    pub legal: Vec<String>,
+    /// The seat that has won, if any.
+    #[serde(serialize_with = "some_from_one")]
+    pub winner: Option<usize>,
+    /// The number of move sequences, if it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub perft: Option<u64>,
+    /// What the agent would play, if one was asked.
+    #[serde(flatten)]
+    pub choice: Option<Choice>,
+    /// What the position is worth to the mover, if the game is solved.
+    pub value: Option<ExactValue>,
+    /// The same for each move.
+    pub values: Option<BTreeMap<String, ExactValue>>,
+    #[serde(skip)]
+    paragraphs: Vec<String>,
+}
+
+/// An agent's move, and its [reasons](crate::Agent::explain) if it gives any.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: String,
+    /// The playouts that were run.
+    pub playouts: u64,
+    /// The moves that were weighed, the best first.
+    pub candidates: Vec<Candidate<String>>,
+    /// The moves that it expects from here on.
+    pub line: Vec<String>,
+}
+
+impl<'a> Analyze<'a> {
+    pub(crate) const MAX_PERFT: u8 = 12;
+
+    /// An analysis of the game's start.
+    pub fn new(rules: &'a Rules) -> Self {
+        Self { rules, position: None, moves: Vec::new(), perft: None, agent: None, seed: 0 }
+    }
+
+    /// Starts from this position, in the [game's notation](crate::GameSpec::build_at).
+    pub fn position(self, position: &str) -> Self {
+        Self { position: Some(position.into()), ..self }
+    }
+
+    /// Plays these moves first.
+    pub fn moves(self, moves: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { moves: moves.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Counts the sequences of exactly `depth` moves, up to 12. Chance is drawn, not listed.
+    pub fn perft(self, depth: u8) -> Self {
+        Self { perft: Some(depth), ..self }
+    }
+
+    /// Asks a registered agent, written as `mcts:playouts=5000`.
+    pub fn agent(self, text: &str) -> Self {
+        Self { agent: Some(text.into()), ..self }
+    }
+
+    /// The seed of the agent and of chance, which is otherwise 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Analyzes the position.
+    ///
+    /// # Errors
+    /// When the position, a move or the agent is wrong, or the work is cancelled.
+    pub fn execute(self, observer: &dyn Observer) -> Result<Analysis, Error> {
+        SpecError::check_range("perft", self.perft.unwrap_or(0), 0..=Self::MAX_PERFT)?;
+        let rules = match &self.position {
+            Some(position) => self.rules.at(position)?,
+            None => self.rules.clone(),
+        };
+        let mut session = Session::new(rules.game.clone(), self.seed)?;
+        for (text, number) in self.moves.iter().zip(1..) {
+            session.play_text(text).map_err(|error| error.during(format!("move {number}")))?;
+        }
+        let mut analysis = Analysis::of(&session);
+        let choice = self.consult(&rules, &session, observer)?;
+        let values = exact_values(&session, observer)?;
+        if let Some(depth) = self.perft {
+            let task = Task::begin(observer, "counting", None);
+            let sequences = perft(&rules.game, session.state(), depth.into(), &task)?;
+            analysis.paragraphs.push(format!("perft {depth}: {sequences}"));
+            analysis.perft = Some(sequences);
+        }
+        if let Some(choice) = choice {
+            analysis.paragraphs.push(choice.to_string());
+            analysis.choice = Some(choice);
+        }
+        if let Some(moves) = values {
+            analysis.paragraphs.push(format!(
+                "With best play this is {}.\n{}",
+                moves.best(),
+                moves.grid()
+            ));
+            analysis.value = Some(moves.best());
+            analysis.values = Some(moves.by_name());
+        }
+        Ok(analysis)
+    }
+
+    fn consult(
+        &self,
+        rules: &Rules,
+        session: &Session<AnyGame>,
+        observer: &dyn Observer,
+    ) -> Result<Option<Choice>, Error> {
+        let Some(text) = &self.agent else { return Ok(None) };
+        let mut agent = rules.agent(text, observer)?.make();
+        let Some(seat) = session.mover() else { return Ok(None) };
+        let view = session.view(seat);
+        let mut rng = Rng::new(self.seed);
+        let answer =
+            ask(&mut *agent, Turn::new(&rules.game, seat, &view, session.legal_moves(), &mut rng));
+        let mv = answer
+            .map_err(|fault| Error::from(fault).during("the agent gave no move"))?
+            .to_string();
+        let Some(reasoning) = agent.explain() else {
+            return Ok(Some(Choice { mv, ..Choice::default() }));
+        };
+        let reasoning = reasoning.map(|mv| mv.to_string());
+        Ok(Some(Choice {
+            mv,
+            playouts: reasoning.playouts,
+            candidates: reasoning.candidates,
+            line: reasoning.line,
+        }))
+    }
+}
+
+fn exact_values(
+    session: &Session<AnyGame>,
+    observer: &dyn Observer,
+) -> Result<Option<ValuedMoves<AnyMove>>, Error> {
+    let Some(seat) = session.mover() else { return Ok(None) };
+    match open_if_solved(session.game(), "For exact values", observer)? {
+        Some(solution) => ValuedMoves::of(&*solution, &session.view(seat), session.legal_moves()),
+        None => Ok(None),
+    }
+}
+
+fn perft(game: &AnyGame, state: &AnyState, depth: usize, task: &Task) -> Result<u64, Error> {
+    if depth <= QUICK_DEPTH {
+        task.advance(1)?;
+        return Ok(game.perft(state, depth));
+    }
+    let mut sequences = 0;
+    for mv in moves_of(game, state) {
+        let mut next = state.clone();
+        game.play(&mut next, mv, &mut Rng::new(0));
+        sequences += perft(game, &next, depth - 1, task)?;
+    }
+    Ok(sequences)
+}
+
+impl Analysis {
+    fn of(session: &Session<AnyGame>) -> Self {
+        let game = session.game();
+        let state = session.state();
+        let presentation = game.presentation();
+        let legal = session.legal_moves().iter().map(ToString::to_string).collect_vec();
+        let names = (1..=game.players()).map(|seat| format!("player {seat}")).collect_vec();
+        let mut paragraphs = Vec::from_iter(presentation.draw(
+            state,
+            &[],
+            &names.iter().map(String::as_str).collect_vec(),
+        ));
+        if let Some(seat) = session.mover()
+            && (paragraphs.is_empty() || !game.perfect_information())
+        {
+            paragraphs.extend(presentation.reminder(&session.view(seat)));
+        }
+        paragraphs.push(match (session.mover(), session.winner()) {
+            (Some(seat), _) => {
+                format!("Player {} to move: {}", seat + 1, printable(&legal.join(" ")))
+            }
+            (None, Some(seat)) => format!("Player {} has won: {}.", seat + 1, game.ending(state)),
+            (None, None) => format!("A draw: {}.", game.ending(state)),
+        });
+        Self {
+            position: presentation.write_position(state),
+            mover: session.mover(),
+            legal,
+            winner: session.winner(),
+            perft: None,
+            choice: None,
+            value: None,
+            values: None,
+            paragraphs,
+        }
+    }
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.paragraphs.join("\n\n"))
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.candidates.is_empty() {
+            return write!(f, "The agent plays {}.", self.mv);
+        }
+        let row = |candidate: &Candidate<String>| {
+            let proven = if candidate.proven { "proven" } else { "" };
+            vec![
+                candidate.mv.clone(),
+                thousands(candidate.visits),
+                format!("{:.3}", candidate.value),
+                proven.into(),
+            ]
+        };
+        writeln!(f, "The agent plays {} after {}.", self.mv, count(self.playouts, "playout"))?;
+        f.write_str(&grid(["move", "visits", "value", ""], &[0], self.candidates.iter().map(row)))?;
+        if !self.line.is_empty() {
+            write!(f, "\nMain line: {}", self.line.join(" "))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Where a run's finished games go.
+
+use std::iter::Peekable;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::Conclusion;
+use super::forfeits::Forfeits;
+use crate::play::game_record::GameRecord;
+use crate::play::record::{GameId, Record};
+use crate::report::findings::Findings;
+use crate::runs::{Reader, Writer};
+use crate::setup::programme::Programme;
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::observer::{Observer, Task};
+use crate::util::text::count;
+
+pub type OnGame<'a> = Box<dyn FnMut(&GameRecord) + Send + 'a>;
+
+pub struct Ledger<'a> {
+    pub findings: Findings<'a>,
+    folder: Option<&'a Path>,
+    writer: Option<Writer>,
+    forfeits: Forfeits,
+    on_game: Option<OnGame<'a>>,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(
+        programme: &'a Programme,
+        folder: Option<&'a Path>,
+        on_game: Option<OnGame<'a>>,
+    ) -> Self {
+        Self {
+            findings: Findings::new(programme.plan, &programme.schedule, folder.is_some()),
+            folder,
+            writer: None,
+            forfeits: Forfeits::default(),
+            on_game,
+            observer: programme.observer,
+        }
+    }
+
+    /// Counts the games that the folder already holds, taking them off `games`.
+    pub fn resume(
+        &mut self,
+        games: &mut Peekable<impl Iterator<Item = GameId>>,
+    ) -> Result<(), Error> {
+        let Some(folder) = self.folder else { return Ok(()) };
+        let reader = self.read_stored(folder, games).or_kind(ErrorKind::Data)?;
+        let stored = self.findings.results.games();
+        if stored > 0 {
+            self.observer.note(&format!(
+                "Resuming after {} in {}.",
+                count(stored, "game"),
+                folder.display()
+            ));
+        }
+        self.writer = Some(Writer::after(reader).or_kind(ErrorKind::Io)?);
+        Ok(())
+    }
+
+    fn read_stored(
+        &mut self,
+        folder: &Path,
+        games: &mut Peekable<impl Iterator<Item = GameId>>,
+    ) -> anyhow::Result<Reader> {
+        let mut reader = Reader::open(folder)?;
+        let mut task = None;
+        while let Some(&id) = games.peek()
+            && reader.advance()?
+        {
+            self.findings.add_stored(id, &reader)?;
+            games.next();
+            task.get_or_insert_with(|| Task::begin(self.observer, "reading", None)).advance(1)?;
+        }
+        reader.expect_end()?;
+        Ok(reader)
+    }
+
+    /// Games that come after the stopping rule is met, or after cancelling, are dropped.
+    pub fn accept(&mut self, records: &[Record]) -> Result<ControlFlow<()>, Error> {
+        let Findings { plan, schedule, .. } = self.findings;
+        let mut taken = 0;
+        let mut flow = ControlFlow::Continue(());
+        for record in records {
+            if flow.is_break() || self.observer.is_cancelled() {
+                flow = ControlFlow::Break(());
+                break;
+            }
+            flow = self.findings.add(record);
+            taken += 1;
+            self.forfeits.show(record, &plan.agents, self.observer);
+            if let Some(on_game) = &mut self.on_game {
+                on_game(&GameRecord::new(record.clone(), plan, schedule));
+            }
+        }
+        if let Some(writer) = &mut self.writer {
+            writer.append(&records[..taken], plan, schedule).or_kind(ErrorKind::Io)?;
+        }
+        Ok(flow)
+    }
+
+    pub fn conclude(&mut self) -> Result<Conclusion, Error> {
+        if let Some(writer) = &mut self.writer {
+            writer.sync().or_kind(ErrorKind::Io)?;
+        }
+        Ok(Conclusion::of(&self.findings, self.folder, self.observer))
+    }
+}

@@ -1,0 +1,34 @@
+//! All that the command line does, one operation for each command.
+//!
+//! An operation prints nothing. Long ones take an [`Observer`](crate::Observer), which hears of
+//! their progress and may cancel them. A result displays as the command prints it, and serializes
+//! as its `--json` does.
+
+mod analyze;
+mod check;
+mod copy;
+mod forfeits;
+mod generate;
+mod grade;
+mod ledger;
+mod list;
+mod replay;
+mod report;
+mod run;
+mod scene;
+mod solve;
+mod train;
+
+pub use analyze::{Analysis, Analyze, Choice};
+pub use check::{Checked, Trial, check};
+pub use copy::copy;
+pub use generate::{Generate, Generated};
+pub use grade::{AgentGrade, Blunders, Grade, Grades};
+pub use list::{Bundled, Catalogue, Key, TypeInfo, agents_for, list};
+pub use replay::Replay;
+pub(crate) use report::Conclusion;
+pub use report::Report;
+pub use run::Run;
+pub use scene::Scene;
+pub use solve::Solve;
+pub use train::{ModelInfo, Train, Training, inspect};

@@ -1,0 +1,81 @@
+//! Follows a stored game through the rules.
+
+use super::scene::{Audience, Narrator, Scene};
+use crate::core::agent::Fault;
+use crate::play::game_record::GameRecord;
+use crate::play::replay::seat_names;
+use crate::runs::StoredRun;
+use crate::setup::rules::Rules;
+use crate::solve::{blunder, open_if_solved};
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::observer::{Observer, check_cancelled};
+
+/// `tournoi replay`: verifies a stored game, and marks its blunders if the game is solved.
+///
+/// ```
+/// use tournoi::ops::{Replay, Run, Scene};
+/// use tournoi::{Quiet, StoredRun, Tournament};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tournament = Tournament::builder().game("three-pebbles").agent("a", "random").build()?;
+/// Run::new(&tournament).folder(folder.path()).execute(&Quiet)?;
+///
+/// let mut stories = Vec::new();
+/// let stored = StoredRun::open(folder.path())?;
+/// let replay = Replay::new(&stored, 7).on_scene(|scene| {
+///     if let Scene::Move { story, .. } = scene {
+///         stories.push(story);
+///     }
+///     Ok(())
+/// });
+/// assert_eq!(replay.execute(&Quiet)?.moves.len(), stories.len());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Replay<'a> {
+    run: &'a StoredRun,
+    number: u64,
+    audience: Box<Audience<'a>>,
+}
+
+impl<'a> Replay<'a> {
+    /// A replay of the game with this number, from 1.
+    pub fn new(run: &'a StoredRun, number: u64) -> Self {
+        Self { run, number, audience: Box::new(|_| Ok(())) }
+    }
+
+    /// Is shown the game as it unfolds. A fault ends the replay.
+    pub fn on_scene(self, show: impl FnMut(Scene) -> Result<(), Fault> + Send + 'a) -> Self {
+        Self { audience: Box::new(show), ..self }
+    }
+
+    /// Returns the game, once its moves and its result are known to follow the rules.
+    ///
+    /// # Errors
+    /// When they do not, there is no such game, or this program lacks the run's game.
+    pub fn execute(mut self, observer: &dyn Observer) -> Result<GameRecord, Error> {
+        let plan = self.run.plan();
+        let record = self.run.record(self.number, observer)?;
+        let game = Rules::stored(&plan.points[self.run.schedule.point_of(record.fixture.id)])?.game;
+        let solution = open_if_solved(&game, "To have blunders marked", observer)?;
+        let names = seat_names(&record.fixture.names(&plan.agents));
+        let broken =
+            |error: Error| error.during(format!("game {} does not follow the rules", self.number));
+
+        let mut narrator =
+            Narrator::start(&game, &record.fixture, &names, Vec::new(), &mut *self.audience)?;
+        for (text, number) in record.moves.iter().zip(1..) {
+            check_cancelled(observer)?;
+            let mv = narrator.game.read(text).or_kind(ErrorKind::Data);
+            let mv = mv.map_err(|error| broken(error.during(format!("move {number}"))))?;
+            let mark = match &solution {
+                Some(solution) => blunder(&game, &**solution, &narrator.game.state, mv)?,
+                None => None,
+            };
+            narrator.tell(mv, mark)?;
+        }
+        narrator.game.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
+        narrator.end(&record)?;
+        Ok(GameRecord::new(record, plan, &self.run.schedule))
+    }
+}

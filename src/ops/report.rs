@@ -1,0 +1,91 @@
+//! Rebuilds a stored run's results.
+
+use std::path::{Path, PathBuf};
+
+use crate::report::findings::{Findings, PAGE};
+use crate::runs::StoredRun;
+use crate::stats::Summary;
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::files::{self, Lock};
+use crate::util::observer::Observer;
+
+/// `tournoi report`: writes a stored run's summary, spreadsheet and page afresh.
+///
+/// ```
+/// use tournoi::ops::{Report, Run};
+/// use tournoi::{Quiet, StoredRun, Tournament};
+///
+/// let folder = tempfile::tempdir()?;
+/// let shards = [folder.path().join("1"), folder.path().join("2")];
+/// let tournament = Tournament::builder().game("bobail").agent("a", "random").seed(1).build()?;
+/// Run::new(&tournament).shard(1, 2).folder(&shards[0]).execute(&Quiet)?;
+/// Run::new(&tournament).shard(2, 2).folder(&shards[1]).execute(&Quiet)?;
+///
+/// let joined = folder.path().join("joined");
+/// let summary = Report::new(&StoredRun::open_shards(&shards)?).folder(&joined).execute(&Quiet)?;
+/// assert_eq!(summary.points[0].games, 100);
+/// assert!(joined.join("report.html").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Report<'a> {
+    run: &'a StoredRun,
+    folder: Option<PathBuf>,
+}
+
+impl<'a> Report<'a> {
+    /// A report in the run's own folder. Joined shards have none, so nothing is written for them.
+    pub fn new(run: &'a StoredRun) -> Self {
+        let folder = if run.is_joined() { None } else { Some(run.folders[0].clone()) };
+        Self { run, folder }
+    }
+
+    /// Writes to this folder, which becomes a run folder with all the games.
+    pub fn folder(self, folder: impl AsRef<Path>) -> Self {
+        Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Reads the games, and writes the files.
+    ///
+    /// # Errors
+    /// When a game is damaged, or the folder holds another run or cannot be written.
+    pub fn execute(self, observer: &dyn Observer) -> Result<Summary, Error> {
+        self.conclude(observer)?.into_summary()
+    }
+
+    pub(crate) fn conclude(self, observer: &dyn Observer) -> Result<Conclusion, Error> {
+        let run = self.run;
+        let folder = self.folder.as_deref();
+        let mut findings = Findings::new(run.plan(), &run.schedule, folder.is_some());
+        run.for_each(observer, |id, reader| findings.add_stored(id, reader))?;
+        let Some(copy) =
+            folder.filter(|out| run.is_joined() || !files::is_same(out, &run.folders[0]))
+        else {
+            return Ok(Conclusion::of(&findings, folder, observer));
+        };
+        let _lock = Lock::acquire(copy).or_kind(ErrorKind::Io)?;
+        run.copy_to(copy, observer)?;
+        Ok(Conclusion::of(&findings, folder, observer))
+    }
+}
+
+/// A run's results, which are worth showing even if their files could not be written.
+pub(crate) struct Conclusion {
+    pub summary: Summary,
+    /// Where the page is, if one was asked for.
+    pub page: Result<Option<PathBuf>, Error>,
+}
+
+impl Conclusion {
+    pub(super) fn of(findings: &Findings, folder: Option<&Path>, observer: &dyn Observer) -> Self {
+        let summary = findings.results.summary();
+        let Some(folder) = folder else { return Self { summary, page: Ok(None) } };
+        let written = findings.write(&summary, folder, observer).or_kind(ErrorKind::Io);
+        Self { summary, page: written.map(|()| Some(folder.join(PAGE))) }
+    }
+
+    pub(super) fn into_summary(self) -> Result<Summary, Error> {
+        self.page?;
+        Ok(self.summary)
+    }
+}

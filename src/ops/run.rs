@@ -1,0 +1,265 @@
+//! Plays a tournament.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use super::Conclusion;
+use super::ledger::{Ledger, OnGame};
+use super::scene::{Audience, Narrator, Scene};
+use crate::core::agent::Fault;
+use crate::play::game_record::GameRecord;
+use crate::play::plan::Plan;
+use crate::play::record::{GameId, Record};
+use crate::play::replay::seat_names;
+use crate::play::schedule::{Schedule, Shard};
+use crate::runs::Manifest;
+use crate::setup::programme::Programme;
+use crate::setup::tournament::Tournament;
+use crate::stats::Summary;
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::files::Lock;
+use crate::util::observer::{Observer, Quiet, Task};
+use crate::util::parallel::lock;
+
+impl Tournament {
+    /// Plays the games. [`Run`] can also keep, show and cancel them.
+    ///
+    /// # Errors
+    /// When an agent [aborts](Fault::Abort) the run, or the game breaks its contract.
+    pub fn run(&self) -> Result<Summary, Error> {
+        Run::new(self).execute(&Quiet)
+    }
+}
+
+/// `tournoi run`: plays a tournament's games.
+///
+/// Cancelling is no error. The summary then has the games so far, and counts the
+/// [rest](Summary::unplayed).
+///
+/// ```
+/// use tournoi::{Canceller, Quiet, Tournament, ops::Run};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tournament = Tournament::builder().game("bobail").agent("a", "random").games(50).build()?;
+///
+/// let canceller = Canceller::default();
+/// let run = Run::new(&tournament).folder(folder.path()).on_game(|game| {
+///     if game.number == 20 {
+///         canceller.cancel();
+///     }
+/// });
+/// assert_eq!(run.execute(&canceller)?.unplayed, Some(30));
+///
+/// let resumed = Run::new(&tournament).folder(folder.path()).execute(&Quiet)?;
+/// assert_eq!(resumed.points[0].games, 50);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Run<'a> {
+    tournament: &'a Tournament,
+    folder: Option<PathBuf>,
+    shard: Option<Shard>,
+    on_game: Option<OnGame<'a>>,
+    audience: Option<Box<Audience<'a>>>,
+    on_cancel: Option<OnCancel<'a>>,
+}
+
+type OnCancel<'a> = Box<dyn FnOnce(Result<Conclusion, Error>) + Send + 'a>;
+
+impl<'a> Run<'a> {
+    /// A run that keeps nothing but its summary.
+    pub fn new(tournament: &'a Tournament) -> Self {
+        Self {
+            tournament,
+            folder: None,
+            shard: None,
+            on_game: None,
+            audience: None,
+            on_cancel: None,
+        }
+    }
+
+    /// Keeps every game and a report in this folder. If it holds the start of this run, or a
+    /// smaller one, only the missing games are played.
+    pub fn folder(self, folder: impl AsRef<Path>) -> Self {
+        Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Plays only the `index`-th of `count` shares, from 1.
+    pub fn shard(self, index: usize, count: usize) -> Self {
+        Self { shard: Some(Shard { index, count }), ..self }
+    }
+
+    /// Is given each newly played game, in the order of their numbers.
+    pub fn on_game(self, watch: impl FnMut(&GameRecord) + Send + 'a) -> Self {
+        Self { on_game: Some(Box::new(watch)), ..self }
+    }
+
+    /// Is shown each game as it unfolds, so they are played one at a time. [`Fault::Quit`] ends
+    /// the run as cancelling does, and any other fault with an error.
+    pub fn on_scene(self, show: impl FnMut(Scene) -> Result<(), Fault> + Send + 'a) -> Self {
+        Self { audience: Some(Box::new(show)), ..self }
+    }
+
+    /// Is given the results as soon as the run is cancelled, however long the moves in progress
+    /// take. Nothing is being written meanwhile, so it may end the process.
+    pub(crate) fn on_cancel(
+        self,
+        hook: impl FnOnce(Result<Conclusion, Error>) + Send + 'a,
+    ) -> Self {
+        Self { on_cancel: Some(Box::new(hook)), ..self }
+    }
+
+    /// Plays the games.
+    ///
+    /// # Errors
+    /// When the folder holds another run or cannot be written, an agent aborts, or the game breaks
+    /// its contract. Cancelling while the folder is still being read is an error too.
+    pub fn execute(self, observer: &dyn Observer) -> Result<Summary, Error> {
+        self.conclude(observer)?.into_summary()
+    }
+
+    pub(crate) fn conclude(self, observer: &dyn Observer) -> Result<Conclusion, Error> {
+        let plan = self.plan()?;
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let (schedule, _lock) = self.schedule(&plan, shard)?;
+        let mut programme = Programme::new(self.tournament, &plan, schedule, observer);
+        programme.keeps_moves = self.folder.is_some() || self.on_game.is_some();
+        programme.announce_seed();
+
+        let mut games = programme.schedule.games().filter(|&id| shard.holds(id)).peekable();
+        let mut ledger = Ledger::new(
+            &programme,
+            self.folder.as_deref(),
+            self.on_game.map(|watch| watch as OnGame),
+        );
+        ledger.resume(&mut games)?;
+        let results = &ledger.findings.results;
+        let left = shard.share_of(programme.schedule.len()) - results.games();
+        if left == 0 || results.is_decided() {
+            return ledger.conclude();
+        }
+
+        let ledger = Mutex::new(ledger);
+        let played = std::thread::scope(|scope| {
+            let (_playing, over) = mpsc::channel();
+            if let Some(hook) = self.on_cancel {
+                scope.spawn(|| watch_for_cancel(over, &ledger, observer, hook));
+            }
+            match self.audience {
+                Some(mut audience) => play_watched(&programme, games, &ledger, &mut *audience),
+                None => play_unwatched(&programme, games, left, &ledger),
+            }
+        });
+        match played {
+            Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
+            _ => lock(&ledger).conclude(),
+        }
+    }
+
+    /// The tournament's plan, with the folder's seed if it has none of its own.
+    fn plan(&self) -> Result<Plan, Error> {
+        let mut plan = self.tournament.plan.clone();
+        if let Some(shard) = self.shard {
+            // A shard's seed must not depend on which folders happen to exist.
+            self.check_shard(shard)?;
+        } else if let Some(folder) = &self.folder
+            && self.tournament.seed_was_drawn
+            && let Some(stored) = Manifest::find(folder).or_kind(ErrorKind::Data)?
+        {
+            plan.seed = stored.plan.seed;
+        }
+        Ok(plan)
+    }
+
+    fn check_shard(&self, shard: Shard) -> Result<(), Error> {
+        shard
+            .to_string()
+            .parse::<Shard>()
+            .map_err(|why| Error::input(why).during(format!("shard {shard}")))?;
+        if self.tournament.seed_was_drawn {
+            return Err(Error::input(
+                "--shard needs a seed, in the config or from --seed, so that all shards agree",
+            ));
+        }
+        if self.tournament.plan.sprt.is_some() {
+            return Err(Error::input(
+                "--shard cannot be combined with an SPRT, which reads the games in order",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The schedule that goes on from what the folder holds, which is now this run's.
+    fn schedule(&self, plan: &Plan, shard: Shard) -> Result<(Schedule, Option<Lock>), Error> {
+        let Some(folder) = &self.folder else { return Ok((Schedule::new(plan, &[]), None)) };
+        let lock = Lock::acquire(folder).or_kind(ErrorKind::Io)?;
+        let manifest = Manifest::for_run(folder, plan, &self.tournament.config, shard)
+            .or_kind(ErrorKind::Data)?;
+        manifest.write(folder).or_kind(ErrorKind::Io)?;
+        Ok((manifest.schedule(), Some(lock)))
+    }
+}
+
+/// Waits until the observer cancels, or until `over` loses its sender.
+fn watch_for_cancel(
+    over: Receiver<()>,
+    ledger: &Mutex<Ledger>,
+    observer: &dyn Observer,
+    hook: OnCancel,
+) {
+    loop {
+        let is_over =
+            over.recv_timeout(Duration::from_millis(20)) != Err(RecvTimeoutError::Timeout);
+        if observer.is_cancelled() {
+            let mut held = lock(ledger);
+            return hook(held.conclude());
+        }
+        if is_over {
+            return;
+        }
+    }
+}
+
+fn play_unwatched(
+    programme: &Programme,
+    games: impl Iterator<Item = GameId> + Send,
+    left: u64,
+    ledger: &Mutex<Ledger>,
+) -> Result<(), Error> {
+    let _task = Task::begin(programme.observer, "games", Some(left));
+    programme.play_all(games, |records| {
+        programme.observer.advance(records.len() as u64);
+        lock(ledger).accept(records)
+    })
+}
+
+fn play_watched(
+    programme: &Programme,
+    games: impl Iterator<Item = GameId>,
+    ledger: &Mutex<Ledger>,
+    audience: &mut Audience,
+) -> Result<(), Error> {
+    let _span = programme.span().entered();
+    for id in games {
+        let record = narrate(programme, id, audience)?;
+        if lock(ledger).accept(&[record])?.is_break() || programme.observer.is_cancelled() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn narrate(programme: &Programme, id: GameId, audience: &mut Audience) -> Result<Record, Fault> {
+    let venue = programme.venue(id);
+    let fixture = programme.schedule.fixture(id);
+    let names = seat_names(&fixture.names(&programme.plan.agents));
+    let is_person = |&seat: &usize| venue.entries[fixture.seats[seat]].traits.is_person;
+    let people = (0..names.len()).filter(is_person).collect();
+    let mut narrator = Narrator::start(&venue.rules.game, &fixture, &names, people, audience)?;
+    let record = programme.play(id, Some(&mut |mv| narrator.tell(mv, None)))?;
+    narrator.end(&record)?;
+    Ok(record)
+}

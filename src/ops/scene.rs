@@ -1,0 +1,106 @@
+//! A game told as it unfolds, whether it is being played or replayed.
+
+use crate::core::agent::Fault;
+use crate::core::erased::{AnyGame, AnyMove};
+use crate::play::record::{Fixture, Record};
+use crate::play::replay::Retrace;
+
+/// One thing for a spectator to see. It gives no secret away. Drawings and stories may carry ANSI
+/// styles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scene {
+    /// A game begins.
+    #[non_exhaustive]
+    Start {
+        /// Among all games of the run, from 1.
+        number: u64,
+        /// What each seat is called.
+        names: Vec<String>,
+        /// The seats that people hold.
+        people: Vec<usize>,
+    },
+    /// The position, whenever it is worth a look.
+    #[non_exhaustive]
+    Board {
+        /// The game's own drawing.
+        drawing: String,
+        /// The seat that moves next, unless the game is over.
+        mover: Option<usize>,
+    },
+    /// A move has been made.
+    #[non_exhaustive]
+    Move {
+        /// Within the game, from 1.
+        number: u64,
+        /// Whether it is part of a random opening.
+        is_opening: bool,
+        /// What everybody learns from it.
+        story: String,
+        /// In a replay of a solved game, what the move gave away.
+        blunder: Option<String>,
+    },
+    /// The game is over.
+    #[non_exhaustive]
+    End {
+        /// The result, in a sentence.
+        verdict: String,
+    },
+}
+
+pub(super) type Audience<'a> = dyn FnMut(Scene) -> Result<(), Fault> + Send + 'a;
+
+/// Turns a game's moves into scenes.
+pub(super) struct Narrator<'a, 'b> {
+    pub game: Retrace<'a>,
+    people: Vec<usize>,
+    opening_moves: u64,
+    played: u64,
+    audience: &'a mut Audience<'b>,
+}
+
+impl<'a, 'b> Narrator<'a, 'b> {
+    pub fn start(
+        game: &'a AnyGame,
+        fixture: &Fixture,
+        names: &'a [String],
+        people: Vec<usize>,
+        audience: &'a mut Audience<'b>,
+    ) -> Result<Self, Fault> {
+        audience(Scene::Start {
+            number: fixture.id.number,
+            names: names.to_vec(),
+            people: people.clone(),
+        })?;
+        let game = Retrace::new(game, fixture, names.iter().map(String::as_str).collect());
+        let mut narrator =
+            Self { game, people, opening_moves: fixture.opening_moves.into(), played: 0, audience };
+        narrator.show_board()?;
+        Ok(narrator)
+    }
+
+    pub fn tell(&mut self, mv: AnyMove, blunder: Option<String>) -> Result<(), Fault> {
+        self.played += 1;
+        let is_opening = self.played <= self.opening_moves;
+        let story = self.game.tell(mv);
+        (self.audience)(Scene::Move { number: self.played, is_opening, story, blunder })?;
+        self.show_board()
+    }
+
+    pub fn end(self, record: &Record) -> Result<(), Fault> {
+        (self.audience)(Scene::End { verdict: record.verdict(&self.game.names) })
+    }
+
+    /// A person sees the board before each of their moves; agents show theirs turn by turn.
+    fn show_board(&mut self) -> Result<(), Fault> {
+        let mover = self.game.mover();
+        let is_agent = mover.is_some_and(|seat| !self.people.contains(&seat));
+        if is_agent && self.game.is_mid_turn() {
+            return Ok(());
+        }
+        match self.game.draw() {
+            Some(drawing) => (self.audience)(Scene::Board { drawing, mover }),
+            None => Ok(()),
+        }
+    }
+}

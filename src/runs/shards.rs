@@ -1,0 +1,41 @@
+//! The shards of one run, put together.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use super::Manifest;
+use crate::play::schedule::Shard;
+use crate::util::error::{ErrorKind, OrKind};
+
+/// Checks that `folders` hold each shard of one run exactly once. Returns the manifest that an
+/// unsharded run would have, and the folders in the order of their shards.
+pub fn join(folders: &[PathBuf]) -> Result<(Manifest, Vec<PathBuf>)> {
+    let first = folders.first().context("no folder was given")?;
+    let read = |folder: &PathBuf| Manifest::read(folder).or_kind(ErrorKind::Data);
+    let mut manifest = read(first)?;
+    let count = manifest.shard.count;
+    let mut places: Vec<Option<&PathBuf>> = vec![None; count];
+    for folder in folders {
+        let other = read(folder)?;
+        let name = folder.display();
+        let shard = other.shard;
+        let foreign =
+            || format!("{name} (shard {shard}) is from another run than {}", first.display());
+        manifest.check_same_run(&other).with_context(foreign)?;
+        ensure!(shard.count == count, "{}, which has {count} shards", foreign());
+        if let Some(twin) = places[shard.index - 1].replace(folder) {
+            bail!("shard {shard} is repeated: both {} and {name} hold it", twin.display());
+        }
+    }
+    let missing =
+        places.iter().positions(Option::is_none).map(|place| Shard { index: place + 1, count });
+    match &missing.collect_vec()[..] {
+        [] => {}
+        [shard] => bail!("missing shard {shard}"),
+        shards => bail!("missing shards {}", shards.iter().format(", ")),
+    }
+    manifest.shard = Shard::WHOLE;
+    Ok((manifest, places.into_iter().flatten().cloned().collect()))
+}

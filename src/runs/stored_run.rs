@@ -1,0 +1,229 @@
+//! A run folder, opened for reading.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+
+use super::{GAMES, Manifest, Reader, shards};
+use crate::play::game_record::GameRecord;
+use crate::play::plan::Plan;
+use crate::play::record::{GameId, Record};
+use crate::play::schedule::{Schedule, Shard};
+use crate::stats::{Results, Summary};
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::files;
+use crate::util::observer::{Observer, Task};
+
+/// The games that `run --out` has kept. Reading them needs neither the game nor its agents, and
+/// does not disturb a run that is still writing.
+///
+/// ```
+/// use tournoi::{Quiet, StoredRun, Tournament, ops::Run};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tournament = Tournament::builder().game("bobail").agent("a", "random").games(10).build()?;
+/// Run::new(&tournament).folder(folder.path()).execute(&Quiet)?;
+///
+/// let stored = StoredRun::open(folder.path())?;
+/// for game in stored.games()? {
+///     assert!(!game?.moves.is_empty());
+/// }
+/// assert_eq!(stored.summary(&Quiet)?.points[0].games, 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct StoredRun {
+    manifest: Manifest,
+    pub(crate) schedule: Schedule,
+    /// One, or one for each shard in order.
+    pub(crate) folders: Vec<PathBuf>,
+}
+
+impl StoredRun {
+    /// Opens one folder, which may be unfinished or a single shard.
+    ///
+    /// # Errors
+    /// When it is not a run folder, or is damaged.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        let manifest = Manifest::read(folder).or_kind(ErrorKind::Data)?;
+        Ok(Self { schedule: manifest.schedule(), manifest, folders: vec![folder.into()] })
+    }
+
+    /// Opens the folders of all shards of a run, in any order, as the one run.
+    ///
+    /// # Errors
+    /// When a shard is missing, repeated, damaged or from another run.
+    pub fn open_shards(folders: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let folders = folders.iter().map(|folder| folder.as_ref().to_owned()).collect_vec();
+        let (manifest, folders) = shards::join(&folders).or_kind(ErrorKind::Input)?;
+        Ok(Self { schedule: manifest.schedule(), manifest, folders })
+    }
+
+    /// The run's seed.
+    pub fn seed(&self) -> u64 {
+        self.plan().seed
+    }
+
+    /// The agents' names, in the config's order.
+    pub fn agents(&self) -> &[String] {
+        &self.plan().agents
+    }
+
+    /// The text of the config that was last run.
+    pub fn config(&self) -> &str {
+        &self.manifest.config
+    }
+
+    /// The games in order, read one at a time. An error is the last item.
+    ///
+    /// # Errors
+    /// When the games cannot be opened.
+    pub fn games(&self) -> Result<impl Iterator<Item = Result<GameRecord, Error>>, Error> {
+        let mut cursor = Some(self.cursor().or_kind(ErrorKind::Data)?);
+        Ok(std::iter::from_fn(move || {
+            let next = cursor.as_mut()?.next_record().or_kind(ErrorKind::Data).transpose();
+            if !matches!(next, Some(Ok(_))) {
+                cursor = None;
+            }
+            Some(next?.map(|record| GameRecord::new(record, self.plan(), &self.schedule)))
+        }))
+    }
+
+    /// The game with this number, from 1.
+    ///
+    /// # Errors
+    /// When there is no such game here, or its line is damaged.
+    pub fn game(&self, number: u64, observer: &dyn Observer) -> Result<GameRecord, Error> {
+        Ok(GameRecord::new(self.record(number, observer)?, self.plan(), &self.schedule))
+    }
+
+    /// The standings, counted afresh from the games.
+    ///
+    /// # Errors
+    /// When a line is damaged, or the observer cancels.
+    pub fn summary(&self, observer: &dyn Observer) -> Result<Summary, Error> {
+        let mut results = Results::new(self.plan(), &self.schedule);
+        self.for_each(observer, |id, reader| {
+            let with_moves = Results::moves_wanted(id) > 0;
+            let _ = results.add(&reader.record(id, self.plan(), &self.schedule, with_moves)?);
+            Ok(())
+        })?;
+        Ok(results.summary())
+    }
+
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.manifest.plan
+    }
+
+    pub(crate) fn is_joined(&self) -> bool {
+        self.folders.len() > 1
+    }
+
+    pub(crate) fn record(&self, number: u64, observer: &dyn Observer) -> Result<Record, Error> {
+        let folder = self.folders[0].display();
+        let own = self.manifest.shard;
+        if !(1..=self.schedule.len()).contains(&number) {
+            let last = self.schedule.len();
+            return Err(Error::input(format!(
+                "there is no game {number}: the run has games 1 to {last}"
+            )));
+        }
+        let shard = Shard::of(number, own.count);
+        if shard != own {
+            return Err(Error::input(format!(
+                "game {number} is in shard {shard}, and {folder} is shard {own}"
+            )));
+        }
+        let task = Task::begin(observer, "reading", None);
+        let mut cursor = self.cursor().or_kind(ErrorKind::Data)?;
+        while let Some((id, reader)) = cursor.advance().or_kind(ErrorKind::Data)? {
+            if id.number == number {
+                return reader
+                    .record(id, self.plan(), &self.schedule, true)
+                    .or_kind(ErrorKind::Data);
+            }
+            task.advance(1)?;
+        }
+        Err(Error::input(format!("game {number} has not been played in {folder}")))
+    }
+
+    /// Visits the stored games in order.
+    pub(crate) fn for_each(
+        &self,
+        observer: &dyn Observer,
+        mut visit: impl FnMut(GameId, &Reader) -> Result<()>,
+    ) -> Result<(), Error> {
+        let task = Task::begin(observer, "reading", None);
+        let mut cursor = self.cursor().or_kind(ErrorKind::Data)?;
+        while let Some((id, reader)) = cursor.advance().or_kind(ErrorKind::Data)? {
+            visit(id, reader).or_kind(ErrorKind::Data)?;
+            task.advance(1)?;
+        }
+        Ok(())
+    }
+
+    /// Makes `out` a run folder with all these games, unless that would lose any of its own.
+    pub(crate) fn copy_to(&self, out: &Path, observer: &dyn Observer) -> Result<(), Error> {
+        let other = Manifest::find(out).or_kind(ErrorKind::Data)?;
+        self.check_replaces(out, other).or_kind(ErrorKind::Conflict)?;
+        self.manifest.write(out).or_kind(ErrorKind::Io)?;
+        let copied = files::write_with(&out.join(GAMES), |file| {
+            Ok(self.for_each(observer, |_, reader| Ok(file.write_all(&reader.line)?))?)
+        });
+        copied.or_kind(ErrorKind::Io)
+    }
+
+    fn check_replaces(&self, out: &Path, other: Option<Manifest>) -> Result<()> {
+        if let Some(other) = other {
+            self.manifest
+                .check_supersedes(&other)
+                .with_context(|| format!("{} holds a different run", out.display()))?;
+        }
+        let bytes = |folder: &Path| folder.join(GAMES).metadata().map_or(0, |file| file.len());
+        let own: u64 = self.folders.iter().map(|folder| bytes(folder)).sum();
+        ensure!(bytes(out) <= own, "{} holds more games than these", out.display());
+        Ok(())
+    }
+
+    fn cursor(&self) -> Result<Cursor<'_, impl Iterator<Item = GameId>>> {
+        let ids = self.schedule.games().filter(|&id| self.manifest.shard.holds(id));
+        let readers = self.folders.iter().map(|folder| Reader::open(folder)).try_collect()?;
+        Ok(Cursor { run: self, ids, readers })
+    }
+}
+
+/// Takes turns among the folders' readers.
+struct Cursor<'a, Ids> {
+    run: &'a StoredRun,
+    ids: Ids,
+    readers: Vec<Reader>,
+}
+
+impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
+    /// The next game, and the reader that is on its line. A lone folder may be unfinished, but
+    /// joined shards may not.
+    fn advance(&mut self) -> Result<Option<(GameId, &Reader)>> {
+        let Some(id) = self.ids.next() else {
+            self.readers.iter_mut().try_for_each(Reader::expect_end)?;
+            return Ok(None);
+        };
+        let shard = Shard::of(id.number, self.readers.len());
+        let reader = &mut self.readers[shard.index - 1];
+        if reader.advance()? {
+            return Ok(Some((id, reader)));
+        }
+        let folder = self.run.folders[shard.index - 1].display();
+        ensure!(
+            !self.run.is_joined(),
+            "shard {shard} in {folder} is unfinished; run it again to resume it"
+        );
+        Ok(None)
+    }
+
+    fn next_record(&mut self) -> Result<Option<Record>> {
+        let run = self.run;
+        let Some((id, reader)) = self.advance()? else { return Ok(None) };
+        reader.record(id, run.plan(), &run.schedule, true).map(Some)
+    }
+}

@@ -1,0 +1,169 @@
+//! A config's text, where it came from, and the line of each mistake in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml::de::{DeTable, DeValue};
+
+use super::limits::MAX_MIB;
+use super::{Values, prepare};
+use crate::agents::BASELINE;
+use crate::setup::inline;
+use crate::setup::problem::Problem;
+use crate::setup::registry::{self, bundled_name};
+use crate::setup::rules::{DynGameSpec, Rules};
+use crate::setup::tournament::Tournament;
+use crate::spec::{Console, Context, DynAgentSpec};
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::observer::Observer;
+use crate::util::text::{excerpt, suggest};
+use crate::util::{bundle, files};
+
+/// A config that has been found, but not yet checked.
+///
+/// ```
+/// use tournoi::{Config, Quiet};
+///
+/// let tournament = Config::open("round-robin")?.prepare(&Quiet)?;
+/// assert!(tournament.agents().len() > 2);
+/// # Ok::<(), tournoi::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Config {
+    name: String,
+    text: String,
+    origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Text,
+    File(PathBuf),
+    Bundled,
+}
+
+impl Config {
+    /// Finds a config as the command line does: a file, or else the name of a bundled config, or
+    /// else a game, which stands for 2,000 games between random players.
+    ///
+    /// # Errors
+    /// When it is none of these.
+    pub fn open(name: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = name.as_ref();
+        if path.exists() && !path.is_dir() {
+            return Self::from_file(path);
+        }
+        let name = path.to_string_lossy();
+        if let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) {
+            return Ok(Self { name: name.into(), text: text.into(), origin: Origin::Bundled });
+        }
+        let has_keys = name.contains(':') && name.contains('=');
+        let is_game = registry::is_known::<DynGameSpec>(&name);
+        if has_keys || is_game || Rules::parse(&name).is_ok() {
+            return Self::random_play(&name);
+        }
+        let hint = suggest(&name, bundle::configs().map(|(name, _)| name));
+        Err(Error::input(format!("`{name}` is neither a config file nor a bundled config; {hint}")))
+    }
+
+    /// A config file. Its paths are relative to its folder.
+    ///
+    /// # Errors
+    /// When the file cannot be read.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let text = files::read_text(path, MAX_MIB).or_kind(ErrorKind::Input)?;
+        Ok(Self { name: path.display().to_string(), text, origin: Origin::File(path.into()) })
+    }
+
+    /// A config as text. Its paths are relative to the working folder.
+    pub fn from_toml(text: &str) -> Self {
+        Self { name: "config".into(), text: text.into(), origin: Origin::Text }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Checks the config and builds its agents, which may take a while if they must learn first.
+    ///
+    /// # Errors
+    /// When the config is wrong; the message gives the line and the key.
+    pub fn prepare(&self, observer: &dyn Observer) -> Result<Tournament, Error> {
+        self.prepare_with(None, observer)
+    }
+
+    /// With a console, people may take part.
+    pub(crate) fn prepare_with(
+        &self,
+        console: Option<Arc<dyn Console>>,
+        observer: &dyn Observer,
+    ) -> Result<Tournament, Error> {
+        let table = self.parse()?;
+        let mut context = Context::new(observer);
+        context.console = console;
+        let mut unpacked = None;
+        let mut file = None;
+        match &self.origin {
+            Origin::File(path) => {
+                context.folder = path.parent().unwrap_or(Path::new("")).into();
+                file = Some(path.clone());
+            }
+            Origin::Bundled if bundle::with_companions(&self.name).len() > 1 => {
+                let failure =
+                    |why| Error::new(ErrorKind::Io, why).during("cannot unpack the bundled bots");
+                context.folder =
+                    unpacked.insert(bundle::unpack_configs().map_err(failure)?).path().into();
+            }
+            Origin::Bundled | Origin::Text => {}
+        }
+        let tournament = prepare(&table, &Values::default(), &context)
+            .map_err(|problem| self.explain(&problem))?;
+        Ok(Tournament { config: self.text.clone(), file, _unpacked: unpacked, ..tournament })
+    }
+
+    fn random_play(game: &str) -> Result<Self, Error> {
+        Rules::parse(game)?;
+        let table = toml::Value::from(inline::table(game)?);
+        let bundled = bundled_name(BASELINE);
+        let is_taken = registry::types::<DynAgentSpec>().iter().any(|kind| kind.name == bundled);
+        let agent = if is_taken { &bundled } else { BASELINE };
+        let text = format!(
+            "seed = 1\ngame = {table}\nmatch.games = 2000\nagents = [{{ type = '{agent}' }}]\n"
+        );
+        Ok(Self { name: game.into(), text, origin: Origin::Text })
+    }
+
+    fn parse(&self) -> Result<toml::Table, Error> {
+        self.text.parse().map_err(|why: toml::de::Error| {
+            Error::input(self.message_at(why.span().map(|span| span.start), why.message()))
+        })
+    }
+
+    fn explain(&self, problem: &Problem) -> Error {
+        Error::new(problem.kind, self.message_at(self.locate(&problem.path), &problem.with_keys()))
+    }
+
+    /// Where the deepest part of `path` that the text holds begins.
+    fn locate(&self, path: &[String]) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
+        let mut value = &root;
+        let mut offset = None;
+        for key in path {
+            let index = key.parse::<usize>().ok();
+            let Some(inner) = value.get(key.as_str()).or_else(|| value.get(index?)) else { break };
+            value = inner.get_ref();
+            offset = Some(inner.span().start);
+        }
+        offset
+    }
+
+    fn message_at(&self, offset: Option<usize>, message: &str) -> String {
+        let Some(offset) = offset else { return format!("{}: {message}", self.name) };
+        let index = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let line = excerpt(self.text.lines().nth(index).unwrap_or_default());
+        let number = index + 1;
+        format!("{}:{number}: {message}\n  line {number} | {line}", self.name)
+    }
+}

@@ -1,0 +1,37 @@
+//! The registration of the bundled games.
+
+use std::any::Any;
+
+use super::rules::{GameSpec, Rules};
+use crate::games::{bobail, three_pebbles};
+use crate::util::error::SpecError;
+
+pub fn is_bundled(spec: &dyn Any) -> bool {
+    spec.is::<three_pebbles::Keys>() || spec.is::<bobail::Keys>()
+}
+
+#[typetag::serde(name = "three-pebbles")]
+impl GameSpec for three_pebbles::Keys {
+    fn build(&self) -> Result<Rules, SpecError> {
+        self.game().map(Rules::new)
+    }
+
+    fn about(&self) -> &'static str {
+        "Hide pebbles and guess the total; 2 players unless set, up to 32"
+    }
+}
+
+#[typetag::serde(name = "bobail")]
+impl GameSpec for bobail::Keys {
+    fn build(&self) -> Result<Rules, SpecError> {
+        self.game().map(Rules::new)
+    }
+
+    fn build_at(&self, position: &str) -> Result<Rules, SpecError> {
+        self.game_at(position).map(Rules::new)
+    }
+
+    fn about(&self) -> &'static str {
+        "Bring the shared piece home on a 5 by 5 board; 2 players"
+    }
+}

@@ -1,0 +1,253 @@
+//! From a `[game]` table to a game: the last place where the game's type is known.
+
+use std::any::{Any, type_name};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use toml::Table;
+
+use super::problem::Problem;
+use super::registry::{self, Read, to_json};
+use super::{inline, wrapping};
+use crate::core::agent::{Agent, Factory};
+use crate::core::erased::AnyGame;
+use crate::core::game::{Game, MAX_PLAYERS};
+use crate::play::plan::Point;
+use crate::play::runner::{Lineup, TypedLineup};
+use crate::spec::{Compiled, Context, GenericSpec, Offer, ReadSpec, Registration, Slot, submitted};
+use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::observer::{Observer, Quiet};
+use crate::util::text::excerpt;
+
+/// A game type: its fields are the keys that a config's `[game]` table may set.
+///
+/// A type may take the name of a bundled one, which is then written `tournoi/NAME`.
+///
+/// ```
+/// use serde::{Deserialize, Serialize};
+/// use tournoi::{GameSpec, Rules, SpecError, games::ThreePebbles};
+///
+/// #[derive(Serialize, Deserialize)]
+/// #[serde(deny_unknown_fields)]
+/// struct Handicap {
+///     extra: u8,
+/// }
+///
+/// #[typetag::serde(name = "handicap")]
+/// impl GameSpec for Handicap {
+///     fn build(&self) -> Result<Rules, SpecError> {
+///         SpecError::check_range("extra", self.extra, 0..=10)?;
+///         Ok(Rules::new(ThreePebbles::new(&[3, 3 + usize::from(self.extra)])?))
+///     }
+/// }
+/// ```
+#[typetag::serde(tag = "type")]
+pub trait GameSpec: Any + Send + Sync {
+    /// Checks the keys and makes the game.
+    ///
+    /// # Errors
+    /// When a key's value cannot be used.
+    fn build(&self) -> Result<Rules, SpecError>;
+
+    /// Makes the game so that it starts from a position, for `tournoi analyze`.
+    ///
+    /// # Errors
+    /// When the text is not a position, or the game has no notation for them.
+    fn build_at(&self, _position: &str) -> Result<Rules, SpecError> {
+        let why = "this game has no notation for positions; give the moves that lead there";
+        Err(SpecError::caused_by("position", Error::new(ErrorKind::Unsupported, why)))
+    }
+
+    /// One line for `tournoi list`.
+    fn about(&self) -> &'static str {
+        ""
+    }
+}
+
+pub(crate) type DynGameSpec = dyn GameSpec + Send + Sync;
+
+/// Every game type in the program, including those that share a name.
+pub(crate) fn registered_games() -> Vec<Registration<DynGameSpec>> {
+    let entries = submitted(<dyn GameSpec>::typetag_register::<ReadSpec<DynGameSpec>>);
+    entries.map(|entry| Registration { name: entry.name, read: entry.deserializer }).collect()
+}
+
+type NewLineup = dyn Fn(&[Offer]) -> Box<dyn Lineup> + Send + Sync;
+
+/// A game, with the runner and the bundled agents compiled for it.
+///
+/// ```
+/// use tournoi::{Game, Quiet, Rules, Session};
+///
+/// let rules = Rules::parse("three-pebbles:players=3")?;
+/// let agents = rules.agent("random", &Quiet)?;
+/// let mut session = Session::new(rules.game().clone(), 1)?;
+/// for seat in 0..rules.game().players() {
+///     session.seat(seat, agents.make())?;
+/// }
+/// assert_eq!(session.advance()?, None);
+/// # Ok::<(), tournoi::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Rules {
+    pub(crate) game: AnyGame,
+    type_name: &'static str,
+    /// Absent where the game was given as a value.
+    origin: Option<Arc<Read<DynGameSpec>>>,
+    compiled: Compiled,
+    new_lineup: Arc<NewLineup>,
+}
+
+impl Rules {
+    /// Wraps a game, for [`GameSpec::build`] or an [operation](crate::ops).
+    pub fn new<G: Game>(game: G) -> Self {
+        let typed = game.clone();
+        let new_lineup = move |offers: &[Offer]| -> Box<dyn Lineup> {
+            let agents = offers
+                .iter()
+                .map(|offer| offer.for_game().expect("an offer is for its slot's game"));
+            Box::new(TypedLineup { game: typed.clone(), agents: agents.collect() })
+        };
+        Self {
+            game: AnyGame::new(game),
+            type_name: type_name::<G>(),
+            origin: None,
+            compiled: crate::agents::compiled_for::<G>(),
+            new_lineup: Arc::new(new_lineup),
+        }
+    }
+
+    /// Compiles the generic agent type `S` for this game, whose type is `G`. Without this, a
+    /// generic agent from outside Tournoi plays a game from outside through [`AnyGame`].
+    #[must_use]
+    pub fn compile<G: Game, S: GenericSpec>(mut self) -> Self {
+        self.compiled.add::<G, S>();
+        self
+    }
+
+    /// A registered game, from text such as `three-pebbles:players=3`.
+    ///
+    /// # Errors
+    /// When the text is wrong.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::from_table(&inline::table(text)?).map_err(|problem| problem.typed_as(text))
+    }
+
+    /// The game.
+    pub fn game(&self) -> &AnyGame {
+        &self.game
+    }
+
+    /// A registered agent for this game, from text such as `mcts:playouts=5000`.
+    ///
+    /// # Errors
+    /// When the text is wrong, or the agent does not play this game.
+    pub fn agent(&self, text: &str, observer: &dyn Observer) -> Result<Factory<AnyGame>, Error> {
+        Ok(self.offer(text, observer)?.erased())
+    }
+
+    pub(crate) fn from_table(table: &Table) -> Result<Self, Problem> {
+        Self::from_spec(registry::read(table)?)
+    }
+
+    pub(crate) fn from_spec(origin: Read<DynGameSpec>) -> Result<Self, Problem> {
+        let rules = origin.spec.build()?;
+        rules.check_seats()?;
+        Ok(Self { origin: Some(Arc::new(origin)), ..rules })
+    }
+
+    /// The game of a stored run.
+    pub(crate) fn stored(point: &Point) -> Result<Self, Error> {
+        let lacking = |problem: Problem| {
+            let message = format!("this program cannot build the run's game: {}", problem.message);
+            Error::new(ErrorKind::Unsupported, message)
+        };
+        let rules =
+            registry::read_stored(&point.game).and_then(Self::from_spec).map_err(lacking)?;
+        if rules.game.players() != point.players {
+            return Err(Error::new(ErrorKind::Data, "the run's game has another number of seats"));
+        }
+        Ok(rules)
+    }
+
+    pub(crate) fn check_seats(&self) -> Result<(), Problem> {
+        let players = self.game.players();
+        if (2..=MAX_PLAYERS).contains(&players) {
+            return Ok(());
+        }
+        Err(Problem::at("type", format!("a game has 2 to {MAX_PLAYERS} seats, not {players}")))
+    }
+
+    /// The same game from another position.
+    pub(crate) fn at(&self, position: &str) -> Result<Self, Error> {
+        let blame = |error: Error| error.during(format!("position `{}`", excerpt(position)));
+        let Some(origin) = &self.origin else {
+            return Err(blame(Error::new(
+                ErrorKind::Unsupported,
+                "only a registered game reads positions",
+            )));
+        };
+        let rules = origin
+            .spec
+            .build_at(position)
+            .map_err(|why| blame(Error::new(why.kind, why.message)))?;
+        // The game's own account of itself has the new start, which the old table lacks.
+        let origin = rules.game.spec().is_none().then(|| origin.clone());
+        Ok(Self { origin, ..rules })
+    }
+
+    /// The `[game]` table with its defaults filled in, as bots are told it and run folders keep it.
+    pub(crate) fn table(&self) -> Value {
+        if let Some(origin) = &self.origin {
+            return origin.table.clone();
+        }
+        let Some(table) = self.game.spec().and_then(|text| inline::table(&text).ok()) else {
+            let path = self.type_name.split('<').next().unwrap_or_default();
+            return json!({ "type": path.rsplit("::").next(), "players": self.game.players() });
+        };
+        registry::read::<DynGameSpec>(&table).map_or_else(|_| to_json(&table), |read| read.table)
+    }
+
+    /// `table` is this game's [`table`](Self::table).
+    pub(crate) fn slot<'a>(&'a self, table: &'a Value, context: &'a Context<'a>) -> Slot<'a> {
+        Slot::new(&self.game, table, &self.compiled, context)
+    }
+
+    pub(crate) fn offer(&self, text: &str, observer: &dyn Observer) -> Result<Offer, Error> {
+        let table = self.table();
+        let context = Context::new(observer);
+        wrapping::enter_text(text, &mut self.slot(&table, &context))
+    }
+
+    pub(crate) fn lineup(&self, offers: &[Offer]) -> Box<dyn Lineup> {
+        (self.new_lineup)(offers)
+    }
+}
+
+/// Builds a registered agent for `game`, from text such as `mcts:playouts=5000`.
+///
+/// ```
+/// use tournoi::{Game, Rng, Turn, games::Bobail};
+///
+/// let game = Bobail::default();
+/// let mut agent = tournoi::build_agent(&game, "mcts:playouts=200")?;
+///
+/// let mut rng = Rng::new(1);
+/// let state = game.start(&mut rng);
+/// let mut legal = Vec::new();
+/// game.legal_moves(&state, &mut legal);
+/// let mv = agent.choose(Turn::new(&game, 0, &game.view(&state, 0), &legal, &mut rng))?;
+/// assert!(legal.contains(&mv));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// When the text is wrong, or the agent does not play this game.
+pub fn build_agent<G: Game>(game: &G, text: &str) -> Result<Box<dyn Agent<G>>, Error> {
+    Ok(agents_for(game, text)?.make())
+}
+
+pub(crate) fn agents_for<G: Game>(game: &G, text: &str) -> Result<Factory<G>, Error> {
+    let offer = Rules::new(game.clone()).offer(text, &Quiet)?;
+    Ok(offer.for_game().expect("an offer is for its slot's game"))
+}

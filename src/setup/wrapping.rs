@@ -1,0 +1,103 @@
+//! Builds a spec's agent, whether for a config or for another agent to wrap.
+
+use super::inline;
+use super::problem::Problem;
+use super::registry;
+use crate::core::agent::Factory;
+use crate::core::game::Game;
+use crate::spec::{AgentSpec, DynAgentSpec, Offer, Slot};
+use crate::util::error::{Error, ErrorKind, SpecError};
+
+/// Stops a type that wraps itself.
+const MAX_DEPTH: usize = 16;
+
+pub(super) fn enter(spec: &dyn AgentSpec, slot: &mut Slot) -> Result<Offer, SpecError> {
+    spec.build(slot)?;
+    take_offer(slot, spec.typetag_name())
+}
+
+pub(super) fn enter_text(text: &str, slot: &mut Slot) -> Result<Offer, Error> {
+    let read = registry::read::<DynAgentSpec>(&inline::table(text)?);
+    let read = read.map_err(|problem| problem.typed_as(text))?;
+    enter(&*read.spec, slot).map_err(|why| Problem::from(why).typed_as(text))
+}
+
+pub(super) fn take_offer(slot: &mut Slot, name: &str) -> Result<Offer, SpecError> {
+    let refusal =
+        || Error::new(ErrorKind::Unsupported, format!("`{name}` does not play this game"));
+    slot.offer.take().ok_or_else(|| refusal().into())
+}
+
+impl Slot<'_> {
+    /// Builds a registered agent for this one to wrap, from the text that its `key` holds. `G` is
+    /// the game's type or [`AnyGame`](crate::AnyGame). The files that it reads count as this one's.
+    ///
+    /// ```
+    /// use serde::{Deserialize, Serialize};
+    /// use tournoi::{Agent, AgentSpec, AnyGame, AnyMove, Fault, Slot, SpecError, Turn};
+    ///
+    /// #[derive(Serialize, Deserialize)]
+    /// struct Distracted {
+    ///     agent: String,
+    /// }
+    ///
+    /// struct Player(Box<dyn Agent<AnyGame>>);
+    ///
+    /// impl Agent<AnyGame> for Player {
+    ///     fn choose(&mut self, turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
+    ///         if turn.rng.below(10) == 0 {
+    ///             return Ok(turn.rng.pick(turn.legal));
+    ///         }
+    ///         self.0.choose(turn)
+    ///     }
+    /// }
+    ///
+    /// #[typetag::serde(name = "distracted")]
+    /// impl AgentSpec for Distracted {
+    ///     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
+    ///         let inner = slot.build_agent::<AnyGame>("agent", &self.agent)?;
+    ///         slot.fill_with::<AnyGame>(move || Box::new(Player(inner.make())));
+    ///         Ok(())
+    ///     }
+    /// }
+    ///
+    /// tournoi::build_agent(&tournoi::games::Bobail::default(), "distracted:agent=mcts")?;
+    /// # Ok::<(), tournoi::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the text is wrong, or that agent does not play this game.
+    pub fn build_agent<G: Game>(&mut self, key: &str, text: &str) -> Result<Factory<G>, SpecError> {
+        self.wrap(key, |inner| enter_text(text, inner))
+    }
+
+    /// Like [`build_agent`](Self::build_agent), for a key of the type `Box<dyn AgentSpec>`.
+    ///
+    /// # Errors
+    /// When that spec cannot be built, or its agent does not play this game.
+    pub fn build_spec<G: Game>(
+        &mut self,
+        key: &str,
+        spec: &dyn AgentSpec,
+    ) -> Result<Factory<G>, SpecError> {
+        self.wrap(key, |inner| Ok(enter(spec, inner)?))
+    }
+
+    fn wrap<G: Game>(
+        &mut self,
+        key: &str,
+        build: impl FnOnce(&mut Slot) -> Result<Offer, Error>,
+    ) -> Result<Factory<G>, SpecError> {
+        if self.depth >= MAX_DEPTH {
+            return Err(SpecError::new(
+                key,
+                format!("agents are wrapped more than {MAX_DEPTH} deep"),
+            ));
+        }
+        let mut inner = self.inner();
+        let offer = build(&mut inner).map_err(|why| SpecError::caused_by(key, why))?;
+        self.traits.include(inner.traits);
+        let refusal = || Error::new(ErrorKind::Unsupported, "this type does not play this game");
+        offer.for_game().ok_or_else(|| refusal().into())
+    }
+}

@@ -1,0 +1,185 @@
+//! What a spec is given to build its agent with.
+
+use std::any::Any;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Compiled, Context, GenericSpec, Offer};
+use crate::core::agent::{Agent, Factory};
+use crate::core::erased::AnyGame;
+use crate::core::game::Game;
+use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
+use crate::util::files;
+use crate::util::observer::Observer;
+
+const MAX_FILE_MIB: u64 = 1024;
+
+/// The place for one agent in a run, which knows the game that will be played.
+pub struct Slot<'a> {
+    game: &'a AnyGame,
+    rules: &'a serde_json::Value,
+    compiled: &'a Compiled,
+    pub(crate) context: &'a Context<'a>,
+    /// How many agents this one is wrapped in.
+    pub(crate) depth: usize,
+    pub(crate) offer: Option<Offer>,
+    pub(crate) traits: Traits,
+}
+
+/// What a spec has said of its agent.
+#[derive(Clone, Default)]
+pub(crate) struct Traits {
+    /// Of the files that its play depends on.
+    pub checksums: Vec<String>,
+    pub is_person: bool,
+    pub wants_trial: bool,
+    /// Whether it is generic, but had to be built for the erased game.
+    pub is_uncompiled: bool,
+}
+
+impl Traits {
+    /// Takes on those of an agent that this one wraps.
+    pub fn include(&mut self, inner: Self) {
+        self.checksums.extend(inner.checksums);
+        self.is_person |= inner.is_person;
+        self.wants_trial |= inner.wants_trial;
+        self.is_uncompiled |= inner.is_uncompiled;
+    }
+}
+
+struct Loaded<T> {
+    value: Arc<T>,
+    checksum: String,
+}
+
+impl<'a> Slot<'a> {
+    pub(crate) fn new(
+        game: &'a AnyGame,
+        rules: &'a serde_json::Value,
+        compiled: &'a Compiled,
+        context: &'a Context<'a>,
+    ) -> Self {
+        Self { game, rules, compiled, context, depth: 0, offer: None, traits: Traits::default() }
+    }
+
+    /// An empty slot for an agent that this one wraps.
+    pub(crate) fn inner(&self) -> Self {
+        Self {
+            depth: self.depth + 1,
+            ..Self::new(self.game, self.rules, self.compiled, self.context)
+        }
+    }
+
+    /// The game that will be played; [`AnyGame::downcast`] gives its real type.
+    pub fn game(&self) -> &'a AnyGame {
+        self.game
+    }
+
+    /// The `[game]` table at this point of the sweep, with its defaults filled in.
+    pub fn rules(&self) -> &'a serde_json::Value {
+        self.rules
+    }
+
+    /// Offers an agent for the game `G`, or for every game if `G` is [`AnyGame`]. The first offer
+    /// that fits is taken, and each seat of each game gets a clone of it.
+    pub fn fill<G: Game>(&mut self, agent: impl Agent<G> + Clone + Sync + 'static) {
+        self.fill_with::<G>(move || Box::new(agent.clone()));
+    }
+
+    /// Like [`fill`](Self::fill), but each seat of each game gets an agent from `make`.
+    pub fn fill_with<G: Game>(
+        &mut self,
+        make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static,
+    ) {
+        if self.offer.is_none() {
+            self.offer = Offer::new(self.game, Factory::new(make));
+        }
+    }
+
+    /// Where a path in the config leads: it is relative to the config's folder.
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.context.folder.join(path)
+    }
+
+    /// Reads the file that the config's `key` names, and parses it once however many agents and
+    /// points ask for it as a `T`. A run is not resumed after the file has changed.
+    ///
+    /// # Errors
+    /// When the file cannot be read or parsed, or is larger than 1 GiB.
+    pub fn load<T: Any + Send + Sync, E: Display>(
+        &mut self,
+        key: &str,
+        path: impl AsRef<Path>,
+        parse: impl FnOnce(&[u8]) -> Result<T, E>,
+    ) -> Result<Arc<T>, SpecError> {
+        let path = self.path(path);
+        let read = || {
+            let bytes = files::read_bytes(&path, MAX_FILE_MIB).or_kind(ErrorKind::Data)?;
+            match parse(&bytes) {
+                Ok(value) => {
+                    Ok(Loaded { value: Arc::new(value), checksum: files::checksum(&bytes) })
+                }
+                Err(why) => Err(Error::new(ErrorKind::Data, why).during(path.display())),
+            }
+        };
+        let loaded = self.shared(&format!("{key} {}", path.display()), read);
+        let loaded = loaded.map_err(|why| SpecError::caused_by(key, why))?;
+        self.traits.checksums.push(loaded.checksum.clone());
+        Ok(loaded.value.clone())
+    }
+
+    /// Like [`load`](Self::load), for text. A byte-order mark is dropped.
+    ///
+    /// # Errors
+    /// When the file cannot be read or parsed, or is larger than 1 GiB.
+    pub fn load_text<T: Any + Send + Sync, E: Display>(
+        &mut self,
+        key: &str,
+        path: impl AsRef<Path>,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<Arc<T>, SpecError> {
+        self.load(key, path, |bytes| parse(&files::decode(bytes)))
+    }
+
+    /// Names a version of something else that the agent's play depends on, such as a checksum. It
+    /// is stored with a run, which is not resumed after it has changed.
+    pub fn depend_on(&mut self, version: impl Into<String>) {
+        self.traits.checksums.push(version.into());
+    }
+
+    /// Something costly, made once for all agents and points that ask for a `T` by this `key`. If
+    /// it depends on the [rules](Self::rules), put them in the key.
+    ///
+    /// # Errors
+    /// Those of `make`.
+    pub fn shared<T: Any + Send + Sync, E>(
+        &self,
+        key: &str,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
+        self.context.shared(key, make)
+    }
+
+    /// Takes the progress of a slow build, and may cancel it.
+    pub fn observer(&self) -> &'a dyn Observer {
+        self.context.observer
+    }
+
+    /// Asks `tournoi check` to play the agent a trial game, as it does a bot.
+    pub fn request_trial(&mut self) {
+        self.traits.wants_trial = true;
+    }
+
+    pub(crate) fn compile_for_other_game<S: GenericSpec>(
+        &mut self,
+        spec: &S,
+    ) -> Result<(), SpecError> {
+        if let Some(built) = self.compiled.build(spec, self) {
+            return built;
+        }
+        // An earlier offer for the game's own type stands.
+        self.traits.is_uncompiled |= self.offer.is_none();
+        spec.build_for(self.game, self)
+    }
+}
