@@ -13,7 +13,7 @@ use crate::core::referee::{Outcome, checked_moves};
 use crate::core::rng::Rng;
 use crate::learn::dataset::{Lesson, Sink, stored_rules};
 use crate::util::error::Error;
-use crate::util::observer::{Observer, check_cancelled};
+use crate::util::observer::{Observer, Task};
 
 /// Random games are played until they hold this many moves.
 const MOVES: usize = 60_000;
@@ -32,8 +32,9 @@ pub(crate) fn train_on_the_spot(
     let mut rng = Rng::new(0);
     let mut buffer = Vec::new();
     let mut moves = 0;
+    let task = Task::begin(observer, "playing games to learn from", None);
     while moves < MOVES {
-        check_cancelled(observer)?;
+        task.advance(1)?;
         let mut state = game.start(&mut rng);
         let mut lesson = Lesson::new(game, features);
         let limit = moves + MAX_GAME_MOVES;
@@ -53,6 +54,7 @@ pub(crate) fn train_on_the_spot(
             corpus.add(&rules, 0, row)?;
         }
     }
+    drop(task);
     let names = features.names().iter().map(ToString::to_string).collect();
     Ok(corpus.train(names, &[kind], &settings, observer)?.0)
 }
