@@ -1,6 +1,7 @@
 //! Measures agents against a game's exact solution.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -168,8 +169,8 @@ fn count_blunders(programme: &Programme, grades: &mut [AgentGrade]) -> Result<()
     let mut covered = Vec::new();
     for venue in &programme.tournament.venues {
         let solver = solver_of(&venue.rules)?;
-        if !solutions.contains_key(&solver.covers()) {
-            solutions.insert(solver.covers(), solver.open()?);
+        if let Entry::Vacant(entry) = solutions.entry(solver.covers()) {
+            entry.insert(solver.open()?);
         }
         covered.push(solver.covers());
     }

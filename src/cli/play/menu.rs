@@ -34,13 +34,13 @@ pub fn complete(mut agents: Vec<String>, seating: &Seating) -> Result<Vec<String
 fn choose_people(terminal: &Terminal) -> Result<usize, Fault> {
     let options = vec![
         MenuItem::new("agent", "You against an agent"),
-        MenuItem::new("human", "People at one keyboard"),
+        MenuItem::new(PERSON, "People at one keyboard"),
         MenuItem::new("watch", "Watch two agents"),
     ];
     Menu { terminal, title: "Who plays?".into(), options }.ask(|mode| {
         match mode.to_lowercase().as_str() {
             "agent" => Ok(1),
-            "human" => Ok(2),
+            PERSON => Ok(2),
             "watch" => Ok(0),
             _ => Err(Error::input("Type 1, 2 or 3.")),
         }

@@ -7,6 +7,7 @@ use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::Mistake;
+use super::table::{LONE_KEY, from_lone_value};
 use crate::spec::ReadSpec;
 
 pub struct Shape<T: ?Sized> {
@@ -41,6 +42,14 @@ struct Probe<'a> {
     filler: Filler<'a>,
     keys: Cell<&'static [&'static str]>,
     missing: Cell<Option<&'static str>>,
+}
+
+impl<'a> Probe<'a> {
+    fn lone_value(&self) -> Result<Filler<'a>, Mistake> {
+        self.keys.set(&[LONE_KEY]);
+        self.missing.set(Some(LONE_KEY));
+        Ok(self.filler)
+    }
 }
 
 impl<'de> Deserializer<'de> for &Probe<'_> {
@@ -80,10 +89,17 @@ impl<'de> Deserializer<'de> for &Probe<'_> {
         visitor.visit_newtype_struct(self)
     }
 
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
-        unit seq tuple tuple_struct map enum identifier ignored_any
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_unit()
     }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_none()
+    }
+
+    from_lone_value!();
+
+    forward_to_deserialize_any!(map enum ignored_any);
 }
 
 /// A plain value of whatever type is asked for.

@@ -11,7 +11,7 @@ use super::Mistake;
 use super::value::ValueReader;
 
 /// A spec that is not a struct, such as `struct Depth(u32)`, has its content under this key.
-const LONE_KEY: &str = "value";
+pub const LONE_KEY: &str = "value";
 
 /// It accepts the same shapes of spec as typetag's own deserializer.
 #[derive(Clone, Copy)]
@@ -40,13 +40,25 @@ impl<'a> TableReader<'a, '_> {
     }
 }
 
+/// The methods of a deserializer that read its `lone_value`.
 macro_rules! from_lone_value {
-    ($($method:ident$(($($argument:ident: $type:ty),*))?)*) => {
+    () => {
+        from_lone_value! { @
+            deserialize_bool deserialize_char deserialize_str deserialize_string deserialize_identifier
+            deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
+            deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
+            deserialize_f32 deserialize_f64 deserialize_bytes deserialize_byte_buf deserialize_seq
+            deserialize_tuple(length: usize) deserialize_tuple_struct(name: &'static str, length: usize)
+        }
+    };
+    (@ $($method:ident$(($($argument:ident: $type:ty),*))?)*) => {
         $(fn $method<V: Visitor<'de>>(self, $($($argument: $type,)*)? visitor: V) -> Result<V::Value, Mistake> {
             self.lone_value()?.$method($($($argument,)*)? visitor)
         })*
     };
 }
+
+pub(super) use from_lone_value;
 
 impl<'de> Deserializer<'de> for TableReader<'_, '_> {
     type Error = Mistake;
@@ -98,13 +110,7 @@ impl<'de> Deserializer<'de> for TableReader<'_, '_> {
         visitor.visit_some(self.lone_value()?)
     }
 
-    from_lone_value! {
-        deserialize_bool deserialize_char deserialize_str deserialize_string deserialize_identifier
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
-        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
-        deserialize_f32 deserialize_f64 deserialize_bytes deserialize_byte_buf deserialize_seq
-        deserialize_tuple(length: usize) deserialize_tuple_struct(name: &'static str, length: usize)
-    }
+    from_lone_value!();
 
     forward_to_deserialize_any!(map struct ignored_any);
 }
