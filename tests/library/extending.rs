@@ -1,12 +1,17 @@
 //! Games and agents from outside the library, sound and flawed.
 
 use std::fmt;
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 use tournoi::conformance::{check_agent, check_game, check_secrets};
 use tournoi::games::Bobail;
 use tournoi::games::bobail::Move;
-use tournoi::{Agent, AgentSpec, AnyGame, Fault, Game, Rng, Slot, SpecError, Tournament, Turn};
+use tournoi::ops::{Replay, Report, Run};
+use tournoi::{
+    Agent, AgentSpec, AnyGame, ErrorKind, Fault, Game, Observer, Quiet, Rng, Session, Slot,
+    SpecError, StoredRun, Tournament, Turn,
+};
 
 use crate::{BOBAIL, PEBBLES, RANDOM, run, standing};
 
@@ -135,6 +140,48 @@ fn the_bundled_agents_play_a_new_game() {
     );
 }
 
+#[test]
+fn a_game_that_breaks_its_contract_is_an_error_that_names_it() {
+    for (flaw, how) in [(Flaw::Stuck, "no legal move"), (Flaw::Overpays, "add up to 1")] {
+        for agent in ["random", "flat-mc", "mcts", "mcts:threads=2"] {
+            let tournament =
+                Tournament::builder().game_value(Coins(flaw)).agent("a", agent).seed(1).build();
+            let error = tournament.unwrap().run().unwrap_err();
+            let message = error.to_string();
+            assert_eq!(error.kind(), ErrorKind::Game, "{agent}: {message}");
+            assert!(message.starts_with("the game `Coins") && message.contains(how), "{message}");
+        }
+    }
+    let mut session = Session::new(Coins(Flaw::Stuck), 0).unwrap();
+    assert_eq!(session.play_text("heads").unwrap_err().kind(), ErrorKind::Game);
+}
+
+#[derive(Default)]
+struct Warnings(Mutex<String>);
+
+impl Observer for Warnings {
+    fn warn(&self, text: &str) {
+        self.0.lock().unwrap().push_str(text);
+    }
+}
+
+#[test]
+fn a_report_by_a_program_that_lacks_the_game_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let tournament =
+        Tournament::builder().game_value(Coins(Flaw::None)).agent("a", "random").build();
+    Run::new(&tournament.unwrap()).folder(&folder).execute(&Quiet).unwrap();
+
+    let stored = StoredRun::open(&folder).unwrap();
+    let warnings = Warnings::default();
+    assert_eq!(Report::new(&stored).execute(&warnings).unwrap().points[0].games, 100);
+    let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
+    for text in [page, warnings.0.into_inner().unwrap()] {
+        assert!(text.contains("this program cannot build the run"));
+    }
+    assert_eq!(Replay::new(&stored, 1).execute(&Quiet).unwrap_err().kind(), ErrorKind::Unsupported);
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Rogue {
     vice: String,
@@ -150,7 +197,7 @@ impl Agent<Bobail> for Rogue {
 }
 
 #[derive(Clone)]
-struct Panicker;
+pub struct Panicker;
 
 impl<G: Game> Agent<G> for Panicker {
     fn choose(&mut self, _: Turn<G>) -> Result<G::Move, Fault> {

@@ -5,8 +5,11 @@ mod bobail;
 mod configs;
 mod extending;
 mod learners;
+mod operations;
 mod parsers;
 mod search;
+mod sessions;
+mod specs;
 mod three_pebbles;
 mod tournaments;
 
