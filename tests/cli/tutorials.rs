@@ -1,7 +1,6 @@
 //! The tutorials' code, used as a reader would.
 
 use std::path::Path;
-use std::process::Command;
 
 use crate::{Desk, assert_has, text};
 
@@ -26,29 +25,47 @@ fn a_separate_crate_adds_an_agent_and_a_game() {
         ("Cargo.toml", format!("{package}{dependencies}")),
         ("Cargo.lock", include_str!("../../Cargo.lock").into()),
         ("src/greedy.rs", code[0].into()),
-        ("src/main.rs", format!("mod nim;\n{}", code[1])),
+        ("src/main.rs", [code[1], code[3], code[5]].concat()),
         ("src/nim.rs", code[2].into()),
+        ("src/pennies.rs", code[4].into()),
         ("sweep.toml", "game = { type = 'nim', sticks = 9 }\nagents = [{ type = 'greedy' }, { type = 'mcts' }]\nsweep.agents.greedy.oversight = [0, 0.5]".into()),
     ] {
         std::fs::write(home.join(file), contents).unwrap();
     }
-    let cargo = |args: &str| {
-        let mut command = Command::new(env!("CARGO"));
+    let typed = |args: &str, input: &str| {
+        let mut command = assert_cmd::Command::new(env!("CARGO"));
         let output = command
             .arg("--offline")
             .args(args.split(' '))
             .current_dir(&home)
             .env("CARGO_TARGET_DIR", home.join("target"))
+            .write_stdin(input)
             .output()
             .unwrap();
-        assert!(output.status.success(), "{args}: {}", text(&output.stderr));
+        let errors = text(&output.stderr);
+        assert!(output.status.success() && !errors.contains("warning:"), "{args}: {errors}");
         text(&output.stdout)
     };
-    assert_has(&cargo("test"), &["2 passed"]);
-    assert_has(&cargo("run -- list"), &["greedy", "oversight = 0.0", "nim", "sticks"]);
+    let cargo = |args: &str| typed(args, "");
+    assert_has(&cargo("test"), &["3 passed"]);
+    assert_has(&cargo("run -- list"), &["greedy", "oversight = 0.0", "nim", "sticks (required)"]);
     assert_has(&cargo("run -- run sweep.toml"), &["agents.greedy.oversight", "0.5"]);
     assert_has(&cargo("run -- play bobail greedy:oversight=0.1 random"), &["greedy slides"]);
     assert_has(&cargo("run -- play nim:sticks=21 human mcts"), &["\"sticks\":21"]);
+    assert_has(
+        &typed("run -- play pennies random human", "h\n"),
+        &["random moves in secret", "wins"],
+    );
+    assert_has(
+        &cargo("run -- analyze nim:sticks=9 --moves 3,1 --agent mcts"),
+        &["The agent plays 1"],
+    );
+
+    let menus = typed("run -- play", "nim\n5\nagent\n\nhelp\n");
+    assert_has(&menus, &["sticks = ", "greedy", "\"sticks\":5"]);
+    for lacking in ["hint", "perfect", "A decision tree", "Bobail"] {
+        assert!(!menus.contains(lacking), "{lacking}: {menus}");
+    }
 }
 
 #[test]
