@@ -46,3 +46,7 @@ pub use crate::spec::{AgentSpec, GenericSpec, Slot};
 pub use crate::stats::{Gap, PointSummary, SprtReport, Standing, Summary, Verdict};
 pub use crate::util::error::{Error, ErrorKind, SpecError};
 pub use crate::util::observer::{Canceller, Observer, Quiet};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
