@@ -151,7 +151,8 @@ fn every_long_operation_reports_progress_and_can_be_cancelled() {
     let endless = duel().games(1_000_000_000).build().unwrap();
     assert!(Run::new(&endless).execute(&Impatient::default()).unwrap().unplayed.is_some());
     assert_cancels(|observer| Generate::new(&endless, path("never.csv")).execute(observer));
-    assert_cancels(|observer| Grade::new(&endless).execute(observer));
+    let sampled = duel().agent("c", "mcts").build().unwrap();
+    assert_cancels(|observer| Grade::new(&sampled).execute(observer));
     assert_cancels(|observer| Analyze::new(&Rules::parse("bobail")?).perft(12).execute(observer));
     assert_cancels(|observer| {
         Solve::new(&Rules::parse("three-pebbles:pebbles=12")?).execute(observer)
