@@ -54,7 +54,6 @@ pub(super) type Audience<'a> = dyn FnMut(Scene) -> Result<(), Fault> + Send + 'a
 pub(super) struct Narrator<'a, 'b> {
     pub game: Retrace<'a>,
     people: Vec<usize>,
-    opening_moves: u64,
     played: u64,
     audience: &'a mut Audience<'b>,
 }
@@ -73,15 +72,14 @@ impl<'a, 'b> Narrator<'a, 'b> {
             people: people.clone(),
         })?;
         let game = Retrace::new(game, fixture, names.iter().map(String::as_str).collect());
-        let mut narrator =
-            Self { game, people, opening_moves: fixture.opening_moves.into(), played: 0, audience };
+        let mut narrator = Self { game, people, played: 0, audience };
         narrator.show_board()?;
         Ok(narrator)
     }
 
     pub fn tell(&mut self, mv: AnyMove, blunder: Option<String>) -> Result<(), Fault> {
         self.played += 1;
-        let is_opening = self.played <= self.opening_moves;
+        let is_opening = self.game.is_opening(mv);
         let story = self.game.tell(mv);
         (self.audience)(Scene::Move { number: self.played, is_opening, story, blunder })?;
         self.show_board()

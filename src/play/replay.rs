@@ -8,6 +8,7 @@ use crate::core::presentation::narrate;
 use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
 use crate::play::record::{Fixture, Forfeit, Record};
+use crate::play::runner::goes_on_after;
 use crate::util::text::{excerpt, printable};
 
 pub(crate) struct Retrace<'a> {
@@ -15,6 +16,7 @@ pub(crate) struct Retrace<'a> {
     pub state: AnyState,
     pub names: Vec<&'a str>,
     chance: Rng,
+    opening_left: u32,
     /// The open moves that the last mover made in a row.
     recent: Vec<AnyMove>,
     last_mover: Option<usize>,
@@ -28,6 +30,7 @@ impl<'a> Retrace<'a> {
             state: game.start(&mut chance),
             names,
             chance,
+            opening_left: fixture.opening_moves,
             recent: Vec::new(),
             last_mover: None,
         }
@@ -40,11 +43,9 @@ impl<'a> Retrace<'a> {
         mut visit: impl FnMut(&AnyState, usize, AnyMove) -> Result<()>,
     ) -> Result<()> {
         let mut replay = Self::new(game, &record.fixture, Vec::new());
-        for (played, text) in record.moves.iter().enumerate() {
+        for text in &record.moves {
             let mv = replay.read(text)?;
-            if let Some(seat) =
-                replay.mover().filter(|_| played >= record.fixture.opening_moves as usize)
-            {
+            if let Some(seat) = replay.mover().filter(|_| !replay.is_opening(mv)) {
                 visit(&replay.state, seat, mv)?;
             }
             replay.play(mv);
@@ -62,6 +63,12 @@ impl<'a> Retrace<'a> {
         self.game.mover(&self.state)
     }
 
+    /// Whether the next move is the opening's. An opening never ends the game, and stops short
+    /// only where every move would.
+    pub fn is_opening(&self, mv: AnyMove) -> bool {
+        self.opening_left > 0 && goes_on_after(self.game, &self.state, mv, &self.chance)
+    }
+
     /// Whether the seat that just moved moves again, and in the open.
     pub fn is_mid_turn(&self) -> bool {
         self.mover() == self.last_mover && !self.game.next_move_is_secret(&self.state)
@@ -75,6 +82,7 @@ impl<'a> Retrace<'a> {
             self.recent.push(mv);
         }
         self.last_mover = self.mover();
+        self.opening_left = self.opening_left.saturating_sub(1);
         self.game.play(&mut self.state, mv, &mut self.chance);
     }
 

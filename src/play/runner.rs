@@ -102,11 +102,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
         for _ in 0..self.fixture.opening_moves {
             let mut moves = moves_of(self.game, &self.state);
             rng.shuffle(&mut moves);
-            let goes_on = |&mv: &G::Move| {
-                let mut next = self.state.clone();
-                self.game.play(&mut next, mv, &mut self.chance.clone());
-                self.game.mover(&next).is_some()
-            };
+            let goes_on = |&mv: &G::Move| goes_on_after(self.game, &self.state, mv, &self.chance);
             let Some(mv) = moves.into_iter().find(goes_on) else { break };
             self.advance(mv, true)?;
         }
@@ -190,4 +186,16 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
             "move"
         );
     }
+}
+
+/// Whether the game would still be running after a move.
+pub(super) fn goes_on_after<G: Game>(
+    game: &G,
+    state: &G::State,
+    mv: G::Move,
+    chance: &Rng,
+) -> bool {
+    let mut next = state.clone();
+    game.play(&mut next, mv, &mut chance.clone());
+    game.mover(&next).is_some()
 }

@@ -215,3 +215,24 @@ fn hostile_names_stay_text() {
     assert!(!desk.read("run/report.html").contains("<script>x"));
     assert_has(&desk.read("run/standings.csv"), &[",'=1+1,4,"]);
 }
+
+#[test]
+fn a_move_after_an_opening_that_stopped_short_is_the_agents() {
+    let desk = Desk::with_config(
+        "seed = 1
+         game = { type = 'three-pebbles', pebbles = 1 }
+         match = { games = 40, opening_moves = 50 }
+         agents = [{ type = 'random', name = 'a' }]",
+    );
+    desk.ok("run config.toml --out run");
+    let games = json_lines(&desk.read("run/games.jsonl"));
+    let mut chosen = 0;
+    for game in &games {
+        let moves = game["moves"].as_array().unwrap().len();
+        let opening = desk.ok(&format!("replay run {}", game["game"])).matches("(opening)").count();
+        assert_eq!(opening, (moves - 1).min(50));
+        chosen += moves - opening;
+    }
+    desk.ok("generate config.toml --teacher a --out data.csv");
+    assert_eq!(desk.read("data.csv").lines().count(), 1 + chosen);
+}
