@@ -31,7 +31,7 @@ impl Args {
         let run = StoredRun::open(&self.folder)?;
         let mut pager = Pager { pauses: !self.all && is_interactive(), has_moved: false };
         let replay = Replay::new(&run, self.number).on_scene(|scene| pager.show(scene));
-        let moves = replay.execute(&Progress::default())?.moves.len();
+        let moves = replay.verify(&Progress::default())?.moves.len();
         Ok(print(format!(
             "Verified: {} and the result follow the rules.",
             count(moves as u64, "move")

@@ -3,6 +3,7 @@
 use super::scene::{Audience, Narrator, Scene};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
+use crate::play::record::Record;
 use crate::play::replay::seat_names;
 use crate::runs::StoredRun;
 use crate::setup::rules::Rules;
@@ -53,7 +54,13 @@ impl<'a> Replay<'a> {
     ///
     /// # Errors
     /// When they do not, there is no such game, or this program lacks the run's game.
-    pub fn execute(mut self, observer: &dyn Observer) -> Result<GameRecord, Error> {
+    pub fn execute(self, observer: &dyn Observer) -> Result<GameRecord, Error> {
+        let run = self.run;
+        Ok(GameRecord::new(self.verify(observer)?, run.plan(), &run.schedule))
+    }
+
+    /// Leaves the moves packed.
+    pub(crate) fn verify(mut self, observer: &dyn Observer) -> Result<Record, Error> {
         let plan = self.run.plan();
         let record = self.run.record(self.number, observer)?;
         let game = Rules::stored(&plan.points[self.run.schedule.point_of(record.fixture.id)])?.game;
@@ -76,6 +83,6 @@ impl<'a> Replay<'a> {
         }
         narrator.game.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
         narrator.end(&record)?;
-        Ok(GameRecord::new(record, plan, &self.run.schedule))
+        Ok(record)
     }
 }

@@ -41,7 +41,7 @@ impl GameRecord {
             number: record.fixture.id.number,
             point: schedule.point_of(record.fixture.id),
             seats: record.fixture.names(&plan.agents).into_iter().map(String::from).collect(),
-            moves: record.moves,
+            moves: record.moves.iter().map(String::from).collect(),
             payoffs: record.outcome.payoffs.into_vec(),
             winner: record.outcome.winner,
             length: record.length,

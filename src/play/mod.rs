@@ -1,6 +1,7 @@
 //! Which games are played, and the playing of one.
 
 pub(crate) mod game_record;
+pub(crate) mod moves;
 pub(crate) mod plan;
 pub(crate) mod playout;
 pub(crate) mod record;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
+use super::moves::Moves;
 use crate::core::referee::{Outcome, PerSeat};
 
 /// A game's place in the schedule.
@@ -39,7 +40,7 @@ impl Fixture {
 pub(crate) struct Record {
     pub fixture: Fixture,
     /// As many of the first moves as were asked for.
-    pub moves: Vec<String>,
+    pub moves: Moves,
     pub outcome: Outcome,
     pub length: u64,
     pub ending: Cow<'static, str>,

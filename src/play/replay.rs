@@ -43,7 +43,7 @@ impl<'a> Retrace<'a> {
         mut visit: impl FnMut(&AnyState, usize, AnyMove) -> Result<()>,
     ) -> Result<()> {
         let mut replay = Self::new(game, &record.fixture, Vec::new());
-        for text in &record.moves {
+        for text in record.moves.iter() {
             let mv = replay.read(text)?;
             if let Some(seat) = replay.mover().filter(|_| !replay.is_opening(mv)) {
                 visit(&replay.state, seat, mv)?;

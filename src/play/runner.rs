@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use tracing::{Level, debug, enabled, info, info_span};
 
+use super::moves::Moves;
 use super::record::{Clock, Fixture, Forfeit, Record};
 use crate::core::agent::{Agent, Factory, Fault, Turn};
 use crate::core::erased::AnyMove;
@@ -86,14 +87,14 @@ struct Playing<'a, 'n, G: Game> {
     state: G::State,
     chance: Rng,
     played: u64,
-    moves: Vec<String>,
+    moves: Moves,
 }
 
 impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
     fn new(game: &'a G, fixture: Fixture, notes: Notes<'n>) -> Self {
         let mut chance = Rng::new(fixture.chance_seed);
         let state = game.start(&mut chance);
-        Self { game, fixture, notes, state, chance, played: 0, moves: Vec::new() }
+        Self { game, fixture, notes, state, chance, played: 0, moves: Moves::default() }
     }
 
     /// Random moves, but none that ends the game: the agents must have something left to play.
@@ -162,7 +163,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
             self.game.play(&mut self.state, mv, &mut self.chance);
         }
         if self.moves.len() < self.notes.moves {
-            self.moves.push(mv.to_string());
+            self.moves.push(mv);
         }
         self.notes.watcher.as_mut().map_or(Ok(()), |watcher| watcher(AnyMove::new(mv)))
     }

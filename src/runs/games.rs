@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Take, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Take, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::core::referee::{Outcome, PerSeat};
+use crate::play::moves::Moves;
 use crate::play::plan::Plan;
 use crate::play::record::{Forfeit, GameId, Record};
 use crate::play::schedule::Schedule;
@@ -22,12 +23,12 @@ const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 /// Seats and points count from 1.
 #[derive(Serialize, Deserialize)]
-struct Line<'a, Moves> {
+struct Line<'a, List> {
     game: u64,
     point: usize,
     #[serde(borrow)]
     seats: PerSeat<Cow<'a, str>>,
-    moves: Moves,
+    moves: List,
     payoffs: PerSeat<f64>,
     winner: Option<usize>,
     length: u64,
@@ -63,7 +64,17 @@ impl Writer {
     }
 
     pub fn append(&mut self, records: &[Record], plan: &Plan, schedule: &Schedule) -> Result<()> {
-        let mut lines = Vec::new();
+        self.write_lines(records, plan, schedule).with_context(|| self.failure())?;
+        if self.synced.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
+    }
+
+    fn write_lines(
+        &self,
+        records: &[Record],
+        plan: &Plan,
+        schedule: &Schedule,
+    ) -> std::io::Result<()> {
+        let mut lines = BufWriter::with_capacity(1 << 16, &self.file);
         for record in records {
             let (fixture, forfeit) = (&record.fixture, record.forfeit.as_ref());
             let line = Line {
@@ -81,10 +92,9 @@ impl Writer {
                 }),
             };
             serde_json::to_writer(&mut lines, &line)?;
-            lines.push(b'\n');
+            lines.write_all(b"\n")?;
         }
-        self.file.write_all(&lines).with_context(|| self.failure())?;
-        if self.synced.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
+        lines.flush()
     }
 
     pub fn sync(&mut self) -> Result<()> {
@@ -186,7 +196,7 @@ impl Reader {
                 moves: if with_moves {
                     serde_json::from_str(line.moves.get())?
                 } else {
-                    Vec::new()
+                    Moves::default()
                 },
                 outcome: Outcome {
                     payoffs: line.payoffs,

@@ -99,7 +99,7 @@ impl<'a> Tally<'a> {
             });
         }
         if fixture.id.index < COMPARED_GAMES && record.forfeit.is_none() {
-            let moves = &record.moves[..record.moves.len().min(COMPARED_MOVES)];
+            let moves = Vec::from_iter(record.moves.iter().take(COMPARED_MOVES));
             self.compared += 1;
             self.distinct.insert(FxBuildHasher.hash_one(moves));
         }

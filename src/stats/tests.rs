@@ -7,6 +7,7 @@ use super::sprt::log_likelihood_ratio;
 use super::{PointSummary, Results};
 use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
+use crate::play::moves::Moves;
 use crate::play::plan::{Match, Plan, Point, Seats};
 use crate::play::record::{Fixture, Record};
 use crate::play::schedule::Schedule;
@@ -33,7 +34,7 @@ fn judge(
         let winner = payoffs.iter().position(|&payoff| payoff == 1.0);
         let record = Record {
             fixture,
-            moves: Vec::new(),
+            moves: Moves::default(),
             outcome: Outcome { payoffs: payoffs.into(), winner },
             length: 1,
             ending: "".into(),

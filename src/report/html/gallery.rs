@@ -110,7 +110,7 @@ impl<'a> Gallery<'a> {
             board: replay.draw().map(|board| strip_str(&board).to_string()),
         };
         let mut frames = vec![frame("The game begins.".into(), &replay)];
-        for text in &record.moves {
+        for text in record.moves.iter() {
             let story = replay.tell(replay.read(text)?);
             frames.push(frame(story, &replay));
         }
