@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::classifier::Classifier;
 use crate::learn::dataset::stored_rules;
 use crate::util::files::{DAMAGED, checksum, parse_versioned, read_text};
+use crate::util::frozen_json;
 use crate::util::text::excerpt;
 
 const FORMAT: u32 = 1;
@@ -40,7 +41,7 @@ impl Model {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default() + "\n"
+        frozen_json::to_string(self) + "\n"
     }
 
     pub fn read(path: &Path) -> Result<Self> {

@@ -3,6 +3,7 @@
 pub(crate) mod bundle;
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod frozen_json;
 pub(crate) mod grid;
 pub(crate) mod observer;
 pub(crate) mod parallel;

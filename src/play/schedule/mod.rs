@@ -15,6 +15,7 @@ pub(crate) use shard::Shard;
 
 use crate::play::plan::{Format, Plan, Seats};
 use crate::play::record::{Fixture, GameId};
+use crate::util::frozen_json;
 
 /// Some agents who play each other at one point of the sweep.
 pub(crate) struct Table {
@@ -89,7 +90,8 @@ impl Schedule {
             for agents in groups(settings.format, plan.agents.len(), point.players) {
                 // Names, not places, identify a table: adding an agent changes no other game.
                 let names: Vec<_> = agents.iter().map(|&agent| &plan.agents[agent]).collect();
-                let seeds = Seeds::new(plan.seed, &serde_json::json!([params, names]).to_string());
+                let identity = frozen_json::to_string(&frozen_json::sorted(&(&params, &names)));
+                let seeds = Seeds::new(plan.seed, &identity);
                 let seating = Seating {
                     players: point.players,
                     members: agents.len(),
