@@ -9,7 +9,9 @@ tournoi=${CARGO_TARGET_DIR:-target}/release/tournoi
 for config in datasets/*.toml; do
     name=$(basename "$config" .toml)
     "$tournoi" generate "$config" --out "datasets/$name.csv"
-    for kind in tree naive-bayes knn svm; do
+    # Stored runs name these models by checksum, and today's solver would not give the SVM's again.
+    # Add `svm` here only when the features change.
+    for kind in tree naive-bayes knn; do
         "$tournoi" train "datasets/$name.csv" --model "$kind" --holdout 0 --out "models/$name-$kind.json"
     done
 done

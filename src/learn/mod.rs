@@ -8,6 +8,7 @@ mod model;
 mod on_the_spot;
 mod samples;
 mod settings;
+mod smo;
 mod svm;
 mod training;
 mod tree;

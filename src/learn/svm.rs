@@ -1,13 +1,15 @@
 //! Support vector machines with a Gaussian kernel, one for each class against the rest.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use itertools::{Itertools, izip};
-use linfa::prelude::{Dataset, Fit};
-use ndarray::Array1;
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::samples::{Samples, are_usable, matrix, softmax};
+use super::samples::{Samples, are_usable, softmax};
 use super::settings::TrainSettings;
+use super::smo::{self, Example};
 use crate::core::rng::Rng;
 use crate::util::observer::Task;
 
@@ -29,6 +31,39 @@ struct Machine {
     weights: Vec<f32>,
 }
 
+impl Machine {
+    /// `rows` counts the rows of each vector and class.
+    fn fit(
+        class: usize,
+        rows: &BTreeMap<(usize, usize), u32>,
+        kernel: &Array2<f32>,
+        cost: f64,
+    ) -> Self {
+        let mut sides: BTreeMap<_, f64> = BTreeMap::new();
+        let mut totals = [0.0; 2];
+        for (&(vector, label), &count) in rows {
+            *sides.entry((vector, label == class)).or_default() += f64::from(count);
+            totals[usize::from(label == class)] += f64::from(count);
+        }
+        let mut weights = vec![0.0; kernel.nrows()];
+        let [outside, inside] = totals;
+        if inside == 0.0 || outside == 0.0 {
+            return Self { bias: if inside == 0.0 { -CERTAIN } else { CERTAIN }, weights };
+        }
+        // Unweighted, a class that is nowhere a majority would be predicted nowhere.
+        let example = |((vector, is_inside), count): ((usize, bool), f64)| {
+            let share = totals[usize::from(is_inside)] / (inside + outside);
+            Example::new(vector, is_inside, count * cost / (2.0 * share))
+        };
+        let mut examples = sides.into_iter().map(example).collect_vec();
+        let bias = smo::fit(&mut examples, kernel) as f32;
+        for example in examples {
+            weights[example.vector] += example.weight as f32;
+        }
+        Self { bias, weights }
+    }
+}
+
 impl Svm {
     /// The kernel matrix is dense, so the fit uses a random sample of the rows.
     pub fn fit(samples: &Samples, settings: &TrainSettings, task: &Task) -> Result<Self> {
@@ -36,54 +71,37 @@ impl Svm {
         Rng::new(settings.seed).shuffle(&mut rows);
         rows.truncate(settings.svm_rows as usize);
         let distinct = rows.iter().map(|&(sample, _)| sample).sorted().dedup().collect_vec();
-        let (spreads, vector) =
-            (samples.spreads(), |sample: usize| &samples.distinct[sample].0[..]);
-        let gamma = settings.gamma.unwrap_or(1.0 / spreads.len() as f64);
-        let records =
-            matrix(&rows.iter().map(|&(sample, _)| vector(sample)).collect_vec(), &spreads);
-
-        let machine = |class: usize| {
-            task.advance(1)?;
-            let targets: Array1<bool> = rows.iter().map(|row| row.1 == class).collect();
-            let share =
-                targets.iter().filter(|&&is_class| is_class).count() as f64 / rows.len() as f64;
-            let mut weights = vec![0.0; distinct.len()];
-            if share == 0.0 || share == 1.0 {
-                return Ok(Machine {
-                    bias: if share == 0.0 { -CERTAIN } else { CERTAIN },
-                    weights,
-                });
-            }
-            // Unweighted, a class that is nowhere a majority would be predicted nowhere.
-            let fitted = linfa_svm::Svm::<f64, bool>::params()
-                .pos_neg_weights(
-                    settings.cost / (2.0 * share),
-                    settings.cost / (2.0 * (1.0 - share)),
-                )
-                .gaussian_kernel(1.0 / gamma)
-                .eps(1e-2)
-                .fit(&Dataset::new(records.clone(), targets))?;
-            for (&(sample, _), &alpha) in rows.iter().zip(&fitted.alpha) {
-                weights[distinct.partition_point(|&other| other < sample)] += alpha as f32;
-            }
-            anyhow::Ok(Machine { bias: -fitted.rho as f32, weights })
-        };
-        let machines = (0..samples.labels.len()).map(machine).try_collect()?;
-        Ok(Self {
-            gamma,
-            vectors: distinct.iter().map(|&sample| vector(sample).to_vec()).collect(),
+        let mut counts = BTreeMap::new();
+        for (sample, class) in rows {
+            *counts
+                .entry((distinct.partition_point(|&other| other < sample), class))
+                .or_default() += 1;
+        }
+        let spreads = samples.spreads();
+        let mut svm = Self {
+            gamma: settings.gamma.unwrap_or(1.0 / spreads.len().max(1) as f64),
             spreads,
-            machines,
-        })
+            vectors: distinct.iter().map(|&sample| samples.distinct[sample].0.clone()).collect(),
+            machines: Vec::new(),
+        };
+        let between = |(a, b): (usize, usize)| svm.kernel(&svm.vectors[a], &svm.vectors[b]) as f32;
+        let kernel = Array2::from_shape_fn((distinct.len(), distinct.len()), between);
+        for class in 0..samples.labels.len() {
+            task.advance(1)?;
+            svm.machines.push(Machine::fit(class, &counts, &kernel, settings.cost));
+        }
+        Ok(svm)
+    }
+
+    /// The platform's own `exp` differs between processors.
+    fn kernel(&self, a: &[i32], b: &[i32]) -> f64 {
+        let gaps = izip!(a, b, &self.spreads)
+            .map(|(&a, &b, spread)| (f64::from(a) - f64::from(b)) / spread);
+        libm::exp(-self.gamma * gaps.map(|gap| gap * gap).sum::<f64>())
     }
 
     pub fn predict(&self, row: &[i32]) -> Vec<f64> {
-        let kernel = |vector: &Vec<i32>| {
-            let gaps = izip!(vector, row, &self.spreads)
-                .map(|(&a, &b, spread)| (f64::from(a) - f64::from(b)) / spread);
-            libm::exp(-self.gamma * gaps.map(|gap| gap * gap).sum::<f64>())
-        };
-        let kernels = self.vectors.iter().map(kernel).collect_vec();
+        let kernels = self.vectors.iter().map(|vector| self.kernel(vector, row)).collect_vec();
         softmax(self.machines.iter().map(|machine| {
             let terms = machine
                 .weights
