@@ -10,7 +10,7 @@ use crate::spec::Slot;
 use crate::util::bundle;
 
 /// `source` is a file, a bundled model's name, or a kind, which stands for its default model.
-pub fn fetch(source: &str, slot: &Slot) -> Result<Arc<Model>> {
+pub fn fetch(source: &str, slot: &mut Slot) -> Result<Arc<Model>> {
     let path = slot.path(source);
     let bundled = |name: &str, text| slot.shared(&format!("bundled {name}"), || Model::parse(text));
     if !path.is_file() {
@@ -29,7 +29,9 @@ pub fn fetch(source: &str, slot: &Slot) -> Result<Arc<Model>> {
                 train_on_the_spot(slot.game(), features, kind, slot.observer())
                     .context("no model was given")
             };
-            return slot.shared(&format!("{kind} for {}", slot.rules()), train);
+            let model = slot.shared(&format!("{kind} for {}", slot.rules()), train)?;
+            slot.traits.derived.push(model.checksum.clone());
+            return Ok(model);
         }
     }
     slot.shared(&format!("file {source}"), || Model::read(&path))

@@ -121,11 +121,11 @@ impl Outcome {
         Ok(outcome)
     }
 
-    /// The other seats share a game that `offender` forfeits.
-    pub fn of_forfeit(offender: usize, players: usize) -> Self {
-        let share = 1.0 / (players - 1) as f64;
+    /// The seats that `is_paid` share the game equally.
+    pub fn shared_among(players: usize, is_paid: impl Fn(usize) -> bool) -> Self {
+        let share = 1.0 / (0..players).filter(|&seat| is_paid(seat)).count() as f64;
         let payoffs: PerSeat<_> =
-            (0..players).map(|seat| if seat == offender { 0.0 } else { share }).collect();
+            (0..players).map(|seat| if is_paid(seat) { share } else { 0.0 }).collect();
         Self { winner: payoffs.iter().position(|&payoff| payoff == 1.0), payoffs }
     }
 

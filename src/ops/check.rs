@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::forfeits::describe;
 use crate::agents::BASELINE;
 use crate::core::game::Game;
+use crate::play::plan::Edition;
 use crate::play::record::{Fixture, Forfeit, GameId};
 use crate::play::runner::Notes;
 use crate::play::schedule::Schedule;
@@ -95,11 +96,12 @@ fn try_out(
     let names = [name.into(), BASELINE.into()];
     let players = venue.rules.game.players();
     let fixture = Fixture {
-        id: GameId { number: 0, table: 0, index: 0 },
+        id: GameId { number: 0, table: 0, ordinal: 0, index: 0 },
         seats: (0..players).map(|seat| usize::from(seat > 0)).collect(),
         seat_seeds: (1..=players as u64).collect(),
         chance_seed: 0,
         opening_moves: 0,
+        edition: Edition::default(),
     };
     let _task = Task::begin(observer, &format!("trying {}", printable(name)), None);
     // The second game shows whether it survives the end of the first.

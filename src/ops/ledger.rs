@@ -42,13 +42,19 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Counts the games that the folder already holds, taking them off `games`.
+    /// Counts the games that the folder already holds, taking them off `games`. If it
+    /// `is_outgrown`, it holds all of them and more.
     pub fn resume(
         &mut self,
         games: &mut Peekable<impl Iterator<Item = GameId>>,
+        is_outgrown: bool,
     ) -> Result<(), Error> {
         let Some(folder) = self.folder else { return Ok(()) };
-        let reader = self.read_stored(folder, games).or_kind(ErrorKind::Data)?;
+        let mut reader = self.read_stored(folder, games).or_kind(ErrorKind::Data)?;
+        if is_outgrown {
+            return Ok(());
+        }
+        reader.expect_end().or_kind(ErrorKind::Data)?;
         let stored = self.findings.results.games();
         if stored > 0 {
             self.observer.note(&format!(
@@ -75,7 +81,6 @@ impl<'a> Ledger<'a> {
             games.next();
             task.get_or_insert_with(|| Task::begin(self.observer, "reading", None)).advance(1)?;
         }
-        reader.expect_end()?;
         Ok(reader)
     }
 

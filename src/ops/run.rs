@@ -10,16 +10,14 @@ use super::ledger::{Ledger, OnGame};
 use super::scene::{Audience, Narrator, Scene};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
-use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
 use crate::play::replay::seat_names;
-use crate::play::schedule::{Schedule, Shard};
-use crate::runs::Manifest;
+use crate::play::schedule::Shard;
+use crate::runs::{Claim, Manifest};
 use crate::setup::programme::Programme;
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
-use crate::util::files::Lock;
 use crate::util::observer::{Observer, Quiet, Task};
 use crate::util::parallel::lock;
 
@@ -122,10 +120,15 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn conclude(self, observer: &dyn Observer) -> Result<Conclusion, Error> {
-        let plan = self.plan()?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let (schedule, _lock) = self.schedule(&plan, shard)?;
-        let mut programme = Programme::new(self.tournament, &plan, schedule, observer);
+        self.check_shard()?;
+        let claim = self.claim(shard, observer)?;
+        let mut programme = match &claim {
+            Some(Claim { manifest, .. }) => {
+                Programme::new(self.tournament, &manifest.plan, manifest.schedule(), observer)
+            }
+            None => Programme::whole(self.tournament, observer),
+        };
         programme.keeps_moves = self.folder.is_some() || self.on_game.is_some();
         programme.announce_seed();
 
@@ -135,7 +138,7 @@ impl<'a> Run<'a> {
             self.folder.as_deref(),
             self.on_game.map(|watch| watch as OnGame),
         );
-        ledger.resume(&mut games)?;
+        ledger.resume(&mut games, claim.as_ref().is_some_and(|claim| claim.is_outgrown))?;
         let results = &ledger.findings.results;
         let left = shard.share_of(programme.schedule.len()) - results.games();
         if left == 0 || results.is_decided() {
@@ -159,22 +162,8 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The tournament's plan, with the folder's seed if it has none of its own.
-    fn plan(&self) -> Result<Plan, Error> {
-        let mut plan = self.tournament.plan.clone();
-        if let Some(shard) = self.shard {
-            // A shard's seed must not depend on which folders happen to exist.
-            self.check_shard(shard)?;
-        } else if let Some(folder) = &self.folder
-            && self.tournament.seed_was_drawn
-            && let Some(stored) = Manifest::find(folder).or_kind(ErrorKind::Data)?
-        {
-            plan.seed = stored.plan.seed;
-        }
-        Ok(plan)
-    }
-
-    fn check_shard(&self, shard: Shard) -> Result<(), Error> {
+    fn check_shard(&self) -> Result<(), Error> {
+        let Some(shard) = self.shard else { return Ok(()) };
         shard
             .to_string()
             .parse::<Shard>()
@@ -192,14 +181,11 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// The schedule that goes on from what the folder holds, which is now this run's.
-    fn schedule(&self, plan: &Plan, shard: Shard) -> Result<(Schedule, Option<Lock>), Error> {
-        let Some(folder) = &self.folder else { return Ok((Schedule::new(plan, &[]), None)) };
-        let lock = Lock::acquire(folder).or_kind(ErrorKind::Io)?;
-        let manifest = Manifest::for_run(folder, plan, &self.tournament.config, shard)
-            .or_kind(ErrorKind::Data)?;
-        manifest.write(folder).or_kind(ErrorKind::Io)?;
-        Ok((manifest.schedule(), Some(lock)))
+    fn claim(&self, shard: Shard, observer: &dyn Observer) -> Result<Option<Claim>, Error> {
+        let Some(folder) = &self.folder else { return Ok(None) };
+        let Tournament { plan, config, seed_was_drawn, .. } = self.tournament;
+        let wanted = Manifest::new(plan.clone(), config, shard);
+        Claim::new(folder, wanted, *seed_was_drawn, observer).map(Some).or_kind(ErrorKind::Data)
     }
 }
 

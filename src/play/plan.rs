@@ -5,6 +5,9 @@ use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
+    /// A run folder keeps this as its format.
+    #[serde(skip)]
+    pub edition: Edition,
     pub seed: u64,
     #[serde(rename = "match")]
     pub settings: Match,
@@ -12,6 +15,16 @@ pub(crate) struct Plan {
     /// The agents' names, in the config's order.
     pub agents: Vec<String>,
     pub points: Vec<Point>,
+}
+
+/// The rules of seating and of forfeits. A stored run keeps those that it began with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Edition {
+    /// An unfinished cycle starts with the order listed, and an offender's other seats share in
+    /// its forfeit.
+    First = 1,
+    #[default]
+    Second = 2,
 }
 
 /// The `[match]` table.
@@ -106,6 +119,9 @@ pub(crate) struct Entrant {
     pub spec: Value,
     /// Of the models and scripts that it plays with.
     pub checksums: Vec<String>,
+    /// Those of the checksums that are of what Tournoi made itself, from the rules alone.
+    #[serde(skip)]
+    pub derived: Vec<String>,
 }
 
 /// A value as people read it: strings lose their quotes.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use super::moves::Moves;
+use super::plan::Edition;
 use crate::core::referee::{Outcome, PerSeat};
 
 /// A game's place in the schedule.
@@ -14,7 +15,10 @@ pub(crate) struct GameId {
     /// Among all games of the run, from 1.
     pub number: u64,
     pub table: usize,
-    /// Among the games of its table, from 0.
+    /// How many games of its table come before it.
+    pub ordinal: u64,
+    /// Which of its table's games it is, from 0, which decides its seating and its seeds. This is
+    /// its ordinal, except in a cycle of seatings that the run does not play in one go.
     pub index: u64,
 }
 
@@ -27,9 +31,19 @@ pub(crate) struct Fixture {
     pub seat_seeds: PerSeat<u64>,
     pub chance_seed: u64,
     pub opening_moves: u32,
+    pub edition: Edition,
 }
 
 impl Fixture {
+    /// The result when `offender` forfeits: its agent's seats get nothing, unless it holds all.
+    pub fn outcome_of_forfeit(&self, offender: usize) -> Outcome {
+        let has_rival = self.seats.iter().any(|&agent| agent != self.seats[offender]);
+        Outcome::shared_among(self.seats.len(), |seat| match self.edition {
+            Edition::Second if has_rival => self.seats[seat] != self.seats[offender],
+            _ => seat != offender,
+        })
+    }
+
     pub fn names<'a>(&self, agents: &'a [String]) -> Vec<&'a str> {
         self.seats.iter().map(|&agent| agents[agent].as_str()).collect()
     }

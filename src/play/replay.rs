@@ -102,7 +102,7 @@ impl<'a> Retrace<'a> {
                     self.mover() == Some(forfeit.seat),
                     "the seat that forfeited was not to move"
                 );
-                (Outcome::of_forfeit(forfeit.seat, game.players()), Forfeit::ENDING)
+                (record.fixture.outcome_of_forfeit(forfeit.seat), Forfeit::ENDING)
             }
             None => {
                 ensure!(self.mover().is_none(), "it is not over after its last move");

@@ -136,7 +136,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
     fn finish(self, seats: &mut [Seat<G>], forfeit: Option<Box<Forfeit>>) -> Result<Record, Fault> {
         let Self { game, state, .. } = self;
         let (outcome, ending) = match &forfeit {
-            Some(forfeit) => (Outcome::of_forfeit(forfeit.seat, seats.len()), Forfeit::ENDING),
+            Some(forfeit) => (self.fixture.outcome_of_forfeit(forfeit.seat), Forfeit::ENDING),
             None => (Outcome::of(game, &state)?, game.ending(&state)),
         };
         for seat in &mut *seats {

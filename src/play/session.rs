@@ -188,7 +188,7 @@ impl<G: Game> Session<G> {
         match ask(&mut **agent, Turn::new(&self.game, mover, &view, legal, rng)) {
             Ok(mv) => self.play(mv).map(|()| Some(mv)),
             Err(Fault::Forfeit(text)) => {
-                let outcome = Outcome::of_forfeit(mover, self.seats.len());
+                let outcome = Outcome::shared_among(self.seats.len(), |seat| seat != mover);
                 self.enter(Status::Over { outcome, forfeit: Some(Forfeit::new(mover, &text)) });
                 Ok(None)
             }

@@ -1,9 +1,11 @@
 //! Whether one plan only adds to another.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::play::plan::{Format, Match, Plan};
+use crate::play::plan::{Edition, Format, Match, Plan};
 use crate::setup::registry::{self, Registered};
 use crate::setup::rules::DynGameSpec;
 use crate::spec::DynAgentSpec;
@@ -60,6 +62,29 @@ pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The SVMs that format 1 trained on the spot differed between processors, so none can be made
+/// again. Its runs go on under the stored checksums. Returns the agents that this concerns.
+pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    if old.edition != Edition::First {
+        return names;
+    }
+    for (before, after) in old.points.iter().zip(&mut new.points) {
+        for (name, entrant) in new.agents.iter().zip(&mut after.agents) {
+            let Some(place) = old.agents.iter().position(|other| other == name) else { continue };
+            for (checksum, stored) in
+                entrant.checksums.iter_mut().zip(&before.agents[place].checksums)
+            {
+                if checksum != stored && entrant.derived.contains(checksum) {
+                    checksum.clone_from(stored);
+                    names.insert(name.clone());
+                }
+            }
+        }
+    }
+    names
 }
 
 /// Adds the defaults of keys that the type has gained since the table was stored.

@@ -149,6 +149,11 @@ impl Reader {
         Ok(true)
     }
 
+    pub fn count_lines(mut self) -> Result<u64> {
+        while self.advance()? {}
+        Ok(self.lines)
+    }
+
     /// Checks that the run's last game was the file's last.
     pub fn expect_end(&mut self) -> Result<()> {
         ensure!(

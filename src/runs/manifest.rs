@@ -5,16 +5,17 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::changes::check_extends;
+use super::changes::{check_extends, keep_derived_checksums};
 use super::games::GAMES;
-use crate::play::plan::Plan;
+use crate::play::plan::{Edition, Plan};
 use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
-use crate::util::error::{Error, ErrorKind};
+use crate::util::error::Error;
 use crate::util::files::{self, DAMAGED};
+use crate::util::observer::Observer;
 
 pub(crate) const MANIFEST: &str = "run.json";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = Edition::Second as u32;
 const MAX_MIB: u64 = 256;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,7 +40,10 @@ impl Manifest {
             .into());
         }
         let parse = |text: &str| {
-            let manifest: Self = files::parse_versioned(text, FORMAT)?;
+            let mut manifest: Self = files::parse_versioned(text, FORMAT)?;
+            if manifest.format == Edition::First as u32 {
+                manifest.plan.edition = Edition::First;
+            }
             check_plan(&manifest.plan)
                 .map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
             ensure!(manifest.shard.is_valid() && manifest.earlier.len() <= 10_000, DAMAGED);
@@ -65,37 +69,53 @@ impl Manifest {
         files::write(&folder.join(MANIFEST), serde_json::to_string_pretty(self)? + "\n")
     }
 
-    /// The manifest for playing `plan` in `folder`, which may hold the start of it.
-    pub fn for_run(folder: &Path, plan: &Plan, config: &str, shard: Shard) -> Result<Self> {
-        let mut manifest = Self {
-            format: FORMAT,
+    /// The manifest of a run that is yet to begin.
+    pub fn new(plan: Plan, config: &str, shard: Shard) -> Self {
+        Self {
+            format: plan.edition as u32,
             config: config.into(),
             shard,
             earlier: Vec::new(),
-            plan: plan.clone(),
-        };
-        let Some(stored) = Self::find(folder)? else { return Ok(manifest) };
-
-        let refusal = |why: String| {
-            Error::new(
-                ErrorKind::Conflict,
-                format!("{} holds a different run: {why}", folder.display()),
-            )
-        };
-        ensure!(
-            stored.shard == shard,
-            refusal(format!("it is shard {}, not {shard}", stored.shard))
-        );
-        check_extends(&stored.plan, plan).map_err(|why| {
-            refusal(format!(
-                "{why}. Only raising `games` or adding agents extends a run; use a new folder"
-            ))
-        })?;
-        manifest.earlier = stored.earlier;
-        if Stage::of(&stored.plan) != Stage::of(plan) {
-            manifest.earlier.push(Stage::of(&stored.plan));
+            plan,
         }
-        Ok(manifest)
+    }
+
+    /// This run, going on from `stored` under that one's rules.
+    pub fn extending(mut self, stored: &Self, observer: &dyn Observer) -> Result<Self> {
+        self.format = stored.format;
+        self.plan.edition = stored.plan.edition;
+        let retrained = keep_derived_checksums(&stored.plan, &mut self.plan);
+        check_extends(&stored.plan, &self.plan)?;
+        for name in retrained {
+            observer.warn(&format!(
+                "the model that `{name}` trains on the spot differs slightly from the one that the stored games were played with"
+            ));
+        }
+        self.earlier = stored.earlier.clone();
+        if Stage::of(&stored.plan) != Stage::of(&self.plan) {
+            self.earlier.push(Stage::of(&stored.plan));
+        }
+        Ok(self)
+    }
+
+    /// This run as it was before it was last extended.
+    pub fn before_extension(&self) -> Option<Self> {
+        let mut smaller = self.clone();
+        let stage = smaller.earlier.pop()?;
+        let took_part = |name: &String| stage.agents.contains(name);
+        for point in &mut smaller.plan.points {
+            let mut names = self.plan.agents.iter();
+            point.agents.retain(|_| names.next().is_some_and(took_part));
+        }
+        smaller.plan.agents.retain(took_part);
+        smaller.plan.settings.games = stage.games;
+        check_plan(&smaller.plan).ok()?;
+        Some(smaller)
+    }
+
+    /// How many games the folder holds once it is finished.
+    pub fn games(&self) -> u64 {
+        self.shard.share_of(self.schedule().len())
     }
 
     pub fn schedule(&self) -> Schedule {
@@ -105,12 +125,25 @@ impl Manifest {
     /// Why this run's games should not replace those of `other`.
     pub fn check_supersedes(&self, other: &Self) -> Result<()> {
         ensure!(other.shard == Shard::WHOLE, "it is shard {}", other.shard);
+        self.check_same_rules(other)?;
         check_extends(&other.plan, &self.plan)
+    }
+
+    fn check_same_rules(&self, other: &Self) -> Result<()> {
+        ensure!(
+            self.format == other.format
+                || (self.schedule().suits_any_edition() && other.schedule().suits_any_edition()),
+            "it is of format {}, whose seatings or forfeits differ here from those of format {}; begin all shards with one release",
+            other.format,
+            self.format
+        );
+        Ok(())
     }
 
     /// Why these are not shards of one run.
     pub fn check_same_run(&self, other: &Self) -> Result<()> {
         check_extends(&self.plan, &other.plan)?;
+        self.check_same_rules(other)?;
         ensure!(Stage::of(&self.plan) == Stage::of(&other.plan), "it has more games or agents");
         ensure!(
             self.earlier == other.earlier,

@@ -4,11 +4,13 @@
 //! of counting them, and joining shards of taking turns among them.
 
 mod changes;
+mod claim;
 mod games;
 mod manifest;
 mod shards;
 mod stored_run;
 
+pub(crate) use claim::Claim;
 pub(crate) use games::{GAMES, Reader, Writer};
 pub(crate) use manifest::{MANIFEST, Manifest};
 pub use stored_run::StoredRun;

@@ -19,7 +19,7 @@ const TIMED_ONE_IN: u64 = 101;
 
 pub(crate) struct Programme<'a> {
     pub tournament: &'a Tournament,
-    /// The tournament's, unless a run folder has given it another seed.
+    /// The tournament's, unless a run folder has given it another seed or edition.
     pub plan: &'a Plan,
     pub schedule: Schedule,
     pub keeps_moves: bool,
@@ -71,7 +71,7 @@ impl<'a> Programme<'a> {
         let notes = Notes {
             agents: &self.plan.agents,
             moves: if self.keeps_moves { usize::MAX } else { Results::moves_wanted(id) },
-            time: id.index < TIMED_ONE_IN || id.index.is_multiple_of(TIMED_ONE_IN),
+            time: id.ordinal < TIMED_ONE_IN || id.ordinal.is_multiple_of(TIMED_ONE_IN),
             log_secrets: !self.has_people,
             watcher,
             observer: self.observer,

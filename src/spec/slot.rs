@@ -32,6 +32,8 @@ pub struct Slot<'a> {
 pub(crate) struct Traits {
     /// Of the files that its play depends on.
     pub checksums: Vec<String>,
+    /// Those of the checksums that are of a model trained on the spot.
+    pub derived: Vec<String>,
     pub is_person: bool,
     pub wants_trial: bool,
     /// Whether it is generic, but had to be built for the erased game.
@@ -42,6 +44,7 @@ impl Traits {
     /// Takes on those of an agent that this one wraps.
     pub fn include(&mut self, inner: Self) {
         self.checksums.extend(inner.checksums);
+        self.derived.extend(inner.derived);
         self.is_person |= inner.is_person;
         self.wants_trial |= inner.wants_trial;
         self.is_uncompiled |= inner.is_uncompiled;

@@ -47,7 +47,7 @@ impl<'a> Results<'a> {
 
     /// How many of a game's first moves [`add`](Self::add) looks at.
     pub fn moves_wanted(id: GameId) -> usize {
-        if id.index < tally::COMPARED_GAMES { tally::COMPARED_MOVES } else { 0 }
+        if id.ordinal < tally::COMPARED_GAMES { tally::COMPARED_MOVES } else { 0 }
     }
 
     /// Counts a game, and breaks once the stopping rule is met. Games must come in order.

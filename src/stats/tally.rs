@@ -98,7 +98,7 @@ impl<'a> Tally<'a> {
                 clock: record.clocks.get(seat).copied().unwrap_or_default(),
             });
         }
-        if fixture.id.index < COMPARED_GAMES && record.forfeit.is_none() {
+        if fixture.id.ordinal < COMPARED_GAMES && record.forfeit.is_none() {
             let moves = Vec::from_iter(record.moves.iter().take(COMPARED_MOVES));
             self.compared += 1;
             self.distinct.insert(FxBuildHasher.hash_one(moves));

@@ -8,7 +8,7 @@ use super::{PointSummary, Results};
 use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
 use crate::play::moves::Moves;
-use crate::play::plan::{Match, Plan, Point, Seats};
+use crate::play::plan::{Edition, Match, Plan, Point, Seats};
 use crate::play::record::{Fixture, Record};
 use crate::play::schedule::Schedule;
 
@@ -21,6 +21,7 @@ fn judge(
 ) -> PointSummary {
     let point = Point { params: Vec::new(), game: Value::Null, players, agents: Vec::new() };
     let plan = Plan {
+        edition: Edition::default(),
         seed: 0,
         settings,
         sprt: None,

@@ -34,15 +34,24 @@ pub(crate) fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads JSON whose `format` field must be `format`. That is checked first, since a later format
-/// would otherwise look like damage.
-pub(crate) fn parse_versioned<T: DeserializeOwned>(text: &str, format: u32) -> Result<T> {
+/// A file of a format that this program does not know, which is no sign of damage.
+#[derive(Debug, thiserror::Error)]
+#[error("this Tournoi reads up to format {latest}, not {stored}; a later release wrote the file")]
+pub(crate) struct LaterFormat {
+    latest: u32,
+    stored: u32,
+}
+
+/// Reads JSON whose `format` field is from 1 to `latest`. That is checked first, since a later
+/// format would otherwise look like damage.
+pub(crate) fn parse_versioned<T: DeserializeOwned>(text: &str, latest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
     let stored: Version = serde_json::from_str(text).context(DAMAGED)?;
-    ensure!(stored.format == format, "this Tournoi reads format {format}, not {}", stored.format);
+    ensure!(stored.format <= latest, LaterFormat { latest, stored: stored.format });
+    ensure!(stored.format > 0, DAMAGED);
     serde_json::from_str(text).context(DAMAGED)
 }
 

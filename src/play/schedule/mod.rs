@@ -1,36 +1,29 @@
 //! Which games a plan holds, in which order, and with which seeds.
 
 mod seating;
+mod seeds;
 mod shard;
+mod table;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use siphasher::sip::SipHasher13;
 
 pub(crate) use seating::Seating;
+use seeds::{CHANCE_STREAM, ORDER_STREAM, Seeds};
 pub(crate) use shard::Shard;
+pub(crate) use table::Table;
 
-use crate::play::plan::{Format, Plan, Seats};
+use crate::play::plan::{Edition, Format, Plan};
 use crate::play::record::{Fixture, GameId};
-use crate::util::frozen_json;
-
-/// Some agents who play each other at one point of the sweep.
-pub(crate) struct Table {
-    pub point: usize,
-    /// Places in the config.
-    pub agents: Vec<usize>,
-    pub seating: Seating,
-    seeds: Seeds,
-}
 
 /// The size that a run had before it was extended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Stage {
-    agents: Vec<String>,
-    games: u64,
+    pub agents: Vec<String>,
+    pub games: u64,
 }
 
 impl Stage {
@@ -42,7 +35,7 @@ impl Stage {
 /// Consecutive games of one table.
 struct Stretch {
     table: usize,
-    indices: Range<u64>,
+    ordinals: Range<u64>,
 }
 
 pub(crate) struct Schedule {
@@ -50,25 +43,8 @@ pub(crate) struct Schedule {
     stretches: Vec<Stretch>,
     opening_moves: u32,
     openings: Seeds,
+    edition: Edition,
 }
-
-/// A family of seeds. SipHash keeps a seat's seed from giving away the others.
-#[derive(Clone, Copy)]
-struct Seeds(SipHasher13);
-
-impl Seeds {
-    fn new(run_seed: u64, family: &str) -> Self {
-        let key = SipHasher13::new_with_keys(run_seed, 0).hash(family.as_bytes());
-        Self(SipHasher13::new_with_keys(run_seed, key))
-    }
-
-    fn get(&self, index: u64, stream: u8) -> u64 {
-        self.0.hash(&(index << 8 | u64::from(stream)).to_le_bytes())
-    }
-}
-
-const CHANCE_STREAM: u8 = 255;
-const ORDER_STREAM: u8 = 254;
 
 /// The agents of each table, lazily, as there may be far too many.
 pub(crate) fn groups(
@@ -86,31 +62,28 @@ impl Schedule {
         let settings = &plan.settings;
         let mut tables = Vec::new();
         for (index, point) in plan.points.iter().enumerate() {
-            let params: BTreeMap<_, _> = point.params.iter().cloned().collect();
-            for agents in groups(settings.format, plan.agents.len(), point.players) {
-                // Names, not places, identify a table: adding an agent changes no other game.
-                let names: Vec<_> = agents.iter().map(|&agent| &plan.agents[agent]).collect();
-                let identity = frozen_json::to_string(&frozen_json::sorted(&(&params, &names)));
-                let seeds = Seeds::new(plan.seed, &identity);
-                let seating = Seating {
-                    players: point.players,
-                    members: agents.len(),
-                    filler: names.iter().position(|&name| Some(name) == settings.fill.as_ref()),
-                    rotates: settings.seats == Seats::Rotate,
-                };
-                tables.push(Table { point: index, agents, seating, seeds });
-            }
+            let groups = groups(settings.format, plan.agents.len(), point.players);
+            tables.extend(groups.map(|agents| Table::new(plan, index, agents)));
         }
-        let (mut stretches, mut scheduled) = (Vec::new(), vec![0; tables.len()]);
+        let drawn_start = Seeds::new(plan.seed, "starts").get(0, ORDER_STREAM) >> 32;
+        let mut stretches = Vec::new();
+        let mut scheduled = vec![0; tables.len()];
         for stage in earlier.iter().chain([&Stage::of(plan)]) {
-            let took_part =
-                plan.agents.iter().map(|name| stage.agents.contains(name)).collect_vec();
+            let place = |name| stage.agents.iter().position(|other| other == name);
+            let places = plan.agents.iter().map(place).collect_vec();
             let games = stage.games.min(settings.games);
-            for (index, table) in tables.iter().enumerate() {
-                if scheduled[index] < games && table.agents.iter().all(|&agent| took_part[agent]) {
-                    stretches.push(Stretch { table: index, indices: scheduled[index]..games });
-                    scheduled[index] = games;
+            for (index, table) in tables.iter_mut().enumerate() {
+                let sum_of_places: Option<usize> =
+                    table.agents.iter().map(|&agent| places[agent]).sum();
+                let Some(sum_of_places) = sum_of_places.filter(|_| scheduled[index] < games) else {
+                    continue;
+                };
+                if plan.edition != Edition::First {
+                    // As an agent's rivals go down the list, its seat goes round the table.
+                    table.start.get_or_insert(drawn_start + sum_of_places as u64);
                 }
+                stretches.push(Stretch { table: index, ordinals: scheduled[index]..games });
+                scheduled[index] = games;
             }
         }
         Self {
@@ -118,19 +91,54 @@ impl Schedule {
             tables,
             opening_moves: settings.opening_moves,
             openings: Seeds::new(plan.seed, "openings"),
+            edition: plan.edition,
         }
     }
 
     pub fn len(&self) -> u64 {
-        self.stretches.iter().map(|stretch| stretch.indices.end - stretch.indices.start).sum()
+        self.stretches.iter().map(|stretch| stretch.ordinals.end - stretch.ordinals.start).sum()
     }
 
     pub fn games(&self) -> impl Iterator<Item = GameId> + Send {
-        let games = self
+        let ordinals = self
             .stretches
             .iter()
-            .flat_map(|stretch| stretch.indices.clone().map(|index| (stretch.table, index)));
-        games.zip(1..).map(|((table, index), number)| GameId { number, table, index })
+            .flat_map(|stretch| stretch.ordinals.clone().map(move |ordinal| (stretch, ordinal)));
+        ordinals.zip(1..).map(|((&Stretch { table, ref ordinals }, ordinal), number)| GameId {
+            number,
+            table,
+            ordinal,
+            index: self.tables[table].index(ordinal, ordinals),
+        })
+    }
+
+    /// Whether every edition would seat these games and pay their forfeits alike.
+    pub fn suits_any_edition(&self) -> bool {
+        self.stretches.iter().all(|stretch| {
+            let seating = self.tables[stretch.table].seating;
+            let is_whole = !seating.rotates || stretch.ordinals.end.is_multiple_of(seating.cycle());
+            is_whole && [1, seating.players].contains(&seating.members)
+        })
+    }
+
+    /// If tables of so many `games` give some agent one seat more often than another: the
+    /// number of games that gives each seat its turn there.
+    pub fn unbalanced_round(&self, games: u64) -> Option<u64> {
+        self.tables.chunk_by(|a, b| a.point == b.point).find_map(|tables| {
+            let Seating { players, rotates, .. } = tables[0].seating;
+            let round = tables[0].seating.round();
+            let mut held = BTreeMap::new();
+            for table in tables.iter().filter(|_| rotates) {
+                for ordinal in games - games % round..games {
+                    for (seat, agent) in
+                        table.seats(table.index(ordinal, &(0..games))).into_iter().enumerate()
+                    {
+                        held.entry(agent).or_insert_with(|| vec![0; players])[seat] += 1;
+                    }
+                }
+            }
+            held.values().any(|seats| !seats.iter().all_equal()).then_some(round)
+        })
     }
 
     /// The point of the sweep that a game is played at.
@@ -144,20 +152,20 @@ impl Schedule {
     }
 
     pub fn fixture(&self, id: GameId) -> Fixture {
-        let Table { agents, seating, seeds, .. } = &self.tables[id.table];
-        let cycle = || id.index / seating.cycle();
-        let mut seats = seating.members(id.index, || seeds.get(cycle(), ORDER_STREAM));
-        seats.iter_mut().for_each(|member| *member = agents[*member]);
+        let table = &self.tables[id.table];
+        let seeds = table.seeds;
+        let seats = table.seats(id.index);
         Fixture {
             id,
             seat_seeds: (0..seats.len()).map(|seat| seeds.get(id.index, seat as u8)).collect(),
             seats,
             chance_seed: if self.shares_openings() {
-                self.openings.get(cycle(), CHANCE_STREAM)
+                self.openings.get(id.index / table.seating.cycle(), CHANCE_STREAM)
             } else {
                 seeds.get(id.index, CHANCE_STREAM)
             },
             opening_moves: self.opening_moves,
+            edition: self.edition,
         }
     }
 }

@@ -56,6 +56,20 @@ impl Seating {
         self.round() * self.circles()
     }
 
+    /// The index of a table's `ordinal`-th game, if each cycle begins at the seating that `start`
+    /// picks. Starts that follow each other differ in who has which seat.
+    pub fn index_from(&self, start: u64, ordinal: u64) -> u64 {
+        if !self.rotates {
+            return ordinal;
+        }
+        let deals = self.deals() as u64;
+        let shifts = self.players as u64;
+        let shift = (ordinal / deals + start) % shifts;
+        let deal = (ordinal + start / shifts) % deals;
+        let circle = (ordinal / self.round() + start / self.round()) % self.circles();
+        ordinal - ordinal % self.cycle() + circle * self.round() + shift * deals + deal
+    }
+
     fn circles(&self) -> u64 {
         match self.players {
             _ if !self.rotates => 1,
@@ -138,6 +152,19 @@ mod tests {
         let follows: std::collections::HashMap<(usize, usize), _> =
             (0..3 * seating.cycle()).flat_map(neighbours).counts();
         assert!(follows.iter().all(|(&(a, b), count)| follows[&(b, a)] == *count));
+    }
+
+    #[test]
+    fn a_cycle_holds_the_same_games_from_any_start_and_each_can_be_its_first() {
+        for (players, members) in [(2, 2), (3, 2), (4, 4), (5, 3), (7, 4)] {
+            let seating = rotating(players, members);
+            let cycle = seating.cycle();
+            for start in 0..cycle {
+                let second = (cycle..2 * cycle).map(|ordinal| seating.index_from(start, ordinal));
+                assert!(second.sorted().eq(cycle..2 * cycle));
+            }
+            assert!((0..cycle).map(|start| seating.index_from(start, 0)).all_unique());
+        }
     }
 
     #[test]

@@ -51,7 +51,7 @@ impl<'a> Gallery<'a> {
     pub fn shows(&self, id: GameId) -> bool {
         let tables = self.schedule.tables.len();
         id.table.is_multiple_of(tables.div_ceil(MAX_GAMES))
-            && id.index < (MAX_GAMES / tables).max(1) as u64
+            && id.ordinal < (MAX_GAMES / tables).max(1) as u64
     }
 
     pub fn add(&mut self, record: &Record) {

@@ -20,7 +20,7 @@ use super::rules::Rules;
 use super::tournament::{Entry, Tournament, Venue};
 use super::wrapping;
 use crate::core::game::Game;
-use crate::play::plan::{Entrant, Plan, Point};
+use crate::play::plan::{Edition, Entrant, Plan, Point};
 use crate::spec::{Context, DynAgentSpec, Offer, Slot};
 use crate::util::error::SpecError;
 use crate::util::observer::check_cancelled;
@@ -59,7 +59,14 @@ pub(super) fn prepare(
         venues.push(venue);
     }
     let Sections { seed, settings, names, sprt, .. } = sections;
-    let plan = Plan { seed: seed.unwrap_or_else(draw_seed), settings, sprt, agents: names, points };
+    let plan = Plan {
+        edition: Edition::default(),
+        seed: seed.unwrap_or_else(draw_seed),
+        settings,
+        sprt,
+        agents: names,
+        points,
+    };
     limits::check_shape(&plan)?;
     let tournament = Tournament::new(plan, venues, seed.is_none());
     for name in tournament.agents_where(|traits| traits.is_uncompiled) {
@@ -93,7 +100,11 @@ impl Preparer<'_> {
         for index in 0..self.sections.agents.len() {
             let mut slot = rules.slot(&game, self.context);
             let (spec, offer) = self.agent(index, swept, &mut slot)?;
-            entrants.push(Entrant { spec, checksums: slot.traits.checksums.clone() });
+            entrants.push(Entrant {
+                spec,
+                checksums: slot.traits.checksums.clone(),
+                derived: slot.traits.derived.clone(),
+            });
             entries.push(Entry { offer, traits: slot.traits });
         }
         let params =

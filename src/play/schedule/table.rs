@@ -1,0 +1,60 @@
+//! One table of a run.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::Seating;
+use super::seeds::{ORDER_STREAM, Seeds};
+use crate::core::referee::PerSeat;
+use crate::play::plan::{Plan, Seats};
+use crate::util::frozen_json;
+
+/// Some agents who play each other at one point of the sweep.
+pub(crate) struct Table {
+    pub point: usize,
+    /// Places in the config.
+    pub agents: Vec<usize>,
+    pub seating: Seating,
+    pub(super) seeds: Seeds,
+    /// Picks the seating that an unfinished cycle begins with. Without it, that is the first.
+    pub(super) start: Option<u64>,
+}
+
+impl Table {
+    /// The index of the `ordinal`-th game, when those of `stretch` are played in one go.
+    pub(super) fn index(&self, ordinal: u64, stretch: &Range<u64>) -> u64 {
+        let cycle = self.seating.cycle();
+        let first = ordinal - ordinal % cycle;
+        match self.start {
+            Some(start) if first < stretch.start || first + cycle > stretch.end => {
+                self.seating.index_from(start, ordinal)
+            }
+            _ => ordinal,
+        }
+    }
+
+    /// The agent at each seat of a game.
+    pub(super) fn seats(&self, index: u64) -> PerSeat<usize> {
+        let cycle_seed = || self.seeds.get(index / self.seating.cycle(), ORDER_STREAM);
+        let mut seats = self.seating.members(index, cycle_seed);
+        seats.iter_mut().for_each(|member| *member = self.agents[*member]);
+        seats
+    }
+
+    pub(super) fn new(plan: &Plan, point: usize, agents: Vec<usize>) -> Self {
+        let params: BTreeMap<_, _> = plan.points[point].params.iter().cloned().collect();
+        // Names, not places, identify a table: adding an agent changes no other table's seeds.
+        let names = agents.iter().map(|&agent| &plan.agents[agent]).collect_vec();
+        let seeds =
+            Seeds::new(plan.seed, &frozen_json::to_string(&frozen_json::sorted(&(params, &names))));
+        let seating = Seating {
+            players: plan.points[point].players,
+            members: agents.len(),
+            filler: names.iter().position(|&name| Some(name) == plan.settings.fill.as_ref()),
+            rotates: plan.settings.seats == Seats::Rotate,
+        };
+        Self { point, agents, seating, seeds, start: None }
+    }
+}
