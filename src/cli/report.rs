@@ -48,8 +48,8 @@ pub fn present(Conclusion { summary, page }: Conclusion, json: bool) -> Result<(
     if let Some(timing) = tables::timing(&summary) {
         note(&timing);
     }
-    for warning in summary.warnings() {
-        warn(&warning);
+    for warning in &summary.warnings {
+        warn(warning);
     }
     if let Some(page) = page {
         note(&format!("The report is {}.", page.display()));

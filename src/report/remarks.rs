@@ -2,12 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::play::plan::{Format, Seats, show_value};
+use crate::play::plan::{Format, Sprt};
 use crate::stats::{PointSummary, Summary, Verdict};
 use crate::util::text::{count, percent};
-
-/// The most tables that are named in warnings.
-const MAX_WARNINGS: usize = 5;
 
 /// The game, the format, the number of games and the seed.
 pub(crate) fn headline(summary: &Summary) -> String {
@@ -21,11 +18,6 @@ pub(crate) fn headline(summary: &Summary) -> String {
         Format::Gauntlet => "gauntlet",
     };
     format!("{}, {format}, {games}, seed {}", background.game, summary.seed)
-}
-
-/// A point's swept values, as in `game.players = 3`.
-pub(crate) fn params(point: &PointSummary) -> String {
-    point.params.iter().map(|(key, value)| format!("{key} = {}", show_value(value))).join(", ")
 }
 
 /// For each agent and the next, whether the gap between them is real.
@@ -50,57 +42,40 @@ pub(crate) fn sprt(summary: &Summary) -> Option<String> {
         Some(background) => background.agents.iter().map(String::as_str).collect_tuple()?,
         None => ("the first agent", "the second"),
     };
-    let (elo0, elo1) = (test.settings.elo0, test.settings.elo1);
+    let Sprt { elo0, elo1, alpha, beta } = test.settings;
+    let claim = |bound, is_above| claim(first, second, bound, is_above);
     let verdict = match test.verdict {
-        Verdict::H1 => {
-            format!("H1 accepted: {first} leads {second} by {elo1} Elo rather than {elo0}")
+        Verdict::H1 => format!("H1 accepted: {}.\n{}", claim(elo0, true), risk(alpha)),
+        Verdict::H0 => format!("H0 accepted: {}.\n{}", claim(elo1, false), risk(beta)),
+        Verdict::Undecided => {
+            "undecided: nothing has been shown yet; raise `games` to go on.".into()
         }
-        Verdict::H0 => {
-            format!("H0 accepted: {first} leads {second} by {elo0} Elo rather than {elo1}")
-        }
-        Verdict::Undecided => "undecided; raise `games` to go on".into(),
     };
     Some(format!(
-        "SPRT {verdict} (LLR {:.2}, bounds {:.2} and {:.2}).",
+        "SPRT {verdict}\nH0 is a lead of {elo0} and H1 of {elo1} logistic Elo; LLR {:.2}, bounds {:.2} and {:.2}.",
         test.llr, test.lower, test.upper
     ))
 }
 
-impl Summary {
-    /// Reasons to trust the intervals less, each as a sentence.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.points.iter().flat_map(repetitions).collect_vec();
-        if warnings.len() > MAX_WARNINGS {
-            let more = count((warnings.len() - MAX_WARNINGS) as u64, "more table");
-            warnings.truncate(MAX_WARNINGS);
-            warnings.push(format!("the same holds for {more}"));
-        }
-        if let Some(games) = self.unplayed {
-            warnings.push(format!("these results lack {} of the run", count(games, "game")));
-        }
-        if let Some(run) = &self.background
-            && run.seats == Seats::Fixed
-            && run.format != Format::Single
-            && run.agents.len() > 1
-        {
-            warnings.push(
-                "seats are fixed, so scores and ratings include each seat's advantage".into(),
-            );
-        }
-        warnings
+/// That the first agent's lead is above `bound`, or below it.
+fn claim(first: &str, second: &str, bound: f64, is_above: bool) -> String {
+    let [side, other_side] = if is_above { ["stronger", "weaker"] } else { ["weaker", "stronger"] };
+    let size = bound.abs();
+    if bound == 0.0 {
+        format!("{first} is {side} than {second}")
+    } else if (bound > 0.0) == is_above {
+        format!("{first} is {side} than {second} by more than {size} logistic Elo")
+    } else {
+        format!(
+            "{first} is not {size} or more logistic Elo {other_side} than {second}, and may be {side}"
+        )
     }
 }
 
-fn repetitions(point: &PointSummary) -> impl Iterator<Item = String> {
-    let place =
-        if point.params.is_empty() { String::new() } else { format!(" at {}", params(point)) };
-    point.repetitions.iter().map(move |repeat| {
-        format!(
-            "{}{place} repeat the same games ({} distinct in the first {}), so the intervals are \
-             too narrow; set or raise `match.opening_moves`",
-            repeat.agents.join(" and "),
-            repeat.distinct,
-            repeat.games,
-        )
-    })
+fn risk(chance: f64) -> String {
+    format!(
+        "If that were false, the risk of this verdict would be at most {}%. \
+         The test does not measure the gap; the standings do.",
+        (chance * 1e11).round() / 1e9
+    )
 }

@@ -11,6 +11,11 @@ fn as_text(text: &str) -> String {
     if looks_like_formula { format!("'{text}") } else { text.into() }
 }
 
+/// What has not been played leaves its cell empty.
+fn number(value: f64, decimals: usize) -> String {
+    if value.is_nan() { String::new() } else { format!("{value:.decimals$}") }
+}
+
 pub(crate) fn standings(summary: &Summary) -> Result<Vec<u8>> {
     const COLUMNS: [&str; 13] = [
         "name",
@@ -37,9 +42,9 @@ pub(crate) fn standings(summary: &Summary) -> Result<Vec<u8>> {
             let counts = [agent.games, agent.wins, agent.draws, agent.losses, agent.forfeits]
                 .map(|count| count.to_string());
             let scores =
-                [agent.score, agent.score_low, agent.score_high].map(|score| format!("{score:.6}"));
+                [agent.score, agent.score_low, agent.score_high].map(|score| number(score, 6));
             let rest = [agent.elo, agent.elo_low, agent.elo_high, point.mean_length]
-                .map(|number| format!("{number:.2}"));
+                .map(|figure| number(figure, 2));
             let texts = point.params.values().map(param).chain([as_text(&agent.name)]);
             csv.write_record(texts.chain(counts).chain(scores).chain(rest))?;
         }

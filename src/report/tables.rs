@@ -46,14 +46,22 @@ fn standing_cells(standing: &Standing, forfeits: bool) -> Vec<String> {
         elo(standing.elo),
         format!("±{:.0}", standing.elo_high - standing.elo),
     ];
+    let estimates = if standing.games == 0 { ["-"; 4].map(String::from) } else { estimates };
     std::iter::once(standing.name.clone()).chain(counts).chain(estimates).collect()
 }
 
-fn one_point(point: &PointSummary) -> [String; 4] {
+fn rank_of(standing: &Standing, rank: usize) -> String {
+    if standing.games == 0 { "-".into() } else { rank.to_string() }
+}
+
+fn one_point(point: &PointSummary) -> Vec<String> {
+    if point.games == 0 {
+        return vec!["No game has been played.".into()];
+    }
     let forfeits = has_forfeits(point);
     let ranked = point.standings.iter().zip(1..);
     let rows = ranked.map(|(standing, rank)| {
-        [vec![format!("{rank}")], standing_cells(standing, forfeits)].concat()
+        [vec![rank_of(standing, rank)], standing_cells(standing, forfeits)].concat()
     });
     let standings = grid(std::iter::once("#").chain(standing_header(forfeits)), &[1], rows);
 
@@ -63,17 +71,17 @@ fn one_point(point: &PointSummary) -> [String; 4] {
         point.mean_length,
         count(point.draws, "draw")
     );
-    [standings, printable(&remarks::gaps(point).join("\n")), matrix(point), totals]
+    vec![standings, printable(&remarks::gaps(point).join("\n")), matrix(point), totals]
 }
 
 fn seat_line(point: &PointSummary, seat: usize) -> String {
     let wins = format!("  seat {}: {}", seat + 1, thousands(point.seat_wins[seat]));
     let Some(rate) = point.seat_rates.get(seat) else { return wins };
-    format!("{wins} ({}, {:.1}–{})", percent(rate.mean), 100.0 * rate.low(), percent(rate.high()))
+    format!("{wins} ({}, {:.1}–{})", percent(rate.mean), 100.0 * rate.low, percent(rate.high))
 }
 
 fn matrix(point: &PointSummary) -> String {
-    let agents = point.standings.len();
+    let agents = point.standings.iter().filter(|standing| standing.games > 0).count();
     if !(2..=MAX_MATRIX).contains(&agents) {
         return String::new();
     }
@@ -82,13 +90,17 @@ fn matrix(point: &PointSummary) -> String {
     let row = |((standing, shares), rank): ((&Standing, &Vec<_>), usize)| {
         [rank.to_string(), standing.name.clone()]
             .into_iter()
-            .chain(shares.iter().map(cell))
+            .chain(shares.iter().take(agents).map(cell))
             .collect()
     };
     let header = ["#".into(), "head to head, %".into()]
         .into_iter()
         .chain((1..=agents).map(|rank| rank.to_string()));
-    grid::<String>(header, &[1], point.standings.iter().zip(&point.head_to_head).zip(1..).map(row))
+    grid::<String>(
+        header,
+        &[1],
+        point.standings.iter().zip(&point.head_to_head).zip(1..=agents).map(row),
+    )
 }
 
 fn sweep(summary: &Summary) -> [String; 2] {
@@ -113,7 +125,7 @@ fn sweep(summary: &Summary) -> [String; 2] {
             row.extend(standing_cells(standing, forfeits));
             row[keys.len()] +=
                 if point.gaps.get(rank).is_some_and(|gap| gap.too_close) { " ~" } else { "" };
-            if rank == 0 {
+            if rank == 0 && point.games > 0 {
                 let seats = point.seat_wins.iter().copied().map(thousands).join(" / ");
                 row.extend([format!("{:.2}", point.mean_length), seats]);
             }

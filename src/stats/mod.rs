@@ -1,34 +1,42 @@
 //! From game records to scores, ratings and how sure they are.
 
-mod clusters;
+mod field;
 mod interval;
+mod openings;
 mod point;
 mod rating;
+mod repetition;
+mod spread;
 mod sprt;
 mod summary;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::ops::ControlFlow;
 
-use itertools::Itertools;
+use itertools::izip;
 
 pub use sprt::{SprtReport, Verdict};
 use summary::Background;
+pub(crate) use summary::label;
 pub use summary::{Gap, PointSummary, Standing, Summary};
 
 use crate::play::plan::{Plan, Seats};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Schedule;
+use openings::Openings;
 use sprt::SequentialTest;
 use tally::Tally;
 
 /// The running totals of a run. Their size does not depend on the number of games.
 pub(crate) struct Results<'a> {
     plan: &'a Plan,
-    scheduled: u64,
+    schedule: &'a Schedule,
     tallies: Vec<Tally<'a>>,
+    /// For each point.
+    openings: Vec<Openings>,
     test: Option<SequentialTest>,
 }
 
@@ -37,7 +45,8 @@ impl<'a> Results<'a> {
         let tally = |table| Tally::new(table, schedule.shares_openings());
         Self {
             plan,
-            scheduled: schedule.len(),
+            schedule,
+            openings: plan.points.iter().map(|_| Openings::default()).collect(),
             tallies: schedule.tables.iter().map(tally).collect(),
             test: plan
                 .sprt
@@ -47,12 +56,17 @@ impl<'a> Results<'a> {
 
     /// How many of a game's first moves [`add`](Self::add) looks at.
     pub fn moves_wanted(id: GameId) -> usize {
-        if id.ordinal < tally::COMPARED_GAMES { tally::COMPARED_MOVES } else { 0 }
+        if id.ordinal < repetition::COMPARED_GAMES { repetition::COMPARED_MOVES } else { 0 }
     }
 
     /// Counts a game, and breaks once the stopping rule is met. Games must come in order.
     pub fn add(&mut self, record: &Record) -> ControlFlow<()> {
-        self.tallies[record.fixture.id.table].add(record);
+        let id = record.fixture.id;
+        let table = &self.schedule.tables[id.table];
+        self.tallies[id.table].add(record);
+        if self.schedule.shares_openings() {
+            self.openings[table.point].add(id.index / table.seating.cycle(), record);
+        }
         if let Some(test) = &mut self.test {
             test.add(record.outcome.payoffs[usize::from(record.fixture.seats[0] != 0)]);
         }
@@ -67,16 +81,22 @@ impl<'a> Results<'a> {
         self.test.as_ref().is_some_and(|test| test.verdict() != Verdict::Undecided)
     }
 
+    fn unplayed(&self) -> Option<u64> {
+        Some(self.schedule.len() - self.games()).filter(|&games| games > 0 && !self.is_decided())
+    }
+
     pub fn summary(&self) -> Summary {
         let by_point = self.tallies.chunk_by(|a, b| a.table.point == b.table.point);
-        let point = |(point, tallies)| point::summarize(&self.plan.agents, point, tallies);
+        let point = |(point, tallies, openings)| {
+            point::summarize(&self.plan.agents, point, tallies, openings)
+        };
         Summary {
             format: summary::FORMAT,
             seed: self.plan.seed,
-            unplayed: Some(self.scheduled - self.games())
-                .filter(|&games| games > 0 && !self.is_decided()),
-            points: self.plan.points.iter().zip(by_point).map(point).collect_vec(),
+            unplayed: self.unplayed(),
+            points: izip!(&self.plan.points, by_point, &self.openings).map(point).collect(),
             sprt: self.test.as_ref().map(SequentialTest::report),
+            warnings: self.warnings(),
             background: Some(Background::of(self.plan)),
         }
     }

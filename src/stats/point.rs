@@ -2,16 +2,27 @@
 
 use itertools::Itertools;
 
-use super::interval::{Estimate, Z95, elo_of, normal_cdf};
+use super::field::{Career, careers};
+use super::interval::{ELO_PER_LOGIT, Estimate, Tosses, Z95, elo_of, normal_cdf, score_of};
+use super::openings::Openings;
 use super::rating::Ratings;
-use super::summary::{Gap, PointSummary, Repetition, Standing};
-use super::tally::{Counts, Tally};
+use super::summary::{Gap, PointSummary, Standing};
+use super::tally::Tally;
 use crate::play::plan::Point;
 
+/// When the weaker of two has won this many tosses, the normal curve fits their gap.
+const MANY_UPSETS: f64 = 30.0;
+
 /// `names` are those of all agents, and `tallies` those of this point's tables.
-pub fn summarize(names: &[String], point: &Point, tallies: &[Tally]) -> PointSummary {
-    let field = Field::new(names, point.players, tallies);
+pub fn summarize(
+    names: &[String],
+    point: &Point,
+    tallies: &[Tally],
+    openings: &Openings,
+) -> PointSummary {
+    let field = Field::new(names, point.players, tallies, openings);
     let ranking = field.ranking();
+    let ranked = ranking.iter().filter(|&&agent| field.careers[agent].has_played());
     let shares = head_to_head(names.len(), tallies);
     let games: u64 = tallies.iter().map(|tally| tally.games).sum();
     let length: u64 = tallies.iter().map(|tally| tally.length).sum();
@@ -22,23 +33,15 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[Tally]) -> PointSum
         params: point.params.iter().cloned().collect(),
         games,
         draws: games.saturating_sub(seat_wins.iter().sum()),
-        mean_length: length as f64 / games.max(1) as f64,
-        seat_rates: seat_wins
-            .iter()
-            .map(|&wins| seat_rate(wins, games, tallies[0].dependent))
-            .collect(),
+        mean_length: length as f64 / games as f64,
+        seat_rates: seat_rates(&seat_wins, games, tallies[0].together),
         seat_wins,
         standings: ranking.iter().map(|&agent| field.standing(agent)).collect(),
         head_to_head: ranking
             .iter()
             .map(|&row| ranking.iter().map(|&column| shares[row][column]).collect())
             .collect(),
-        gaps: ranking
-            .iter()
-            .tuple_windows()
-            .map(|(&ahead, &behind)| field.gap(ahead, behind))
-            .collect(),
-        repetitions: tallies.iter().filter_map(|tally| repetition(names, tally)).collect(),
+        gaps: ranked.tuple_windows().map(|(&ahead, &behind)| field.gap(ahead, behind)).collect(),
     }
 }
 
@@ -46,35 +49,38 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[Tally]) -> PointSum
 struct Field<'a> {
     names: &'a [String],
     players: usize,
-    counts: Vec<Counts>,
+    careers: Vec<Career>,
     scores: Vec<Estimate>,
     ratings: Ratings,
 }
 
 impl<'a> Field<'a> {
-    fn new(names: &'a [String], players: usize, tallies: &[Tally]) -> Self {
-        let mut counts = vec![Counts::default(); names.len()];
-        for tally in tallies {
-            for (&agent, at_table) in tally.table.agents.iter().zip(&tally.members) {
-                counts[agent].add(at_table);
-            }
+    fn new(names: &'a [String], players: usize, tallies: &[Tally], openings: &Openings) -> Self {
+        let careers = careers(names.len(), tallies, openings);
+        let mut scores = careers.iter().map(Career::score).collect_vec();
+        // An agent that holds every seat gets the whole of every game.
+        if let [alone] = &mut scores[..] {
+            *alone = Estimate::exactly(alone.mean);
         }
-        let scores = scores(&counts, tallies);
-        Self { names, players, counts, scores, ratings: Ratings::fit(names.len(), tallies) }
+        Self { names, players, scores, ratings: Ratings::fit(&careers, tallies), careers }
     }
 
-    /// By rating, then by score, then as listed.
+    /// By rating, then by score, then as listed. Those who have not played come last.
     fn ranking(&self) -> Vec<usize> {
-        let merit = |agent: usize| (tidy(self.ratings.elo[agent]), self.scores[agent].mean);
+        let merit = |agent: usize| {
+            self.careers[agent]
+                .has_played()
+                .then(|| (tidy(self.ratings.elo[agent]), self.scores[agent].mean))
+        };
         let mut ranking: Vec<_> = (0..self.names.len()).collect();
         ranking.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).unwrap_or(a.cmp(&b)));
         ranking
     }
 
     fn standing(&self, agent: usize) -> Standing {
-        let counts = &self.counts[agent];
+        let counts = &self.careers[agent].counts;
         let score = self.scores[agent];
-        let elo = self.ratings.elo[agent];
+        let elo = if self.careers[agent].has_played() { self.ratings.elo[agent] } else { f64::NAN };
         let margin = Z95 * self.ratings.error(agent);
         Standing {
             name: self.names[agent].clone(),
@@ -84,8 +90,8 @@ impl<'a> Field<'a> {
             losses: counts.losses,
             forfeits: counts.forfeits,
             score: score.mean,
-            score_low: score.low(),
-            score_high: score.high(),
+            score_low: score.low,
+            score_high: score.high,
             elo: tidy(elo),
             elo_low: tidy(elo - margin),
             elo_high: tidy(elo + margin),
@@ -95,18 +101,26 @@ impl<'a> Field<'a> {
 
     fn gap(&self, ahead: usize, behind: usize) -> Gap {
         let elo = self.ratings.elo[ahead] - self.ratings.elo[behind];
-        let score = self.scores[ahead];
-        let is_duel = self.names.len() == 2 && self.players == 2;
-        let margin;
-        let standard_errors;
-        if is_duel && score.low() > 0.0 && score.high() < 1.0 {
+        let error = self.ratings.error_of_difference(ahead, behind);
+        // The duel of coin tosses that would give this gap and this error.
+        let share = score_of(elo);
+        let logit_error = error / ELO_PER_LOGIT;
+        let duel =
+            Tosses { share, count: 1.0 / (logit_error * logit_error * share * (1.0 - share)) };
+
+        let mut margin = Z95 * error;
+        let mut standard_errors = elo / error;
+        if duel.count * (1.0 - share) < MANY_UPSETS {
+            standard_errors = duel.lead_over(0.5);
+            // Near a clean sweep the interval is lopsided, and the side that matters is towards 0.
+            if duel.low() > 0.2 {
+                margin = elo - elo_of(duel.low());
+            }
+        } else if self.names.len() == 2 && self.players == 2 {
             // A plain duel gets the interval of its score, as chess testers quote it.
-            margin = (elo_of(score.high()) - elo_of(score.low())) / 2.0;
-            standard_errors = (score.mean - 0.5) / score.error;
-        } else {
-            let error = self.ratings.error_of_difference(ahead, behind);
-            margin = Z95 * error;
-            standard_errors = elo / error;
+            let reach = Z95 * duel.standard_error();
+            margin = (elo_of(share + reach) - elo_of(share - reach)) / 2.0;
+            standard_errors = (share - 0.5) / duel.standard_error();
         }
         Gap {
             ahead: self.names[ahead].clone(),
@@ -124,45 +138,14 @@ fn tidy(elo: f64) -> f64 {
     (elo * 1e4).round() / 1e4 + 0.0
 }
 
-fn scores(counts: &[Counts], tallies: &[Tally]) -> Vec<Estimate> {
-    let mut totals = vec![0.0; counts.len()];
-    for tally in tallies {
-        let deals = tally.deals();
-        for (member, &agent) in tally.table.agents.iter().enumerate() {
-            totals[agent] += deals.iter().map(|deal| deal.paid[member]).sum::<f64>();
-        }
-    }
-    let mean = |agent: usize| totals[agent] / counts[agent].games().max(1) as f64;
-
-    let mut variances = vec![0.0; counts.len()];
-    for tally in tallies {
-        let agents = &tally.table.agents;
-        let deals = tally.deals();
-        let covariance =
-            tally.covariance(|deal, member| deals[deal].held[member] * mean(agents[member]));
-        for (member, &agent) in agents.iter().enumerate() {
-            variances[agent] += covariance[(member, member)];
-        }
-    }
-    let dependent = tallies[0].dependent;
-    (0..counts.len())
-        .map(|agent| {
-            Estimate::new(totals[agent], counts[agent].games() as f64, variances[agent], dependent)
-        })
-        .collect()
-}
-
 /// Games that share an opening tend to be won from the same seat, so this assumes the worst.
-fn seat_rate(wins: u64, games: u64, dependent: f64) -> Estimate {
-    let wins = wins as f64;
+fn seat_rates(wins: &[u64], games: u64, together: f64) -> Vec<Estimate> {
+    if games == 0 {
+        return Vec::new();
+    }
     let games = games as f64;
-    Estimate::new(wins, games, dependent * wins * (1.0 - wins / games), dependent)
-}
-
-fn repetition(names: &[String], tally: &Tally) -> Option<Repetition> {
-    let (distinct, games) = tally.repetition()?;
-    let agents = tally.table.agents.iter().map(|&agent| names[agent].clone()).collect();
-    Some(Repetition { agents, distinct, games })
+    let rate = |share| Estimate::new(share, Tosses { share, count: games / together }, 1.0..=1.0);
+    wins.iter().map(|&wins| rate(wins as f64 / games)).collect()
 }
 
 fn head_to_head(agents: usize, tallies: &[Tally]) -> Vec<Vec<Option<f64>>> {

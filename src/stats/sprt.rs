@@ -1,5 +1,7 @@
 //! The sequential probability ratio test between two agents.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::interval::score_of;
@@ -8,14 +10,17 @@ use crate::play::plan::Sprt;
 /// What an outcome that has not occurred counts as, so that any mean stays possible.
 const EMPTY_BIN: f64 = 0.001;
 
+/// Scores are counted in steps of this size. One between two steps is shared between them.
+const STEPS: usize = 200;
+
 /// What a sequential test concluded about the first agent's lead over the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// `elo0` fits the games better than `elo1`.
+    /// The lead is below `elo1`, by however much.
     H0,
-    /// `elo1` fits them better.
+    /// The lead is above `elo0`, by however much.
     H1,
     /// The games ran out first.
     Undecided,
@@ -28,6 +33,8 @@ pub struct SprtReport {
     /// The hypotheses and the risks.
     #[serde(flatten)]
     pub settings: Sprt,
+    #[serde(default)]
+    scale: Scale,
     /// The log-likelihood ratio of H1 to H0.
     pub llr: f64,
     /// The ratio at which H0 is accepted.
@@ -38,30 +45,55 @@ pub struct SprtReport {
     pub verdict: Verdict,
 }
 
+/// Other testers quote normalized Elo, whose bounds mean something else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Scale {
+    #[default]
+    Logistic,
+}
+
 pub struct SequentialTest {
     settings: Sprt,
-    /// How often the first agent scored each number of half points, in a game or a pair.
-    bins: Vec<f64>,
-    /// The half points from the first game of a pair.
-    pending: Option<usize>,
+    /// The games that are scored together: two, where seats are swapped.
+    group: usize,
+    /// How often the first agent's mean in a group fell on each step.
+    bins: BTreeMap<usize, f64>,
+    /// Its payoffs in the group that is being played.
+    pending: Vec<f64>,
     llr: f64,
 }
 
 impl SequentialTest {
     pub fn new(settings: Sprt, in_pairs: bool) -> Self {
-        Self { settings, bins: vec![0.0; if in_pairs { 5 } else { 3 }], pending: None, llr: 0.0 }
+        let group = if in_pairs { 2 } else { 1 };
+        let half_points = (0..=STEPS).step_by(STEPS / (2 * group));
+        Self {
+            settings,
+            group,
+            bins: half_points.map(|step| (step, 0.0)).collect(),
+            pending: Vec::new(),
+            llr: 0.0,
+        }
     }
 
     /// Counts the first agent's payoff from the next game.
     pub fn add(&mut self, payoff: f64) {
-        let half_points = usize::from(payoff > 0.0) + usize::from(payoff >= 1.0);
-        match self.pending.take() {
-            None if self.bins.len() == 5 => self.pending = Some(half_points),
-            first => {
-                self.bins[first.unwrap_or(0) + half_points] += 1.0;
-                self.llr = log_likelihood_ratio(&self.bins, self.settings.elo0, self.settings.elo1);
-            }
+        self.pending.push(payoff);
+        if self.pending.len() < self.group {
+            return;
         }
+        let steps = self.pending.drain(..).sum::<f64>() / self.group as f64 * STEPS as f64;
+        *self.bins.entry(steps as usize).or_default() += 1.0 - steps.fract();
+        if steps.fract() > 0.0 {
+            *self.bins.entry(steps as usize + 1).or_default() += steps.fract();
+        }
+        let bins: Vec<_> = self
+            .bins
+            .iter()
+            .map(|(&step, &count)| Bin { score: step as f64 / STEPS as f64, count })
+            .collect();
+        self.llr = log_likelihood_ratio(&bins, self.settings.elo0, self.settings.elo1);
     }
 
     fn bounds(&self) -> (f64, f64) {
@@ -79,23 +111,34 @@ impl SequentialTest {
 
     pub fn report(&self) -> SprtReport {
         let (lower, upper) = self.bounds();
-        SprtReport { settings: self.settings, llr: self.llr, lower, upper, verdict: self.verdict() }
+        SprtReport {
+            settings: self.settings,
+            scale: Scale::Logistic,
+            llr: self.llr,
+            lower,
+            upper,
+            verdict: self.verdict(),
+        }
     }
 }
 
+/// How often a score occurred.
+pub struct Bin {
+    pub score: f64,
+    pub count: f64,
+}
+
 /// Compares the likeliest distributions over `bins` whose means are those of `elo1` and `elo0`.
-pub fn log_likelihood_ratio(bins: &[f64], elo0: f64, elo1: f64) -> f64 {
+pub fn log_likelihood_ratio(bins: &[Bin], elo0: f64, elo1: f64) -> f64 {
     best_log_likelihood(bins, score_of(elo1)) - best_log_likelihood(bins, score_of(elo0))
 }
 
 /// Up to a constant. The likeliest distribution with a given mean gives each bin its observed
 /// share divided by 1 + t (score - mean), for the one t that makes these add up to 1.
-fn best_log_likelihood(bins: &[f64], mean: f64) -> f64 {
-    let top = (bins.len() - 1) as f64;
-    let terms = || {
-        bins.iter().enumerate().map(|(bin, count)| (count.max(EMPTY_BIN), bin as f64 / top - mean))
-    };
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+fn best_log_likelihood(bins: &[Bin], mean: f64) -> f64 {
+    let terms = || bins.iter().map(|bin| (bin.count.max(EMPTY_BIN), bin.score - mean));
+    let mut low = -1.0 / (1.0 - mean);
+    let mut high = 1.0 / mean;
     for _ in 0..50 {
         let t = f64::midpoint(low, high);
         let excess: f64 = terms().map(|(count, offset)| count * offset / (1.0 + t * offset)).sum();

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::interval::Estimate;
 use super::sprt::SprtReport;
-use crate::play::plan::{Format, Plan, Seats, show_spec};
+use crate::play::plan::{Format, Plan, Point, show_spec, show_value};
 
 pub const FORMAT: u32 = 1;
 
@@ -40,6 +41,9 @@ pub struct Summary {
     /// The state of the sequential test, if the run has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtReport>,
+    /// Reasons to trust the figures less, each as a sentence.
+    #[serde(default)]
+    pub warnings: Vec<String>,
     #[serde(skip)]
     pub(crate) background: Option<Background>,
 }
@@ -47,10 +51,9 @@ pub struct Summary {
 /// What a printed summary says of the run, beyond the JSON.
 #[derive(Clone, Debug)]
 pub(crate) struct Background {
-    /// As the command line writes it, without the swept keys.
+    /// As the command line writes it, without the swept keys. A sweep may have several.
     pub game: String,
     pub format: Format,
-    pub seats: Seats,
     /// In the config's order, as are the swept keys.
     pub agents: Vec<String>,
     pub swept_keys: Vec<String>,
@@ -60,14 +63,17 @@ impl Background {
     pub fn of(plan: &Plan) -> Self {
         let first = &plan.points[0];
         let swept_keys: Vec<_> = first.params.iter().map(|(key, _)| key.clone()).collect();
-        let mut game = first.game.clone();
-        if let Some(keys) = game.as_object_mut() {
-            keys.retain(|key, _| key == "type" || !swept_keys.contains(&format!("game.{key}")));
-        }
+        let name = |point: &Point| {
+            let mut game = point.game.clone();
+            if let Some(keys) = game.as_object_mut() {
+                keys.retain(|key, _| key == "type" || !swept_keys.contains(&format!("game.{key}")));
+            }
+            show_spec(&game)
+        };
+        let games = plan.points.iter().unique_by(|point| show_value(&point.game["type"]));
         Self {
-            game: show_spec(&game),
+            game: games.map(name).join(" and "),
             format: plan.settings.format,
-            seats: plan.settings.seats,
             agents: plan.agents.clone(),
             swept_keys,
         }
@@ -84,20 +90,19 @@ pub struct PointSummary {
     pub games: u64,
     /// The games that nobody won.
     pub draws: u64,
-    /// In the game's own unit, such as rounds or turns.
+    /// In the game's own unit, such as rounds or turns; NaN until a game has been played.
+    #[serde(deserialize_with = "or_nan")]
     pub mean_length: f64,
     /// The games won from each seat.
     pub seat_wins: Vec<u64>,
-    /// The agents, strongest first.
+    /// The agents, strongest first, and then any that have not played.
     pub standings: Vec<Standing>,
     /// The row's share of what it and the column scored where they met, in standings order.
     pub head_to_head: Vec<Vec<Option<f64>>>,
-    /// Between each agent and the next.
+    /// Between each agent that has played and the next.
     pub gaps: Vec<Gap>,
     #[serde(skip)]
     pub(crate) seat_rates: Vec<Estimate>,
-    #[serde(skip)]
-    pub(crate) repetitions: Vec<Repetition>,
 }
 
 impl PointSummary {
@@ -107,7 +112,7 @@ impl PointSummary {
     }
 }
 
-/// One agent's results.
+/// One agent's results. Until it has played, its scores and ratings are NaN, and `null` in JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Standing {
@@ -124,16 +129,22 @@ pub struct Standing {
     /// The games that it lost by failing to move.
     pub forfeits: u64,
     /// Its mean payoff.
+    #[serde(deserialize_with = "or_nan")]
     pub score: f64,
     /// The bottom of the score's 95% interval.
+    #[serde(deserialize_with = "or_nan")]
     pub score_low: f64,
     /// The top of the score's 95% interval.
+    #[serde(deserialize_with = "or_nan")]
     pub score_high: f64,
-    /// Its rating, where the mean of all agents is 0.
+    /// Its rating. The mean of all is 0, leaving out any that won nothing or everything.
+    #[serde(deserialize_with = "or_nan")]
     pub elo: f64,
     /// The bottom of the rating's 95% interval.
+    #[serde(deserialize_with = "or_nan")]
     pub elo_low: f64,
     /// The top of the rating's 95% interval.
+    #[serde(deserialize_with = "or_nan")]
     pub elo_high: f64,
     /// Its mean time for a move, in games that were just played. It is neither stored nor in the
     /// JSON, since it varies.
@@ -151,7 +162,7 @@ pub struct Gap {
     pub behind: String,
     /// The difference of their ratings.
     pub elo: f64,
-    /// Half the width of its 95% interval.
+    /// How far its 95% interval reaches on each side; near a clean sweep, towards 0.
     pub margin: f64,
     /// The likelihood that `ahead` really is the stronger.
     pub los: f64,
@@ -159,10 +170,12 @@ pub struct Gap {
     pub too_close: bool,
 }
 
-/// A table whose games mostly repeat each other.
-#[derive(Clone, Debug)]
-pub(crate) struct Repetition {
-    pub agents: Vec<String>,
-    pub distinct: u64,
-    pub games: u64,
+/// JSON has `null` for what is not a number.
+fn or_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::NAN))
+}
+
+/// A point's swept values, as in `game.players = 3`.
+pub(crate) fn label(params: &BTreeMap<String, serde_json::Value>) -> String {
+    params.iter().map(|(key, value)| format!("{key} = {}", show_value(value))).join(", ")
 }

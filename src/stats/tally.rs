@@ -1,17 +1,11 @@
 //! The running totals of one table.
 
-use std::hash::BuildHasher;
+use std::collections::BTreeMap;
 
-use nalgebra::DMatrix;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
-use super::clusters::Clusters;
+use super::repetition::Repetition;
+use super::spread::{Earnings, Groups, Spread};
 use crate::play::record::{Clock, Record};
 use crate::play::schedule::Table;
-
-/// Repetition is looked for in the first moves of a table's first games.
-pub const COMPARED_GAMES: u64 = 48;
-pub const COMPARED_MOVES: usize = 200;
 
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
@@ -44,19 +38,39 @@ pub struct Deal {
     pub paid: Vec<f64>,
 }
 
+/// One agent's totals at one table.
+#[derive(Clone, Default)]
+pub struct Member {
+    pub counts: Counts,
+    pub games: Groups,
+    closed_clusters: Groups,
+    open_cluster: Earnings,
+    open_game: Earnings,
+}
+
+impl Member {
+    /// `expected` is its mean payoff at all tables.
+    pub fn spread(&self, expected: f64) -> Spread {
+        let mut clusters = self.closed_clusters;
+        clusters.add(self.open_cluster);
+        Spread::new(&clusters, &self.games, expected)
+    }
+}
+
 pub struct Tally<'a> {
     pub table: &'a Table,
     pub games: u64,
     pub length: u64,
     pub seat_wins: Vec<u64>,
-    pub members: Vec<Counts>,
-    /// A cell for each deal and member, holding that member's payoffs.
-    pub clusters: Clusters,
+    pub members: Vec<Member>,
+    /// For each deal that has been played, what each member was paid.
+    paid: BTreeMap<usize, Vec<f64>>,
     cluster_games: u64,
+    /// The one that is open.
+    cluster: u64,
     /// How many games may go the same way for one reason: their opening.
-    pub dependent: f64,
-    compared: u64,
-    distinct: FxHashSet<u64>,
+    pub together: f64,
+    pub repetition: Repetition,
 }
 
 impl<'a> Tally<'a> {
@@ -67,28 +81,25 @@ impl<'a> Tally<'a> {
             games: 0,
             length: 0,
             seat_wins: vec![0; seating.players],
-            members: vec![Counts::default(); seating.members],
-            clusters: Clusters::new(seating.deals() * seating.members),
+            members: vec![Member::default(); seating.members],
+            paid: BTreeMap::new(),
             cluster_games: if shares_openings { seating.cycle() } else { seating.round() },
-            dependent: if shares_openings { seating.cycle() as f64 } else { 1.0 },
-            compared: 0,
-            distinct: FxHashSet::default(),
+            cluster: 0,
+            together: if shares_openings { seating.cycle() as f64 } else { 1.0 },
+            repetition: Repetition::default(),
         }
     }
 
     pub fn add(&mut self, record: &Record) {
         let Record { fixture, outcome, .. } = record;
-        self.games += 1;
-        self.length += record.length;
-        let first_cell = self.table.seating.deal(fixture.id.index) * self.members.len();
-        let cells = &mut self.clusters.cells(fixture.id.index / self.cluster_games)[first_cell..];
-        for (seat, (agent, &payoff)) in fixture.seats.iter().zip(&outcome.payoffs).enumerate() {
-            let member = self.table.agents.partition_point(|other| other < agent);
-            cells[member] += payoff;
+        for (seat, (agent, &paid)) in fixture.seats.iter().zip(&outcome.payoffs).enumerate() {
+            let member =
+                &mut self.members[self.table.agents.partition_point(|other| other < agent)];
             let won = outcome.winner == Some(seat);
-            let drew = outcome.winner.is_none() && payoff > 0.0;
+            let drew = outcome.winner.is_none() && paid > 0.0;
             self.seat_wins[seat] += u64::from(won);
-            self.members[member].add(&Counts {
+            member.open_game.add(Earnings { paid, seats: 1.0 });
+            member.counts.add(&Counts {
                 wins: u64::from(won),
                 draws: u64::from(drew),
                 losses: u64::from(!won && !drew),
@@ -98,40 +109,36 @@ impl<'a> Tally<'a> {
                 clock: record.clocks.get(seat).copied().unwrap_or_default(),
             });
         }
-        if fixture.id.ordinal < COMPARED_GAMES && record.forfeit.is_none() {
-            let moves = Vec::from_iter(record.moves.iter().take(COMPARED_MOVES));
-            self.compared += 1;
-            self.distinct.insert(FxBuildHasher.hash_one(moves));
+        self.close_game(record);
+        self.games += 1;
+        self.length += record.length;
+        self.repetition.add(record);
+    }
+
+    fn close_game(&mut self, record: &Record) {
+        let id = record.fixture.id;
+        let cluster = id.ordinal / self.cluster_games;
+        let opens_cluster = std::mem::replace(&mut self.cluster, cluster) != cluster;
+        let deal = self.paid.entry(self.table.seating.deal(id.index));
+        let paid = deal.or_insert_with(|| vec![0.0; self.members.len()]);
+        for (member, paid) in self.members.iter_mut().zip(paid) {
+            if opens_cluster {
+                member.closed_clusters.add(std::mem::take(&mut member.open_cluster));
+            }
+            let game = std::mem::take(&mut member.open_game);
+            member.games.add(game);
+            member.open_cluster.add(game);
+            *paid += game.paid;
         }
     }
 
-    /// How many different games there were among how many, if they mostly repeat each other.
-    pub fn repetition(&self) -> Option<(u64, u64)> {
-        let distinct = self.distinct.len() as u64;
-        (self.compared >= 6 && 3 * distinct <= self.compared).then_some((distinct, self.compared))
-    }
-
+    /// Those that have been played, or else the first.
     pub fn deals(&self) -> Vec<Deal> {
-        let totals = self.clusters.totals();
-        let deal = |(deal, paid): (usize, &[f64])| Deal {
-            held: self.table.seating.seats_held(deal),
-            paid: paid.to_vec(),
-        };
-        totals.as_slice().chunks(self.members.len()).enumerate().map(deal).collect()
-    }
-
-    /// The covariance of the members' total payoffs, about the share of each game that
-    /// `expected(deal, member)` gives them.
-    pub fn covariance(&self, expected: impl Fn(usize, usize) -> f64) -> DMatrix<f64> {
-        // A game's payoffs add up to 1, so the cells of a deal also count its games.
-        let members = self.members.len();
-        let weight = |member, cell: usize| {
-            f64::from(cell % members == member) - expected(cell / members, member)
-        };
-        self.clusters.covariance(&DMatrix::from_fn(
-            members,
-            self.table.seating.deals() * members,
-            weight,
-        ))
+        let deal =
+            |deal: usize, paid: Vec<f64>| Deal { held: self.table.seating.seats_held(deal), paid };
+        if self.paid.is_empty() {
+            return vec![deal(0, vec![0.0; self.members.len()])];
+        }
+        self.paid.iter().map(|(&index, paid)| deal(index, paid.clone())).collect()
     }
 }

@@ -46,6 +46,15 @@ impl Seating {
         held
     }
 
+    /// How many seats a member holds in a game, on average over the deals.
+    pub fn mean_seats(&self, member: usize) -> f64 {
+        if self.deals() == 1 {
+            self.seats_held(0)[member]
+        } else {
+            self.players as f64 / self.members as f64
+        }
+    }
+
     /// The games in which every member sits in every seat equally often.
     pub fn round(&self) -> u64 {
         (self.deals() * if self.rotates { self.players } else { 1 }) as u64
@@ -64,8 +73,9 @@ impl Seating {
         }
         let deals = self.deals() as u64;
         let shifts = self.players as u64;
-        let shift = (ordinal / deals + start) % shifts;
-        let deal = (ordinal + start / shifts) % deals;
+        // Both change with every game, so that even a few games are spread over the seats.
+        let shift = (ordinal + start) % shifts;
+        let deal = (ordinal % shifts + ordinal / shifts + start / shifts) % deals;
         let circle = (ordinal / self.round() + start / self.round()) % self.circles();
         ordinal - ordinal % self.cycle() + circle * self.round() + shift * deals + deal
     }

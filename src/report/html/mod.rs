@@ -13,7 +13,7 @@ pub(crate) use gallery::{Gallery, Sample};
 
 use super::{elo, remarks};
 use crate::play::plan::Plan;
-use crate::stats::{PointSummary, Summary};
+use crate::stats::{PointSummary, Summary, label};
 use crate::util::text::{percent, thousands};
 
 /// Later points of a sweep appear in its charts only.
@@ -36,8 +36,8 @@ pub(crate) fn page(
     let detailed = summary.points.iter().take(MAX_DETAILED_POINTS).enumerate();
     let content = json!({
         "headline": remarks::headline(summary),
-        "warnings": summary.warnings().iter().chain(&sample.omission).collect_vec(),
-        "sprt": remarks::sprt(summary),
+        "warnings": summary.warnings.iter().chain(&sample.omission).collect_vec(),
+        "sprt": remarks::sprt(summary).map(|text| text.replace('`', "")),
         "sweep": sweep::charts(plan, summary)?,
         "points": detailed.map(|(index, point)| section(point, gallery.histogram(index))).collect_vec(),
         "points_left_out": summary.points.len().saturating_sub(MAX_DETAILED_POINTS),
@@ -50,11 +50,11 @@ pub(crate) fn page(
 fn section(point: &PointSummary, lengths: Vec<(String, u64)>) -> Value {
     let bounds = point.standings.iter().flat_map(|agent| [agent.elo_low, agent.elo_high]);
     json!({
-        "title": remarks::params(point),
+        "title": label(&point.params),
         "elo_reach": bounds.map(f64::abs).fold(1.0, f64::max),
         "gaps": remarks::gaps(point).collect_vec(),
-        "seat_rates": point.seat_rates.iter().map(|rate| [rate.low(), rate.mean, rate.high()]).collect_vec(),
-        "shows_matrix": (2..=MAX_MATRIX).contains(&point.standings.len()),
+        "seat_rates": point.seat_rates.iter().map(|rate| [rate.low, rate.mean, rate.high]).collect_vec(),
+        "shows_matrix": (1..MAX_MATRIX).contains(&point.gaps.len()),
         "commonest_length": lengths.iter().map(|(_, games)| *games).max(),
         "lengths": lengths,
         "results": point,

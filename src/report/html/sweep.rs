@@ -6,8 +6,7 @@ use plotters::prelude::*;
 use serde_json::{Value, json};
 
 use crate::play::plan::{Plan, show_value};
-use crate::report::remarks;
-use crate::stats::{Standing, Summary};
+use crate::stats::{Standing, Summary, label};
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 7] = [
@@ -58,12 +57,16 @@ pub fn charts(plan: &Plan, summary: &Summary) -> Result<Option<Value>> {
     let lengths = summary
         .points
         .iter()
+        .filter(|point| point.games > 0)
         .take(MAX_LENGTH_BARS)
-        .map(|point| (remarks::params(point), point.mean_length));
+        .map(|point| (label(&point.params), point.mean_length));
+    let has_scores = agents.iter().flatten().any(|agent| agent.games > 0);
+    let lines =
+        if outer.is_empty() && has_scores { Some(lines(key, &columns, &agents)?) } else { None };
     Ok(Some(json!({
         "key": key,
         "outer": outer.iter().map(|(key, _)| key).join(", "),
-        "lines": outer.is_empty().then(|| lines(key, &columns, &agents)).transpose()?,
+        "lines": lines,
         "legend": legend.collect_vec(),
         "heat_maps": agents.iter().filter(|_| !outer.is_empty()).map(heat_map).collect_vec(),
         "agents_left_out": plan.agents.len() - agents.len(),
@@ -107,7 +110,13 @@ fn lines(key: &str, values: &[String], agents: &[Vec<&Standing>]) -> Result<Stri
         .y_label_formatter(&|score| format!("{}%", (1000.0 * score).round() / 10.0))
         .draw()?;
     for (scores, colour) in agents.iter().zip(COLOURS) {
-        let placed = || scores.iter().enumerate().map(|(x, agent)| (x as f64, agent));
+        let placed = || {
+            scores
+                .iter()
+                .enumerate()
+                .filter(|(_, agent)| agent.games > 0)
+                .map(|(x, agent)| (x as f64, agent))
+        };
         chart.draw_series(LineSeries::new(
             placed().map(|(x, agent)| (x, agent.score)),
             colour.stroke_width(2),

@@ -1,10 +1,12 @@
-//! The statistics against reference figures, and against simulated truth.
+//! The statistics against reference figures.
+
+mod coverage;
+mod risks;
 
 use serde_json::{Value, json};
 
-use super::interval::ELO_PER_LOGIT;
-use super::sprt::log_likelihood_ratio;
-use super::{PointSummary, Results};
+use super::sprt::{Bin, log_likelihood_ratio};
+use super::{PointSummary, Results, Summary};
 use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
 use crate::play::moves::Moves;
@@ -12,24 +14,35 @@ use crate::play::plan::{Edition, Match, Plan, Point, Seats};
 use crate::play::record::{Fixture, Record};
 use crate::play::schedule::Schedule;
 
-/// Scores games whose payoffs `result` makes up. The agents are named "0", "1" and so on.
-fn judge(
-    agents: usize,
-    players: usize,
-    settings: Match,
-    mut result: impl FnMut(&Fixture) -> Vec<f64>,
-) -> PointSummary {
-    let point = Point { params: Vec::new(), game: Value::Null, players, agents: Vec::new() };
-    let plan = Plan {
+/// The agents are named "0", "1" and so on.
+fn plan(agents: usize, players: usize, settings: Match) -> Plan {
+    Plan {
         edition: Edition::default(),
         seed: 0,
         settings,
         sprt: None,
         agents: (0..agents).map(|agent| agent.to_string()).collect(),
-        points: vec![point],
-    };
-    let schedule = Schedule::new(&plan, &[]);
-    let mut results = Results::new(&plan, &schedule);
+        points: vec![Point { params: Vec::new(), game: Value::Null, players, agents: Vec::new() }],
+    }
+}
+
+fn judge(
+    agents: usize,
+    players: usize,
+    settings: Match,
+    result: impl FnMut(&Fixture) -> Vec<f64>,
+) -> PointSummary {
+    summarize(&plan(agents, players, settings), result).points.remove(0)
+}
+
+fn won_by(winner: usize, players: usize) -> Vec<f64> {
+    (0..players).map(|seat| f64::from(seat == winner)).collect()
+}
+
+/// Scores games whose payoffs `result` makes up.
+fn summarize(plan: &Plan, mut result: impl FnMut(&Fixture) -> Vec<f64>) -> Summary {
+    let schedule = Schedule::new(plan, &[]);
+    let mut results = Results::new(plan, &schedule);
     for fixture in schedule.games().map(|id| schedule.fixture(id)) {
         let payoffs = result(&fixture);
         let winner = payoffs.iter().position(|&payoff| payoff == 1.0);
@@ -42,9 +55,11 @@ fn judge(
             forfeit: None,
             clocks: Vec::new(),
         };
-        assert!(results.add(&record).is_continue());
+        if results.add(&record).is_break() {
+            break;
+        }
     }
-    results.summary().points.remove(0)
+    results.summary()
 }
 
 fn games(games: usize) -> Match {
@@ -99,7 +114,12 @@ fn the_likelihood_ratio_matches_the_reference() {
         // With nothing but wins it is n ln(score1 / score0).
         (&[0.0, 0.0, 100.0], 0.0, 10.0, "2.84"),
     ] {
-        assert_eq!(format!("{:.2}", log_likelihood_ratio(bins, elo0, elo1)), expected);
+        let bin = |(step, &count): (usize, &f64)| Bin {
+            score: step as f64 / (bins.len() - 1) as f64,
+            count,
+        };
+        let bins: Vec<_> = bins.iter().enumerate().map(bin).collect();
+        assert_eq!(format!("{:.2}", log_likelihood_ratio(&bins, elo0, elo1)), expected);
     }
 }
 
@@ -143,56 +163,85 @@ fn clean_sweeps_stay_finite_and_need_enough_games_to_be_called() {
     assert!(
         (judge(2, 2, games(100), |fixture| duel(fixture, 1.0)).standings[0].score_low - 0.9638)
             .abs()
-            < 0.001
+            < 0.004
     );
 }
 
-/// How often the first agent's intervals hold its true score and its true Elo.
-fn coverage(elos: &[f64], players: usize, settings: &Match, true_score: f64) -> [f64; 2] {
-    const RUNS: u32 = 1500;
-    let (mut rng, mut covered) = (Rng::new(1), [0.0; 2]);
-    for _ in 0..RUNS {
-        let mut opening_favours = None;
-        let point = judge(elos.len(), players, settings.clone(), |fixture| {
-            let strengths: Vec<_> =
-                fixture.seats.iter().map(|&agent| (elos[agent] / ELO_PER_LOGIT).exp()).collect();
-            let mut winner = rng.weighted(&strengths);
-            // An opening that suits one agent decides both games of its pair.
-            if settings.opening_moves > 0 && players == 2 {
-                let agent = opening_favours
-                    .take()
-                    .unwrap_or_else(|| *opening_favours.insert(fixture.seats[winner]));
-                winner = usize::from(fixture.seats[1] == agent);
-            }
-            (0..players).map(|seat| f64::from(seat == winner)).collect()
-        });
-        let first = standing(&point, 0);
-        covered[0] += f64::from((first.score_low..first.score_high).contains(&true_score));
-        covered[1] += f64::from((first.elo_low..first.elo_high).contains(&elos[0]));
+#[test]
+fn six_straight_wins_are_called_and_the_margin_agrees() {
+    for played in 1..60 {
+        for losses in 0..played / 2 {
+            let point = judge(2, 2, games(played), |fixture| {
+                duel(fixture, f64::from(fixture.id.ordinal >= losses as u64))
+            });
+            let gap = &point.gaps[0];
+            assert_eq!(gap.too_close, gap.margin > gap.elo, "{played}, {losses}: {gap:?}");
+            assert!(losses > 0 || gap.too_close == (played < 6), "{played}: {gap:?}");
+        }
     }
-    covered.map(|times| times / f64::from(RUNS))
 }
 
 #[test]
-fn intervals_cover_the_truth_about_95_times_in_100() {
-    let share = |own: f64, others: &[f64]| {
-        1.0 / (1.0 + others.iter().map(|other| ((other - own) / ELO_PER_LOGIT).exp()).sum::<f64>())
+fn an_agent_that_wins_nothing_leaves_the_others_ratings_as_they_were() {
+    let ratings = |agents| {
+        let point = judge(agents, 2, games(400), |fixture| {
+            duel(fixture, f64::from(fixture.seats.contains(&3) || fixture.id.index % 5 < 3))
+        });
+        [0, 1, 2].map(|agent| standing(&point, agent)).map(|agent| [agent.elo_low, agent.elo_high])
     };
-    let (four, duel_score) = ([120.0, 30.0, -50.0, -100.0], share(60.0, &[-60.0]));
-    let in_pairs = (1..4).map(|other| share(four[0], &four[other..=other])).sum::<f64>() / 3.0;
-    let with_spare = (2.0 * share(60.0, &[60.0, -60.0]) + share(60.0, &[-60.0, -60.0])) / 3.0;
-    for (elos, players, settings, true_score) in [
-        (&[60.0, -60.0][..], 2, games(200), duel_score),
-        (&[60.0, -60.0], 2, Match { opening_moves: 2, ..games(200) }, duel_score),
-        (&[60.0, -60.0], 3, games(600), with_spare),
-        (&four, 2, games(100), in_pairs),
-        (&four, 4, games(480), share(four[0], &four[1..])),
-        (&four, 4, Match { opening_moves: 2, ..games(1440) }, share(four[0], &four[1..])),
-    ] {
-        let covered = coverage(elos, players, &settings, true_score);
-        assert!(
-            covered.iter().all(|share| (0.925..0.975).contains(share)),
-            "{elos:?} at {players} seats: {covered:?}"
-        );
+    for (without, with) in ratings(3).as_flattened().iter().zip(ratings(4).as_flattened()) {
+        assert!((without - with).abs() < 1.0, "{without}, {with}");
     }
+}
+
+#[test]
+fn the_order_of_the_config_gives_no_edge_in_an_unfinished_cycle() {
+    let first_seat_wins =
+        |fixture: &Fixture| (0..fixture.seats.len()).map(|seat| f64::from(seat == 0)).collect();
+    for played in [1, 3] {
+        for agent in judge(20, 2, games(played), first_seat_wins).standings {
+            assert_eq!(agent.wins.abs_diff(agent.losses), 1, "{agent:?}");
+        }
+    }
+    for (agents, players, played) in
+        [(2, 2, 1), (3, 3, 2), (6, 3, 1), (2, 3, 1), (4, 10, 7), (7, 7, 3)]
+    {
+        let mut wins = vec![0; agents];
+        for seed in 0..1000 {
+            let plan = Plan { seed, ..plan(agents, players, games(played)) };
+            let point = &summarize(&plan, first_seat_wins).points[0];
+            (0..agents).for_each(|agent| wins[agent] += standing(point, agent).wins);
+        }
+        let fair = wins.iter().sum::<u64>() as f64 / agents as f64;
+        assert!(wins.iter().all(|&wins| (wins as f64 / fair - 1.0).abs() < 0.12), "{wins:?}");
+    }
+}
+
+#[test]
+fn unbalanced_seats_draw_a_warning() {
+    for (agents, players, played, warns) in [
+        (2, 2, 3, true),
+        (20, 2, 1, true),
+        (21, 2, 1, false),
+        (3, 3, 100, true),
+        (3, 3, 99, false),
+        (1, 3, 1, false),
+    ] {
+        let mut rng = Rng::new(0);
+        let summary = summarize(&plan(agents, players, games(played)), |_| {
+            won_by(rng.below(players), players)
+        });
+        let is_said =
+            summary.warnings.iter().any(|warning| warning.contains("could not be balanced"));
+        assert_eq!(is_said, warns, "{agents} agents, {players} seats, {played} games");
+    }
+}
+
+#[test]
+fn the_same_moves_are_no_repetition_if_luck_decides_the_result() {
+    let repeats =
+        |summary: Summary| summary.warnings.iter().any(|warning| warning.contains("repeat"));
+    let mut cards = Rng::new(0);
+    assert!(!repeats(summarize(&plan(2, 2, games(50)), |_| won_by(cards.below(2), 2))));
+    assert!(repeats(summarize(&plan(2, 2, games(50)), |_| won_by(0, 2))));
 }

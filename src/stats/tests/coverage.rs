@@ -1,0 +1,189 @@
+//! How often intervals hold the truth, in simulated tournaments.
+
+use itertools::{Itertools, iproduct};
+
+use super::{games, plan, standing, summarize, won_by};
+use crate::core::rng::Rng;
+use crate::play::plan::{Match, Plan};
+use crate::play::record::Fixture;
+use crate::play::schedule::Schedule;
+use crate::stats::interval::{ELO_PER_LOGIT, Z95};
+
+/// How many intervals each case is judged by.
+const INTERVALS: usize = 2000;
+
+/// A game in which seats win in proportion to their strength.
+#[derive(Clone, Copy, Debug, Default)]
+struct World {
+    agents: usize,
+    players: usize,
+    games: usize,
+    /// Between the first agent and the last, in Elo.
+    range: f64,
+    /// The first seat's advantage, in Elo.
+    first_seat: f64,
+    /// How much an opening may suit an agent, or not, in Elo.
+    openings: f64,
+}
+
+/// The shares of intervals that lay below the truth and above it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Misses {
+    below: f64,
+    above: f64,
+}
+
+impl Misses {
+    fn add(&mut self, low: f64, truth: f64, high: f64) {
+        self.below += f64::from(high < truth) / INTERVALS as f64;
+        self.above += f64::from(low > truth) / INTERVALS as f64;
+    }
+
+    fn coverage(self) -> f64 {
+        1.0 - self.below - self.above
+    }
+}
+
+#[derive(Debug, Default)]
+struct Findings {
+    score: Misses,
+    elo: Misses,
+    /// The mean width of the score's interval, over that of one with the true variance.
+    width: f64,
+}
+
+impl World {
+    fn elo(&self, agent: usize) -> f64 {
+        self.range * (0.5 - agent as f64 / (self.agents - 1) as f64)
+    }
+
+    fn plan(&self, seed: u64, played: usize) -> Plan {
+        let settings = Match { opening_moves: u32::from(self.openings > 0.0), ..games(played) };
+        Plan { seed, ..plan(self.agents, self.players, settings) }
+    }
+
+    fn strengths(&self, fixture: &Fixture) -> Vec<f64> {
+        let mut opening = Rng::new(fixture.chance_seed);
+        let suits =
+            (0..self.agents).map(|_| opening.pick(&[-self.openings, self.openings])).collect_vec();
+        let elo = |(seat, &agent): (usize, &usize)| {
+            self.elo(agent) + suits[agent] + f64::from(seat == 0) * self.first_seat
+        };
+        fixture.seats.iter().enumerate().map(|seat| (elo(seat) / ELO_PER_LOGIT).exp()).collect()
+    }
+
+    /// What each agent can expect from a seat.
+    fn true_scores(&self) -> Vec<f64> {
+        let schedule = Schedule::new(&self.plan(0, 48_000), &[]);
+        let mut earned = vec![[0.0; 2]; self.agents];
+        for fixture in schedule.games().map(|id| schedule.fixture(id)) {
+            let strengths = self.strengths(&fixture);
+            let total: f64 = strengths.iter().sum();
+            for (&agent, strength) in fixture.seats.iter().zip(strengths) {
+                earned[agent][0] += strength / total;
+                earned[agent][1] += 1.0;
+            }
+        }
+        earned.into_iter().map(|[paid, seats]| paid / seats).collect()
+    }
+
+    fn simulate(&self) -> Findings {
+        let truths = self.true_scores();
+        let mut findings = Findings::default();
+        let mut rng = Rng::new(1);
+        let mut squares = 0.0;
+        for seed in 0..INTERVALS as u64 / 2 {
+            let play =
+                |fixture: &Fixture| won_by(rng.weighted(&self.strengths(fixture)), self.players);
+            let summary = summarize(&self.plan(seed, self.games), play);
+            for agent in [0, self.agents - 1] {
+                let found = standing(&summary.points[0], agent);
+                findings.score.add(found.score_low, truths[agent], found.score_high);
+                findings.elo.add(found.elo_low, self.elo(agent), found.elo_high);
+                findings.width += (found.score_high - found.score_low) / INTERVALS as f64;
+                squares += (found.score - truths[agent]).powi(2) / INTERVALS as f64;
+            }
+        }
+        findings.width /= 2.0 * Z95 * squares.sqrt();
+        findings
+    }
+
+    /// `widest` bounds the width, once there are games enough for a normal interval to be a yardstick.
+    fn check(&self, widest: f64) -> Option<String> {
+        let findings = self.simulate();
+        let Findings { score, elo, width } = findings;
+        // A seat's advantage or an opening's draws true ratings towards each other.
+        let knows_elo = self.range == 0.0 || self.first_seat + self.openings == 0.0;
+        let covers = score.coverage() >= 0.93 && (!knows_elo || elo.coverage() >= 0.93);
+        let is_even = score.below.max(score.above) < 0.04;
+        let is_narrow = self.games < 30 || width < widest;
+        println!(
+            "{} {} {} r{} s{} o{}: {:.3} {:.3} elo {:.3} w {width:.2}",
+            self.agents,
+            self.players,
+            self.games,
+            self.range,
+            self.first_seat,
+            self.openings,
+            score.below,
+            score.above,
+            elo.coverage()
+        );
+        (!(covers && is_even && is_narrow)).then(|| format!("{self:?}: {findings:?}"))
+    }
+}
+
+const TABLES: [(usize, usize); 8] =
+    [(2, 2), (4, 2), (2, 3), (5, 3), (4, 4), (4, 5), (4, 10), (8, 8)];
+
+#[track_caller]
+fn assert_sound(worlds: impl Iterator<Item = World>, widest: f64) {
+    let failures = worlds.filter_map(|world| world.check(widest)).join("\n");
+    assert!(failures.is_empty(), "{failures}");
+}
+
+#[test]
+fn intervals_hold_the_truth_at_any_table_and_number_of_games() {
+    let world = |((agents, players), games, range)| World {
+        agents,
+        players,
+        games,
+        range,
+        ..World::default()
+    };
+    assert_sound(iproduct!(TABLES, [1, 7, 30, 100, 400], [0.0, 400.0]).map(world), 1.35);
+}
+
+#[test]
+fn they_do_so_where_one_seat_is_much_the_best() {
+    let world = |((agents, players), games)| World {
+        agents,
+        players,
+        games,
+        first_seat: 400.0,
+        ..World::default()
+    };
+    assert_sound(iproduct!(TABLES, [3, 30, 200]).map(world), 1.6);
+}
+
+#[test]
+fn they_do_so_where_openings_suit_some_agents() {
+    let world = |((agents, players, games), openings)| World {
+        agents,
+        players,
+        games,
+        openings,
+        ..World::default()
+    };
+    let sizes = [
+        (2, 2, 10),
+        (2, 2, 100),
+        (5, 2, 10),
+        (5, 2, 60),
+        (3, 3, 24),
+        (3, 3, 120),
+        (4, 4, 240),
+        (4, 10, 400),
+    ];
+    assert_sound(iproduct!(sizes, [1.0, 150.0, 2000.0]).map(world), 1.8);
+}
