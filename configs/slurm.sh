@@ -14,7 +14,19 @@ fi
 export TOURNOI=${TOURNOI:-tournoi} TOURNOI_CONFIG=$1 TOURNOI_OUT=$2 TOURNOI_SHARDS=$3
 shift 3
 
-"$TOURNOI" check "$TOURNOI_CONFIG"
+"$TOURNOI" check "$TOURNOI_CONFIG" --shards "$TOURNOI_SHARDS"
+
+# The join is one small job: it takes the site's options, but none that size or number the shards.
+join_options=()
+skip=false
+for option in "$@"; do
+    case $option in
+    --array* | -a* | --gres* | --gpus* | -G* | --*-per-gpu* | --cpus-per-task* | -c* | --ntasks* | -n* | --nodes* | -N* | --exclusive*) skip=true ;;
+    -*) skip=false ;;
+    esac
+    $skip || join_options+=("$option")
+done
+
 mkdir -p "$TOURNOI_OUT"
 
 array=$(sbatch --parsable --job-name=tournoi --export=ALL --array="1-$TOURNOI_SHARDS" \
@@ -26,7 +38,8 @@ JOB
 )
 
 # `afterany`, so that a failed shard is named in the log instead of leaving this job pending.
-join=$(sbatch --parsable --job-name=tournoi-join --export=ALL "$@" --dependency="afterany:${array%%;*}" \
+join=$(sbatch --parsable --job-name=tournoi-join --export=ALL ${join_options[@]+"${join_options[@]}"} \
+    --dependency="afterany:${array%%;*}" \
     --output="$TOURNOI_OUT/log-join.txt" <<'JOB'
 #!/bin/sh
 exec "$TOURNOI" report "$TOURNOI_OUT"/shard-* --out "$TOURNOI_OUT/joined"

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::load::ConfigName;
 use super::progress::Progress;
 use super::terminal::{Terminal, print, warn};
-use crate::ops;
+use crate::ops::{self, Run};
 use crate::util::text::{count, printable};
 
 /// Validate a config, try out its bots, and say how many games it would play
@@ -15,6 +15,9 @@ use crate::util::text::{count, printable};
 pub struct Args {
     #[command(flatten)]
     config: ConfigName,
+    /// Also check that it can be played in so many shards
+    #[arg(long, value_name = "N")]
+    shards: Option<usize>,
 }
 
 impl Args {
@@ -22,6 +25,9 @@ impl Args {
         let progress = Progress::default();
         let config = self.config.open()?;
         let tournament = config.prepare_with(Some(Arc::new(Terminal::default())), &progress)?;
+        if let Some(count) = self.shards {
+            Run::new(&tournament).shard(1, count).check_shard()?;
+        }
         let checked = ops::check(&tournament, &progress)?;
         let mut failures = 0;
         for trial in &checked.trials {

@@ -1,17 +1,24 @@
 //! Where the log goes, and how much of it.
 
+use std::fmt::Debug;
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, ensure};
-use tracing_subscriber::EnvFilter;
+use anyhow::{Context, Result};
+use tracing::field::Field;
+use tracing::{Event, Subscriber};
+use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt::writer::BoxMakeWriter;
+use tracing_subscriber::layer::{self, SubscriberExt};
+use tracing_subscriber::util::SubscriberInitExt;
+use tracing_subscriber::{EnvFilter, Layer};
 
-use super::terminal::BARS;
-use crate::runs::{GAMES, MANIFEST};
+use super::terminal::{BARS, warn};
+use crate::util::guard::Content;
+use crate::util::text::without_bidi;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Logging")]
@@ -35,18 +42,25 @@ enum Format {
 
 impl Args {
     pub fn start(self) -> Result<()> {
+        // The simplex solver logs each of its steps.
+        let at_level = |level| format!("{level},microlp=warn");
         let directives = match (self.verbose, std::env::var("RUST_LOG")) {
-            (1, _) => "info".into(),
-            (2, _) => "debug".into(),
-            (3.., _) => "trace".into(),
+            (1, _) => at_level("info"),
+            (2, _) => at_level("debug"),
+            (3.., _) => at_level("trace"),
             (0, Ok(directives)) => directives,
-            (0, Err(_)) if self.log_file.is_some() => "debug".into(),
-            (0, Err(_)) => return Ok(()),
+            (0, Err(_)) if self.log_file.is_some() => at_level("debug"),
+            (0, Err(_)) => {
+                let _ = tracing_subscriber::registry()
+                    .with(Warnings.with_filter(LevelFilter::WARN))
+                    .try_init();
+                return Ok(());
+            }
         };
         let filter = EnvFilter::try_new(&directives).context("RUST_LOG is not a valid filter")?;
         let writer = match &self.log_file {
             Some(path) => {
-                ensure!(!holds_work(path), "--log-file would overwrite {}", path.display());
+                Content::Log.check_may_replace(path)?;
                 let file = File::create(path)
                     .with_context(|| format!("cannot create {}", path.display()))?;
                 BoxMakeWriter::new(Mutex::new(file))
@@ -65,17 +79,23 @@ impl Args {
     }
 }
 
-/// The log is opened first, and must not empty a config, a data set or a stored run.
-fn holds_work(path: &Path) -> bool {
-    let is_input = path.extension().is_some_and(|ending| ending == "toml" || ending == "csv");
-    path.exists() && (is_input || path.ends_with(GAMES) || path.ends_with(MANIFEST))
+/// With no log, what the library warns of where it has no observer is still shown.
+struct Warnings;
+
+impl<S: Subscriber> Layer<S> for Warnings {
+    fn on_event(&self, event: &Event, _: layer::Context<S>) {
+        if event.metadata().target().starts_with("tournoi::") {
+            event.record(&mut |_: &Field, message: &dyn Debug| warn(&format!("{message:?}")));
+        }
+    }
 }
 
 struct AboveBars;
 
 impl Write for AboveBars {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        BARS.suspend(|| io::stderr().write_all(line)).map(|()| line.len())
+        let text = without_bidi(&String::from_utf8_lossy(line));
+        BARS.suspend(|| io::stderr().write_all(text.as_bytes())).map(|()| line.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

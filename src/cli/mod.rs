@@ -71,7 +71,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { command, logging } = Cli::parse();
     logging::limit_panic_messages();
-    let result = logging.start().and_then(|()| match command {
+    let started = interrupt::listen().map_err(Into::into).and_then(|()| logging.start());
+    let result = started.and_then(|()| match command {
         Command::Run(args) => args.run(),
         Command::Play(args) => args.run(),
         Command::Check(args) => args.run(),
@@ -87,6 +88,7 @@ pub fn main() -> ExitCode {
         Command::Train(args) => args.run(),
         Command::Inspect(args) => args.run(),
     });
+    interrupt::obey();
     match result {
         Err(error) if !is_quitting(&error) => {
             terminal::error(&format!("{error:#}"));

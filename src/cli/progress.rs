@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::interrupt::Interrupt;
+use super::interrupt;
 use super::terminal::{self, BARS};
 use crate::util::observer::Observer;
 use crate::util::parallel::lock;
@@ -15,7 +15,6 @@ use crate::util::text::printable;
 pub struct Progress {
     /// One for each task that has begun, the innermost last. They show only on a terminal.
     bars: Mutex<Vec<ProgressBar>>,
-    pub interrupt: Interrupt,
 }
 
 impl Observer for Progress {
@@ -59,6 +58,6 @@ impl Observer for Progress {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.interrupt.exit_code().is_some()
+        interrupt::has_come()
     }
 }

@@ -9,8 +9,8 @@ use anyhow::Result;
 use super::load::Games;
 use super::progress::Progress;
 use super::report::present;
-use super::spectator;
 use super::terminal::{BARS, Terminal, error, note};
+use super::{interrupt, spectator};
 use crate::ops::{Conclusion, Run};
 use crate::play::plan::Format;
 use crate::play::schedule::Shard;
@@ -48,16 +48,17 @@ impl Args {
         if tournament.has_people() || tournament.plan.settings.format == Format::Single {
             run = run.on_scene(|scene| spectator::show(scene, &terminal, Duration::ZERO));
         }
-        progress.interrupt.listen()?;
-        let outcome = run.on_cancel(|outcome| self.exit(outcome, &progress)).conclude(&progress);
-        if progress.interrupt.exit_code().is_some() {
-            self.exit(outcome, &progress);
+        interrupt::defer();
+        let outcome = run.on_cancel(|outcome| self.exit(outcome)).conclude(&progress);
+        if interrupt::has_come() {
+            self.exit(outcome);
+            return Ok(());
         }
         present(outcome?, self.json)
     }
 
     /// Ends an interrupted run, without waiting for the games in progress.
-    fn exit(&self, outcome: Result<Conclusion, Error>, progress: &Progress) -> ! {
+    fn exit(&self, outcome: Result<Conclusion, Error>) {
         BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
         note("");
         let shown =
@@ -73,6 +74,6 @@ impl Args {
             }
             None => "Interrupted. With `--out DIR`, a run keeps its games and can be resumed.",
         });
-        std::process::exit(progress.interrupt.exit_code().unwrap_or(1))
+        interrupt::obey();
     }
 }

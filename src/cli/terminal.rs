@@ -10,7 +10,7 @@ use indicatif::MultiProgress;
 use crate::core::agent::Fault;
 use crate::spec::Console;
 use crate::util::parallel::lock;
-use crate::util::text::printable;
+use crate::util::text::{printable, without_bidi};
 
 pub const BOLD: Style = Style::new().bold();
 
@@ -24,9 +24,11 @@ pub fn is_interactive() -> bool {
 
 /// Prints a result. A reader who has closed the pipe has quit, which is no error.
 pub fn print(text: impl Display) -> Result<(), Fault> {
-    writeln!(anstream::stdout(), "{text}").map_err(|why| match why.kind() {
-        ErrorKind::BrokenPipe => Fault::Quit,
-        _ => Fault::Abort(format!("cannot write to standard output: {why}")),
+    writeln!(anstream::stdout(), "{}", without_bidi(&text.to_string())).map_err(|why| {
+        match why.kind() {
+            ErrorKind::BrokenPipe => Fault::Quit,
+            _ => Fault::Abort(format!("cannot write to standard output: {why}")),
+        }
     })
 }
 

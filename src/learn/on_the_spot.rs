@@ -50,7 +50,7 @@ pub(crate) fn train_on_the_spot(
             game.play(&mut state, mv, &mut rng);
             moves += 1;
         }
-        for row in lesson.finish(Outcome::of(game, &state).map_err(Error::from)?.winner) {
+        for row in lesson.take_rows(Outcome::of(game, &state).map_err(Error::from)?.winner) {
             corpus.add(&rules, 0, row)?;
         }
     }

@@ -12,13 +12,11 @@ use super::model::Model;
 use super::samples::{Counted, Samples, class_counts};
 use super::settings::TrainSettings;
 use crate::core::rng::Rng;
-use crate::learn::dataset::{Row, Sink};
+use crate::learn::dataset::{MAX_ROWS, Row, Sink};
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::text::{excerpt, thousands};
 
-/// linfa-trees sums rows in `f32`, which is exact up to here.
-const MAX_ROWS: u64 = 1 << 24;
 const MAX_LABELS: usize = 4096;
 const MAX_DECISIONS: usize = 64;
 

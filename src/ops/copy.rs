@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::guard::Content;
 use crate::util::text::suggest;
 use crate::util::{bundle, files};
 
@@ -23,7 +24,7 @@ pub fn copy(name: &str, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error>
         return Err(Error::new(ErrorKind::Conflict, message));
     }
     for (file, path) in bundled.iter().zip(&paths) {
-        files::write(path, file.contents()).or_kind(ErrorKind::Io)?;
+        files::write(path, Content::Config, file.contents()).or_kind(ErrorKind::Io)?;
     }
     Ok(paths)
 }

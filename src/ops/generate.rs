@@ -10,7 +10,7 @@ use super::forfeits::Forfeits;
 use crate::core::erased::AnyGame;
 use crate::core::features::Features;
 use crate::core::game::Game;
-use crate::learn::dataset::{Lesson, Writer};
+use crate::learn::dataset::{Lesson, MAX_MIB, MAX_ROWS, Writer, stored_rules};
 use crate::play::record::Record;
 use crate::play::replay::Retrace;
 use crate::setup::config::no_such_agent;
@@ -18,8 +18,12 @@ use crate::setup::programme::Programme;
 use crate::setup::tournament::Tournament;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
+use crate::util::guard::Content;
 use crate::util::observer::{Observer, Task};
 use crate::util::text::count;
+
+/// Where a bare game's data set stops, however long its games are.
+const PLENTY_OF_ROWS: u64 = 500_000;
 
 /// `tournoi generate`: plays a tournament, and writes a data set from its moves. [`Train`](super::Train)
 /// has an example.
@@ -58,21 +62,40 @@ impl<'a> Generate<'a> {
     /// # Errors
     /// When the game has no features, the file cannot be written, or the run fails or is cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Generated, Error> {
-        if self.tournament.file.as_ref().is_some_and(|config| files::is_same(&self.out, config)) {
-            return Err(Error::new(ErrorKind::Conflict, "--out would overwrite the config"));
+        if self.tournament.inputs.iter().any(|input| files::is_same(&self.out, input)) {
+            let message = format!(
+                "writing to {} would overwrite the config or a file that it names",
+                self.out.display()
+            );
+            return Err(Error::new(ErrorKind::Conflict, message));
         }
         let programme = Programme::whole(self.tournament, observer);
         programme.announce_seed();
         let teacher = self.find_teacher()?;
         let names = self.feature_names()?;
-        let written = files::write_with(&self.out, |file| {
-            let mut writer = Writer::new(file, names)?;
+        let written = files::write_with(&self.out, Content::DataSet, |file| {
+            let max_rows = if self.tournament.is_bare_game { PLENTY_OF_ROWS } else { u64::MAX };
+            let mut writer = Writer::new(file, names, max_rows)?;
             let generated = play(&programme, teacher, &mut writer)?;
             Ok(Generated { rows: writer.finish()?, ..generated })
         });
         let generated = written.or_kind(ErrorKind::Io)?;
         if generated.forfeits > 0 {
             observer.warn(&format!("left out {}", count(generated.forfeits, "forfeited game")));
+        }
+        if generated.games + generated.forfeits < programme.schedule.len() {
+            observer.note(&format!(
+                "Stopped at {}, which is plenty; a config can ask for more.",
+                count(generated.rows, "row")
+            ));
+        }
+        if generated.rows > MAX_ROWS
+            || self.out.metadata().is_ok_and(|file| file.len() > MAX_MIB << 20)
+        {
+            observer.warn(&format!(
+                "`train` reads at most {MAX_MIB} MiB and {}, which this passes",
+                count(MAX_ROWS, "row")
+            ));
         }
         Ok(generated)
     }
@@ -122,6 +145,9 @@ fn play(
             generated.games += 1;
             let game = &programme.venue(record.fixture.id).rules.game;
             write_rows(game, record, teacher, writer).or_kind(ErrorKind::Io)?;
+            if writer.is_full() {
+                return Ok(ControlFlow::Break(()));
+            }
         }
         task.advance(records.len() as u64)?;
         Ok(ControlFlow::Continue(()))
@@ -136,6 +162,7 @@ fn write_rows(
     writer: &mut Writer<impl Write>,
 ) -> anyhow::Result<()> {
     let features = features(game)?;
+    let rules = stored_rules(&features.rules());
     let mut lesson = Lesson::new(game, features);
     Retrace::choices(game, record, |state, seat, mv| {
         match teacher {
@@ -143,7 +170,6 @@ fn write_rows(
             Some(teacher) if record.fixture.seats[seat] == teacher => lesson.copy(state, seat, mv),
             Some(_) => {}
         }
-        Ok(())
-    })?;
-    writer.add(&features.rules(), record.fixture.id.number, lesson.finish(record.outcome.winner))
+        writer.add(&rules, record.fixture.id.number, lesson.take_rows(record.outcome.winner))
+    })
 }

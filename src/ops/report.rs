@@ -57,15 +57,30 @@ impl<'a> Report<'a> {
         let run = self.run;
         let folder = self.folder.as_deref();
         let mut findings = Findings::new(run.plan(), &run.schedule, folder.is_some());
+        let before = run.stored_bytes();
         run.for_each(observer, |id, reader| findings.add_stored(id, reader))?;
-        let Some(copy) =
-            folder.filter(|out| run.is_joined() || !files::is_same(out, &run.folders[0]))
-        else {
-            return Ok(Conclusion::of(&findings, folder, observer));
-        };
-        let _lock = Lock::acquire(copy).or_kind(ErrorKind::Io)?;
-        run.copy_to(copy, observer)?;
-        Ok(Conclusion::of(&findings, folder, observer))
+        let Some(folder) = folder else { return Ok(Conclusion::of(&findings, None, observer)) };
+        let lock = Lock::acquire(folder).or_kind(ErrorKind::Io);
+        if run.is_joined() || !files::is_same(folder, &run.folders[0]) {
+            let _lock = lock?;
+            run.copy_to(folder, observer)?;
+            return Ok(Conclusion::of(&findings, Some(folder), observer));
+        }
+        match lock {
+            Ok(_lock) if run.is_unchanged_since(before) => {
+                Ok(Conclusion::of(&findings, Some(folder), observer))
+            }
+            Err(error) if error.kind() != ErrorKind::Conflict => {
+                Ok(Conclusion { summary: findings.results.summary(), page: Err(error) })
+            }
+            _ => {
+                observer.note(&format!(
+                    "A run is using {}, and will write its files itself.",
+                    folder.display()
+                ));
+                Ok(Conclusion::of(&findings, None, observer))
+            }
+        }
     }
 }
 

@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn check_shard(&self) -> Result<(), Error> {
+    pub(crate) fn check_shard(&self) -> Result<(), Error> {
         let Some(shard) = self.shard else { return Ok(()) };
         shard
             .to_string()

@@ -7,13 +7,16 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::core::game::Game;
 use crate::games::FOREIGN_LAYOUTS;
 use crate::learn::dataset::{self, Row, Sink};
 use crate::learn::{Corpus, Model, ModelKind, TrainSettings, Validation};
+use crate::setup::rules::Rules;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::grid::grid;
+use crate::util::guard::Content;
 use crate::util::observer::{Observer, Task};
-use crate::util::text::{count, percent, printable, thousands};
+use crate::util::text::{count, excerpt, percent, printable, thousands};
 use crate::util::{bundle, files};
 
 /// Beyond this many labels the confusion matrix is too wide for a terminal.
@@ -83,16 +86,18 @@ impl Train {
         if files::is_same(&self.out, &self.data) {
             return Err(Error::new(ErrorKind::Conflict, "--out would overwrite the data set"));
         }
+        Content::Model.check_may_replace(&self.out)?;
         let mut corpus = Corpus::new(&self.settings);
         let mut reading =
-            Reading { corpus: &mut corpus, task: Task::begin(observer, "reading", None) };
+            Reading { corpus: &mut corpus, observer, task: Task::begin(observer, "reading", None) };
         let features =
-            dataset::read(&self.data, FOREIGN_LAYOUTS, &mut reading).or_kind(ErrorKind::Data)?;
+            dataset::read(&self.data, FOREIGN_LAYOUTS, &mut reading).or_kind(ErrorKind::Data);
+        let features = features.map_err(|error| Content::DataSet.explain(&self.data, error))?;
         drop(reading);
         let trained =
             corpus.train(features, &self.kinds, &self.settings, observer).or_kind(ErrorKind::Data);
         let (model, validations) = trained.map_err(|error| error.during(self.data.display()))?;
-        files::write(&self.out, model.to_json()).or_kind(ErrorKind::Io)?;
+        files::write(&self.out, Content::Model, model.to_json()).or_kind(ErrorKind::Io)?;
         Ok(Training { validations, model: ModelInfo::of(&model) })
     }
 }
@@ -100,10 +105,26 @@ impl Train {
 /// Counts rows on their way into the corpus.
 struct Reading<'a> {
     corpus: &'a mut Corpus,
+    observer: &'a dyn Observer,
     task: Task<'a>,
 }
 
 impl Sink for Reading<'_> {
+    /// A model cannot play by a column that its game does not supply.
+    fn choose_features(&mut self, rules: &str, columns: Vec<String>) -> Vec<String> {
+        let Ok(rules) = Rules::parse(&rules.replace(' ', ",")) else { return columns };
+        let Some(features) = rules.game().features() else { return columns };
+        let (known, others): (Vec<_>, Vec<_>) =
+            columns.into_iter().partition(|column| features.names().contains(&column.as_str()));
+        if !others.is_empty() {
+            let others = others.iter().map(|column| format!("`{}`", excerpt(column))).join(", ");
+            self.observer.note(&format!(
+                "Columns that are not features of this game are ignored: {others}."
+            ));
+        }
+        known
+    }
+
     fn add(&mut self, rules: &str, game: u64, row: Row) -> Result<(), Error> {
         self.task.advance(1)?;
         self.corpus.add(rules, game, row)
@@ -207,5 +228,7 @@ pub fn inspect(model: impl AsRef<Path>) -> Result<ModelInfo, Error> {
         Some((_, text)) => Model::parse(text),
         None => Model::read(path),
     };
-    Ok(ModelInfo::of(&model.or_kind(ErrorKind::Data)?))
+    let model =
+        model.or_kind(ErrorKind::Data).map_err(|error| Content::Model.explain(path, error))?;
+    Ok(ModelInfo::of(&model))
 }

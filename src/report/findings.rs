@@ -13,6 +13,7 @@ use crate::report::spreadsheet;
 use crate::runs::Reader;
 use crate::stats::{Results, Summary};
 use crate::util::files;
+use crate::util::guard::Content;
 use crate::util::observer::Observer;
 
 pub(crate) const PAGE: &str = "report.html";
@@ -52,13 +53,25 @@ impl<'a> Findings<'a> {
 
     /// Writes the summary, the spreadsheet and the page.
     pub fn write(&self, summary: &Summary, folder: &Path, observer: &dyn Observer) -> Result<()> {
-        files::write(&folder.join("summary.json"), serde_json::to_string_pretty(summary)? + "\n")?;
-        files::write(&folder.join("standings.csv"), spreadsheet::standings(summary)?)?;
+        files::write(
+            &folder.join("summary.json"),
+            Content::Run,
+            serde_json::to_string_pretty(summary)? + "\n",
+        )?;
+        files::write(
+            &folder.join("standings.csv"),
+            Content::Run,
+            spreadsheet::standings(summary)?,
+        )?;
         let Some(gallery) = &self.gallery else { return Ok(()) };
         let sample = gallery.games(self.plan);
         if let Some(omission) = &sample.omission {
             observer.warn(omission);
         }
-        files::write(&folder.join(PAGE), html::page(self.plan, summary, gallery, &sample)?)
+        files::write(
+            &folder.join(PAGE),
+            Content::Run,
+            html::page(self.plan, summary, gallery, &sample)?,
+        )
     }
 }

@@ -15,8 +15,8 @@ use crate::play::moves::Moves;
 use crate::play::plan::Plan;
 use crate::play::record::{Forfeit, GameId, Record};
 use crate::play::schedule::Schedule;
-
-pub(crate) const GAMES: &str = "games.jsonl";
+use crate::util::files::sync_folder_of;
+use crate::util::guard::GAMES;
 
 /// How much play a power cut can cost.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -57,6 +57,7 @@ impl Writer {
             if file.metadata()?.len() > reader.bytes {
                 File::options().write(true).open(&reader.path)?.set_len(reader.bytes)?;
             }
+            sync_folder_of(&reader.path);
             std::io::Result::Ok(file)
         };
         let file = open().with_context(|| format!("cannot write {}", reader.path.display()))?;

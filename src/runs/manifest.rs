@@ -6,15 +6,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::changes::{check_extends, keep_derived_checksums};
-use super::games::GAMES;
 use crate::play::plan::{Edition, Plan};
 use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
 use crate::util::error::Error;
 use crate::util::files::{self, DAMAGED};
+use crate::util::guard::{Content, GAMES, MANIFEST};
 use crate::util::observer::Observer;
 
-pub(crate) const MANIFEST: &str = "run.json";
 const FORMAT: u32 = Edition::Second as u32;
 const MAX_MIB: u64 = 256;
 
@@ -66,7 +65,11 @@ impl Manifest {
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        files::write(&folder.join(MANIFEST), serde_json::to_string_pretty(self)? + "\n")
+        files::write(
+            &folder.join(MANIFEST),
+            Content::Run,
+            serde_json::to_string_pretty(self)? + "\n",
+        )
     }
 
     /// The manifest of a run that is yet to begin.

@@ -11,6 +11,6 @@ mod shards;
 mod stored_run;
 
 pub(crate) use claim::Claim;
-pub(crate) use games::{GAMES, Reader, Writer};
-pub(crate) use manifest::{MANIFEST, Manifest};
+pub(crate) use games::{Reader, Writer};
+pub(crate) use manifest::Manifest;
 pub use stored_run::StoredRun;

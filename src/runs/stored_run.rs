@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::{GAMES, Manifest, Reader, shards};
+use super::{Manifest, Reader, shards};
 use crate::play::game_record::GameRecord;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
@@ -13,6 +13,7 @@ use crate::play::schedule::{Schedule, Shard};
 use crate::stats::{Results, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
+use crate::util::guard::{Content, GAMES};
 use crate::util::observer::{Observer, Task};
 
 /// The games that `run --out` has kept. Reading them needs neither the game nor its agents, and
@@ -116,6 +117,17 @@ impl StoredRun {
         &self.manifest.plan
     }
 
+    pub(crate) fn stored_bytes(&self) -> u64 {
+        self.folders.iter().map(|folder| stored_bytes(folder)).sum()
+    }
+
+    /// Whether no run has added games since they took so many `bytes`, or changed the plan.
+    pub(crate) fn is_unchanged_since(&self, bytes: u64) -> bool {
+        let is_same_plan =
+            Manifest::read(&self.folders[0]).is_ok_and(|now| now.plan == self.manifest.plan);
+        is_same_plan && self.stored_bytes() == bytes
+    }
+
     pub(crate) fn is_joined(&self) -> bool {
         self.folders.len() > 1
     }
@@ -168,7 +180,7 @@ impl StoredRun {
         let other = Manifest::find(out).or_kind(ErrorKind::Data)?;
         self.check_replaces(out, other).or_kind(ErrorKind::Conflict)?;
         self.manifest.write(out).or_kind(ErrorKind::Io)?;
-        let copied = files::write_with(&out.join(GAMES), |file| {
+        let copied = files::write_with(&out.join(GAMES), Content::Run, |file| {
             Ok(self.for_each(observer, |_, reader| Ok(file.write_all(&reader.line)?))?)
         });
         copied.or_kind(ErrorKind::Io)
@@ -180,9 +192,11 @@ impl StoredRun {
                 .check_supersedes(&other)
                 .with_context(|| format!("{} holds a different run", out.display()))?;
         }
-        let bytes = |folder: &Path| folder.join(GAMES).metadata().map_or(0, |file| file.len());
-        let own: u64 = self.folders.iter().map(|folder| bytes(folder)).sum();
-        ensure!(bytes(out) <= own, "{} holds more games than these", out.display());
+        ensure!(
+            stored_bytes(out) <= self.stored_bytes(),
+            "{} holds more games than these",
+            out.display()
+        );
         Ok(())
     }
 
@@ -191,6 +205,10 @@ impl StoredRun {
         let readers = self.folders.iter().map(|folder| Reader::open(folder)).try_collect()?;
         Ok(Cursor { run: self, ids, readers })
     }
+}
+
+fn stored_bytes(folder: &Path) -> u64 {
+    folder.join(GAMES).metadata().map_or(0, |file| file.len())
 }
 
 /// Takes turns among the folders' readers.

@@ -57,7 +57,6 @@ pub struct TournamentBuilder {
     config: Table,
     agents: Vec<Table>,
     values: Values,
-    seed: Option<u64>,
     /// What errors call the game and each agent.
     game_label: Option<String>,
     agent_labels: Vec<String>,
@@ -141,8 +140,9 @@ impl TournamentBuilder {
     }
 
     /// The source of all randomness. Without it, one is drawn.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.values.seed = Some(seed);
+        self
     }
 
     /// The games at each table.
@@ -209,10 +209,7 @@ impl TournamentBuilder {
         let prepared = prepare(&self.config, &self.values, &context);
         let mut tournament = prepared.map_err(|problem| self.explain(&problem))?;
         tournament.config = self.config.to_string();
-        Ok(match self.seed {
-            Some(seed) => tournament.with_seed(seed),
-            None => tournament,
-        })
+        Ok(tournament)
     }
 
     fn add_agent(mut self, name: &str, label: &str, mut table: Table) -> Self {

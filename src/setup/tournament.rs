@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use tempfile::TempDir;
 
 use super::builder::TournamentBuilder;
 use super::config::Config;
@@ -14,6 +13,7 @@ use crate::spec::{Offer, Traits};
 use crate::util::error::Error;
 use crate::util::observer::Quiet;
 use crate::util::parallel::all_cores;
+use crate::util::temporary::Temporary;
 
 /// The games that a config declares, with every agent built and checked. The
 /// [operations](crate::ops) play them.
@@ -35,11 +35,14 @@ pub struct Tournament {
     pub(crate) venues: Vec<Venue>,
     pub(crate) threads: usize,
     pub(crate) seed_was_drawn: bool,
+    /// Whether it stands for a game's name alone, so that nobody has chosen its size.
+    pub(crate) is_bare_game: bool,
     /// The config's text.
     pub(crate) config: String,
-    pub(crate) file: Option<PathBuf>,
+    /// The config's file, and those that it names.
+    pub(crate) inputs: Vec<PathBuf>,
     /// A bundled config's bots, whose files must outlive their processes.
-    pub(crate) _unpacked: Option<TempDir>,
+    pub(crate) _unpacked: Option<Temporary>,
 }
 
 /// The game and the agents at one point of the sweep.
@@ -69,8 +72,9 @@ impl Tournament {
             venues,
             threads: all_cores(),
             seed_was_drawn,
+            is_bare_game: false,
             config: String::new(),
-            file: None,
+            inputs: Vec::new(),
             _unpacked: None,
         }
     }

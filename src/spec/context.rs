@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,13 +16,21 @@ pub(crate) struct Context<'a> {
     pub folder: PathBuf,
     pub console: Option<Arc<dyn Console>>,
     pub observer: &'a dyn Observer,
+    /// The paths that specs have asked for.
+    pub inputs: RefCell<BTreeSet<PathBuf>>,
     shared: RefCell<Shared>,
 }
 
 impl<'a> Context<'a> {
     /// The context of a config in the working folder, which no person takes part in.
     pub fn new(observer: &'a dyn Observer) -> Self {
-        Self { folder: PathBuf::new(), console: None, observer, shared: RefCell::default() }
+        Self {
+            folder: PathBuf::new(),
+            console: None,
+            observer,
+            inputs: RefCell::default(),
+            shared: RefCell::default(),
+        }
     }
 
     pub fn shared<T: Any + Send + Sync, E>(

@@ -102,7 +102,9 @@ impl<'a> Slot<'a> {
 
     /// Where a path in the config leads: it is relative to the config's folder.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.context.folder.join(path)
+        let path = self.context.folder.join(path);
+        self.context.inputs.borrow_mut().insert(path.clone());
+        path
     }
 
     /// Reads the file that the config's `key` names, and parses it once however many agents and

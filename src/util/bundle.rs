@@ -1,7 +1,8 @@
 //! The files that are built into the binary.
 
 use include_dir::{Dir, File, include_dir};
-use tempfile::TempDir;
+
+use super::temporary::Temporary;
 
 static CONFIGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/configs");
 static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
@@ -41,8 +42,13 @@ pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
 }
 
 /// Bots can only run from real files.
-pub(crate) fn unpack_configs() -> std::io::Result<TempDir> {
-    let folder = TempDir::with_prefix("tournoi-")?;
-    CONFIGS.extract(&folder)?;
+pub(crate) fn unpack_configs() -> std::io::Result<Temporary> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let (folder, ()) = Temporary::new(&std::env::temp_dir(), "tournoi-", |path| {
+        builder.recursive(false).create(path)
+    })?;
+    CONFIGS.extract(folder.path())?;
     Ok(folder)
 }

@@ -1,7 +1,7 @@
 //! Reading and writing users' files.
 
 use std::fs::{File, TryLockError};
-use std::io::{BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,12 +10,28 @@ use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher13;
 
 use super::error::{Error, ErrorKind};
+use super::guard::Content;
+use super::temporary::Temporary;
 
 pub(crate) const DAMAGED: &str = "the file is damaged, or is of another kind";
 
 /// A text file of at most `max_mib` MiB, without its byte-order mark.
 pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String> {
     Ok(decode(&read_bytes(path, max_mib)?))
+}
+
+/// Like [`read_text`], where a misread letter would matter.
+pub(crate) fn read_utf8(path: &Path, max_mib: u64) -> Result<String> {
+    let bytes = read_bytes(path, max_mib)?;
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    let line =
+        1 + text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
+    ensure!(
+        !has_errors,
+        "{}:{line}: this line is not valid UTF-8; save the file as UTF-8",
+        path.display()
+    );
+    Ok(text.into_owned())
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> String {
@@ -55,29 +71,61 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(text: &str, latest: u32) -> R
     serde_json::from_str(text).context(DAMAGED)
 }
 
-/// Writes a file whole or not at all.
+/// Writes a file whole or not at all, unless it would replace content of another kind. A symbolic
+/// link is written through, and a file keeps its permissions.
 pub(crate) fn write_with<T>(
     path: &Path,
+    content: Content,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<T>,
 ) -> Result<T> {
+    content.check_may_replace(path)?;
     let failure = || format!("cannot write {}", path.display());
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder).with_context(failure)?;
     // Renaming over a device or a pipe would replace it.
     ensure!(!path.exists() || path.is_file(), "{}: it is not a regular file", failure());
-    let draft =
-        tempfile::Builder::new().prefix(".tournoi-").make_in(folder, |path| File::create_new(path));
-    let mut draft = BufWriter::new(draft.with_context(failure)?);
-    let result = write(&mut draft).with_context(failure)?;
-    let draft = draft.into_inner().map_err(|why| why.into_error()).with_context(failure)?;
-    draft.as_file().sync_all().with_context(failure)?;
-    draft.persist(path).map_err(|why| why.error).with_context(failure)?;
+    let target = destination(path);
+    let (draft, file) = start_draft(&target).with_context(failure)?;
+    let mut file = BufWriter::new(file);
+    let result = write(&mut file).with_context(failure)?;
+    publish(file, &draft, &target).with_context(failure)?;
     Ok(result)
 }
 
-pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_with(path, |file| Ok(file.write_all(contents.as_ref())?))
+pub(crate) fn write(path: &Path, content: Content, bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, content, |file| Ok(file.write_all(bytes.as_ref())?))
+}
+
+fn start_draft(target: &Path) -> io::Result<(Temporary, File)> {
+    std::fs::create_dir_all(folder_of(target))?;
+    let (draft, file) =
+        Temporary::new(folder_of(target), ".tournoi-", |path| File::create_new(path))?;
+    if let Ok(old) = target.metadata() {
+        // Some file systems have no permissions to keep.
+        let _ = file.set_permissions(old.permissions());
+    }
+    Ok((draft, file))
+}
+
+fn publish(file: BufWriter<File>, draft: &Temporary, target: &Path) -> io::Result<()> {
+    file.into_inner()?.sync_all()?;
+    std::fs::rename(draft.path(), target)?;
+    sync_folder_of(target);
+    Ok(())
+}
+
+/// Makes a new name outlast a power cut, on the systems that can sync a folder.
+pub(crate) fn sync_folder_of(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where `path` leads if it is a symbolic link, whether or not there is a file yet.
+pub(crate) fn destination(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
 }
 
 /// Where solved tables are kept.
@@ -114,7 +162,11 @@ impl Lock {
                 Err(Error::new(ErrorKind::Conflict, message).into())
             }
             Err(TryLockError::Error(why)) => {
-                Err(why).with_context(|| format!("cannot lock {}", folder.display()))
+                tracing::warn!(
+                    "{} cannot be locked ({why}); use it from one process at a time",
+                    folder.display()
+                );
+                Ok(Self(file))
             }
         }
     }

@@ -5,8 +5,10 @@ pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod frozen_json;
 pub(crate) mod grid;
+pub(crate) mod guard;
 pub(crate) mod observer;
 pub(crate) mod parallel;
+pub(crate) mod temporary;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod text;

@@ -7,7 +7,21 @@ pub(crate) fn printable(text: &str) -> String {
     let escape = |c: char| {
         if c.is_control() && c != '\n' { c.escape_debug().to_string() } else { c.to_string() }
     };
-    text.chars().map(escape).collect()
+    without_bidi(&text.chars().map(escape).collect::<String>())
+}
+
+/// `text` with the characters that reorder what follows them escaped, in a way that JSON reads back.
+pub(crate) fn without_bidi(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+                safe += &format!("\\u{:04x}", u32::from(c))
+            }
+            _ => safe.push(c),
+        }
+    }
+    safe
 }
 
 /// The start of `text`, fit to quote on one line.

@@ -17,6 +17,10 @@ pub(crate) const ORIGINAL_LAYOUT: ForeignLayout = ForeignLayout { columns: &COLU
 const COLUMNS: [&str; 5] =
     ["nbCaillouxJ1", "nbCaillouxJ2", "choixJ1", "predictionJ1", "predictionJ2"];
 
+/// Each row is checked against the one before, so any misfit may come of this.
+const ORDER: &str =
+    "In this layout the rows must be in the order played: was the file sorted or filtered?";
+
 struct Columns {
     left: [usize; 2],
     first_hand: usize,
@@ -51,7 +55,7 @@ fn read(mut sheet: Sheet, sink: &mut dyn Sink) -> Result<Vec<String>> {
         // A round takes a pebble from one side at most.
         let start = pair(&sheet, columns.left)?.into_iter().max().unwrap_or(0);
         let game = ThreePebbles::new(&[start.into(); 2])
-            .map_err(|why| sheet.blame(columns.left[0], why))?;
+            .map_err(|why| sheet.blame(columns.left[0], format!("{why}. {ORDER}")))?;
         let (mut pebbles, mut rounds) = ([start; 2], Vec::new());
         for starter in [0, 1].into_iter().cycle() {
             rounds.extend(read_round(&sheet, &columns, pebbles, starter)?);
@@ -81,8 +85,9 @@ fn read_round(
     pebbles: [u16; 2],
     starter: usize,
 ) -> Result<Option<Round>> {
-    let check =
-        |holds: bool, column, why: &str| if holds { Ok(()) } else { Err(sheet.blame(column, why)) };
+    let check = |holds: bool, column, why: &str| {
+        if holds { Ok(()) } else { Err(sheet.blame(column, format!("{why}. {ORDER}"))) }
+    };
     let (left, guesses) = (pair(sheet, columns.left)?, pair(sheet, columns.guesses)?);
     let winner = (0..2).find(|&seat| left[seat] != pebbles[seat]);
     for seat in 0..2 {
@@ -142,6 +147,6 @@ impl Round {
                 game.play(&mut state, moves[seat], &mut chance);
             }
         }
-        Ok(lesson.finish(game_winner).collect())
+        Ok(lesson.take_rows(game_winner).collect())
     }
 }

@@ -65,8 +65,9 @@ impl<'a, G: Game> Lesson<'a, G> {
         (decision.style, Row { decision: decision.name.into(), features, label })
     }
 
-    pub fn finish(self, winner: Option<usize>) -> impl Iterator<Item = Row> + use<G> {
-        self.rows.into_iter().filter_map(move |(row, label)| match label {
+    /// The rows of the moves that have been noted since the last call.
+    pub fn take_rows(&mut self, winner: Option<usize>) -> impl Iterator<Item = Row> {
+        self.rows.drain(..).filter_map(move |(row, label)| match label {
             Label::Known => Some(row),
             Label::IfWonBy(seat) => (winner? == seat).then_some(row),
             Label::ResultOf(seat) => Some(Row { label: (winner? == seat).into(), ..row }),

@@ -14,6 +14,10 @@ use crate::util::error::Error;
 
 const FORMAT: i32 = 1;
 
+/// The largest data set that is read. linfa-trees sums rows in `f32`, which is exact up to here.
+pub(crate) const MAX_ROWS: u64 = 1 << 24;
+pub(crate) const MAX_MIB: u64 = 512;
+
 /// The columns before the features; `label` comes after them.
 pub(crate) const LEADING: [&str; 4] = ["format", "game", "game_number", "decision"];
 pub(crate) const LABEL: &str = "label";
@@ -28,6 +32,11 @@ pub(crate) struct Row {
 
 /// Takes the rows of a data set as they are read.
 pub(crate) trait Sink {
+    /// Which of a file's `columns` are features, now that its first row has named its game.
+    fn choose_features(&mut self, _rules: &str, columns: Vec<String>) -> Vec<String> {
+        columns
+    }
+
     fn add(&mut self, rules: &str, game: u64, row: Row) -> Result<(), Error>;
 }
 

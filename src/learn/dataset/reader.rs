@@ -6,11 +6,10 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::sheet::Sheet;
-use super::{FORMAT, LABEL, LEADING, Row, Sink, stored_rules};
+use super::{FORMAT, LABEL, LEADING, MAX_MIB, Row, Sink, stored_rules};
 use crate::util::files::read_text;
 use crate::util::text::excerpt;
 
-const MAX_MIB: u64 = 512;
 const MAX_FEATURES: usize = 256;
 
 /// How to read the files of another program, which a game knows about.
@@ -42,20 +41,21 @@ fn parse(text: &str, foreign: &[ForeignLayout], sink: &mut dyn Sink) -> Result<V
     let [format, rules, game, decision] = LEADING.map(|name| sheet.column(name));
     let (format, rules, game, decision, label) =
         (format?, rules?, game?, decision?, sheet.column(LABEL)?);
+    if !sheet.advance()? {
+        return Ok(Vec::new());
+    }
+    let others =
+        sheet.columns.iter().filter(|name| !name.is_empty() && !expected.contains(&name.as_str()));
     // Sorted by name, so that the order of the columns changes nothing.
-    let features = (0..sheet.columns.len())
-        .filter(|column| {
-            ![format, rules, game, decision, label].contains(column)
-                && !sheet.columns[*column].is_empty()
-        })
-        .sorted_by_key(|&column| &sheet.columns[column])
-        .collect_vec();
+    let names =
+        sink.choose_features(&stored_rules(sheet.text(rules)?), others.cloned().sorted().collect());
+    let features: Vec<_> = names.iter().map(|name| sheet.column(name)).try_collect()?;
     ensure!(
         (1..=MAX_FEATURES).contains(&features.len()),
         "there must be 1 to {MAX_FEATURES} feature columns"
     );
 
-    while sheet.advance()? {
+    loop {
         let version: i32 = sheet.number(format)?;
         if version != FORMAT {
             return Err(
@@ -74,6 +74,8 @@ fn parse(text: &str, foreign: &[ForeignLayout], sink: &mut dyn Sink) -> Result<V
             label: sheet.number(label)?,
         };
         sink.add(&stored_rules(sheet.text(rules)?), sheet.number(game)?, row)?;
+        if !sheet.advance()? {
+            return Ok(names);
+        }
     }
-    Ok(features.iter().map(|&column| sheet.columns[column].clone()).collect())
 }

@@ -98,12 +98,15 @@ impl<'a> Sheet<'a> {
         cell.ok_or_else(|| self.blame(column, "the cell is empty"))
     }
 
-    /// A whole number. `3.0` and `3,00` are 3, but `3.000` might be 3000.
+    /// A whole number. `3.0`, `3,00` and `3.000e+00` are 3, but `3.000` might be 3000.
     pub fn number<T: std::str::FromStr>(&self, column: usize) -> Result<T> {
         let cell = self.text(column)?;
+        let scientific =
+            if cell.contains(['e', 'E']) { cell.replace(',', ".").parse().ok() } else { None };
+        let spelt_out = scientific.map(|number: f64| number.to_string());
         let whole = match cell.split_once(['.', ',']) {
             Some((whole, "0" | "00")) => whole,
-            _ => cell,
+            _ => spelt_out.as_deref().unwrap_or(cell),
         };
         let wrong = || {
             self.blame(column, format!("`{}` is not a plain whole number in range", excerpt(cell)))

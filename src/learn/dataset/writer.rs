@@ -4,24 +4,33 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::{FORMAT, LABEL, LEADING, Row, stored_rules};
+use super::{FORMAT, LABEL, LEADING, Row};
 
 pub(crate) struct Writer<W: Write> {
     csv: csv::Writer<W>,
     rows: u64,
+    /// Rows beyond these are dropped.
+    max_rows: u64,
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(file: W, features: &[&str]) -> Result<Self> {
+    pub fn new(file: W, features: &[&str], max_rows: u64) -> Result<Self> {
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(file);
         csv.write_record(LEADING.iter().chain(features).chain([&LABEL]))?;
-        Ok(Self { csv, rows: 0 })
+        Ok(Self { csv, rows: 0, max_rows })
     }
 
+    pub fn is_full(&self) -> bool {
+        self.rows >= self.max_rows
+    }
+
+    /// `rules` are in their stored form.
     pub fn add(&mut self, rules: &str, game: u64, rows: impl Iterator<Item = Row>) -> Result<()> {
-        let rules = stored_rules(rules);
         for row in rows {
-            self.csv.serialize((FORMAT, &rules, game, row.decision, row.features, row.label))?;
+            if self.is_full() {
+                break;
+            }
+            self.csv.serialize((FORMAT, rules, game, row.decision, row.features, row.label))?;
             self.rows += 1;
         }
         Ok(())

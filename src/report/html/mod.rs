@@ -14,7 +14,7 @@ pub(crate) use gallery::{Gallery, Sample};
 use super::{elo, remarks};
 use crate::play::plan::Plan;
 use crate::stats::{PointSummary, Summary, label};
-use crate::util::text::{percent, thousands};
+use crate::util::text::{percent, thousands, without_bidi};
 
 /// Later points of a sweep appear in its charts only.
 const MAX_DETAILED_POINTS: usize = 100;
@@ -44,7 +44,7 @@ pub(crate) fn page(
         "games": sample.games,
         "omission": sample.omission,
     });
-    Ok(templates.get_template("report.html")?.render(Serde(content))?)
+    Ok(without_bidi(&templates.get_template("report.html")?.render(Serde(content))?))
 }
 
 fn section(point: &PointSummary, lengths: Vec<(String, u64)>) -> Value {

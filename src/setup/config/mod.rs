@@ -27,9 +27,10 @@ use crate::util::observer::check_cancelled;
 use sections::Sections;
 use sweep::{Setting, Target};
 
-/// What a builder was given as values. Their tables in the config only hold their places.
+/// What comes beside a config's table. A value's own table there only holds its place.
 #[derive(Default)]
 pub(super) struct Values {
+    pub seed: Option<u64>,
     pub game: Option<Rules>,
     /// By their places in the config.
     pub agents: BTreeMap<usize, AgentValue>,
@@ -58,7 +59,8 @@ pub(super) fn prepare(
         points.push(point);
         venues.push(venue);
     }
-    let Sections { seed, settings, names, sprt, .. } = sections;
+    let seed = values.seed.or(sections.seed);
+    let Sections { settings, names, sprt, .. } = sections;
     let plan = Plan {
         edition: Edition::default(),
         seed: seed.unwrap_or_else(draw_seed),
@@ -68,7 +70,8 @@ pub(super) fn prepare(
         points,
     };
     limits::check_shape(&plan)?;
-    let tournament = Tournament::new(plan, venues, seed.is_none());
+    let mut tournament = Tournament::new(plan, venues, seed.is_none());
+    tournament.inputs.extend(context.inputs.take());
     for name in tournament.agents_where(|traits| traits.is_uncompiled) {
         context.observer.note(&format!(
             "`{name}` is not compiled for this game, so it plays more slowly; see `Rules::compile`."

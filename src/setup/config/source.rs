@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
 use super::limits::MAX_MIB;
@@ -15,6 +16,7 @@ use crate::setup::rules::{DynGameSpec, Rules};
 use crate::setup::tournament::Tournament;
 use crate::spec::{Console, Context, DynAgentSpec};
 use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::guard::Content;
 use crate::util::observer::Observer;
 use crate::util::text::{excerpt, suggest};
 use crate::util::{bundle, files};
@@ -40,6 +42,7 @@ enum Origin {
     Text,
     File(PathBuf),
     Bundled,
+    BareGame,
 }
 
 impl Config {
@@ -72,7 +75,8 @@ impl Config {
     /// When the file cannot be read.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let text = files::read_text(path, MAX_MIB).or_kind(ErrorKind::Input)?;
+        let text = files::read_utf8(path, MAX_MIB).or_kind(ErrorKind::Input);
+        let text = text.map_err(|error| Content::Config.explain(path, error))?;
         Ok(Self { name: path.display().to_string(), text, origin: Origin::File(path.into()) })
     }
 
@@ -100,15 +104,14 @@ impl Config {
         console: Option<Arc<dyn Console>>,
         observer: &dyn Observer,
     ) -> Result<Tournament, Error> {
-        let table = self.parse()?;
+        let (table, seed) = self.parse()?;
         let mut context = Context::new(observer);
         context.console = console;
         let mut unpacked = None;
-        let mut file = None;
         match &self.origin {
             Origin::File(path) => {
                 context.folder = path.parent().unwrap_or(Path::new("")).into();
-                file = Some(path.clone());
+                context.inputs.get_mut().insert(path.clone());
             }
             Origin::Bundled if bundle::with_companions(&self.name).len() > 1 => {
                 let failure =
@@ -116,11 +119,16 @@ impl Config {
                 context.folder =
                     unpacked.insert(bundle::unpack_configs().map_err(failure)?).path().into();
             }
-            Origin::Bundled | Origin::Text => {}
+            Origin::Bundled | Origin::Text | Origin::BareGame => {}
         }
-        let tournament = prepare(&table, &Values::default(), &context)
+        let tournament = prepare(&table, &Values { seed, ..Values::default() }, &context)
             .map_err(|problem| self.explain(&problem))?;
-        Ok(Tournament { config: self.text.clone(), file, _unpacked: unpacked, ..tournament })
+        Ok(Tournament {
+            config: self.text.clone(),
+            is_bare_game: matches!(self.origin, Origin::BareGame),
+            _unpacked: unpacked,
+            ..tournament
+        })
     }
 
     fn random_play(game: &str) -> Result<Self, Error> {
@@ -132,13 +140,26 @@ impl Config {
         let text = format!(
             "seed = 1\ngame = {table}\nmatch.games = 2000\nagents = [{{ type = '{agent}' }}]\n"
         );
-        Ok(Self { name: game.into(), text, origin: Origin::Text })
+        Ok(Self { name: game.into(), text, origin: Origin::BareGame })
     }
 
-    fn parse(&self) -> Result<toml::Table, Error> {
-        self.text.parse().map_err(|why: toml::de::Error| {
-            Error::input(self.message_at(why.span().map(|span| span.start), why.message()))
-        })
+    /// Apart from the table comes the seed, which may be too large for TOML's signed integers.
+    fn parse(&self) -> Result<(toml::Table, Option<u64>), Error> {
+        let blame = |why: toml::de::Error| {
+            let error =
+                Error::input(self.message_at(why.span().map(|span| span.start), why.message()));
+            match &self.origin {
+                Origin::File(path) => Content::Config.explain(path, error),
+                _ => error,
+            }
+        };
+        let mut root = DeTable::parse(&self.text).map_err(blame)?;
+        let seed = root.get_ref().get("seed").and_then(|seed| seed.get_ref().as_integer());
+        let seed = seed.and_then(|seed| u64::from_str_radix(seed.as_str(), seed.radix()).ok());
+        if seed.is_some() {
+            root.get_mut().remove("seed");
+        }
+        Ok((toml::Table::deserialize(toml::de::Deserializer::from(root)).map_err(blame)?, seed))
     }
 
     fn explain(&self, problem: &Problem) -> Error {

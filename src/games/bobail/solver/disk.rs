@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::code::decode;
 use super::layout::Layout;
 use crate::core::value::ExactValue;
-use crate::util::files::{self, DAMAGED};
+use crate::util::files::{self, DAMAGED, LaterFormat};
+use crate::util::guard::Content;
 
 const FORMAT: u32 = 1;
 const MAX_INDEX_MIB: u64 = 4;
@@ -109,7 +110,19 @@ impl Files {
             .with_context(|| self.index.display().to_string())
     }
 
-    /// Loads an unfinished solve into `values`. Anything else is cleared away for a fresh start.
+    /// Refuses to start afresh where the files may be sound, though this program cannot read them.
+    pub fn check_replaceable(&self, layout: &Layout) -> Result<()> {
+        for path in [&self.index, &self.long, &self.values].into_iter().filter(|path| path.exists())
+        {
+            File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        match self.read_index(layout) {
+            Err(why) if why.is::<LaterFormat>() => Err(why),
+            _ => Ok(()),
+        }
+    }
+
+    /// Loads an unfinished solve into `values`. A damaged table is set aside for a fresh start.
     pub fn restore(&self, layout: &Layout, values: &mut [u8]) -> Result<Index> {
         if let Some(index) = self.read_index(layout).ok().filter(|index| !index.complete) {
             let is_read =
@@ -127,10 +140,17 @@ impl Files {
             }
             values.fill(0);
         }
-        // Others may have the old file mapped, so it is replaced instead of overwritten.
-        for path in [&self.index, &self.values].into_iter().filter(|path| path.exists()) {
-            std::fs::remove_file(path)
-                .with_context(|| format!("cannot remove {}", path.display()))?;
+        // Others may have the old file mapped, so it is never overwritten.
+        for path in [&self.index, &self.long, &self.values].into_iter().filter(|path| path.exists())
+        {
+            let aside = path.with_added_extension("damaged");
+            std::fs::rename(path, &aside)
+                .with_context(|| format!("cannot move {}", path.display()))?;
+            tracing::warn!(
+                "{} cannot be used, and is set aside as {}",
+                path.display(),
+                aside.display()
+            );
         }
         Ok(Index { format: FORMAT, pawns: layout.pawns, ..Index::default() })
     }
@@ -145,8 +165,8 @@ impl Files {
             .collect();
         index.long.sort_unstable();
         index.checksum = index.own_checksum();
-        files::write(&self.long, index.long_bytes())?;
-        files::write(&self.index, serde_json::to_string(index)? + "\n")
+        files::write(&self.long, Content::SolvedTable, index.long_bytes())?;
+        files::write(&self.index, Content::SolvedTable, serde_json::to_string(index)? + "\n")
     }
 }
 

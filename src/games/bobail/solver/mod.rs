@@ -25,6 +25,8 @@ use crate::solve::ValuedMoves;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files::{Lock, data_folder};
 use crate::util::text::{count, thousands};
+use disk::Files;
+use layout::Layout;
 use retrograde::{Needs, Retrograde};
 use table::ValueTable;
 
@@ -56,6 +58,7 @@ fn sound_table(folder: &Path, pawns: u32, effort: Effort) -> Result<ValueTable> 
     if let Ok(table) = open() {
         return Ok(table);
     }
+    Files::new(folder, pawns).check_replaceable(&Layout::new(pawns))?;
     build_table(folder, pawns, effort)?;
     open()
 }
@@ -71,9 +74,6 @@ fn build_table(folder: &Path, pawns: u32, Effort { threads, observer }: Effort) 
         folder.display(),
     ));
     let _lock = Lock::acquire(folder)?;
-    if ValueTable::open(folder, pawns).is_ok() {
-        observer.warn("the table there is damaged, and will be replaced");
-    }
     let mut solver = Retrograde::open(folder, pawns, threads)?;
     while !solver.is_complete() {
         let turns = count(solver.passes().into(), "turn");

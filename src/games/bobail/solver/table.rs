@@ -55,11 +55,12 @@ impl ValueTable {
         let rebuild =
             || format!("the solved table cannot be used; {} builds it again", command(pawns));
         let layout = Layout::new(pawns);
+        files.check_replaceable(&layout)?;
         let index = files.read_index(&layout).with_context(rebuild)?;
         if !index.complete {
             return Ok(None);
         }
-        // SAFETY: Tournoi never writes to a complete table; it removes the file and makes another.
+        // SAFETY: Tournoi never writes to a complete table; it moves the file and makes another.
         let values = File::open(&files.values).and_then(|file| unsafe { Mmap::map(&file) });
         let values =
             values.with_context(|| files.values.display().to_string()).with_context(rebuild)?;

@@ -1,0 +1,51 @@
+//! Drafts and temporary folders, which must go even if a signal ends the process.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+
+use super::parallel::lock;
+
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// A file or folder that is removed when this is dropped, unless it has been renamed by then.
+pub(crate) struct Temporary(PathBuf);
+
+impl Temporary {
+    /// Has `make` create something at a fresh path in `folder`.
+    pub fn new<T>(
+        folder: &Path,
+        prefix: &str,
+        make: impl FnOnce(&Path) -> io::Result<T>,
+    ) -> io::Result<(Self, T)> {
+        let path = folder.join(format!("{prefix}{:016x}", rand::random::<u64>()));
+        let mut live = lock(&LIVE);
+        let made = make(&path)?;
+        live.push(path.clone());
+        Ok((Self(path), made))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        let mut live = lock(&LIVE);
+        remove(&self.0);
+        live.retain(|path| *path != self.0);
+    }
+}
+
+/// Removes them all. No more are made while the result is held.
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
+pub(crate) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
+    let live = lock(&LIVE);
+    live.iter().for_each(|path| remove(path));
+    live
+}
+
+fn remove(path: &Path) {
+    let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
+}
