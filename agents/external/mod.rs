@@ -1,26 +1,30 @@
 //! `external`: a bot in any language, spoken to in lines of JSON.
 
+mod allowance;
+mod failure;
+mod pipes;
 mod pool;
 mod process;
+mod seat;
+mod system;
 mod warden;
+mod witness;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::core::agent::{Agent, Fault, Turn};
-use crate::core::erased::{AnyGame, AnyMove, AnyView};
+use crate::core::erased::AnyGame;
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::files::checksum;
-use crate::util::text::excerpt;
 use pool::Pool;
-use process::Process;
+use process::Program;
+use seat::{Bot, Seat};
 
-const PROTOCOL: u32 = 1;
 const MAX_WAIT_MS: u64 = 86_400_000;
 
 /// An interpreter starts happily without its script, so arguments with these endings must exist.
@@ -63,19 +67,22 @@ impl AgentSpec for External {
         slot.request_trial();
 
         let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
+        let program = Program { command: self.command.clone(), folder, ..Program::default() };
+        let program =
+            slot.shared(&format!("{:?}", self.command), || Ok::<_, SpecError>(program))?;
         let bot = Arc::new(Bot {
             id: pool.new_id(),
-            command: self.command.clone(),
-            folder,
+            program,
             timeout: Duration::from_millis(self.timeout_ms),
             startup: Duration::from_millis(self.startup_ms),
             rules: without_nulls(slot.rules()),
             pool,
+            first_exit: OnceLock::new(),
         });
         // Starting it now shows that it can be started, and its first game uses that process.
         let start = || bot.start().map(|process| bot.pool.put(bot.id, process));
         slot.shared(&format!("start of {:?}", self.command), start).map_err(blame)?;
-        slot.fill::<AnyGame>(Seat { bot, process: None });
+        slot.fill::<AnyGame>(Seat::new(bot));
         Ok(())
     }
 
@@ -115,129 +122,4 @@ impl External {
 fn without_nulls(table: &Value) -> Value {
     let keys = table.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     keys.map(|(key, value)| (key.clone(), value.clone())).collect()
-}
-
-struct Bot {
-    id: usize,
-    command: Vec<String>,
-    folder: PathBuf,
-    timeout: Duration,
-    startup: Duration,
-    rules: Value,
-    pool: Arc<Pool>,
-}
-
-impl Bot {
-    fn start(&self) -> Result<Process, String> {
-        Process::start(&self.command, &self.folder)
-            .map_err(|why| format!("cannot start `{}`: {why}", excerpt(&self.command[0])))
-    }
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Message<'a> {
-    Start { protocol: u32, game: &'a Value, seat: usize, seed: u64 },
-    Move { view: &'a AnyView, legal: &'a [String] },
-    End { payoffs: &'a [f64] },
-}
-
-impl Message<'_> {
-    fn line(&self) -> Result<String, Fault> {
-        let json = serde_json::to_string(self)
-            .map_err(|why| Fault::Abort(format!("the view is not JSON: {why}")))?;
-        Ok(json + "\n")
-    }
-}
-
-/// The index of the legal move that a bot's reply names.
-fn read_reply(line: &str, legal: &[String]) -> Result<usize, String> {
-    let reply: Value = serde_json::from_str(line).unwrap_or_default();
-    let Some(mv) = reply["move"].as_str() else {
-        return Err(format!(
-            r#"answered `{}`, which is not of the form {{"move": "{}"}}"#,
-            excerpt(line.trim()),
-            legal[0]
-        ));
-    };
-    legal
-        .iter()
-        .position(|text| text == mv)
-        .ok_or_else(|| format!("played the illegal move `{}`", excerpt(mv)))
-}
-
-/// A bot at one seat of one game. It borrows a process from its first move to the game's end.
-struct Seat {
-    bot: Arc<Bot>,
-    process: Option<Process>,
-}
-
-impl Clone for Seat {
-    fn clone(&self) -> Self {
-        Self { bot: self.bot.clone(), process: None }
-    }
-}
-
-impl Agent<AnyGame> for Seat {
-    fn choose(&mut self, turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
-        let bot = &self.bot;
-        let (mut process, mut lines) = match self.process.take() {
-            Some(process) => (process, String::new()),
-            None => {
-                let process =
-                    bot.pool.take(bot.id).map_or_else(|| bot.start(), Ok).map_err(Fault::Abort)?;
-                // 53 bits survive languages whose only number is a double.
-                let seed = turn.rng.bits() >> 11;
-                (
-                    process,
-                    Message::Start {
-                        protocol: PROTOCOL,
-                        game: &bot.rules,
-                        seat: turn.seat + 1,
-                        seed,
-                    }
-                    .line()?,
-                )
-            }
-        };
-        let legal: Vec<_> = turn.legal.iter().map(ToString::to_string).collect();
-        lines += &Message::Move { view: turn.view, legal: &legal }.line()?;
-        match process
-            .ask(lines, bot.timeout, bot.startup)
-            .and_then(|reply| read_reply(&reply, &legal))
-        {
-            Ok(index) => {
-                self.process = Some(process);
-                Ok(turn.legal[index])
-            }
-            Err(why) => Err(Fault::Forfeit(format!("{why}\n{}", process.kill()))),
-        }
-    }
-
-    fn finish(&mut self, payoffs: &[f64]) {
-        if let (Some(process), Ok(line)) = (self.process.take(), Message::End { payoffs }.line()) {
-            process.tell(line);
-            self.bot.pool.put(self.bot.id, process);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::read_reply;
-
-    proptest! {
-        #![proptest_config(crate::util::testing::seeded())]
-
-        #[test]
-        fn only_a_legal_move_is_accepted(line in r#"\PC*|(\{|\}|\[|\]|"move"|:|,|"a"|"b"|"c"|1|null| )*"#) {
-            let legal = ["a".to_owned(), "b".to_owned()];
-            match read_reply(&line, &legal) {
-                Ok(index) => prop_assert!(line.contains("move") && line.contains(&legal[index])),
-                Err(why) => prop_assert!(why.len() < 1000 && !why.contains(char::is_control)),
-            }
-        }
-    }
 }

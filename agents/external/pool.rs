@@ -1,18 +1,24 @@
 //! Bots' processes between games.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
-use super::process::Process;
+use super::process::{Process, Program};
+use super::system::open_file_limit;
 use crate::util::parallel::lock;
 
-/// Each process holds four file descriptors, of the 1,024 that many systems allow.
 const MAX_IDLE: usize = 64;
+const FILES_PER_PROCESS: u64 = 5;
+/// Left for the run's own files, and for processes that are starting or ending.
+const SPARE_FILES: u64 = 80;
 
 #[derive(Default)]
 pub struct Pool {
     bots: AtomicUsize,
+    /// Each process, busy or idle, holds a clone.
+    places: Arc<()>,
     /// Each process with its bot's id, the longest idle first.
     idle: Mutex<VecDeque<(usize, Process)>>,
 }
@@ -20,6 +26,18 @@ pub struct Pool {
 impl Pool {
     pub fn new_id(&self) -> usize {
         self.bots.fetch_add(1, Ordering::Relaxed)
+    }
+
+    /// Starts a process, after stopping idle ones if the limit on open files calls for it.
+    pub fn start(&self, program: &Arc<Program>) -> io::Result<Process> {
+        let place = self.places.clone();
+        let capacity =
+            open_file_limit().unwrap_or(u64::MAX).saturating_sub(SPARE_FILES) / FILES_PER_PROCESS;
+        while Arc::strong_count(&self.places) as u64 > capacity {
+            let Some(oldest) = lock(&self.idle).pop_front() else { break };
+            drop(oldest);
+        }
+        Process::start(program.clone(), place)
     }
 
     pub fn take(&self, bot: usize) -> Option<Process> {

@@ -1,51 +1,84 @@
 //! A running bot, which is never waited for without a deadline.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::io;
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
-
+use super::allowance::Allowance;
+use super::failure::{Clue, Failure};
+use super::pipes::{MAX_REPLY_BYTES, News, Pipes};
+use super::system::is_stopped_by_terminal;
 use super::warden::Warden;
 use crate::util::parallel::lock;
-use crate::util::text::printable;
+use crate::util::text::excerpt;
 
-const MAX_REPLY_BYTES: usize = 64 << 10;
-const STDERR_BYTES: usize = 2000;
-const STDERR_LINES: usize = 12;
 /// The time that a bot has to exit once its input or output has closed.
 const GRACE: Duration = Duration::from_secs(1);
 
-struct Request {
-    lines: String,
-    wants_reply: bool,
+/// What all processes of one bot share.
+#[derive(Default)]
+pub struct Program {
+    pub command: Vec<String>,
+    pub folder: PathBuf,
+    pub has_overstayed: AtomicBool,
 }
 
 pub struct Process {
+    program: Arc<Program>,
     child: Child,
     warden: Warden,
-    requests: Option<Sender<Request>>,
-    replies: Mutex<Receiver<Vec<u8>>>,
-    stderr: Arc<Mutex<VecDeque<u8>>>,
-    has_answered: bool,
+    pipes: Pipes,
+    /// Each message is sent once the one before is read, which shows what a line was a reply to.
+    unsent: VecDeque<String>,
+    has_read_all: bool,
+    pub has_answered: bool,
     closed_at: Option<Instant>,
+    /// Counts this process among the pool's.
+    _place: Arc<()>,
+}
+
+/// What has come back since a question was asked.
+#[derive(Default)]
+struct Reply {
+    bytes: Vec<u8>,
+    /// Whether it began just as the question was read. It is then a stray line if more follows.
+    is_suspect: bool,
+}
+
+impl Reply {
+    /// The answer, once its line is whole.
+    fn line(&self) -> Result<Option<String>, Failure> {
+        let text = String::from_utf8_lossy(&self.bytes);
+        match text.split_once('\n') {
+            Some((first, _)) if first.len() >= MAX_REPLY_BYTES => Err(Failure::LongLine),
+            Some((first, "")) => Ok(Some(first.into())),
+            Some((first, _)) if self.is_suspect => Err(Failure::Unasked(first.into())),
+            Some((first, more)) => {
+                Err(Failure::SeveralLines { first: first.into(), more: more.into() })
+            }
+            None if self.bytes.len() > MAX_REPLY_BYTES => Err(Failure::LongLine),
+            None => Ok(None),
+        }
+    }
 }
 
 impl Process {
-    pub fn start(command: &[String], folder: &Path) -> io::Result<Self> {
+    pub fn start(program: Arc<Program>, place: Arc<()>) -> io::Result<Self> {
+        let Program { command, folder, .. } = &*program;
         // Platforms differ on which folder a relative program is looked for in.
         let has_folder = command[0].contains(std::path::is_separator);
-        let program = if has_folder {
+        let path = if has_folder {
             std::path::absolute(folder.join(&command[0]))?
         } else {
             command[0].clone().into()
         };
-        let mut bot = Command::new(program);
+        let mut bot = Command::new(path);
         bot.args(&command[1..])
             .current_dir(folder)
             .stdin(Stdio::piped())
@@ -53,71 +86,126 @@ impl Process {
             .stderr(Stdio::piped());
         let warden = Warden::guard(&mut bot)?;
         let mut child = bot.spawn()?;
-        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((input, output), errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-
-        let ((requests, inbox), (outbox, replies)) = (channel(), channel());
-        let stderr = Arc::<Mutex<_>>::default();
-        let tail = stderr.clone();
-        let replies = Mutex::new(replies);
-        let process = Self {
+        let pipes = Pipes::take_from(&mut child)?;
+        Ok(Self {
+            program,
             child,
             warden,
-            requests: Some(requests),
-            replies,
-            stderr,
+            pipes,
+            unsent: VecDeque::new(),
+            has_read_all: true,
             has_answered: false,
             closed_at: None,
-        };
-        thread::Builder::new().spawn(move || converse(input, output, &inbox, &outbox))?;
-        thread::Builder::new().spawn(move || keep_tail(errors, &tail))?;
-        Ok(process)
+            _place: place,
+        })
     }
 
-    fn send(&self, lines: String, wants_reply: bool) {
-        // A bot that is gone is noticed when its reply is due.
-        let _ =
-            self.requests.as_ref().map(|requests| requests.send(Request { lines, wants_reply }));
+    pub fn tell(&mut self, line: String) {
+        self.unsent.push_back(line);
+        self.send_what_is_due();
     }
 
-    pub fn tell(&self, lines: String) {
-        self.send(lines, false);
+    fn send_what_is_due(&mut self) {
+        while self.has_read_all
+            && let Some(line) = self.unsent.pop_front()
+        {
+            // A bot that is gone is noticed when its reply is due.
+            let _ = self.pipes.input.as_ref().map(|input| input.send(line));
+            self.has_read_all = !self.pipes.is_witnessed;
+        }
     }
 
-    /// The bot's next line, or what it did instead. Its first answer may take `startup` longer.
+    /// The bot's answer to `question`. Its first may take `startup` longer.
     pub fn ask(
         &mut self,
-        lines: String,
+        question: String,
         timeout: Duration,
         startup: Duration,
-    ) -> Result<String, String> {
-        self.send(lines, true);
-        let extra =
-            if std::mem::replace(&mut self.has_answered, true) { Duration::ZERO } else { startup };
-        let reply = lock(&self.replies).recv_timeout(timeout + extra);
-        match reply {
-            Ok(line) if line.len() > MAX_REPLY_BYTES => {
-                Err("wrote a line of more than 64 KiB".into())
+    ) -> Result<String, Failure> {
+        let startup = if self.has_answered { Duration::ZERO } else { startup };
+        self.hear_what_came_before()?;
+        self.tell(question);
+        let mut allowance = Allowance::new(timeout + startup);
+        let mut reply = Reply::default();
+        let answer = loop {
+            let news = allowance.receive(&lock(&self.pipes.news));
+            let is_closed = matches!(news, Err(RecvTimeoutError::Disconnected));
+            match news {
+                Ok(news) => self.hear(news, &mut reply)?,
+                Err(RecvTimeoutError::Timeout) => self.check_alive()?,
+                Err(RecvTimeoutError::Disconnected) => {}
             }
-            Ok(line) if !line.is_empty() => Ok(String::from_utf8_lossy(&line).into()),
-            Err(RecvTimeoutError::Timeout) => {
-                let allowance = if extra.is_zero() {
-                    String::new()
-                } else {
-                    format!(" and {} ms to start", extra.as_millis())
-                };
-                Err(format!("timed out after {} ms{allowance}", timeout.as_millis()))
+            match reply.line()? {
+                Some(line) if !reply.is_suspect || allowance.is_spent() || is_closed => break line,
+                None if is_closed && !reply.bytes.is_empty() => {
+                    break String::from_utf8_lossy(&reply.bytes).into();
+                }
+                None if is_closed => {
+                    return Err(self
+                        .wait_for_exit()
+                        .map_or(Failure::ClosedOutput, Failure::Exited));
+                }
+                None if allowance.is_spent() => {
+                    return Err(Failure::Timeout { timeout, startup, clue: self.clue(&reply) });
+                }
+                _ => {}
             }
-            _ => Err(match self.wait_for_exit() {
-                Some(status) => format!("exited without answering ({status})"),
-                None => "closed its output".into(),
-            }),
+        };
+        self.has_answered = true;
+        Ok(answer)
+    }
+
+    fn hear_what_came_before(&mut self) -> Result<(), Failure> {
+        loop {
+            let Ok(news) = lock(&self.pipes.news).try_recv() else { return Ok(()) };
+            if !news.output.is_empty() {
+                return Err(unasked(&news.output));
+            }
+            self.has_read_all |= news.has_read;
+            self.send_what_is_due();
+        }
+    }
+
+    fn hear(&mut self, news: News, reply: &mut Reply) -> Result<(), Failure> {
+        let is_asked = self.unsent.is_empty() && (self.has_read_all || news.has_read);
+        if !is_asked && !news.output.is_empty() {
+            return Err(unasked(&news.output));
+        }
+        reply.is_suspect |= !self.has_read_all && news.wrote_first;
+        reply.bytes.extend(news.output);
+        self.has_read_all |= news.has_read;
+        self.send_what_is_due();
+        Ok(())
+    }
+
+    /// A child may keep a dead bot's output open. One that ended well may have left it in charge.
+    fn check_alive(&mut self) -> Result<(), Failure> {
+        match self.child.try_wait() {
+            Ok(Some(status)) if !status.success() => Err(Failure::Exited(status)),
+            Ok(None) if is_stopped_by_terminal(&self.child) => Err(Failure::UsedTerminal),
+            _ => Ok(()),
+        }
+    }
+
+    fn clue(&mut self, reply: &Reply) -> Clue {
+        if !reply.bytes.is_empty() {
+            Clue::UnfinishedLine(String::from_utf8_lossy(&reply.bytes).into())
+        } else if matches!(self.child.try_wait(), Ok(Some(_))) {
+            Clue::Exited
+        } else if !self.has_read_all {
+            Clue::NeverRead
+        } else if !self.has_answered {
+            Clue::NeverAnswered
+        } else {
+            Clue::Nothing
         }
     }
 
     /// Tells the bot that no more games will come.
     pub fn close_input(&mut self) {
-        self.requests = None;
+        if let Some(input) = self.pipes.input.take() {
+            let _ = self.unsent.drain(..).try_for_each(|line| input.send(line));
+        }
         self.closed_at.get_or_insert_with(Instant::now);
     }
 
@@ -137,52 +225,31 @@ impl Process {
     /// Stops the bot at once, and returns the end of its standard error.
     pub fn kill(mut self) -> String {
         self.stop();
-        wait_until(Instant::now() + GRACE, || Arc::strong_count(&self.stderr) == 1);
-        let tail = String::from_utf8_lossy(lock(&self.stderr).make_contiguous()).into_owned();
-        printable(&tail.lines().tail(STDERR_LINES).join("\n"))
+        wait_until(Instant::now() + GRACE, || self.pipes.is_stderr_closed());
+        self.pipes.end_of_stderr()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.wait_for_exit();
+        let has_overstayed = self.wait_for_exit().is_none() && self.has_answered;
         self.stop();
+        if has_overstayed && !self.program.has_overstayed.swap(true, Ordering::Relaxed) {
+            tracing::warn!(
+                "`{}` was killed, since it was still running a second after its input closed; \
+                 if it saves anything at exit, that may be cut short, so save at each `end` instead",
+                excerpt(&self.program.command.join(" "))
+            );
+        }
     }
+}
+
+fn unasked(output: &[u8]) -> Failure {
+    Failure::Unasked(String::from_utf8_lossy(output).lines().next().unwrap_or_default().into())
 }
 
 fn wait_until(deadline: Instant, mut is_done: impl FnMut() -> bool) {
     while !is_done() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(1));
-    }
-}
-
-/// Writing can block as well as reading, so one thread does both. An empty reply is the end.
-fn converse(
-    mut input: impl Write,
-    output: impl Read,
-    requests: &Receiver<Request>,
-    replies: &Sender<Vec<u8>>,
-) {
-    let mut output = BufReader::new(output);
-    for request in requests {
-        // What the bot wrote before it went away says more than a broken pipe does.
-        let _ = input.write_all(request.lines.as_bytes());
-        if request.wants_reply {
-            let mut line = Vec::new();
-            let _ = output.by_ref().take(MAX_REPLY_BYTES as u64 + 1).read_until(b'\n', &mut line);
-            let _ = replies.send(line);
-        }
-    }
-}
-
-/// Drains standard error, so that the bot never blocks on it.
-fn keep_tail(mut errors: impl Read, tail: &Mutex<VecDeque<u8>>) {
-    let mut buffer = [0; 1 << 16];
-    while let Ok(read @ 1..) = errors.read(&mut buffer) {
-        tracing::trace!(text = ?String::from_utf8_lossy(&buffer[..read]), "a bot's standard error");
-        let mut tail = lock(tail);
-        tail.extend(&buffer[read.saturating_sub(STDERR_BYTES)..read]);
-        let surplus = tail.len().saturating_sub(STDERR_BYTES);
-        tail.drain(..surplus);
     }
 }

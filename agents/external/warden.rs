@@ -17,7 +17,7 @@ impl Warden {
 
         const MARK: &str = "TOURNOI_BOT";
         // Where there is a /proc, the mark also finds those that have left the group.
-        const SCRIPT: &str = r#"trap '' HUP INT TERM; read line
+        const SCRIPT: &str = r#"trap '' HUP INT TERM TTIN TTOU TSTP; read line
             for file in $(grep -lsxz "$1" /proc/[0-9]*/environ); do
                 folder=${file%/*}; kill -s KILL "${folder##*/}"
             done
@@ -36,6 +36,12 @@ impl Warden {
     }
 
     pub fn strike(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process};
+
+        // Whatever stopped the group must not stop this.
+        if let Ok(None) = self.0.try_wait() {
+            let _ = kill_process(Pid::from_child(&self.0), Signal::CONT);
+        }
         // Waiting closes its input first.
         let _ = self.0.wait();
     }

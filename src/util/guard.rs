@@ -31,9 +31,6 @@ impl Content {
     /// What `path` holds or is reserved for, if that is something that Tournoi knows.
     pub fn of(path: &Path) -> Option<Self> {
         let path = destination(path);
-        let has_ending = |endings: &[&str]| {
-            endings.iter().any(|&ending| path.extension() == Some(ending.as_ref()))
-        };
         let head = head(&path);
         if let Some(content) = Self::recognise(&head) {
             return Some(content);

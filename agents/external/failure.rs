@@ -1,0 +1,85 @@
+//! The ways in which a bot gives no answer, each with its likely cause.
+
+use std::fmt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use crate::util::text::excerpt;
+
+pub enum Failure {
+    /// It wrote this before it had read the question.
+    Unasked(String),
+    /// It wrote `more` along with its `first` line.
+    SeveralLines {
+        first: String,
+        more: String,
+    },
+    LongLine,
+    Timeout {
+        timeout: Duration,
+        startup: Duration,
+        clue: Clue,
+    },
+    Exited(ExitStatus),
+    ClosedOutput,
+    UsedTerminal,
+}
+
+/// What a bot that timed out was last seen to do.
+pub enum Clue {
+    Nothing,
+    UnfinishedLine(String),
+    NeverRead,
+    NeverAnswered,
+    Exited,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unasked(line) => {
+                stray(f, &format!("wrote `{}` before it was asked", excerpt(line.trim())))
+            }
+            Self::SeveralLines { first, more } => {
+                let lines =
+                    format!("`{}` and also `{}`", excerpt(first.trim()), excerpt(more.trim()));
+                stray(f, &format!("answered {lines} to one question"))
+            }
+            Self::LongLine => f.write_str("wrote a line of more than 64 KiB"),
+            Self::Timeout { timeout, startup, clue } => {
+                write!(f, "timed out after {} ms", timeout.as_millis())?;
+                if !startup.is_zero() {
+                    write!(f, " and {} ms to start", startup.as_millis())?;
+                }
+                clue.fmt(f)
+            }
+            Self::Exited(status) => write!(f, "exited without answering ({status})"),
+            Self::ClosedOutput => f.write_str("closed its output"),
+            Self::UsedTerminal => {
+                f.write_str("tried to use the terminal, as a password prompt does; a bot has none")
+            }
+        }
+    }
+}
+
+fn stray(f: &mut fmt::Formatter, what: &str) -> fmt::Result {
+    write!(f, "{what}: a stray line. Answer each `move` once, and print all else to standard error")
+}
+
+impl fmt::Display for Clue {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Nothing => Ok(()),
+            Self::UnfinishedLine(text) => {
+                write!(f, "; it wrote `{}`, but no newline after it", excerpt(text))
+            }
+            Self::NeverRead => f.write_str("; it has not read the question"),
+            Self::NeverAnswered => f.write_str(
+                "; it has never answered: does it end each answer with a newline, and flush?",
+            ),
+            Self::Exited => {
+                f.write_str("; it has exited, though a child of it keeps its output open")
+            }
+        }
+    }
+}
