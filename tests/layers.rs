@@ -90,8 +90,7 @@ fn no_import_goes_against_the_order() {
 #[test]
 fn only_the_command_line_parses_arguments_and_prints() {
     for Source { path, layer, code } in sources() {
-        let is_tool = path.ends_with("solver/fit.rs");
-        if Some(layer) != layer_of("cli") && !is_tool {
+        if Some(layer) != layer_of("cli") {
             for word in [
                 "clap",
                 "print!",

@@ -14,6 +14,8 @@ use serde::Serialize;
 pub(crate) use keys::Keys;
 pub use notation::NotationError;
 pub use position::{Move, Phase, Position};
+#[cfg(feature = "tools")]
+pub use solver::fit::fit_evaluation;
 pub use square::Square;
 
 use crate::core::features::Features;

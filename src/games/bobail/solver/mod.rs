@@ -3,8 +3,8 @@
 mod carry;
 mod code;
 mod disk;
-#[cfg(test)]
-mod fit;
+#[cfg(feature = "tools")]
+pub(super) mod fit;
 mod layout;
 mod pass;
 mod retrograde;
