@@ -49,8 +49,13 @@ fn damaged_files_never_cause_a_panic() {
             desk.write(file, &bytes);
             let output = desk.typed(command, "");
             let message = text(&output.stderr);
-            let is_clean = output.status.success()
-                || output.status.code() == Some(1) && message.contains("error: ");
+            // One file of a run or a table can show that another is damaged.
+            let name = ["run/", "data/bobail-1."]
+                .into_iter()
+                .find(|set| file.starts_with(set))
+                .unwrap_or(file);
+            let is_named = message.split_once("error: ").is_some_and(|(_, why)| why.contains(name));
+            let is_clean = output.status.success() || output.status.code() == Some(1) && is_named;
             assert!(
                 is_clean && !message.contains("panicked"),
                 "{file}: {message}\n{}",

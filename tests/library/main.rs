@@ -7,6 +7,7 @@ mod extending;
 mod learners;
 mod operations;
 mod parsers;
+mod proofs;
 mod search;
 mod sessions;
 mod specs;

@@ -7,7 +7,7 @@ use crate::{BOBAIL, legal, run, standing};
 
 const TEXTBOOK: &str = "mcts:rollout=uniform,solver=false";
 
-fn think<G: Game>(game: &G, agent: &str) -> (G::Move, Reasoning<G::Move>) {
+pub fn think<G: Game>(game: &G, agent: &str) -> (G::Move, Reasoning<G::Move>) {
     let (mut agent, mut rng) = (build_agent(game, agent).unwrap(), Rng::new(1));
     let state = game.start(&mut rng);
     let seat = game.mover(&state).unwrap();

@@ -1,6 +1,6 @@
 use tournoi::games::ThreePebbles;
 use tournoi::games::three_pebbles::State;
-use tournoi::{Game, Rng, Turn, build_agent, conformance};
+use tournoi::{AnyGame, Game, Quiet, Rng, Rules, Session, conformance};
 
 use crate::{PEBBLES, RANDOM, legal, payoffs, run};
 
@@ -97,7 +97,7 @@ fn random_players_win_the_reference_share_with_unequal_piles() {
 }
 
 #[test]
-fn other_hands_change_no_view_and_no_decision() {
+fn other_hands_change_no_view() {
     let game = game(&[3, 3, 3], 0);
     for seat in 0..3 {
         let mut rounds = [[0, 0, 0, 4, 5, 6], [3, 2, 1, 4, 5, 6]];
@@ -105,16 +105,31 @@ fn other_hands_change_no_view_and_no_decision() {
         for played in 0..6 {
             let states = rounds.map(|round| play(&game, &round[..played]));
             assert_eq!(game.view(&states[0], seat), game.view(&states[1], seat));
-            for agent in crate::agents::GENERIC.iter().filter(|_| played % 3 == seat) {
-                let [a, b] = states.map(|state| {
-                    let (view, legal, mut rng) =
-                        (game.view(&state, seat), legal(&game, &state), Rng::new(9));
-                    build_agent(&game, agent)
-                        .unwrap()
-                        .choose(Turn::new(&game, seat, &view, &legal, &mut rng))
-                });
-                assert_eq!(a.unwrap(), b.unwrap(), "{agent}");
-            }
         }
+    }
+}
+
+/// The first guesses of an agent that sits down once the `hands` are chosen, for several seeds.
+fn first_guesses(agent: &str, hands: [u16; 2]) -> Vec<u16> {
+    let game = game(&[3, 3], 0);
+    let agents = Rules::new(game.clone()).agent(agent, &Quiet).unwrap();
+    let guess = |seed| {
+        let mut session = Session::new(AnyGame::new(game.clone()), seed).unwrap();
+        for hand in hands {
+            session.play_text(&hand.to_string()).unwrap();
+        }
+        session.seat(0, agents.make()).unwrap();
+        session.step().unwrap().unwrap().to_string().parse().unwrap()
+    };
+    (0..20).map(guess).collect()
+}
+
+#[test]
+fn a_guess_depends_on_the_agents_own_hand_and_not_on_the_other() {
+    for agent in ["mcts:playouts=200", "flat-mc", "perfect", "tree", "naive-bayes", "knn", "svm"] {
+        let guesses = first_guesses(agent, [0, 0]);
+        assert_eq!(first_guesses(agent, [0, 3]), guesses, "{agent}");
+        // An equilibrium's first guess gives nothing away.
+        assert!(agent == "perfect" || first_guesses(agent, [3, 0]) != guesses, "{agent}");
     }
 }

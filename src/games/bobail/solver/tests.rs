@@ -123,6 +123,8 @@ fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
 #[test]
 fn every_distance_survives_its_byte() {
     for value in (1..300).flat_map(|turns| [ExactValue::Win(turns), ExactValue::Loss(turns)]) {
-        assert_eq!(decode(encode(value)).unwrap_or(Long::new(0, value).value()), value);
+        let fits = value.turns() < 127 || value == ExactValue::Win(127);
+        assert_eq!(decode(encode(value)), fits.then_some(value));
+        assert_eq!(Long::new(0, value).value(), value);
     }
 }
