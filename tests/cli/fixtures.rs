@@ -7,6 +7,10 @@ use crate::{Desk, assert_has};
 
 /// A desk with a copy of the fixtures.
 pub fn frozen() -> Desk {
+    frozen_in("format-1")
+}
+
+fn frozen_in(folder: &str) -> Desk {
     fn copy(from: &Path, to: &Path) {
         std::fs::create_dir_all(to).unwrap();
         for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -19,14 +23,20 @@ pub fn frozen() -> Desk {
         }
     }
     let desk = Desk::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1"), &desk.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(folder), &desk.path(""));
     desk
 }
 
-/// Whether `new` holds everything that `old` does. Later releases may add fields.
+/// Whether `new` holds everything that `old` does. Later releases may add fields, and correct
+/// how sure a result is.
 fn holds(new: &serde_json::Value, old: &serde_json::Value) -> bool {
     match (old.as_object(), old.as_array(), old.as_f64()) {
-        (Some(fields), ..) => fields.iter().all(|(key, old)| holds(&new[key], old)),
+        (Some(fields), ..) => fields.iter().all(|(key, old)| {
+            let is_sureness = key.ends_with("_low")
+                || key.ends_with("_high")
+                || ["margin", "los"].contains(&key.as_str());
+            holds(&new[key], old) || is_sureness && new[key].is_number()
+        }),
         (_, Some(items), _) => items.iter().enumerate().all(|(index, old)| holds(&new[index], old)),
         (.., Some(number)) => new.as_f64().is_some_and(|new| (new - number).abs() < 1e-3),
         _ => new == old,
@@ -59,6 +69,42 @@ fn the_run_folder_reports_replays_and_extends() {
             .strip_prefix(&games)
             .is_some_and(|new| new.lines().count() == 10)
     );
+}
+
+/// These runs have an unfinished cycle, forfeits by an agent that holds several seats, a swept
+/// float, and an SVM that is trained on the spot. `extended.jsonl` is what the same program stored
+/// after `games` was raised.
+#[test]
+fn each_format_of_run_keeps_its_own_seatings_and_forfeits() {
+    for format in ["format-1-uneven", "format-2"] {
+        let desk = frozen_in(format);
+        let summary = serde_json::from_str(&desk.read("run/summary.json")).unwrap();
+        assert!(holds(&desk.json("report run"), &summary), "{format}");
+        let games = desk.read("run/games.jsonl");
+        for number in 1..=games.lines().count() {
+            assert_has(&desk.ok(&format!("replay run {number}")), &["Verified"]);
+        }
+        desk.write("run/games.jsonl", games.split_inclusive('\n').next().unwrap());
+        desk.ok("run config.toml --out run");
+        assert_eq!(desk.read("run/games.jsonl"), games);
+        desk.write("config.toml", desk.read("config.toml").replace("games = 3", "games = 7"));
+        desk.ok("run config.toml --out run");
+        assert_eq!(desk.read("run/games.jsonl"), desk.read("extended.jsonl"));
+
+        let notes = desk.both("run svm.toml --out svm").1;
+        assert!(
+            notes.contains("Resuming")
+                && notes.contains("differs slightly") == (format != "format-2"),
+            "{notes}"
+        );
+    }
+}
+
+#[test]
+fn shards_of_two_formats_are_not_joined_where_their_rules_differ() {
+    let desk = frozen_in("format-1-uneven");
+    desk.ok("run config.toml --shard 2/2 --out shard-2");
+    assert_has(&desk.fails("report shard-1 shard-2"), &["begin all shards with one release"]);
 }
 
 #[test]
