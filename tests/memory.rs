@@ -103,3 +103,28 @@ fn a_runs_memory_does_not_grow_with_its_games() {
     });
     assert!(many < few + 300_000, "{few} bytes, then {many}");
 }
+
+#[test]
+fn a_large_table_takes_little_memory_for_each_point() {
+    let mut builder = Tournament::builder().game("three-pebbles:players=32,pebbles=1").games(1);
+    for agent in 0..31 {
+        builder = builder.agent(&agent.to_string(), "random");
+    }
+    let tournament =
+        builder.sweep("game.max_stalled_rounds", 1..=50).build().unwrap().with_threads(1);
+    let peak = usage_of(|| tournament.run().unwrap()).peak;
+    assert!(peak < 50 * 60_000, "{peak} bytes");
+}
+
+#[test]
+fn a_long_game_is_stored_in_a_few_bytes_for_each_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let builder =
+        Tournament::builder().game("three-pebbles:players=32,pebbles=20").agent("a", "random");
+    let tournament = builder.games(1).seed(1).build().unwrap().with_threads(1);
+    let usage = usage_of(|| {
+        tournoi::ops::Run::new(&tournament).folder(&folder).execute(&tournoi::Quiet).unwrap()
+    });
+    let stored = folder.path().join("games.jsonl").metadata().unwrap().len();
+    assert!(stored > 500_000 && (usage.peak as u64) < 2 * stored, "{usage:?} for {stored} bytes");
+}

@@ -84,7 +84,8 @@ impl Train {
     pub fn execute(self, observer: &dyn Observer) -> Result<Training, Error> {
         self.settings.check()?;
         if files::is_same(&self.out, &self.data) {
-            return Err(Error::new(ErrorKind::Conflict, "--out would overwrite the data set"));
+            let message = format!("writing to {} would overwrite the data set", self.out.display());
+            return Err(Error::new(ErrorKind::Conflict, message));
         }
         Content::Model.check_may_replace(&self.out)?;
         let mut corpus = Corpus::new(&self.settings);

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use crate::{Desk, assert_has, json_lines};
+use crate::{Desk, assert_has, json_lines, text};
 
 /// A bot that runs `mischief` at its process's `nth` move, and otherwise plays the first one.
-fn bot(nth: u32, mischief: &str) -> String {
+pub fn bot(nth: u32, mischief: &str) -> String {
     format!(
         "import json, os, subprocess, sys, time
 moves = 0
@@ -18,7 +18,7 @@ for line in sys.stdin:
     )
 }
 
-fn desk_with(bot: &str, players: usize, games: u32, keys: &str) -> Desk {
+pub fn desk_with(bot: &str, players: usize, games: u32, keys: &str) -> Desk {
     let desk = Desk::with_config(&format!(
         "seed = 987654321
          game = {{ type = 'three-pebbles', players = {players} }}
@@ -48,7 +48,12 @@ fn a_misbehaving_bot_forfeits_that_game_only() {
         ("print('\\x1b[2Jhello')", "answered `\\u{1b}[2Jhello`"),
         ("[sys.stdout.write('x' * 4096) for _ in iter(int, 1)]", "64 KiB"),
         ("message['legal'] = ['99']", "illegal move `99`"),
-        ("message['legal'] = [0]", "not of the form"),
+        ("message['legal'] = [0]", "}: a move is a string in quotes"),
+        ("print('{', end='', flush=True); time.sleep(60)", "wrote `{`, but no newline"),
+        (
+            "subprocess.Popen(['sleep', '600']); sys.exit(3)",
+            "exited without answering (exit status: 3)",
+        ),
         ("os.close(1); time.sleep(60)", "closed its output"),
     ] {
         let once = format!("if not os.path.exists('done'): open('done', 'w'); {mischief}");
@@ -63,6 +68,111 @@ fn at_a_larger_table_the_others_share_the_forfeited_game() {
     let ([bot, random], _) = run(&desk_with(&bot(1, "sys.exit(3)"), 3, 6, "name = 'external'"));
     assert_eq!((&bot["losses"], &bot["score"]), (&6.into(), &0.0.into()));
     assert_eq!((&random["draws"], &random["score"]), (&12.into(), &0.5.into()));
+}
+
+#[test]
+fn crashing_pays_nothing_however_many_seats_a_bot_holds() {
+    let desk = Desk::with_config(
+        "game = { type = 'three-pebbles', players = 6 }
+         match.games = 12
+         agents = [{ type = 'random' }, { type = 'external', command = ['false'] }]",
+    );
+    let ([bot, _], _) = run(&desk);
+    assert_eq!((&bot["losses"], &bot["score"]), (&36.into(), &0.0.into()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_stray_line_is_never_played() {
+    // The bot always means its first legal move, and its stray line names the legal hand 1.
+    let stray = "print('{\"move\": \"1\"}', flush=FLUSH)";
+    for (kind, before, flush) in [
+        ("move", "pass", "True"),
+        ("move", "time.sleep(0.02)", "True"),
+        ("start", "pass", "True"),
+        ("end", "pass", "True"),
+        ("end", "time.sleep(0.02)", "True"),
+        ("end", "pass", "False"),
+    ] {
+        let script = format!(
+            "{}    if message['type'] == '{kind}': {before}; {}\n",
+            bot(0, "pass"),
+            stray.replace("FLUSH", flush)
+        );
+        let desk = desk_with(&script, 2, 10, "name = 'external'");
+        desk.write(
+            "config.toml",
+            desk.read("config.toml").replace("players = 2", "pebbles = 1, starter = 1").replace(
+                "{ type = 'random' }",
+                "{ type = 'external', name = 'random', command = ['python3', 'last.py'] }",
+            ),
+        );
+        desk.write(
+            "last.py",
+            bot(0, "pass").replace("[0]", "[-1 if message['view']['phase'] == 'guess' else 0]"),
+        );
+        assert_has(&desk.both("run config.toml --out run --threads 1").1, &["stray line"]);
+        for game in json_lines(&desk.read("run/games.jsonl")) {
+            assert!(
+                game["moves"].as_array().unwrap().iter().all(|mv| mv != "1"),
+                "{script}: {game}"
+            );
+        }
+        assert_has(&desk.fails("check config.toml"), &["stray line"]);
+    }
+}
+
+#[test]
+fn bots_that_write_or_read_in_pieces_are_not_taken_for_strays() {
+    let desk = desk_with(&bot(0, "pass"), 4, 200, "name = 'external'");
+    desk.write("pieces.sh", r#"while read -r line; do case $line in *'"legal":["'*) line=${line#*'"legal":["'}; printf '{"move":'; echo "\"${line%%'"'*}\"}" ;; esac; done"#);
+    let config = desk.read("config.toml");
+    for command in ["'python3', '-u', 'my bot.py'", "'sh', 'pieces.sh'"] {
+        desk.write("config.toml", config.replace("'python3', 'my bot.py'", command));
+        let notes = desk.both("run config.toml --threads 8").1;
+        assert!(!notes.contains("forfeits"), "{notes}");
+    }
+}
+
+#[test]
+fn a_bot_that_never_flushes_or_saves_too_slowly_is_told_so() {
+    let desk = desk_with(
+        &bot(0, "pass")
+            .replace("flush=True", "file=kept")
+            .replace("moves = 0", "moves = 0; kept = open(1, 'w')"),
+        2,
+        1,
+        "timeout_ms = 1, startup_ms = 2000",
+    );
+    assert_has(&run(&desk).1, &["timed out", "flush"]);
+    let desk = desk_with(&(bot(0, "pass") + "time.sleep(600)\n"), 2, 1, "name = 'external'");
+    assert_has(&run(&desk).1, &["`python3 my bot.py` was killed", "saves"]);
+}
+
+#[test]
+fn a_bot_that_prompts_on_the_terminal_forfeits() {
+    let desk = desk_with(&bot(1, "import getpass; getpass.getpass()"), 2, 2, "timeout_ms = 600000");
+    let output =
+        desk.shell("python3 -c 'import pty; pty.spawn([\"tournoi\", \"run\", \"config.toml\"])'");
+    assert_has(&text(&output.stdout), &["game 2: external forfeits: tried to use the terminal"]);
+}
+
+#[test]
+fn many_bots_fit_a_low_limit_on_open_files() {
+    let agents: String = (0..70)
+        .map(|n| {
+            format!("{{ type = 'external', name = 'b{n}', command = ['sh', 'bot.sh', '{n}'] }},")
+        })
+        .collect();
+    let desk = Desk::with_config(&format!(
+        "game = {{ type = 'bobail', max_turns = 1 }}\nmatch = {{ games = 2, format = 'gauntlet' }}\nagents = [{agents}]"
+    ));
+    desk.write(
+        "bot.sh",
+        r#"while read -r line; do case $line in *legal*) echo '{"move": "A1-D1"}' ;; esac; done"#,
+    );
+    let output = desk.shell("ulimit -n 256; tournoi run config.toml --threads 4");
+    assert!(output.status.success() && !text(&output.stderr).contains("forfeit"), "{output:?}");
 }
 
 #[test]

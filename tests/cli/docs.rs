@@ -1,7 +1,6 @@
 //! The docs' examples. `sh` blocks are run in an empty folder; `console` blocks are for reading.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use crate::tutorials::blocks;
 use crate::{Desk, assert_has, text};
@@ -16,7 +15,6 @@ fn pages() -> impl Iterator<Item = (String, String)> {
 
 #[test]
 fn every_command_and_config_in_the_docs_works() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_tournoi")).parent().unwrap();
     for (name, page) in pages() {
         let desk = Desk::new();
         for config in blocks(&page, "toml").filter(|toml| toml.contains("[game]")) {
@@ -24,10 +22,7 @@ fn every_command_and_config_in_the_docs_works() {
             desk.ok("check my.toml");
         }
         for script in blocks(&page, "sh") {
-            let mut shell = Command::new("sh");
-            shell.args(["-ec", script]).current_dir(desk.path("")).stdin(Stdio::null());
-            shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
-            let output = shell.env("TOURNOI_DATA", desk.path("data")).output().unwrap();
+            let output = desk.shell(script);
             assert!(output.status.success(), "{name}:\n{script}\n{}", text(&output.stderr));
         }
     }

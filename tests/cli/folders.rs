@@ -1,9 +1,11 @@
+use std::os::unix::process::ExitStatusExt;
+
 use crate::bots::wait_for;
 use crate::{Desk, assert_has, json_lines, send, text};
 
 const FILES: [&str; 4] = ["games.jsonl", "summary.json", "standings.csv", "report.html"];
 
-fn four_agents(games: u32) -> String {
+pub fn four_agents(games: u32) -> String {
     format!(
         "seed = 5
 game.type = 'bobail'
@@ -26,7 +28,7 @@ fn assert_same(desk: &Desk, a: &str, b: &str) {
     }
 }
 
-fn stored_bytes(desk: &Desk, folder: &str) -> u64 {
+pub fn stored_bytes(desk: &Desk, folder: &str) -> u64 {
     desk.path(folder).join("games.jsonl").metadata().map_or(0, |file| file.len())
 }
 
@@ -58,7 +60,7 @@ fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
     send("INT", &run);
     let output = run.wait_with_output().unwrap();
     assert_has(&refusal, &["in use by another process"]);
-    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(output.status.signal(), Some(2));
     assert_has(&text(&output.stderr), &["run the same command again"]);
     let summary = desk.json("report run");
     assert_eq!(summary["points"][0]["games"], json_lines(&desk.read("run/games.jsonl")).len());
@@ -68,13 +70,7 @@ fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
 #[test]
 fn a_failed_write_is_an_error_and_the_folder_resumes() {
     let desk = Desk::with_config(&four_agents(100));
-    let script =
-        format!("ulimit -f 40; '{}' run config.toml --out full", env!("CARGO_BIN_EXE_tournoi"));
-    let output = std::process::Command::new("sh")
-        .args(["-c", &script])
-        .current_dir(desk.path(""))
-        .output()
-        .unwrap();
+    let output = desk.shell("ulimit -f 40; tournoi run config.toml --out full");
     assert_eq!(output.status.code(), Some(1));
     assert_has(&text(&output.stderr), &["cannot write full/games.jsonl"]);
     desk.ok("run config.toml --out full");
@@ -235,4 +231,42 @@ fn a_move_after_an_opening_that_stopped_short_is_the_agents() {
     }
     desk.ok("generate config.toml --teacher a --out data.csv");
     assert_eq!(desk.read("data.csv").lines().count(), 1 + chosen);
+}
+
+#[test]
+fn a_run_that_grows_one_game_at_a_time_equals_a_fresh_one() {
+    let config = |games| {
+        format!(
+            "seed = 3
+             game = {{ type = 'three-pebbles', players = 3 }}
+             match.games = {games}
+             agents = [{{ type = 'random' }}, {{ type = 'flat-mc', playouts = 9 }}]"
+        )
+    };
+    let desk = Desk::new();
+    for games in [1, 2, 5, 13, 24, 25] {
+        desk.write("config.toml", config(games));
+        assert_eq!(desk.json("run config.toml --out run"), desk.json("run config.toml"));
+        assert_has(&desk.ok(&format!("replay run {games}")), &["Verified"]);
+    }
+}
+
+#[test]
+fn an_unfinished_extension_does_not_shut_out_the_original_config() {
+    let original = four_agents(4).replace("{ type = 'tree' },\n", "");
+    for extra_games in [0, 3] {
+        let desk = Desk::with_config(&original);
+        desk.write("larger.toml", four_agents(4));
+        let standings = desk.ok("run config.toml --out run");
+        desk.ok("run larger.toml --out run");
+        let all = desk.read("run/games.jsonl");
+        assert_has(&desk.fails("run config.toml --out run"), &["`tree` is gone"]);
+
+        let kept: String = all.split_inclusive('\n').take(12 + extra_games).collect();
+        desk.write("run/games.jsonl", &kept);
+        assert_eq!(desk.ok("run config.toml --out run"), standings);
+        assert_eq!(desk.read("run/games.jsonl"), kept);
+        desk.ok("run larger.toml --out run");
+        assert_eq!(desk.read("run/games.jsonl"), all);
+    }
 }

@@ -221,3 +221,43 @@ fn the_bundled_files_are_what_the_rebuild_makes() {
         assert_eq!(desk.read("tree.json"), committed(&format!("models/{name}-tree.json")));
     }
 }
+
+#[test]
+fn columns_that_a_known_game_lacks_are_ignored_with_a_notice() {
+    let desk = with_data("", 50);
+    let data = desk.read("data.csv");
+    let mut rows = data.lines();
+    let mut annotated = format!("index,{},Notes\n", rows.next().unwrap());
+    for (index, row) in rows.enumerate() {
+        let scientific = |cell: &str| {
+            cell.parse::<f64>()
+                .map_or(cell.into(), |number| format!("{number:.6e}").replace('e', "e+0"))
+        };
+        writeln!(annotated, "{index},{},looks fine", row.split(',').map(scientific).join(","))
+            .unwrap();
+    }
+    assert_eq!(tree_from(&desk, &annotated), tree_from(&desk, &data));
+    desk.write("annotated.csv", annotated);
+    assert_has(
+        &desk.both("train annotated.csv --model tree --out m.json").1,
+        &["ignored: `index`, `notes`"],
+    );
+}
+
+#[test]
+fn the_data_set_of_a_bare_game_stays_small_enough_to_train_on() {
+    let desk = Desk::new();
+    assert_has(
+        &desk.both("generate three-pebbles:players=10,pebbles=10 --out data.csv").1,
+        &["Wrote 500,000 rows"],
+    );
+    desk.ok("train data.csv --model naive-bayes --out model.json");
+}
+
+#[test]
+fn an_svm_is_the_same_with_any_processors_arithmetic() {
+    let desk = with_data("", 300);
+    desk.ok("train data.csv --model svm --out usual.json");
+    desk.shell("GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-AVX2 tournoi train data.csv --model svm --out plain.json");
+    assert!(desk.read("usual.json") == desk.read("plain.json"));
+}

@@ -4,12 +4,15 @@ mod analyze;
 mod bots;
 mod damage;
 mod docs;
+mod files;
 mod fixtures;
 mod folders;
 mod learning;
 mod logging;
 mod play;
+mod results;
 mod run;
+mod signals;
 mod solving;
 mod tutorials;
 
@@ -87,6 +90,24 @@ impl Desk {
         let output = self.typed(args, "");
         assert!(matches!(output.status.code(), Some(1 | 2)), "{args}: {output:?}");
         text(&output.stderr)
+    }
+
+    /// Runs a shell script in which `tournoi` is the program.
+    fn shell(&self, script: &str) -> Output {
+        let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_tournoi")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).current_dir(self.path("")).stdin(Stdio::null());
+        shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        shell.env("TOURNOI_DATA", self.path("data")).output().unwrap()
+    }
+
+    /// The names in one of the desk's folders, in order.
+    fn names(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 }
 

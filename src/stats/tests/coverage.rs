@@ -117,18 +117,6 @@ impl World {
         let covers = score.coverage() >= 0.93 && (!knows_elo || elo.coverage() >= 0.93);
         let is_even = score.below.max(score.above) < 0.04;
         let is_narrow = self.games < 30 || width < widest;
-        println!(
-            "{} {} {} r{} s{} o{}: {:.3} {:.3} elo {:.3} w {width:.2}",
-            self.agents,
-            self.players,
-            self.games,
-            self.range,
-            self.first_seat,
-            self.openings,
-            score.below,
-            score.above,
-            elo.coverage()
-        );
         (!(covers && is_even && is_narrow)).then(|| format!("{self:?}: {findings:?}"))
     }
 }
