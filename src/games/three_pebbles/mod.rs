@@ -223,7 +223,8 @@ impl Game for ThreePebbles {
     #[inline(always)]
     fn legal_moves(&self, state: &State, moves: &mut Vec<u16>) {
         let public = &state.public;
-        let (mut taken, mut count) = ([0; MAX_PLAYERS], 0);
+        let mut taken = [0; MAX_PLAYERS];
+        let mut count = 0;
         if public.guessing {
             for seat in public.acted() {
                 taken[count] = public.guesses[seat];
@@ -232,6 +233,14 @@ impl Game for ThreePebbles {
             if count > 1 {
                 taken[..count].sort_unstable();
             }
+        }
+        if public.highest_move() > 64 {
+            let mut from = 0;
+            for &guess in &taken[..count] {
+                moves.extend(from..guess);
+                from = guess + 1;
+            }
+            return moves.extend(from..public.highest_move() + 1);
         }
         // Eight at a time, each stepping over the guesses taken: no branch to mispredict.
         let legal = public.highest_move() + 1 - count as u16;
