@@ -19,6 +19,7 @@ struct Keys {
     model: Option<String>,
     hand_model: Option<String>,
     guess_model: Option<String>,
+    temperature: f64,
 }
 
 macro_rules! learner {
@@ -68,6 +69,7 @@ fn plays(kind: Option<ModelKind>, game: &AnyGame) -> Option<bool> {
 
 impl Keys {
     fn player(&self, kind: Option<ModelKind>, slot: &mut Slot) -> Result<ModelPlayer, SpecError> {
+        SpecError::check_range("temperature", self.temperature, 0.0..=100.0)?;
         let no_features =
             || Error::new(ErrorKind::Unsupported, "this game supplies no features to learn from");
         let features = slot.game().features().ok_or_else(no_features)?;
@@ -108,6 +110,6 @@ impl Keys {
                 SpecError::caused_by(key, Error::new(why.kind(), advice))
             })?);
         }
-        Ok(ModelPlayer::new(judges))
+        Ok(ModelPlayer::new(judges, self.temperature))
     }
 }

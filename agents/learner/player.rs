@@ -72,11 +72,13 @@ fn class_of(known: &[i32], label: i32) -> Option<usize> {
 pub struct ModelPlayer {
     /// For each of the game's decisions.
     judges: Arc<[Judge]>,
+    /// Above 0, every move is drawn by its likelihood to the power of 1 / this.
+    temperature: f64,
 }
 
 impl ModelPlayer {
-    pub fn new(judges: Vec<Judge>) -> Self {
-        Self { judges: judges.into() }
+    pub fn new(judges: Vec<Judge>, temperature: f64) -> Self {
+        Self { judges: judges.into(), temperature }
     }
 
     /// The chance of each legal move, up to a common factor.
@@ -101,7 +103,13 @@ impl ModelPlayer {
             features.describe_view(view, &mut row);
             judge.rate(&row, legal.iter().map(|&mv| features.label(mv)), &mut weights);
         }
-        if style == Style::MixedLabels {
+        if self.temperature > 0.0 {
+            let best = weights.iter().copied().fold(0.0, f64::max);
+            let heated = |weight: f64| {
+                if best > 0.0 { libm::pow(weight / best, 1.0 / self.temperature) } else { 1.0 }
+            };
+            weights.iter_mut().for_each(|weight| *weight = heated(*weight));
+        } else if style == Style::MixedLabels {
             let even = EVEN_SHARE / (1.0 - EVEN_SHARE) * weights.iter().sum::<f64>().max(1e-9)
                 / legal.len() as f64;
             weights.iter_mut().for_each(|weight| *weight += even);
