@@ -58,6 +58,10 @@ impl AgentSpec for External {
                     .into(),
             ));
         }
+        // Any argument may be one of the bot's files, which no output is to replace.
+        for argument in &self.command {
+            slot.path(argument);
+        }
         let folder = Path::new(".").join(slot.path(""));
         let checksums =
             slot.shared(&format!("files of {:?}", self.command), || self.checksums(&folder));
