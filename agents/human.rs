@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, find_move};
-use crate::solve::{has_values, hint};
+use crate::solve::{has_hints, hint};
 use crate::spec::{AgentSpec, Console, Slot};
 use crate::util::error::SpecError;
 
 /// What a person may type besides a move.
 pub fn commands(game: &AnyGame) -> String {
-    let hint = if has_values(game) { "`hint`, " } else { "" };
+    let hint = if has_hints(game) { "`hint`, " } else { "" };
     format!("At any prompt: `help`, `moves` for the legal moves, {hint}or `quit`.")
 }
 
@@ -67,6 +67,9 @@ impl Agent<AnyGame> for Person {
                 "quit" | "q" | "exit" => return Err(Fault::Quit),
                 "help" | "h" | "?" => {
                     console.say(&format!("{}\n{}", presentation.help(), commands(turn.game)))
+                }
+                "hint" if !private => {
+                    console.say("No hint: on a shared screen it would give your secrets away.")
                 }
                 "hint" => console.say(&hint(turn.game, turn.view, turn.legal)),
                 "moves" | "m" | "legal" => console.say(&turn.legal.iter().join(" ")),

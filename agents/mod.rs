@@ -1,5 +1,7 @@
 //! The bundled agents. A new one needs its `mod`, and its place in the list below.
 
+mod best_response;
+mod cfr;
 mod external;
 mod flat_mc;
 mod human;
@@ -42,5 +44,5 @@ macro_rules! bundled {
 bundled! {
     generic: random::Random, flat_mc::FlatMc, mcts::Mcts, perfect::Perfect, learner::Tree,
         learner::NaiveBayes, learner::Knn, learner::Svm, learner::AnyModel;
-    plain: external::External, human::Human;
+    plain: best_response::BestResponse, cfr::Cfr, external::External, human::Human;
 }

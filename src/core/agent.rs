@@ -176,3 +176,9 @@ impl<G: Game> Clone for Factory<G> {
         Self(self.0.clone())
     }
 }
+
+impl<G: Game> std::fmt::Debug for Factory<G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Factory")
+    }
+}

@@ -146,8 +146,8 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
-    /// The way to the game's exact solution, if it has one. It gives the game `perfect`, `solve`,
-    /// `grade`, hints and blunder marks.
+    /// The game's own way to its solution, for `perfect`, `cfr`, `solve`, `grade` and hints.
+    /// Without one they use general methods, which suit small games.
     fn solver(&self) -> Option<&dyn Solver<Self>> {
         None
     }

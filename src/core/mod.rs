@@ -7,5 +7,6 @@ pub(crate) mod game;
 pub(crate) mod presentation;
 pub(crate) mod referee;
 pub(crate) mod rng;
+mod script;
 pub(crate) mod solution;
 pub(crate) mod value;

@@ -1,10 +1,12 @@
 //! Exact knowledge of a game.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
 use super::agent::Factory;
+use super::erased::AnyGame;
 use super::game::Game;
 use super::value::ExactValue;
 use crate::util::error::{Error, ErrorKind};
@@ -12,7 +14,8 @@ use crate::util::observer::Observer;
 
 /// The way to a game's exact [`Solution`].
 ///
-/// A game that is quick to solve needs only `covers` and `open`. `examples/arcade/tic_tac_toe.rs`
+/// A game needs none to be solved and graded, if it is small: this is for doing better than the
+/// general methods. One that is quick to solve needs only `covers` and `open`. `examples/arcade/tic_tac_toe.rs`
 /// is one, and `examples/arcade/kuhn.rs` adds a best response.
 pub trait Solver<G: Game>: Sync {
     /// The game as the command line writes it, with only the keys that the solution depends on.
@@ -42,11 +45,19 @@ pub trait Solver<G: Game>: Sync {
         Ok(None)
     }
 
-    /// How well an opponent who knows the agents' strategy does against it. This grades agents
-    /// at games with secrets or chance; at other games their blunders are counted.
+    /// A strategy close to an equilibrium for `cfr` to play, if the game has its own way to one.
     ///
     /// # Errors
-    /// When an agent fails, or the game offers no such measure.
+    /// When the work fails or is cancelled.
+    fn approximate(&self, _effort: Effort<'_>) -> Result<Option<Box<dyn Solution<G>>>, Error> {
+        Ok(None)
+    }
+
+    /// How well one seat that knows the agents' strategy does when they hold all the others.
+    ///
+    /// # Errors
+    /// When an agent fails. With the kind [`Unsupported`](ErrorKind::Unsupported), the general
+    /// method is tried instead.
     fn best_response(&self, _exam: Exam<'_, G>) -> Result<BestResponse, Error> {
         Err(Error::new(ErrorKind::Unsupported, "this game's solver finds no best response"))
     }
@@ -76,6 +87,18 @@ pub struct Effort<'a> {
     pub threads: usize,
     /// Takes the progress, and may cancel.
     pub observer: &'a dyn Observer,
+    /// How many times its usual budget an approximation may take.
+    pub scale: f64,
+    /// The exploitability at which an approximation may stop, instead of its usual one.
+    pub target: Option<f64>,
+}
+
+impl<'a> Effort<'a> {
+    pub(crate) const SCALES: RangeInclusive<f64> = 0.001..=1000.0;
+
+    pub(crate) fn new(threads: usize, observer: &'a dyn Observer) -> Self {
+        Self { threads, observer, scale: 1.0, target: None }
+    }
 }
 
 /// An agent to find the best response to.
@@ -87,12 +110,14 @@ pub struct Exam<'a, G: Game> {
     pub samples: u32,
     /// The source of all randomness.
     pub seed: u64,
+    /// Whether the agent's [habits](BestResponse::habits) are wanted.
+    pub explains: bool,
     /// What the work may use.
     pub effort: Effort<'a>,
 }
 
 /// How well the best response to an agent does.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BestResponse {
     /// Its mean payoff, averaged over the seats.
@@ -107,17 +132,39 @@ pub struct BestResponse {
     /// What the figure disregards, if anything.
     #[serde(skip)]
     pub caveat: Option<String>,
+    /// Whether the response is only a good one, so that the best may score more.
+    pub is_lower_bound: bool,
+    /// What costs the agent most, each as a sentence and the dearest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub habits: Vec<String>,
+    /// Plays the response, for the agent `best-response`.
+    #[serde(skip)]
+    pub player: Option<Factory<AnyGame>>,
 }
 
 impl BestResponse {
     /// The score against a stated strategy.
     pub fn exact(score: f64) -> Self {
-        Self { score, exact: true, low: score, high: score, caveat: None }
+        Self { exact: true, ..Self::sampled(score, score, score) }
     }
 
     /// The score against a sampled strategy, with its interval.
     pub fn sampled(score: f64, low: f64, high: f64) -> Self {
-        Self { score, exact: false, low, high, caveat: None }
+        Self {
+            score,
+            exact: false,
+            low,
+            high,
+            caveat: None,
+            is_lower_bound: false,
+            habits: Vec::new(),
+            player: None,
+        }
+    }
+
+    /// The measured score of a response that may not be the best, with the bottom of its interval.
+    pub fn at_least(score: f64, low: f64) -> Self {
+        Self { is_lower_bound: true, ..Self::sampled(score, low, 1.0) }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::core::value::ExactValue;
 use crate::play::record::some_from_one;
 use crate::play::session::Session;
 use crate::setup::rules::Rules;
-use crate::solve::{ValuedMoves, open_if_solved};
+use crate::solve::{ValuedMoves, advised_policy, describe_policy, open_if_solved};
 use crate::util::error::{Error, SpecError};
 use crate::util::grid::grid;
 use crate::util::observer::{Observer, Task};
@@ -69,6 +69,9 @@ pub struct Analysis {
     pub value: Option<ExactValue>,
     /// The same for each move.
     pub values: Option<BTreeMap<String, ExactValue>>,
+    /// At a game with secrets or chance: how likely a sound strategy is to make each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub policy: Option<BTreeMap<String, f64>>,
     #[serde(skip)]
     paragraphs: Vec<String>,
 }
@@ -156,6 +159,13 @@ impl<'a> Analyze<'a> {
             ));
             analysis.value = Some(moves.best());
             analysis.values = Some(moves.by_name());
+        }
+        if let Some(seat) = session.mover()
+            && let Some(policy) =
+                advised_policy(&rules.game, &session.view(seat), session.legal_moves(), observer)?
+        {
+            analysis.paragraphs.push(describe_policy(session.legal_moves(), &policy));
+            analysis.policy = Some(analysis.legal.iter().cloned().zip(policy).collect());
         }
         Ok(analysis)
     }
@@ -247,6 +257,7 @@ impl Analysis {
             choice: None,
             value: None,
             values: None,
+            policy: None,
             paragraphs,
         }
     }

@@ -1,34 +1,30 @@
-//! Measures agents against a game's exact solution.
+//! Measures how far agents are from perfect play.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fmt;
-use std::ops::ControlFlow;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::forfeits::Forfeits;
-use super::solve::solver_of;
-use crate::core::erased::AnyGame;
-use crate::core::game::{Game, moves_of};
-use crate::core::solution::{BestResponse, Effort, Exam, Solution};
+use super::blunders::{self, Blunders};
+use crate::core::solution::{BestResponse, Effort, Exam};
 use crate::play::plan::show_value;
-use crate::play::record::Record;
-use crate::play::replay::Retrace;
 use crate::setup::programme::Programme;
-use crate::setup::tournament::Tournament;
-use crate::solve::{ValuedMoves, has_values};
-use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
+use crate::setup::tournament::{Tournament, Venue};
+use crate::solve::examine::{DEFAULT_SAMPLES, SAMPLES};
+use crate::solve::general::Grader;
+use crate::solve::telling::BEYOND_TWO;
+use crate::stats::label;
+use crate::util::error::{Error, SpecError};
 use crate::util::grid::grid;
-use crate::util::observer::{Observer, Task, check_cancelled};
-use crate::util::text::{percent, thousands};
+use crate::util::observer::{Observer, check_cancelled};
+use crate::util::text::{percent, printable, thousands};
 
 const FORMAT: u32 = 1;
 
-/// `tournoi grade`. Where nothing is hidden, the tournament is played and each agent's blunders
-/// are counted. At other games, each agent meets an opponent who knows its strategy.
+/// `tournoi grade`. Each agent meets a player who knows its strategy. Where moves have exact
+/// values, the tournament is also played, and each agent's blunders are counted.
 ///
 /// ```
 /// use tournoi::{Quiet, Tournament, ops::Grade};
@@ -43,6 +39,7 @@ const FORMAT: u32 = 1;
 pub struct Grade<'a> {
     tournament: &'a Tournament,
     samples: u32,
+    explains: bool,
 }
 
 /// Every agent's grade at every point of a sweep.
@@ -54,6 +51,8 @@ pub struct Grades {
     pub seed: u64,
     /// Point by point, in the config's order.
     pub agents: Vec<AgentGrade>,
+    #[serde(skip)]
+    explains: bool,
 }
 
 /// One agent's grade at one point, by whichever measure suits the game.
@@ -64,32 +63,26 @@ pub struct AgentGrade {
     pub name: String,
     /// The swept keys, with their values at this point.
     pub params: BTreeMap<String, Value>,
-    /// At a game with secrets or chance.
+    /// The number of seats here.
+    pub players: usize,
+    /// The mean payoff of one seat that knows the agent's strategy, when the agent holds the others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_response_score: Option<f64>,
+    /// That, less a fair share.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exploitability: Option<f64>,
+    /// How the score was found. It is absent only where the game has values and cannot be listed.
     #[serde(flatten)]
     pub best_response: Option<BestResponse>,
-    /// At a game of perfect information.
+    /// Where moves have exact values.
     #[serde(flatten)]
     pub blunders: Option<Blunders>,
 }
 
-/// How often an agent gave the result away.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Blunders {
-    /// The moves where a blunder was possible.
-    pub moves: u64,
-    /// The blunders among them.
-    pub blunders: u64,
-    /// All moves that it made.
-    pub all_moves: u64,
-}
-
 impl<'a> Grade<'a> {
-    pub(crate) const DEFAULT_SAMPLES: u32 = 2000;
-
     /// Grades for all of a tournament's agents.
     pub fn new(tournament: &'a Tournament) -> Self {
-        Self { tournament, samples: Self::DEFAULT_SAMPLES }
+        Self { tournament, samples: DEFAULT_SAMPLES, explains: false }
     }
 
     /// How often to watch each situation, where an agent states no [policy](crate::Agent::policy).
@@ -97,148 +90,117 @@ impl<'a> Grade<'a> {
         Self { samples, ..self }
     }
 
+    /// Also finds each agent's dearest [habits](BestResponse::habits).
+    pub fn explain(self) -> Self {
+        Self { explains: true, ..self }
+    }
+
     /// Grades the agents.
     ///
     /// # Errors
-    /// When the game has no solution within reach, an agent fails, or the work is cancelled.
+    /// When the game is too large or has yet to be solved, an agent fails, or the work is cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Grades, Error> {
-        SpecError::check_range("samples", self.samples, 100..=10_000_000)?;
+        SpecError::check_range("samples", self.samples, SAMPLES)?;
         let Tournament { plan, venues, .. } = self.tournament;
         let programme = Programme::whole(self.tournament, observer);
         programme.announce_seed();
-        for venue in venues {
-            solver_of(&venue.rules)?;
-        }
-        let Ok(counts_blunders) =
-            venues.iter().map(|venue| has_values(&venue.rules.game)).all_equal_value()
-        else {
-            return Err(Error::input(
-                "a sweep over games with and without secrets cannot be graded",
-            ));
-        };
+        let values = blunders::find_values(&programme)?;
+        let counts = blunders::count(&programme, &values)?;
         let mut agents = Vec::new();
-        for (point, name) in plan.points.iter().cartesian_product(&plan.agents) {
-            let params = point.params.iter().cloned().collect();
-            agents.push(AgentGrade {
-                name: name.clone(),
-                params,
-                best_response: None,
-                blunders: None,
-            });
-        }
-        if counts_blunders {
-            count_blunders(&programme, &mut agents)?;
-        } else {
-            self.find_best_responses(observer, &mut agents)?;
-        }
-        Ok(Grades { format: FORMAT, seed: plan.seed, agents })
-    }
-
-    fn find_best_responses(
-        &self,
-        observer: &dyn Observer,
-        grades: &mut [AgentGrade],
-    ) -> Result<(), Error> {
-        let Tournament { plan, venues, threads, .. } = self.tournament;
-        for (venue, grades) in venues.iter().zip(grades.chunks_mut(plan.agents.len())) {
-            let solver = solver_of(&venue.rules)?;
-            for (entry, grade) in venue.entries.iter().zip(grades) {
-                check_cancelled(observer)?;
-                let effort = Effort { threads: *threads, observer };
-                let exam = Exam {
-                    agents: entry.offer.erased(),
-                    samples: self.samples,
-                    seed: plan.seed,
-                    effort,
-                };
-                let blame =
-                    |error: Error| error.during(format!("`{}` cannot be graded", grade.name));
-                grade.best_response = Some(solver.best_response(exam).map_err(blame)?);
+        for (point, venue, values, counts) in izip!(&plan.points, venues, values, counts) {
+            let responses = self.best_responses(venue, values.is_some(), observer)?;
+            for (name, response, count) in izip!(&plan.agents, responses, counts) {
+                let score = response.as_ref().map(|response| response.score);
+                agents.push(AgentGrade {
+                    name: name.clone(),
+                    params: point.params.iter().cloned().collect(),
+                    players: point.players,
+                    best_response_score: score,
+                    exploitability: score
+                        .map(|score| (score - 1.0 / point.players as f64).max(0.0)),
+                    best_response: response,
+                    blunders: values.is_some().then_some(count),
+                });
             }
         }
         let caveats =
-            grades.iter().filter_map(|grade| grade.best_response.as_ref()?.caveat.as_ref());
+            agents.iter().filter_map(|grade| grade.best_response.as_ref()?.caveat.as_ref());
         caveats.unique().for_each(|caveat| observer.warn(caveat));
-        Ok(())
-    }
-}
-
-fn count_blunders(programme: &Programme, grades: &mut [AgentGrade]) -> Result<(), Error> {
-    // Points that agree in what their solution covers share it.
-    let mut solutions = BTreeMap::new();
-    let mut covered = Vec::new();
-    for venue in &programme.tournament.venues {
-        let solver = solver_of(&venue.rules)?;
-        if let Entry::Vacant(entry) = solutions.entry(solver.covers()) {
-            entry.insert(solver.open()?);
-        }
-        covered.push(solver.covers());
+        Ok(Grades { format: FORMAT, seed: plan.seed, agents, explains: self.explains })
     }
 
-    let agents = &programme.plan.agents;
-    let mut counts = vec![vec![Blunders::default(); agents.len()]; covered.len()];
-    let mut forfeits = Forfeits::default();
-    let task = Task::begin(programme.observer, "games", Some(programme.schedule.len()));
-    programme.play_all(programme.schedule.games(), |records| {
-        for record in records {
-            forfeits.show(record, agents, programme.observer);
-            let point = programme.schedule.point_of(record.fixture.id);
-            let game = &programme.venue(record.fixture.id).rules.game;
-            review(game, &*solutions[&covered[point]], record, &mut counts[point])?;
+    /// Where blunders are counted, they are grade enough unless the game can be listed.
+    fn best_responses(
+        &self,
+        venue: &Venue,
+        has_values: bool,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Option<BestResponse>>, Error> {
+        let Tournament { plan, threads, .. } = self.tournament;
+        let grader = Grader::new(&venue.rules.game, observer)?;
+        if has_values && !grader.is_listed() {
+            return Ok(vec![None; plan.agents.len()]);
         }
-        task.advance(records.len() as u64)?;
-        Ok(ControlFlow::Continue(()))
-    })?;
-    for (grade, count) in grades.iter_mut().zip(counts.concat()) {
-        grade.blunders = Some(count);
+        let mut responses = Vec::new();
+        for (name, entry) in plan.agents.iter().zip(&venue.entries) {
+            check_cancelled(observer)?;
+            let effort = Effort::new(*threads, observer);
+            let exam = Exam {
+                agents: entry.offer.erased(),
+                samples: self.samples,
+                seed: plan.seed,
+                explains: self.explains,
+                effort,
+            };
+            let response = grader
+                .grade(&exam)
+                .map_err(|error| error.during(format!("`{name}` cannot be graded")))?;
+            // Over a sweep, the responses' tables would add up.
+            responses.push(Some(BestResponse { player: None, ..response }));
+        }
+        Ok(responses)
     }
-    Ok(())
-}
-
-/// Adds a game's moves to its agents' `counts`.
-fn review(
-    game: &AnyGame,
-    solution: &dyn Solution<AnyGame>,
-    record: &Record,
-    counts: &mut [Blunders],
-) -> Result<(), Error> {
-    let reviewed = Retrace::choices(game, record, |state, seat, played| {
-        let count = &mut counts[record.fixture.seats[seat]];
-        count.all_moves += 1;
-        if let Some(moves) =
-            ValuedMoves::of(solution, &game.view(state, seat), &moves_of(game, state))?
-        {
-            count.moves += u64::from(moves.allows_a_blunder());
-            count.blunders += u64::from(moves.blunder(played).is_some());
-        }
-        Ok(())
-    });
-    reviewed.or_kind(ErrorKind::Game)
 }
 
 impl fmt::Display for Grades {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Some(first) = self.agents.first() else { return Ok(()) };
+        let responses = || self.agents.iter().filter(|agent| agent.best_response.is_some());
+        let has_responses = responses().next().is_some();
         let mut header = first.params.keys().map(String::as_str).collect_vec();
         header.push("agent");
-        if first.best_response.is_some() {
-            header.extend(["best response wins", "method"]);
+        if has_responses {
+            header.extend(["best response wins", "exploitability", "method"]);
         }
-        if first.blunders.is_some() {
+        if self.agents.iter().any(|agent| agent.blunders.is_some()) {
             header.extend(["blunders", "moves where one was possible", "rate"]);
         }
-        f.write_str(&grid(header, &[first.params.len()], self.agents.iter().map(AgentGrade::cells)))
+        f.write_str(&grid(
+            header,
+            &[first.params.len()],
+            self.agents.iter().map(|agent| agent.cells(has_responses)),
+        ))?;
+        if responses().any(|agent| agent.players > 2) {
+            write!(f, "\n\n{BEYOND_TWO}")?;
+        }
+        responses()
+            .filter(|_| self.explains)
+            .try_for_each(|agent| write!(f, "\n\n{}", agent.explanation()))
     }
 }
 
 impl AgentGrade {
-    fn cells(&self) -> Vec<String> {
+    fn cells(&self, has_responses: bool) -> Vec<String> {
         let mut cells = self.params.values().map(show_value).collect_vec();
         cells.push(self.name.clone());
-        if let Some(BestResponse { score, exact, low, high, .. }) = self.best_response {
-            let method =
-                if exact { "exact".into() } else { format!("sampled, {low:.3} to {high:.3}") };
-            cells.extend([format!("{score:.4}"), method]);
+        match self.best_response.as_ref().zip(self.exploitability) {
+            Some((response, gain)) => cells.extend([
+                format!("{:.4}", response.score),
+                format!("{gain:.4}"),
+                method(response),
+            ]),
+            None if has_responses => cells.extend(["-"; 3].map(String::from)),
+            None => {}
         }
         if let Some(Blunders { moves, blunders, .. }) = self.blunders {
             let rate =
@@ -246,5 +208,31 @@ impl AgentGrade {
             cells.extend([thousands(blunders), thousands(moves), rate]);
         }
         cells
+    }
+
+    fn explanation(&self) -> String {
+        let place = if self.params.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}", label(&self.params))
+        };
+        let habits = self.best_response.iter().flat_map(|response| &response.habits).join("\n  - ");
+        if habits.is_empty() {
+            return printable(&format!("{}{place}: no habit stands out.", self.name));
+        }
+        printable(&format!(
+            "{}{place} is beaten by these habits, the dearest first:\n  - {habits}",
+            self.name
+        ))
+    }
+}
+
+fn method(&BestResponse { exact, is_lower_bound, low, high, .. }: &BestResponse) -> String {
+    if exact {
+        "exact".into()
+    } else if is_lower_bound {
+        format!("sampled, at least {low:.3}")
+    } else {
+        format!("sampled, {low:.3} to {high:.3}")
     }
 }

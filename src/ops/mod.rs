@@ -5,6 +5,7 @@
 //! as its `--json` does.
 
 mod analyze;
+mod blunders;
 mod check;
 mod copy;
 mod forfeits;
@@ -20,10 +21,11 @@ mod solve;
 mod train;
 
 pub use analyze::{Analysis, Analyze, Choice};
+pub use blunders::Blunders;
 pub use check::{Checked, Trial, check};
 pub use copy::copy;
 pub use generate::{Generate, Generated};
-pub use grade::{AgentGrade, Blunders, Grade, Grades};
+pub use grade::{AgentGrade, Grade, Grades};
 pub use list::{Bundled, Catalogue, Key, TypeInfo, agents_for, list};
 pub use replay::Replay;
 pub(crate) use report::Conclusion;

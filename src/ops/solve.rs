@@ -6,18 +6,18 @@ use itertools::Itertools;
 
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
-use crate::core::solution::{Account, Effort, Solution, Solver};
-use crate::play::plan::show_value;
+use crate::core::solution::{Account, Effort, Solution};
 use crate::play::session::Session;
 use crate::setup::rules::Rules;
 use crate::solve::ValuedMoves;
-use crate::util::error::{Error, ErrorKind};
+use crate::solve::general::{self, Exhaustive};
+use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::grid::grid;
 use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
 use crate::util::text::percent;
 
-/// `tournoi solve`: has a game's [`Solver`] do its work.
+/// `tournoi solve`: solves a game exactly where that can be done, and otherwise as `cfr` does.
 ///
 /// ```
 /// use tournoi::{Quiet, Rules, ops::Solve};
@@ -30,12 +30,14 @@ use crate::util::text::percent;
 pub struct Solve<'a> {
     rules: &'a Rules,
     threads: usize,
+    scale: f64,
+    target: Option<f64>,
 }
 
 impl<'a> Solve<'a> {
     /// Solving on all cores.
     pub fn new(rules: &'a Rules) -> Self {
-        Self { rules, threads: all_cores() }
+        Self { rules, threads: all_cores(), scale: 1.0, target: None }
     }
 
     /// Uses this many threads. No result changes.
@@ -43,30 +45,36 @@ impl<'a> Solve<'a> {
         Self { threads: threads.max(1), ..self }
     }
 
+    /// Gives an approximation this many times its usual budget, as the `effort` of `cfr` does.
+    pub fn effort(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Lets an approximation stop once its exploitability is about this low.
+    pub fn target(self, exploitability: f64) -> Self {
+        Self { target: Some(exploitability), ..self }
+    }
+
     /// Solves the game, unless its solution is already kept.
     ///
     /// # Errors
-    /// When the game has no solver or is past its limit, or the work fails or is cancelled.
+    /// When the game is too large, or the work fails or is cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Account, Error> {
-        let solver = solver_of(self.rules)?;
-        match solver.solve(Effort { threads: self.threads, observer })? {
-            Some(account) => Ok(account),
-            None => first_moves(&self.rules.game, &*solver.open()?),
-        }
+        SpecError::check_range("effort", self.scale, Effort::SCALES)?;
+        SpecError::check_range("target", self.target.unwrap_or(0.0), 0.0..=1.0)?;
+        let game = &self.rules.game;
+        let effort =
+            Effort { threads: self.threads, observer, scale: self.scale, target: self.target };
+        let solution = match game.solver() {
+            Some(solver) => match solver.solve(effort)? {
+                Some(account) => return Ok(account),
+                None => solver.check().and_then(|()| solver.open())?,
+            },
+            None if game.perfect_information() => Exhaustive::solve(game, observer)?.boxed(),
+            None => return general::account(game, effort),
+        };
+        first_moves(game, &*solution)
     }
-}
-
-/// The game's solver, if these rules are within its reach.
-pub(super) fn solver_of(rules: &Rules) -> Result<&dyn Solver<AnyGame>, Error> {
-    let Some(solver) = rules.game.solver() else {
-        let name = show_value(&rules.table()["type"]);
-        return Err(Error::new(
-            ErrorKind::Unsupported,
-            format!("`{name}` has no solver, and so no exact solution"),
-        ));
-    };
-    solver.check()?;
-    Ok(solver)
 }
 
 /// What a solution says of the start of one game.

@@ -1,5 +1,6 @@
 //! Builds a spec's agent, whether for a config or for another agent to wrap.
 
+use super::config::no_such_agent;
 use super::inline;
 use super::problem::Problem;
 use super::registry;
@@ -83,6 +84,25 @@ impl Slot<'_> {
         self.wrap(key, |inner| Ok(enter(spec, inner)?))
     }
 
+    /// Builds another of the config's agents anew, by the name that `key` holds. Where none has
+    /// that name, it is read as [`build_agent`](Self::build_agent) reads it.
+    ///
+    /// # Errors
+    /// When there is no such agent, or it cannot be built.
+    pub fn build_rival<G: Game>(&mut self, key: &str, name: &str) -> Result<Factory<G>, SpecError> {
+        let Some(roster) = self.roster else { return self.build_agent(key, name) };
+        match roster.names().iter().position(|other| other == name) {
+            Some(agent) => self.wrap(key, |inner| roster.enter(agent, inner)),
+            None if registry::is_known::<DynAgentSpec>(
+                name.split(':').next().unwrap_or_default(),
+            ) =>
+            {
+                self.build_agent(key, name)
+            }
+            None => Err(SpecError::new(key, no_such_agent(name, roster.names()))),
+        }
+    }
+
     fn wrap<G: Game>(
         &mut self,
         key: &str,
@@ -91,7 +111,7 @@ impl Slot<'_> {
         if self.depth >= MAX_DEPTH {
             return Err(SpecError::new(
                 key,
-                format!("agents are wrapped more than {MAX_DEPTH} deep"),
+                format!("agents go round in a circle, or are wrapped more than {MAX_DEPTH} deep"),
             ));
         }
         let mut inner = self.inner();

@@ -3,25 +3,40 @@
 use itertools::Itertools;
 
 use super::ValuedMoves;
+use super::choices::normalise;
+use super::general::{Exhaustive, Listing, listed_solution};
+use crate::core::erased::{AnyGame, AnyMove, AnyView};
 use crate::core::game::{Game, moves_of};
-use crate::core::solution::Solution;
+use crate::core::solution::{Effort, Solution};
 use crate::util::error::{Error, ErrorKind};
-use crate::util::observer::Observer;
+use crate::util::observer::{Observer, Quiet};
+use crate::util::parallel::all_cores;
+use crate::util::text::percent;
 
-/// Whether the game's moves have exact values, once it is solved.
-pub(crate) fn has_values(game: &impl Game) -> bool {
-    game.solver().is_some() && game.perfect_information()
+/// A move with a smaller chance is not worth naming.
+const RARE: f64 = 0.005;
+
+type AnySolution = Box<dyn Solution<AnyGame>>;
+
+pub(crate) fn has_hints(game: &AnyGame) -> bool {
+    match game.solver() {
+        Some(_) => true,
+        None if game.perfect_information() => Exhaustive::if_quick(game).is_some(),
+        None => Listing::seems_possible(game),
+    }
 }
 
-/// The solution of a game with values, for work that can do without. If the game has yet to be
-/// solved, the observer is told the command, after `purpose`.
-pub(crate) fn open_if_solved<G: Game>(
-    game: &G,
+/// The solution of a game with nothing hidden, for work that can do without. If the game has yet
+/// to be solved, the observer is told the command, after `purpose`.
+pub(crate) fn open_if_solved(
+    game: &AnyGame,
     purpose: &str,
     observer: &dyn Observer,
-) -> Result<Option<Box<dyn Solution<G>>>, Error> {
-    let Some(solver) = game.solver() else { return Ok(None) };
-    if !has_values(game) || solver.check().is_err() {
+) -> Result<Option<AnySolution>, Error> {
+    let Some(solver) = game.solver() else {
+        return Ok(Exhaustive::if_quick(game).map(Exhaustive::boxed));
+    };
+    if !game.perfect_information() || solver.check().is_err() {
         return Ok(None);
     }
     match solver.open() {
@@ -35,18 +50,58 @@ pub(crate) fn open_if_solved<G: Game>(
     }
 }
 
-pub(crate) fn hint<G: Game>(game: &G, view: &G::View, legal: &[G::Move]) -> String {
-    let Some(solver) = game.solver().filter(|_| has_values(game)) else {
-        return "This game has no hints.".into();
+/// The exact solution, or else one that is close to an equilibrium.
+fn adviser(game: &AnyGame, observer: &dyn Observer) -> Result<Option<AnySolution>, Error> {
+    let effort = Effort::new(all_cores(), observer);
+    match game.solver() {
+        Some(solver) if solver.check().is_ok() => solver.open().map(Some),
+        Some(solver) => solver.approximate(effort),
+        None if game.perfect_information() => Ok(Some(Exhaustive::solve(game, observer)?.boxed())),
+        None => listed_solution(game, effort),
+    }
+}
+
+/// Each legal move's chance under a sound strategy, at a game with secrets or chance.
+pub(crate) fn advised_policy(
+    game: &AnyGame,
+    view: &AnyView,
+    legal: &[AnyMove],
+    observer: &dyn Observer,
+) -> Result<Option<Vec<f64>>, Error> {
+    if game.perfect_information() {
+        return Ok(None);
+    }
+    let mut policy = adviser(game, observer)?.and_then(|solution| solution.policy(view, legal));
+    policy.iter_mut().for_each(|weights| normalise(weights));
+    Ok(policy)
+}
+
+pub(crate) fn describe_policy(legal: &[AnyMove], weights: &[f64]) -> String {
+    let total: f64 = weights.iter().sum();
+    let likely = legal.iter().zip(weights).filter(|&(_, weight)| weight / total >= RARE);
+    match &likely.sorted_by(|a, b| b.1.total_cmp(a.1)).collect_vec()[..] {
+        [(only, _)] => format!("A sound strategy plays {only}."),
+        several => {
+            let shares =
+                several.iter().map(|&(mv, weight)| format!("{mv} ({})", percent(weight / total)));
+            format!("A sound strategy draws lots between {}.", shares.format(", "))
+        }
+    }
+}
+
+pub(crate) fn hint(game: &AnyGame, view: &AnyView, legal: &[AnyMove]) -> String {
+    let advise = || {
+        let Some(solution) = adviser(game, &Quiet)? else { return Ok(None) };
+        Ok::<_, Error>(match ValuedMoves::of(&*solution, view, legal)? {
+            Some(moves) => {
+                let best = moves.best_moves().iter().join(" or ");
+                Some(format!("With best play this is {}: play {best}.", moves.best()))
+            }
+            None => solution.policy(view, legal).map(|weights| describe_policy(legal, &weights)),
+        })
     };
-    let solution = solver.check().and_then(|()| solver.open());
-    match solution.and_then(|solution| ValuedMoves::of(&*solution, view, legal)) {
-        Ok(Some(moves)) => format!(
-            "With best play this is {}: play {}.",
-            moves.best(),
-            moves.best_moves().iter().format(" or ")
-        ),
-        Ok(None) => "No hint: the solution has no value for this position.".into(),
+    match advise() {
+        Ok(advice) => advice.unwrap_or_else(|| "There is no hint for this position.".into()),
         Err(why) => format!("No hint: {why}."),
     }
 }

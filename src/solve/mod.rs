@@ -1,7 +1,20 @@
-//! What follows from a game's exact solution, whatever the game.
+//! Solving and grading, whatever the game.
+//!
+//! The files at this level are the methods. `general/` applies them to a game that is known only
+//! through [`Game`](crate::Game), and a game's own solver may apply them in a better way.
 
+pub(crate) mod cache;
+pub(crate) mod cfr;
+pub(crate) mod choices;
 mod coach;
+pub(crate) mod examine;
+pub(crate) mod general;
+mod player;
+pub(crate) mod sampled_cfr;
+pub(crate) mod telling;
+pub(crate) mod trials;
 mod valued_moves;
 
-pub(crate) use coach::{blunder, has_values, hint, open_if_solved};
+pub(crate) use coach::{advised_policy, blunder, describe_policy, has_hints, hint, open_if_solved};
+pub(crate) use player::SolutionPlayer;
 pub(crate) use valued_moves::ValuedMoves;

@@ -16,7 +16,7 @@ pub(crate) use context::Context;
 pub(crate) use offer::{Compiled, Offer};
 pub(crate) use registration::{ReadSpec, Registration, submitted};
 pub use slot::Slot;
-pub(crate) use slot::Traits;
+pub(crate) use slot::{Roster, Traits};
 
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;

@@ -23,8 +23,15 @@ pub struct Slot<'a> {
     pub(crate) context: &'a Context<'a>,
     /// How many agents this one is wrapped in.
     pub(crate) depth: usize,
+    pub(crate) roster: Option<&'a dyn Roster>,
     pub(crate) offer: Option<Offer>,
     pub(crate) traits: Traits,
+}
+
+/// The agents of the config, at the slot's point of the sweep.
+pub(crate) trait Roster {
+    fn names(&self) -> &[String];
+    fn enter(&self, agent: usize, slot: &mut Slot) -> Result<Offer, Error>;
 }
 
 /// What a spec has said of its agent.
@@ -63,13 +70,23 @@ impl<'a> Slot<'a> {
         compiled: &'a Compiled,
         context: &'a Context<'a>,
     ) -> Self {
-        Self { game, rules, compiled, context, depth: 0, offer: None, traits: Traits::default() }
+        Self {
+            game,
+            rules,
+            compiled,
+            context,
+            depth: 0,
+            roster: None,
+            offer: None,
+            traits: Traits::default(),
+        }
     }
 
     /// An empty slot for an agent that this one wraps.
     pub(crate) fn inner(&self) -> Self {
         Self {
             depth: self.depth + 1,
+            roster: self.roster,
             ..Self::new(self.game, self.rules, self.compiled, self.context)
         }
     }

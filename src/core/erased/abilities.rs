@@ -107,10 +107,15 @@ impl<G: Game> Solver<AnyGame> for Typed<G> {
         self.solver().solve(effort)
     }
 
+    fn approximate(&self, effort: Effort) -> Result<Option<Box<dyn Solution<AnyGame>>>, Error> {
+        let solution = self.solver().approximate(effort)?;
+        Ok(solution.map(|solution| Box::new(TypedSolution(solution)) as _))
+    }
+
     fn best_response(&self, exam: Exam<AnyGame>) -> Result<BestResponse, Error> {
-        let Exam { agents, samples, seed, effort } = exam;
+        let Exam { agents, samples, seed, explains, effort } = exam;
         let agents = for_typed_game(AnyGame::new(self.0.clone()), agents);
-        self.solver().best_response(Exam { agents, samples, seed, effort })
+        self.solver().best_response(Exam { agents, samples, seed, explains, effort })
     }
 }
 

@@ -21,8 +21,8 @@ use super::tournament::{Entry, Tournament, Venue};
 use super::wrapping;
 use crate::core::game::Game;
 use crate::play::plan::{Edition, Entrant, Plan, Point};
-use crate::spec::{Context, DynAgentSpec, Offer, Slot};
-use crate::util::error::SpecError;
+use crate::spec::{Context, DynAgentSpec, Offer, Roster, Slot};
+use crate::util::error::{Error, SpecError};
 use crate::util::observer::check_cancelled;
 use sections::Sections;
 use sweep::{Setting, Target};
@@ -98,10 +98,12 @@ impl Preparer<'_> {
         let players = rules.game.players();
         self.budget.spend(&self.sections.settings, self.sections.names.len(), players)?;
         let game = rules.table();
+        let roster = PointRoster { preparer: self, swept };
         let mut entrants = Vec::new();
         let mut entries = Vec::new();
         for index in 0..self.sections.agents.len() {
             let mut slot = rules.slot(&game, self.context);
+            slot.roster = Some(&roster);
             let (spec, offer) = self.agent(index, swept, &mut slot)?;
             entrants.push(Entrant {
                 spec,
@@ -142,6 +144,22 @@ impl Preparer<'_> {
             let read = registry::read::<DynAgentSpec>(table)?;
             Ok((read.table, wrapping::enter(&*read.spec, slot)?))
         })
+    }
+}
+
+struct PointRoster<'a> {
+    preparer: &'a Preparer<'a>,
+    swept: &'a [Setting<'a>],
+}
+
+impl Roster for PointRoster<'_> {
+    fn names(&self) -> &[String] {
+        &self.preparer.sections.names
+    }
+
+    fn enter(&self, agent: usize, slot: &mut Slot) -> Result<Offer, Error> {
+        let entered = self.preparer.agent(agent, self.swept, slot);
+        entered.map(|(_, offer)| offer).map_err(|problem| Error::new(problem.kind, problem.message))
     }
 }
 

@@ -63,7 +63,7 @@ fn sound_table(folder: &Path, pawns: u32, effort: Effort) -> Result<ValueTable> 
     open()
 }
 
-fn build_table(folder: &Path, pawns: u32, Effort { threads, observer }: Effort) -> Result<()> {
+fn build_table(folder: &Path, pawns: u32, Effort { threads, observer, .. }: Effort) -> Result<()> {
     let needs = Needs::of(pawns);
     observer.note(&format!(
         "Solving {} positions needs {} of memory, and {} of disk in {}.\n\

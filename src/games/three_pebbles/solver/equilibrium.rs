@@ -1,4 +1,7 @@
-//! The equilibrium, by linear programs.
+//! The equilibrium for two players, by linear programs.
+//!
+//! A *state* is the pebbles of a round's first guesser and of its second. Its value is the chance
+//! that this first guesser wins the game.
 //!
 //! In a round, the first guesser gains something by being right and loses something if the
 //! second is, both against a round that nobody wins. That round leads to the state with the roles

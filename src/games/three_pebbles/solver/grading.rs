@@ -1,103 +1,114 @@
-//! How often an opponent who knows an agent's strategy would beat it: exactly if the agent states
-//! that strategy, and otherwise from samples of its play.
+//! How often one player who knows an agent's strategy would win.
+//!
+//! An agent is taken to play by the piles in order, its hand and the round's guesses, and not by
+//! its seat's number or by earlier rounds.
 
-use itertools::iproduct;
-
-use super::probe::Probe;
-use super::response::score;
-use super::strategy::{Round, Strategy, states};
+use super::observed::{usual_rounds, watch};
+use super::reader::Reader;
+use super::rounds::{Playbook, Rounds};
+use super::{approximation, habits};
+use crate::core::agent::Factory;
+use crate::core::erased::{AnyGame, for_any_game};
+use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::games::three_pebbles::ThreePebbles;
-use crate::util::error::Error;
-use crate::util::observer::Task;
-use crate::util::parallel::try_for_each;
+use crate::solve::choices::Choices;
+use crate::solve::examine::{self, Questionnaire};
+use crate::solve::{SolutionPlayer, trials};
+use crate::util::error::{Error, ErrorKind};
+use crate::util::text::thousands;
 
-const BOOTSTRAPS: usize = 30;
+/// Of all rounds together, for an agent that states its policy.
+const MAX_SEQUENCES: f64 = 16e6;
+/// Watching is worth it only while each situation is met at least this often.
+const MIN_SIGHTINGS: usize = 4;
+/// Of the games that measure a response which is not known to be the best.
+const MAX_MOVES: f64 = 30e6;
+/// A smaller gain needs no explaining.
+const NEGLIGIBLE: f64 = 0.002;
 
 pub fn best_response(
     game: &ThreePebbles,
     exam: &Exam<ThreePebbles>,
 ) -> Result<BestResponse, Error> {
-    if let Some(strategy) = stated_strategy(game, exam) {
-        return Ok(BestResponse::exact(score(game, &strategy, &strategy)));
-    }
     let mut rng = Rng::new(exam.seed);
-    let [one, other] = watch_in_halves(game, exam, &mut rng)?;
-    let all = pooled(&one, &other);
-
-    // A response that is judged on the samples it was fitted to exploits their noise, and scores
-    // too high. Judged on other samples it is a real strategy, and scores no more than the best.
-    let too_low = f64::midpoint(score(game, &one, &other), score(game, &other, &one));
-    let too_high = score(game, &all, &all);
-    let mut squares = 0.0;
-    for _ in 0..BOOTSTRAPS {
-        squares += (score(game, &all, &resampled(&all, &mut rng)) - too_high).powi(2);
+    let mut response = match listed(game, exam)? {
+        Some(response) => response,
+        None => by_reading(game, exam, &mut rng)?,
+    };
+    if exam.explains && response.score > 1.0 / game.players() as f64 + NEGLIGIBLE {
+        let sound = Exam {
+            agents: SolutionPlayer::factory(approximation::solution(game, exam.effort)?),
+            ..*exam
+        };
+        response.habits =
+            habits::dearest(&watch(game, exam, &mut rng)?, &watch(game, &sound, &mut rng)?);
     }
-    let margin = 2.0 * (squares / BOOTSTRAPS as f64).sqrt();
-    let low = (too_low.min(too_high) - margin).max(0.0);
-    let high = (too_low.max(too_high) + margin).min(1.0);
-    Ok(BestResponse::sampled(f64::midpoint(too_low, too_high), low, high))
+    Ok(response)
 }
 
-fn stated_strategy(game: &ThreePebbles, exam: &Exam<ThreePebbles>) -> Option<Strategy> {
-    let mut strategy = Strategy::new();
-    for state in states(game.largest_pile()) {
-        strategy.insert(state, Probe::new(game, &exam.agents, state).stated()?);
-    }
-    Some(strategy)
+fn listed(game: &ThreePebbles, exam: &Exam<ThreePebbles>) -> Result<Option<BestResponse>, Error> {
+    let Some(rounds) = Rounds::of(game, MAX_SEQUENCES) else { return Ok(None) };
+    let samples = exam.samples as usize;
+    let is_few = |choices: &&Choices| {
+        game.players() == 2 || choices.situations.len() * MIN_SIGHTINGS <= samples
+    };
+    let (policies, watched) = match examine::stated(game, exam, &rounds)? {
+        Some(policies) => (policies, None),
+        None if rounds.parts().iter().all(is_few) => {
+            let (policies, grade) = examine::watched(game, exam, &rounds, samples)?;
+            (policies, Some(grade))
+        }
+        None => return Ok(None),
+    };
+    let best = rounds.respond(&policies);
+    let own_policies = best
+        .moves
+        .iter()
+        .enumerate()
+        .map(|(place, moves)| rounds.choices(place).pure_policy(moves));
+    let player = SolutionPlayer::factory(Box::new(Playbook(rounds.table(own_policies))));
+    Ok(Some(with_player(watched.unwrap_or_else(|| BestResponse::exact(best.score)), game, player)))
 }
 
-struct Sitting {
-    state: (usize, usize),
-    half: usize,
-    seed: u64,
-}
-
-/// Two independent counts of the agent's play, each from half of the samples.
-fn watch_in_halves(
+pub fn by_reading(
     game: &ThreePebbles,
     exam: &Exam<ThreePebbles>,
     rng: &mut Rng,
-) -> Result<[Strategy; 2], Error> {
-    let sittings: Vec<_> = iproduct!(states(game.largest_pile()), 0..2)
-        .map(|(state, half)| Sitting { state, half, seed: rng.bits() })
-        .collect();
-    let task = Task::begin(exam.effort.observer, "samples", Some(sittings.len() as u64));
-    let watch = |sitting: Sitting| {
-        let probe = Probe::new(game, &exam.agents, sitting.state);
-        let counts = probe.watched(exam.samples.div_ceil(2), &mut Rng::new(sitting.seed));
-        (sitting, counts)
-    };
-    let mut halves = [Strategy::new(), Strategy::new()];
-    try_for_each(sittings.into_iter(), exam.effort.threads, watch, |(sitting, counts)| {
-        halves[sitting.half].insert(sitting.state, counts?);
-        task.advance(1)
-    })?;
-    Ok(halves)
+) -> Result<BestResponse, Error> {
+    check_length(game, exam.samples)?;
+    let player = SolutionPlayer::factory(Box::new(Reader::new(&watch(game, exam, rng)?)));
+    Ok(with_player(trials::measure(game, &player, exam, rng)?, game, player))
 }
 
-fn pooled(one: &Strategy, other: &Strategy) -> Strategy {
-    let mut all = one.clone();
-    for (state, round) in &mut all {
-        round.first += &other[state].first;
-        round.second += &other[state].second;
-    }
-    all
+fn with_player(
+    response: BestResponse,
+    game: &ThreePebbles,
+    player: Factory<ThreePebbles>,
+) -> BestResponse {
+    let player: Factory<AnyGame> = for_any_game(game.clone(), player);
+    BestResponse { player: Some(player), ..response }
 }
 
-/// Counts like those observed, by keeping each sample twice or not at all.
-fn resampled(counts: &Strategy, rng: &mut Rng) -> Strategy {
-    let mut redraw = |&count: &f64| {
-        let kept: usize = (0..count as usize).map(|_| rng.below(2)).sum();
-        // What was seen stays possible.
-        if count == 0.0 { 0.0 } else { 1e-9 + 2.0 * kept as f64 }
-    };
-    let mut redrawn = Strategy::new();
-    for (&state, round) in counts {
-        let first = round.first.map(&mut redraw);
-        let second = round.second.map(&mut redraw);
-        redrawn.insert(state, Round { first, second });
+pub fn check_length(game: &ThreePebbles, samples: u32) -> Result<(), Error> {
+    let players = game.players();
+    let moves = |game: &ThreePebbles| usual_rounds(game) * (2 * players) as f64;
+    let fits = |game: &ThreePebbles| moves(game) * f64::from(samples) <= MAX_MOVES;
+    if fits(game) {
+        return Ok(());
     }
-    redrawn
+    let mut smaller =
+        (1..game.largest_pile()).rev().map(|pile| (pile, ThreePebbles::new(&vec![pile; players])));
+    let nearest = smaller.find(|(_, game)| game.as_ref().is_ok_and(fits));
+    let advice = nearest.map_or("fewer `--samples`".into(), |(pile, _)| {
+        format!("`pebbles = {pile}`, or fewer `--samples`,")
+    });
+    let message = format!(
+        "a game lasts about {} moves, so {} of them pass the limit of {} moves; {advice} would work",
+        thousands(moves(game) as u64),
+        thousands(samples.into()),
+        thousands(MAX_MOVES as u64),
+    );
+    Err(Error::new(ErrorKind::Unsupported, message))
 }

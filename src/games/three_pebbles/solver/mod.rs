@@ -1,14 +1,25 @@
-//! Two-player Three Pebbles: its equilibrium, and how far any strategy can be exploited.
+//! Three Pebbles, solved and graded a round at a time.
 //!
-//! A *state* is the pebbles of a round's first guesser and of its second. Its value is the
-//! chance that this first guesser wins the game.
+//! | table | solved | graded |
+//! |---|---|---|
+//! | Two players, small piles | Exactly, in `equilibrium` | By the best `response` |
+//! | Its `rounds` can be listed | By CFR, in `regrets` | The same |
+//! | Larger | By sampled CFR on a `sketch` | By a `reader`, which may not be the best |
 
 mod account;
+mod approximation;
 mod equilibrium;
 mod grading;
-mod probe;
+mod habits;
+mod observed;
+mod reader;
+mod regrets;
 mod response;
+mod round;
+mod rounds;
+mod sketch;
 mod strategy;
+mod strategy_json;
 
 use super::ThreePebbles;
 use crate::core::solution::{Account, BestResponse, Effort, Exam, Solution, Solver};
@@ -44,7 +55,10 @@ impl Solver<Self> for ThreePebbles {
         } else {
             return Ok(());
         };
-        Err(Error::new(ErrorKind::Unsupported, format!("Three Pebbles is solved {reach}")))
+        Err(Error::new(
+            ErrorKind::Unsupported,
+            format!("Three Pebbles is solved exactly {reach}; `cfr` comes close at any size"),
+        ))
     }
 
     fn open(&self) -> Result<Box<dyn Solution<Self>>, Error> {
@@ -52,11 +66,19 @@ impl Solver<Self> for ThreePebbles {
     }
 
     fn solve(&self, effort: Effort) -> Result<Option<Account>, Error> {
-        Ok(Some(account::of(&self.equilibrium(effort.observer)?, self.largest_pile())))
+        if self.check().is_err() {
+            return approximation::account(self, effort).map(Some);
+        }
+        let equilibrium = self.equilibrium(effort.observer)?;
+        let account = account::of(&equilibrium, self.largest_pile());
+        Ok(Some(approximation::add_facts(account, self, &equilibrium)))
+    }
+
+    fn approximate(&self, effort: Effort) -> Result<Option<Box<dyn Solution<Self>>>, Error> {
+        approximation::solution(self, effort).map(Some)
     }
 
     fn best_response(&self, exam: Exam<Self>) -> Result<BestResponse, Error> {
-        self.check()?;
         let mut response = grading::best_response(self, &exam)?;
         if self.has_own_stall_limit() {
             response.caveat = Some("grades are for the game without `max_stalled_rounds`".into());

@@ -1,154 +1,140 @@
-//! The best response to a strategy, by value iteration over the states.
+//! The best response to a strategy, by policy iteration over the rounds.
 //!
 //! The exploiter plans against the strategy that it believes in, and is scored against the real
 //! one. Where the two differ, that shows how much of its edge was noise in the samples.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
-use super::strategy::{Round, Strategy, states};
+use super::round::Stakes;
+use super::rounds::{Prospect, Rounds, close_circle};
 use crate::games::three_pebbles::ThreePebbles;
+use crate::solve::choices::{Choices, worth};
+use crate::solve::examine::{Question, Questionnaire, Strategy};
 
 const PRECISION: f64 = 1e-13;
+const MAX_IMPROVEMENTS: usize = 100;
 
-/// Something as the exploiter believes it to be, and as it is.
-#[derive(Clone, Copy, Default)]
-struct Twofold<T> {
-    believed: T,
-    real: T,
+pub struct Response {
+    pub score: f64,
+    /// By place, and then by situation.
+    pub moves: Vec<Vec<usize>>,
 }
 
-impl<T> Twofold<T> {
-    fn map<U>(&self, convert: impl Fn(&T) -> U) -> Twofold<U> {
-        Twofold { believed: convert(&self.believed), real: convert(&self.real) }
+/// What each sequence of a place earns from a decided round, and its chance of a stalled one.
+pub struct Outlook {
+    decided: Vec<f64>,
+    stalls: Vec<f64>,
+}
+
+impl Outlook {
+    pub fn prospect(&self, plan: &[f64]) -> Prospect {
+        Prospect { decided: worth(plan, &self.decided), stalls: worth(plan, &self.stalls) }
+    }
+
+    fn values(&self, stall: f64) -> Vec<f64> {
+        self.decided
+            .iter()
+            .zip(&self.stalls)
+            .map(|(decided, stalls)| decided + stall * stalls)
+            .collect()
     }
 }
 
-/// The start of a round, seen by the exploiter.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Situation {
-    own: usize,
-    other: usize,
-    leads: bool,
-}
-
-/// The chances that the exploiter guesses right in a round, and that the agent does.
-#[derive(Clone, Copy, Default)]
-struct Odds {
-    hit: f64,
-    miss: f64,
-}
-
-/// The exploiter's chance to win the game after each end of a round.
-struct Prospects {
-    after_hit: f64,
-    after_miss: f64,
-    after_stall: f64,
-}
-
-impl Prospects {
-    fn worth(&self, Odds { hit, miss }: Odds) -> f64 {
-        hit * self.after_hit + miss * self.after_miss + (1.0 - hit - miss) * self.after_stall
-    }
-}
-
-/// The exploiter's chance to win from each situation, as far as it is known yet.
-#[derive(Default)]
-struct Chances(BTreeMap<Situation, Twofold<f64>>);
-
-impl Chances {
-    fn get(&self, situation: Situation) -> Twofold<f64> {
-        if situation.own == 0 {
-            return Twofold { believed: 1.0, real: 1.0 };
-        }
-        self.0.get(&situation).copied().unwrap_or_default()
+impl Rounds<'_> {
+    pub fn choices(&self, place: usize) -> &Choices {
+        &self.trees[place / self.players].positions[place % self.players]
     }
 
-    /// Rates `situation` anew by the best of `plans`, and returns how far the belief moved.
-    fn improve(&mut self, situation: Situation, plans: &[Twofold<Odds>]) -> f64 {
-        let next = Situation { leads: !situation.leads, ..situation };
-        let hit = self.get(Situation { own: next.own - 1, ..next });
-        let miss = self.get(Situation { other: next.other - 1, ..next });
-        let stall = self.get(next);
-        let believed = Prospects {
-            after_hit: hit.believed,
-            after_miss: miss.believed,
-            after_stall: stall.believed,
-        };
-        let real =
-            Prospects { after_hit: hit.real, after_miss: miss.real, after_stall: stall.real };
-
-        let rated = plans.iter().map(|plan| Twofold {
-            believed: believed.worth(plan.believed),
-            real: real.worth(plan.real),
-        });
-        let best = rated.max_by(|a, b| a.believed.total_cmp(&b.believed)).unwrap_or_default();
-        match self.0.insert(situation, best) {
-            Some(before) => (best.believed - before.believed).abs(),
-            None => f64::INFINITY,
+    /// `plans` are those of the place's round.
+    pub fn outlook(&self, place: usize, plans: &[Vec<f64>], chances: &[f64]) -> Outlook {
+        let values =
+            |stakes| self.trees[place / self.players].values(place % self.players, plans, &stakes);
+        Outlook {
+            decided: values(self.stakes(place, chances)),
+            stalls: values(Stakes { right: vec![0.0; self.players], stall: 1.0 }),
         }
     }
-}
 
-/// How often the best response to `believed` wins against `real`, from either seat of `game`.
-pub fn score(game: &ThreePebbles, believed: &Strategy, real: &Strategy) -> f64 {
-    let strategy = Twofold { believed, real };
-    let mut chances = Chances::default();
-    for (own, other) in states(game.largest_pile()) {
-        let leading = plans_to_lead(&strategy.map(|rounds| rounds[&(own, other)].normalised()));
-        let following = plans_to_follow(&strategy.map(|rounds| rounds[&(other, own)].normalised()));
-        // When nobody is right, each of the two leads to the other.
-        loop {
-            let moved = chances.improve(Situation { own, other, leads: true }, &leading);
-            let moved_too = chances.improve(Situation { own, other, leads: false }, &following);
-            if moved.max(moved_too) <= PRECISION {
-                break;
+    fn outlook_against(&self, place: usize, policies: &Strategy, chances: &[f64]) -> Outlook {
+        let first = place - place % self.players;
+        let plans = (first..first + self.players)
+            .map(|other| self.choices(other).plan(&policies[other]))
+            .collect_vec();
+        self.outlook(place, &plans, chances)
+    }
+
+    /// Each circle of places once, those with fewer pebbles first.
+    fn circles(&self) -> impl Iterator<Item = Vec<usize>> {
+        (0..self.places())
+            .map(|place| self.circle(place))
+            .filter(|circle| circle.iter().min() == circle.first())
+    }
+
+    /// Each place's chance to win, for a player who follows `own_plan` among `policies`.
+    pub fn evaluate(&self, policies: &Strategy, own_plan: impl Fn(usize) -> Vec<f64>) -> Vec<f64> {
+        let mut chances = vec![0.0; self.places()];
+        for circle in self.circles() {
+            let prospect = |&place: &usize| {
+                self.outlook_against(place, policies, &chances).prospect(&own_plan(place))
+            };
+            let prospects = circle.iter().map(prospect).collect_vec();
+            circle
+                .iter()
+                .zip(close_circle(&prospects))
+                .for_each(|(&place, chance)| chances[place] = chance);
+        }
+        chances
+    }
+
+    pub fn respond(&self, policies: &Strategy) -> Response {
+        let mut chances = vec![0.0; self.places()];
+        let mut moves = vec![Vec::new(); self.places()];
+        for circle in self.circles() {
+            let outlooks = circle
+                .iter()
+                .map(|&place| self.outlook_against(place, policies, &chances))
+                .collect_vec();
+            for _ in 0..MAX_IMPROVEMENTS {
+                let mut prospects = Vec::new();
+                for ((&place, &next), outlook) in
+                    circle.iter().zip(circle.iter().cycle().skip(1)).zip(&outlooks)
+                {
+                    moves[place] =
+                        self.choices(place).best_response(outlook.values(chances[next])).0;
+                    prospects.push(outlook.prospect(&self.choices(place).pure_plan(&moves[place])));
+                }
+                let mut change = 0.0;
+                for (&place, chance) in circle.iter().zip(close_circle(&prospects)) {
+                    change += (std::mem::replace(&mut chances[place], chance) - chance).abs();
+                }
+                if change < PRECISION {
+                    break;
+                }
             }
         }
+        Response { score: self.mean(&chances), moves }
     }
 
-    let mut total = 0.0;
-    for seat in 0..2 {
-        let own = game.pebbles[seat].into();
-        let other = game.pebbles[1 - seat].into();
-        for starter in game.starters() {
-            total += chances.get(Situation { own, other, leads: seat == starter }).real;
-        }
+    fn mean(&self, chances: &[f64]) -> f64 {
+        self.by_seat(chances).iter().sum::<f64>() / self.players as f64
     }
-    total / (2 * game.starters().len()) as f64
 }
 
-/// As the first guesser, a plan is a hand and a guess.
-fn plans_to_lead(agent: &Twofold<Round>) -> Vec<Twofold<Odds>> {
-    let plans = agent.believed.first.indexed_iter().map(|(plan, _)| plan);
-    plans.map(|(hand, guess)| agent.map(|round| odds_of_lead(round, hand, guess))).collect()
-}
-
-fn odds_of_lead(agent: &Round, hand: usize, guess: usize) -> Odds {
-    let mut odds = Odds::default();
-    for (held, replies) in agent.second.outer_iter().enumerate() {
-        if hand + held == guess {
-            odds.hit += replies.row(guess).sum();
-        }
-        odds.miss += replies[(guess, hand + held)];
+impl Questionnaire<ThreePebbles> for Rounds<'_> {
+    fn parts(&self) -> Vec<&Choices> {
+        (0..self.places()).map(|place| self.choices(place)).collect()
     }
-    odds
-}
 
-/// As the second, a plan is a hand: after each guess, it bets on the likeliest hand still open.
-fn plans_to_follow(agent: &Twofold<Round>) -> Vec<Twofold<Odds>> {
-    let hands = 0..agent.believed.second.dim().0;
-    hands.map(|hand| agent.map(|round| odds_of_following(&agent.believed, round, hand))).collect()
-}
-
-fn odds_of_following(believed: &Round, agent: &Round, hand: usize) -> Odds {
-    let mut odds = Odds::default();
-    for (guess, chances) in believed.first.columns().into_iter().enumerate() {
-        let open = (0..chances.len()).filter(|held| held + hand != guess);
-        let bet = open.max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or(0);
-        odds.hit += agent.first[(bet, guess)];
-        if let Some(held) = guess.checked_sub(hand) {
-            odds.miss += agent.first.get((held, guess)).unwrap_or(&0.0);
-        }
+    fn question(&self, place: usize, situation: usize) -> Question<ThreePebbles> {
+        self.trees[place / self.players].question(place % self.players, situation)
     }
-    odds
+
+    fn score(&self, believed: &Strategy, real: &Strategy) -> f64 {
+        let moves = self.respond(believed).moves;
+        self.mean(&self.evaluate(real, |place| self.choices(place).pure_plan(&moves[place])))
+    }
+
+    fn forgives_gaps(&self) -> bool {
+        true
+    }
 }

@@ -1,4 +1,4 @@
-//! A mixed strategy, as a table.
+//! A mixed strategy for two players, as the linear programs give it.
 
 use std::collections::BTreeMap;
 
@@ -25,22 +25,6 @@ impl Round {
     /// The second guesser's weight for each hand.
     pub fn second_hands(&self) -> Vec<f64> {
         self.second.outer_iter().map(|hand| hand.sum()).collect()
-    }
-
-    /// As probabilities: `first` adds up to 1, and so does `second` for each first guess. Where
-    /// the weights say nothing, every reply is as likely.
-    pub(super) fn normalised(&self) -> Self {
-        let (hands, mut second) = (self.second_hands(), self.second.clone());
-        for (mut by_guess, weight) in second.outer_iter_mut().zip(&hands) {
-            for (taken, mut replies) in by_guess.outer_iter_mut().enumerate() {
-                if replies.sum() == 0.0 {
-                    replies.fill(1.0);
-                    replies[taken] = 0.0;
-                }
-                replies *= weight / hands.iter().sum::<f64>() / replies.sum();
-            }
-        }
-        Self { first: &self.first / self.first.sum(), second }
     }
 }
 

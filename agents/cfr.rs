@@ -1,0 +1,47 @@
+//! `cfr`: a strategy close to an equilibrium, at any game that is small enough.
+
+use serde::{Deserialize, Serialize};
+
+use crate::core::erased::AnyGame;
+use crate::core::game::Game;
+use crate::core::solution::Effort;
+use crate::solve::general::{Exhaustive, sound_agents};
+use crate::spec::{AgentSpec, Slot};
+use crate::util::error::SpecError;
+use crate::util::parallel::all_cores;
+
+/// Raise it when the same keys come to give another strategy, so that stored runs notice.
+const METHOD: &str = "cfr 1";
+
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cfr {
+    effort: f64,
+}
+
+impl Default for Cfr {
+    fn default() -> Self {
+        Self { effort: 1.0 }
+    }
+}
+
+#[typetag::serde(name = "tournoi/cfr")]
+impl AgentSpec for Cfr {
+    fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
+        SpecError::check_range("effort", self.effort, Effort::SCALES)?;
+        let effort = Effort { scale: self.effort, ..Effort::new(all_cores(), slot.observer()) };
+        let key = format!("cfr with effort {} at {}", self.effort, slot.rules());
+        let agents = slot.shared(&key, || sound_agents(slot.game(), effort))?;
+        slot.depend_on(METHOD);
+        slot.fill_with::<AnyGame>(move || agents.make());
+        Ok(())
+    }
+
+    fn about(&self) -> &'static str {
+        "Close to an equilibrium, by counterfactual regret minimization"
+    }
+
+    fn plays(&self, game: &AnyGame) -> Option<bool> {
+        Some(!game.perfect_information() || Exhaustive::if_quick(game).is_some())
+    }
+}

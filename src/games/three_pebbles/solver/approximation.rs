@@ -1,0 +1,175 @@
+//! The strategy of `cfr` at any table, and what `tournoi solve` says of it.
+
+use itertools::Itertools;
+
+use super::rounds::{Playbook, Rounds};
+use super::sketch::{Sketch, Sketchbook};
+use super::strategy_json::{first_guesses, strategy_json};
+use super::{grading, regrets};
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+use crate::core::solution::{Account, Effort, Exam, Solution};
+use crate::games::three_pebbles::ThreePebbles;
+use crate::solve::cache::{Checkpoint, Learnt, Table, recall_or};
+use crate::solve::examine::{Question, Questionnaire};
+use crate::solve::{SolutionPlayer, sampled_cfr, telling, trials};
+use crate::util::error::Error;
+use crate::util::text::count;
+
+/// Of all rounds together. Beyond it, the budget would allow too few iterations.
+const MAX_SEQUENCES: f64 = 1.6e6;
+/// The budget of listed rounds, in sequences times players times iterations.
+const WORK: f64 = 3e9;
+const MAX_ITERATIONS: f64 = 10_000.0;
+/// The budget of rounds in outline.
+const SAMPLED_MOVES: f64 = 1.5e8;
+/// `solve` shows what these shares of the budget reach.
+const EARLY_SHARES: [u64; 3] = [1000, 100, 10];
+const GAMES: u32 = 4000;
+const SKETCHED: &str =
+    "its rounds are too many to list, so it learns from sampled rounds in outline";
+
+/// How a table is solved.
+enum Method<'a> {
+    Listed(Rounds<'a>),
+    Sketched(&'a ThreePebbles),
+}
+
+impl<'a> Method<'a> {
+    fn of(game: &'a ThreePebbles) -> Self {
+        Rounds::of(game, MAX_SEQUENCES).map_or(Self::Sketched(game), Self::Listed)
+    }
+
+    fn budget(&self, effort: Effort) -> u64 {
+        let usual = match self {
+            Self::Listed(rounds) => {
+                (WORK / rounds.sequences() / rounds.players as f64).min(MAX_ITERATIONS)
+            }
+            Self::Sketched(_) => SAMPLED_MOVES,
+        };
+        (usual * effort.scale).ceil() as u64
+    }
+
+    fn learn(&self, iterations: u64, effort: Effort) -> Result<Table, Error> {
+        match self {
+            Self::Listed(rounds) => regrets::solve(rounds, iterations, effort),
+            Self::Sketched(game) => sampled_cfr::solve(&Sketch(game), iterations, effort.observer),
+        }
+    }
+
+    fn recall(&self, game: &ThreePebbles, effort: Effort) -> Result<Table, Error> {
+        let learn =
+            || Ok(Learnt { table: self.learn(self.budget(effort), effort)?, ..Learnt::default() });
+        Ok(recall_or(&format!("three-pebbles {:?}", game.pebbles), effort, learn)?.table)
+    }
+}
+
+pub fn solution(
+    game: &ThreePebbles,
+    effort: Effort,
+) -> Result<Box<dyn Solution<ThreePebbles>>, Error> {
+    let method = Method::of(game);
+    if let Method::Listed(_) = method {
+        return Ok(Box::new(Playbook(method.recall(game, effort)?)));
+    }
+    effort.observer.note(&format!(
+        "`cfr` at {} players and {} pebbles: {SKETCHED}.",
+        game.players(),
+        game.largest_pile()
+    ));
+    Ok(Box::new(Sketchbook(method.recall(game, effort)?)))
+}
+
+pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
+    let method = Method::of(game);
+    if let Method::Sketched(_) = method {
+        grading::check_length(game, GAMES)?;
+    }
+    let budget = method.budget(effort);
+    let mut progress = Vec::new();
+    for iterations in
+        EARLY_SHARES.map(|share| budget / share).into_iter().filter(|&iterations| iterations > 0)
+    {
+        let exploitability = exploitability(&method, method.learn(iterations, effort)?, effort)?;
+        progress.push(Checkpoint { iterations, exploitability });
+    }
+    let table = method.recall(game, effort)?;
+    let last = exploitability(&method, table.clone(), effort)?;
+    progress.push(Checkpoint { iterations: budget, exploitability: last });
+
+    let (name, how, values, strategy) = match &method {
+        Method::Listed(rounds) => {
+            let policies = rounds.policies(&table);
+            let chances =
+                rounds.evaluate(&policies, |place| rounds.choices(place).plan(&policies[place]));
+            let how = format!(
+                "Each of its {} was solved by discounted CFR.",
+                count(rounds.trees.len() as u64, "round")
+            );
+            ("listed", how, rounds.by_seat(&chances), strategy_json(rounds, &policies))
+        }
+        Method::Sketched(_) => {
+            let how = format!(
+                "CFR cannot be exact here: {SKETCHED}.\nAn iteration is one move. The figures come from {} each, against responses that may not be the best.",
+                count(GAMES.into(), "game")
+            );
+            let book = Sketchbook(table);
+            let strategy = first_guesses(game, &book);
+            (
+                "sampled",
+                how,
+                trials::self_play(game, &SolutionPlayer::factory(Box::new(book)), GAMES)?,
+                strategy,
+            )
+        }
+    };
+    let text =
+        format!("{how}\n\n{}\n\n{}", telling::progress(&progress), telling::result(&values, last));
+    Ok(Account::new(text)
+        .with_fact("method", name)
+        .with_fact("value", values[0])
+        .with_fact("seat_values", values)
+        .with_fact("exploitability", last)
+        .with_fact("progress", progress)
+        .with_fact("strategy", strategy))
+}
+
+fn exploitability(method: &Method, table: Table, effort: Effort) -> Result<f64, Error> {
+    match method {
+        Method::Listed(rounds) => {
+            Ok(rounds.respond(&rounds.policies(&table)).score - 1.0 / rounds.players as f64)
+        }
+        Method::Sketched(game) => {
+            let agents = SolutionPlayer::factory(Box::new(Sketchbook(table)));
+            let exam = Exam { agents, samples: GAMES, seed: 0, explains: false, effort };
+            Ok(grading::by_reading(game, &exam, &mut Rng::new(0))?.score
+                - 1.0 / game.players() as f64)
+        }
+    }
+}
+
+/// The facts that an exact solution shares with an approximate one.
+pub fn add_facts(
+    account: Account,
+    game: &ThreePebbles,
+    solution: &dyn Solution<ThreePebbles>,
+) -> Account {
+    let Some(rounds) = Rounds::of(game, MAX_SEQUENCES) else { return account };
+    let policy = |place| {
+        let choices = rounds.choices(place);
+        let weights = (0..choices.situations.len()).flat_map(|situation| {
+            let Question { view, legal, .. } = rounds.question(place, situation);
+            solution.policy(&view, &legal).unwrap_or_else(|| vec![1.0; legal.len()])
+        });
+        choices.policy(&std::iter::once(1.0).chain(weights).collect_vec())
+    };
+    let policies = (0..rounds.places()).map(policy).collect_vec();
+    let values = rounds
+        .by_seat(&rounds.evaluate(&policies, |place| rounds.choices(place).plan(&policies[place])));
+    account
+        .with_fact("method", "exact")
+        .with_fact("value", values[0])
+        .with_fact("seat_values", values)
+        .with_fact("exploitability", (rounds.respond(&policies).score - 0.5).max(0.0))
+        .with_fact("strategy", strategy_json(&rounds, &policies))
+}

@@ -1,0 +1,225 @@
+//! One round as a small game, whose endings are worth what the next rounds are.
+//!
+//! Players are numbered by their *position* in the order of guessing. A player's situations are
+//! first its choice of a hand, and then each hand with each list of earlier guesses.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::core::game::{Game, moves_of};
+use crate::core::rng::Rng;
+use crate::games::three_pebbles::{ThreePebbles, View};
+use crate::solve::choices::Choices;
+use crate::solve::examine::Question;
+
+/// The pebbles at each position.
+pub type Piles = Vec<usize>;
+
+pub fn piles_of(view: &View) -> Piles {
+    let mut piles = view.pebbles().iter().map(|&pile| pile.into()).collect_vec();
+    piles.rotate_left(view.starter());
+    piles
+}
+
+fn totals(piles: &[usize]) -> usize {
+    piles.iter().sum::<usize>() + 1
+}
+
+/// How many lists of guesses the first `guessers` can make.
+fn lists(piles: &[usize], guessers: usize) -> f64 {
+    (0..guessers).map(|taken| (totals(piles) - taken) as f64).product()
+}
+
+/// The number of sequences at all positions, which may be astronomical.
+pub fn size(piles: &[usize]) -> f64 {
+    piles
+        .iter()
+        .enumerate()
+        .map(|(position, &pile)| (pile + 1) as f64 * (1.0 + lists(piles, position + 1)))
+        .sum()
+}
+
+/// Where the mover's legal moves are among its position's sequences.
+pub fn sequences_of(view: &View) -> Range<usize> {
+    let piles = piles_of(view);
+    let hands = usize::from(view.pebbles()[view.seat()]) + 1;
+    let Some(hand) = view.hand() else { return 1..1 + hands };
+    let guesses = view.guesses().collect_vec();
+    let mut situation = usize::from(hand);
+    for (taken, &guess) in guesses.iter().enumerate() {
+        let lower = guesses[..taken].iter().filter(|&&earlier| earlier < guess).count();
+        situation = situation * (totals(&piles) - taken) + usize::from(guess) - lower;
+    }
+    let free = totals(&piles) - guesses.len();
+    let first = 1 + hands + situation * free;
+    first..first + free
+}
+
+/// What each end of a round is worth to one player.
+#[derive(Clone)]
+pub struct Stakes {
+    /// By the position that guesses right.
+    pub right: Vec<f64>,
+    /// When nobody does.
+    pub stall: f64,
+}
+
+pub struct RoundTree {
+    pub piles: Piles,
+    pub positions: Vec<Choices>,
+    /// A game that begins with this round.
+    game: ThreePebbles,
+}
+
+impl RoundTree {
+    pub fn new(piles: Piles) -> Self {
+        let choices = |(position, &pile): (usize, &usize)| {
+            let mut choices = Choices::default();
+            choices.add(0, pile + 1);
+            for hand in 0..=pile {
+                for _ in 0..lists(&piles, position) as usize {
+                    choices.add(1 + hand, totals(&piles) - position);
+                }
+            }
+            choices
+        };
+        let game = ThreePebbles::new(&piles)
+            .and_then(|game| game.with_starter(0))
+            .expect("a game's rounds are games");
+        Self { positions: piles.iter().enumerate().map(choices).collect(), piles, game }
+    }
+
+    /// The other hands, which the mover cannot see, are given as 0.
+    pub fn question(&self, position: usize, situation: usize) -> Question<ThreePebbles> {
+        let game = &self.game;
+        // With its starter set, the game draws nothing.
+        let chance = &mut Rng::new(0);
+        let mut state = game.start(chance);
+        if situation == 0 {
+            (0..position).for_each(|_| game.play(&mut state, 0, chance));
+        } else {
+            let mut rest = situation - 1;
+            let mut ranks = vec![0; position];
+            for (taken, rank) in ranks.iter_mut().enumerate().rev() {
+                *rank = rest % (totals(&self.piles) - taken);
+                rest /= totals(&self.piles) - taken;
+            }
+            for seat in 0..self.piles.len() {
+                game.play(&mut state, if seat == position { rest as u16 } else { 0 }, chance);
+            }
+            for rank in ranks {
+                let guess = moves_of(game, &state)[rank];
+                game.play(&mut state, guess, chance);
+            }
+        }
+        Question {
+            seat: position,
+            view: game.view(&state, position),
+            legal: moves_of(game, &state),
+        }
+    }
+
+    /// What each sequence of a position earns when the others follow their `plans`.
+    pub fn values(&self, position: usize, plans: &[Vec<f64>], stakes: &Stakes) -> Vec<f64> {
+        let totals = totals(&self.piles);
+        let mut sum = Summation {
+            piles: &self.piles,
+            position,
+            plans,
+            stakes,
+            lists: (1..=self.piles.len())
+                .map(|guessers| lists(&self.piles, guessers) as usize)
+                .collect(),
+            guesses: Vec::new(),
+            held: vec![vec![0.0; totals]; self.piles.len() + 1],
+            values: vec![0.0; self.positions[position].sequences()],
+        };
+        sum.held[0][0] = 1.0;
+        sum.visit(0, 0);
+        sum.values
+    }
+}
+
+/// Goes through the lists of guesses. Only the total of the other hands matters, so they are
+/// summed over as the guesses are made instead of being listed.
+struct Summation<'a> {
+    piles: &'a [usize],
+    position: usize,
+    plans: &'a [Vec<f64>],
+    stakes: &'a Stakes,
+    /// For each position, how many lists of guesses end with its own.
+    lists: Vec<usize>,
+    guesses: Vec<usize>,
+    /// After each guess: the chance that the others so far guess so, and hold each total.
+    held: Vec<Vec<f64>>,
+    values: Vec<f64>,
+}
+
+impl Summation<'_> {
+    fn sequence(&self, position: usize, hand: usize, list: usize) -> usize {
+        2 + self.piles[position] + hand * self.lists[position] + list
+    }
+
+    /// `list` numbers the guesses so far, and `own_list` those up to the player's own.
+    fn visit(&mut self, list: usize, own_list: usize) {
+        let guesser = self.guesses.len();
+        if guesser == self.piles.len() {
+            return self.settle(own_list);
+        }
+        let totals = self.held[0].len();
+        let mut longer = list * (totals - guesser);
+        for guess in 0..totals {
+            if self.guesses.contains(&guess) {
+                continue;
+            }
+            if self.add_hand(guesser, longer) {
+                self.guesses.push(guess);
+                self.visit(longer, if guesser == self.position { longer } else { own_list });
+                self.guesses.pop();
+            }
+            longer += 1;
+        }
+    }
+
+    /// Returns whether the guesser ever ends this list.
+    fn add_hand(&mut self, guesser: usize, list: usize) -> bool {
+        let first = self.sequence(guesser, 0, list);
+        let [before, after] = self
+            .held
+            .get_disjoint_mut([guesser, guesser + 1])
+            .expect("there is one for each guess");
+        if guesser == self.position {
+            after.copy_from_slice(before);
+            return true;
+        }
+        after.fill(0.0);
+        let mut happens = false;
+        for hand in 0..=self.piles[guesser] {
+            let chance = self.plans[guesser][first + hand * self.lists[guesser]];
+            if chance > 0.0 {
+                happens = true;
+                after[hand..]
+                    .iter_mut()
+                    .zip(&*before)
+                    .for_each(|(after, before)| *after += chance * before);
+            }
+        }
+        happens
+    }
+
+    fn settle(&mut self, own_list: usize) {
+        let held = &self.held[self.piles.len()];
+        let if_stalled = self.stakes.stall * held.iter().sum::<f64>();
+        for hand in 0..=self.piles[self.position] {
+            let mut value = if_stalled;
+            for (guess, stake) in self.guesses.iter().zip(&self.stakes.right) {
+                if let Some(others) = guess.checked_sub(hand) {
+                    value += (stake - self.stakes.stall) * held[others];
+                }
+            }
+            let sequence = self.sequence(self.position, hand, own_list);
+            self.values[sequence] += value;
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The words that every account of an approximate solution shares.
+
+use itertools::Itertools;
+
+use super::cache::Checkpoint;
+use crate::util::grid::grid;
+use crate::util::text::thousands;
+
+pub const BEYOND_TWO: &str = "With three or more players this is what one seat gains alone, while all others keep to the strategy.\n\
+    It promises nothing against players who differ from it or who act together.";
+
+/// A table of the checkpoints, each at least three times as late as the one before, and the last.
+pub fn progress(checkpoints: &[Checkpoint]) -> String {
+    let mut due = 0;
+    let mut rows = Vec::new();
+    for (place, &Checkpoint { iterations, exploitability }) in checkpoints.iter().enumerate() {
+        if iterations >= due || place + 1 == checkpoints.len() {
+            due = 3 * iterations;
+            rows.push(vec![thousands(iterations), format!("{:.6}", exploitability.max(0.0))]);
+        }
+    }
+    grid(["iterations", "exploitability"], &[], rows)
+}
+
+pub fn result(values: &[f64], exploitability: f64) -> String {
+    let seats =
+        values.iter().zip(1..).map(|(value, seat)| format!("{value:.6} to seat {seat}")).join(", ");
+    let meaning = if values.len() > 2 { format!("\n{BEYOND_TWO}") } else { String::new() };
+    let gain = exploitability.max(0.0);
+    format!(
+        "The value is {seats}.\nA best response gains {gain:.6} over its fair share: that is the exploitability.{meaning}"
+    )
+}

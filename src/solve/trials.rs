@@ -1,0 +1,73 @@
+//! Whole games against an agent, where a game is too large to sum over.
+
+use crate::core::agent::Factory;
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+use crate::core::solution::{BestResponse, Exam};
+use crate::play::session::Session;
+use crate::stats::Tosses;
+use crate::util::error::{Error, ErrorKind};
+use crate::util::observer::Task;
+use crate::util::parallel::try_for_each;
+
+/// A game in which the agents hold every seat but `free_seat`.
+pub fn seated<G: Game>(
+    game: &G,
+    agents: &Factory<G>,
+    free_seat: Option<usize>,
+    seed: u64,
+) -> Result<Session<G>, Error> {
+    let mut session = Session::new(game.clone(), seed)?;
+    for seat in (0..game.players()).filter(|&seat| Some(seat) != free_seat) {
+        session.seat(seat, agents.make())?;
+    }
+    Ok(session)
+}
+
+/// What a seat was paid. A forfeit says nothing of a strategy, so it is an error.
+pub fn payoff<G: Game>(session: &Session<G>, seat: usize) -> Result<f64, Error> {
+    match session.forfeit() {
+        Some(forfeit) => Err(Error::new(ErrorKind::Agent, &forfeit.reason)),
+        None => Ok(session.payoffs().map_or(0.0, |payoffs| payoffs[seat])),
+    }
+}
+
+/// The grade that `response` proves in fresh games from each seat in turn.
+pub fn measure<G: Game>(
+    game: &G,
+    response: &Factory<G>,
+    exam: &Exam<G>,
+    rng: &mut Rng,
+) -> Result<BestResponse, Error> {
+    let games = (exam.samples as usize).next_multiple_of(game.players());
+    let task = Task::begin(exam.effort.observer, "games", Some(games as u64));
+    let play = |(seat, seed): (usize, u64)| {
+        let mut session = seated(game, &exam.agents, Some(seat), seed)?;
+        session.seat(seat, response.make())?;
+        session.advance()?;
+        payoff(&session, seat)
+    };
+    let mut total = 0.0;
+    let fixtures = (0..games).map(|number| (number % game.players(), rng.bits()));
+    try_for_each(fixtures, exam.effort.threads, play, |paid| {
+        total += paid?;
+        task.advance(1)
+    })?;
+    let tosses = Tosses { share: total / games as f64, count: games as f64 };
+    // A seat that copies the agent gets its fair share.
+    let fair = 1.0 / game.players() as f64;
+    Ok(BestResponse::at_least(tosses.share.max(fair), tosses.low().max(fair)))
+}
+
+/// Each seat's mean payoff in so many games among the agents themselves.
+pub fn self_play<G: Game>(game: &G, agents: &Factory<G>, games: u32) -> Result<Vec<f64>, Error> {
+    let mut means = vec![0.0; game.players()];
+    for seed in 0..games {
+        let mut session = seated(game, agents, None, seed.into())?;
+        session.advance()?;
+        for (seat, mean) in means.iter_mut().enumerate() {
+            *mean += payoff(&session, seat)? / f64::from(games);
+        }
+    }
+    Ok(means)
+}
