@@ -16,5 +16,10 @@ for config in datasets/*.toml; do
     done
 done
 
+lessons=$(mktemp)
+"$tournoi" generate teacher --teacher perfect --out "$lessons"
+"$tournoi" train "$lessons" --model tree --holdout 0 --out models/three-pebbles-3-pupil.json
+rm "$lessons"
+
 # Cargo does not notice new files in an embedded folder.
 touch src/util/bundle.rs
