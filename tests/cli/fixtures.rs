@@ -10,7 +10,7 @@ pub fn frozen() -> Desk {
     frozen_in("format-1")
 }
 
-fn frozen_in(folder: &str) -> Desk {
+pub fn frozen_in(folder: &str) -> Desk {
     fn copy(from: &Path, to: &Path) {
         std::fs::create_dir_all(to).unwrap();
         for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bots;
+mod cfr;
 mod damage;
 mod docs;
 mod files;

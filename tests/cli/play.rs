@@ -62,7 +62,7 @@ fn every_round_shows_the_piles() {
 fn a_person_plays_from_a_config() {
     let desk = Desk::with_config(
         "game = { type = 'bobail', start = '11.11/..B../1..../...../22222 1 b' }
-         match.games = 1
+         match = { games = 1, seats = 'fixed' }
          agents = [{ type = 'human' }, { type = 'random' }]",
     );
     let summary: serde_json::Value =

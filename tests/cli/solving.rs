@@ -21,8 +21,10 @@ fn three_pebbles_matches_the_reference_equilibrium() {
         assert!(near(&values[&state], expected.as_f64().unwrap(), 1e-6), "{state}");
     }
     assert_has(&desk.ok("solve three-pebbles"), &["0.5027664", "The first holds 0 (25.0%)"]);
-    assert_has(&desk.fails("solve three-pebbles pebbles=13"), &["limit of 12"]);
-    assert_has(&desk.fails("solve three-pebbles players=3"), &["two players only"]);
+    assert_has(
+        &desk.fails("play three-pebbles:pebbles=13 perfect random"),
+        &["limit of 12", "`cfr`"],
+    );
     assert_has(&desk.fails("play three-pebbles:players=3 perfect random"), &["two players only"]);
 }
 

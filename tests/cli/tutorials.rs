@@ -39,6 +39,7 @@ fn a_separate_crate_adds_an_agent_and_a_game() {
             .args(args.split(' '))
             .current_dir(&home)
             .env("CARGO_TARGET_DIR", home.join("target"))
+            .env("TOURNOI_DATA", home.join("data"))
             .write_stdin(input)
             .output()
             .unwrap();
@@ -61,9 +62,12 @@ fn a_separate_crate_adds_an_agent_and_a_game() {
         &["The agent plays 1"],
     );
 
-    let menus = typed("run -- play", "nim\n5\nagent\n\nhelp\n");
-    assert_has(&menus, &["sticks = ", "greedy", "\"sticks\":5"]);
-    for lacking in ["hint", "perfect", "A decision tree", "Bobail"] {
+    let menus = typed("run -- play", "nim\n5\nagent\n\nhelp\nhint\n");
+    assert_has(
+        &menus,
+        &["sticks = ", "greedy", "perfect", "\"sticks\":5", "a win in 3 turns: play 1"],
+    );
+    for lacking in ["A decision tree", "Bobail"] {
         assert!(!menus.contains(lacking), "{lacking}: {menus}");
     }
 }

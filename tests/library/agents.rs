@@ -27,6 +27,12 @@ fn every_agent_conforms() {
         check_agent(&ThreePebbles::new(&[2, 1, 2]).unwrap(), agent).unwrap();
     }
     check_agent(&ThreePebbles::new(&[3, 2]).unwrap(), "perfect").unwrap();
+    crate::use_fresh_data_folder();
+    for agent in ["cfr:effort=0.01", "best-response:to=tree", "tree:temperature=1"] {
+        for pebbles in [&[3, 3][..], &[2, 1, 2], &[2; 8]] {
+            check_agent(&ThreePebbles::new(pebbles).unwrap(), agent).unwrap();
+        }
+    }
     let starter = r#"external:command=["python3","configs/bots/starter.py"]"#;
     check_agent(&Bobail::default(), starter).unwrap();
     check_agent(&ThreePebbles::new(&[2, 1, 2]).unwrap(), starter).unwrap();

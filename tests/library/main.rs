@@ -10,6 +10,7 @@ mod parsers;
 mod proofs;
 mod search;
 mod sessions;
+mod solving;
 mod specs;
 mod three_pebbles;
 mod tournaments;
@@ -46,6 +47,17 @@ fn legal<G: Game>(game: &G, state: &G::State) -> Vec<G::Move> {
 fn payoffs<G: Game>(game: &G, state: &G::State) -> Vec<f64> {
     assert_eq!(game.mover(state), None, "the game should be over");
     (0..game.players()).map(|seat| game.payoff(state, seat)).collect()
+}
+
+/// Keeps what `cfr` learns out of the user's data folder, and makes it learn anew in each run.
+fn use_fresh_data_folder() {
+    static DONE: std::sync::Once = std::sync::Once::new();
+    DONE.call_once(|| {
+        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("library-data");
+        let _ = std::fs::remove_dir_all(&folder);
+        // SAFETY: only Rust code reads the environment here, and it takes the same lock.
+        unsafe { std::env::set_var("TOURNOI_DATA", folder) };
+    });
 }
 
 const RANDOM: &str = "type = 'random'";

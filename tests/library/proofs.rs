@@ -6,19 +6,19 @@ use crate::search::think;
 
 /// Each node is a number, from which its mover and its result are drawn.
 #[derive(Clone, Debug)]
-struct RandomTree(u64);
+pub struct RandomTree(pub u64);
 
 type Node = (u64, u8);
 
 const DEPTH: u8 = 5;
 
 impl RandomTree {
-    fn child((number, depth): Node, mv: u8) -> Node {
+    pub fn child((number, depth): Node, mv: u8) -> Node {
         (Rng::new(number ^ u64::from(mv)).bits(), depth + 1)
     }
 
     /// Every result that play can have if each seat seeks its own best, however it breaks ties.
-    fn results(&self, node: Node) -> Vec<[f64; 3]> {
+    pub fn results(&self, node: Node) -> Vec<[f64; 3]> {
         let Some(seat) = self.mover(&node) else {
             return vec![[0, 1, 2].map(|seat| self.payoff(&node, seat))];
         };

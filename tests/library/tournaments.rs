@@ -26,7 +26,9 @@ fn formats_make_the_right_tables() {
     assert_eq!(games_of("game.players = 3"), (28, [21; 4]));
     assert_eq!(games_of("match.format = 'gauntlet'"), (21, [21, 7, 7, 7]));
     assert_eq!(games_of("match.format = 'single'\ngame.players = 4"), (1, [1; 4]));
-    assert_eq!(games_of("game.players = 5"), (7, [9, 9, 9, 8]));
+    let (games, mut seats) = games_of("game.players = 5");
+    seats.sort();
+    assert_eq!((games, seats), (7, [8, 9, 9, 9]));
     assert_eq!(games_of("game.players = 6\nmatch.fill = 'c'"), (7, [7, 7, 21, 7]));
 }
 
