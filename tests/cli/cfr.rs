@@ -79,6 +79,18 @@ fn the_best_response_scores_its_grade_in_play() {
 }
 
 #[test]
+fn a_response_that_could_stall_for_ever_goes_for_the_win() {
+    for agent in ["knn", "svm", "naive-bayes"] {
+        let agents =
+            format!("{{ type = 'best-response', to = '{agent}' }}, {{ type = '{agent}' }}");
+        let best =
+            &desk("pebbles = 3", &agents).json("run config.toml")["points"][0]["standings"][0];
+        assert!(best["draws"] == 0 && best["wins"].as_u64().unwrap() > 85, "{best}");
+        assert!(score(&grade("pebbles = 3", &format!("type = '{agent}'"))) > 0.94, "{agent}");
+    }
+}
+
+#[test]
 fn a_best_response_needs_another_agent_that_is_no_person() {
     for (to, why) in [
         ("pray", "did you mean `prey`?"),

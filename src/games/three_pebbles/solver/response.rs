@@ -13,6 +13,9 @@ use crate::solve::examine::{Question, Questionnaire, Strategy};
 
 const PRECISION: f64 = 1e-13;
 const MAX_IMPROVEMENTS: usize = 100;
+/// Putting off a win seems to cost nothing, yet putting it off for ever is a draw. So the response
+/// plans as if each stall had this chance to be the last.
+const IMPATIENCE: f64 = 1e-9;
 
 pub struct Response {
     pub score: f64,
@@ -89,6 +92,7 @@ impl Rounds<'_> {
     pub fn respond(&self, policies: &Strategy) -> Response {
         let mut chances = vec![0.0; self.places()];
         let mut moves = vec![Vec::new(); self.places()];
+        let draw = 1.0 / self.players as f64;
         for circle in self.circles() {
             let outlooks = circle
                 .iter()
@@ -99,8 +103,8 @@ impl Rounds<'_> {
                 for ((&place, &next), outlook) in
                     circle.iter().zip(circle.iter().cycle().skip(1)).zip(&outlooks)
                 {
-                    moves[place] =
-                        self.choices(place).best_response(outlook.values(chances[next])).0;
+                    let stall = chances[next] + IMPATIENCE * (draw - chances[next]);
+                    moves[place] = self.choices(place).best_response(outlook.values(stall)).0;
                     prospects.push(outlook.prospect(&self.choices(place).pure_plan(&moves[place])));
                 }
                 let mut change = 0.0;
