@@ -14,11 +14,20 @@ use crate::util::parallel::all_cores;
 pub struct ConfigName {
     /// A TOML file, the name of a bundled config (see `tournoi list`), or a game for random play
     config: PathBuf,
+    /// Override a key: game.KEY, agents.NAME.KEY or match.KEY. Repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, as in match.games=500")?;
+    Ok((key.into(), value.into()))
 }
 
 impl ConfigName {
     pub fn open(&self) -> Result<Config, Error> {
-        Config::open(&self.config)
+        let config = Config::open(&self.config)?;
+        Ok(self.set.iter().fold(config, |config, (key, value)| config.set(key, value)))
     }
 }
 

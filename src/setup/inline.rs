@@ -14,13 +14,16 @@ pub(crate) fn table(text: &str) -> Result<Table, Error> {
         let wrong = |what| Problem::here(format!("`{}` {what}", excerpt(pair))).typed_as(text);
         let (key, value) =
             pair.split_once('=').ok_or_else(|| wrong("is not of the form key=value"))?;
-        // Whatever is not a TOML value is text, so paths and positions need no quotes.
-        let value = value.trim().parse().unwrap_or_else(|_| Value::from(value.trim()));
-        if table.insert(key.trim().into(), value).is_some() {
+        if table.insert(key.trim().into(), self::value(value)).is_some() {
             return Err(wrong("sets a key a second time"));
         }
     }
     Ok(table)
+}
+
+/// Whatever is not a TOML value is text, so paths and positions need no quotes.
+pub(crate) fn value(text: &str) -> Value {
+    text.trim().parse().unwrap_or_else(|_| text.trim().into())
 }
 
 /// Splits at the commas that are outside lists and quotes.

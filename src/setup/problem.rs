@@ -10,12 +10,19 @@ pub(crate) struct Problem {
     pub kind: ErrorKind,
     /// The keys and list indices that lead to the value.
     pub path: Vec<String>,
+    /// The key as `--set` names it, where the path does not spell that.
+    pub full_key: Option<String>,
     pub message: String,
 }
 
 impl Problem {
     pub fn here(message: impl Display) -> Self {
-        Self { kind: ErrorKind::Input, path: Vec::new(), message: message.to_string() }
+        Self {
+            kind: ErrorKind::Input,
+            path: Vec::new(),
+            full_key: None,
+            message: message.to_string(),
+        }
     }
 
     pub fn at(key: &str, message: impl Display) -> Self {

@@ -96,6 +96,14 @@ pub(crate) fn is_known<T: Registered + ?Sized>(name: &str) -> bool {
     find::<T>(name).is_ok()
 }
 
+pub(crate) fn has_key<T: Registered + ?Sized>(name: &str, key: &str) -> bool {
+    find::<T>(name).is_ok_and(|kind| {
+        let shape = kind.shape();
+        let values = shape.example.as_deref().map(to_json).unwrap_or_default();
+        shape.keys.contains(&key) || values.get(key).is_some()
+    })
+}
+
 fn find<T: Registered + ?Sized>(name: &str) -> Result<SpecType<T>, Problem> {
     let answers = |kind: &SpecType<T>| {
         kind.name == name || (name.strip_prefix(BUNDLED) == Some(&kind.name) && kind.is_bundled())

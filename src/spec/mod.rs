@@ -5,6 +5,7 @@
 
 mod console;
 mod context;
+mod dependencies;
 mod offer;
 mod registration;
 mod slot;

@@ -24,6 +24,7 @@ pub struct Slot<'a> {
     /// How many agents this one is wrapped in.
     pub(crate) depth: usize,
     pub(crate) roster: Option<&'a dyn Roster>,
+    pub(crate) entry: Option<PathBuf>,
     pub(crate) offer: Option<Offer>,
     pub(crate) traits: Traits,
 }
@@ -77,6 +78,7 @@ impl<'a> Slot<'a> {
             context,
             depth: 0,
             roster: None,
+            entry: None,
             offer: None,
             traits: Traits::default(),
         }
@@ -87,6 +89,7 @@ impl<'a> Slot<'a> {
         Self {
             depth: self.depth + 1,
             roster: self.roster,
+            entry: self.entry.clone(),
             ..Self::new(self.game, self.rules, self.compiled, self.context)
         }
     }

@@ -1,6 +1,7 @@
 //! Reading and writing users' files.
 
 use std::fs::{File, TryLockError};
+use std::hash::Hasher;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -145,6 +146,20 @@ pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
 /// Detects changes and damage, not tampering.
 pub(crate) fn checksum(bytes: &[u8]) -> String {
     format!("{:016x}", SipHasher13::new().hash(bytes))
+}
+
+/// The same, without holding the file in memory.
+pub(crate) fn checksum_of(path: &Path) -> Result<String> {
+    let read = || {
+        let mut file = File::open(path)?;
+        let mut hasher = SipHasher13::new();
+        let mut buffer = [0; 1 << 16];
+        while let read @ 1.. = file.read(&mut buffer)? {
+            hasher.write(&buffer[..read]);
+        }
+        io::Result::Ok(format!("{:016x}", hasher.finish()))
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Keeps other processes out of a folder, until it is dropped or the process dies.

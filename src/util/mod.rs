@@ -12,3 +12,4 @@ pub(crate) mod temporary;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod text;
+pub(crate) mod wildcards;

@@ -1,11 +1,14 @@
 //! Reads a config, and checks all of it before any game is played.
 
+mod agent_tables;
+mod each;
 mod limits;
+mod overrides;
 mod sections;
 mod source;
 mod sweep;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use toml::Table;
@@ -22,8 +25,11 @@ use super::wrapping;
 use crate::core::game::Game;
 use crate::play::plan::{Edition, Entrant, Plan, Point};
 use crate::spec::{Context, DynAgentSpec, Offer, Roster, Slot};
-use crate::util::error::{Error, SpecError};
+use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::check_cancelled;
+use agent_tables::AgentTable;
+use each::Absentee;
+use overrides::Override;
 use sections::Sections;
 use sweep::{Setting, Target};
 
@@ -31,6 +37,7 @@ use sweep::{Setting, Target};
 #[derive(Default)]
 pub(super) struct Values {
     pub seed: Option<u64>,
+    pub overrides: Vec<Override>,
     pub game: Option<Rules>,
     /// By their places in the config.
     pub agents: BTreeMap<usize, AgentValue>,
@@ -49,9 +56,14 @@ pub(super) fn prepare(
     values: &Values,
     context: &Context,
 ) -> Result<Tournament, Problem> {
-    let sections = Sections::read(config)?;
-    let mut preparer =
-        Preparer { sections: &sections, values, context, budget: limits::Budget::default() };
+    let sections = Sections::read(config, &values.overrides, context)?;
+    let mut preparer = Preparer {
+        sections: &sections,
+        values,
+        context,
+        budget: limits::Budget::default(),
+        reported: BTreeSet::new(),
+    };
     let mut points = Vec::new();
     let mut venues = Vec::new();
     for swept in sections.sweep.points() {
@@ -90,6 +102,8 @@ struct Preparer<'a> {
     values: &'a Values,
     context: &'a Context<'a>,
     budget: limits::Budget,
+    /// The broken entries that the user has been told of.
+    reported: BTreeSet<String>,
 }
 
 impl Preparer<'_> {
@@ -101,10 +115,19 @@ impl Preparer<'_> {
         let roster = PointRoster { preparer: self, swept };
         let mut entrants = Vec::new();
         let mut entries = Vec::new();
-        for index in 0..self.sections.agents.len() {
+        let mut absences = Vec::new();
+        for (index, agent) in self.sections.agents.iter().enumerate() {
             let mut slot = rules.slot(&game, self.context);
             slot.roster = Some(&roster);
-            let (spec, offer) = self.agent(index, swept, &mut slot)?;
+            let (spec, offer) = match self.agent(index, swept, &mut slot) {
+                Ok(entered) => entered,
+                Err(problem) if agent.entry.is_some() && problem.kind != ErrorKind::Cancelled => {
+                    Absentee::fill(&mut slot, &problem.message);
+                    absences.push((agent, problem));
+                    (to_json(&agent.keys), wrapping::take_offer(&mut slot, &agent.name)?)
+                }
+                Err(problem) => return Err(problem),
+            };
             entrants.push(Entrant {
                 spec,
                 checksums: slot.traits.checksums.clone(),
@@ -112,14 +135,38 @@ impl Preparer<'_> {
             });
             entries.push(Entry { offer, traits: slot.traits });
         }
+        self.report_absences(absences)?;
         let params =
             swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
         let point = Point { params: params.collect(), game, players, agents: entrants };
         Ok((point, Venue::new(rules, entries)))
     }
 
+    /// One broken entry does not stop the others. If all of a table's are broken, the table is.
+    fn report_absences(
+        &mut self,
+        mut absences: Vec<(&AgentTable, Problem)>,
+    ) -> Result<(), Problem> {
+        let absent = absences.iter().counts_by(|(agent, _)| agent.origin);
+        let all = self.sections.agents.iter().counts_by(|agent| agent.origin);
+        let is_hopeless =
+            |(agent, _): &(&AgentTable, _)| absent[&agent.origin] == all[&agent.origin];
+        if let Some(place) = absences.iter().position(is_hopeless) {
+            return Err(absences.swap_remove(place).1);
+        }
+        for (AgentTable { name, .. }, problem) in absences {
+            if self.reported.insert(name.clone()) {
+                let why = problem.message;
+                self.context
+                    .observer
+                    .warn(&format!("`{name}` is broken, and forfeits its games: {why}"));
+            }
+        }
+        Ok(())
+    }
+
     fn rules(&self, swept: &[Setting]) -> Result<Rules, Problem> {
-        configure(&self.sections.game, Target::Game, swept, |table| {
+        self.configure(Target::Game, swept, |table| {
             let Some(rules) = &self.values.game else { return Rules::from_table(table) };
             check_not_swept(Target::Game, swept)?;
             rules.check_seats()?;
@@ -135,14 +182,52 @@ impl Preparer<'_> {
         slot: &mut Slot,
     ) -> Result<(serde_json::Value, Offer), Problem> {
         let target = Target::Agent(index);
-        configure(&self.sections.agents[index], target, swept, |table| {
+        let AgentTable { origin, entry, .. } = &self.sections.agents[index];
+        slot.entry.clone_from(entry);
+        self.configure(target, swept, |table| {
             check_cancelled(self.context.observer).map_err(SpecError::from)?;
-            if let Some(value) = self.values.agents.get(&index) {
+            if let Some(value) = self.values.agents.get(origin) {
                 check_not_swept(target, swept)?;
                 return Ok((value.table.clone(), (value.enter)(slot)?));
             }
             let read = registry::read::<DynAgentSpec>(table)?;
+            if let Some(entry) = entry {
+                slot.depend_on_paths(
+                    "each",
+                    &entry.to_string_lossy(),
+                    std::slice::from_ref(entry),
+                )?;
+            }
             Ok((read.table, wrapping::enter(&*read.spec, slot)?))
+        })
+    }
+
+    /// Builds something from the target's table with the swept values put in, and blames each
+    /// problem on the place that its value came from.
+    fn configure<T>(
+        &self,
+        target: Target,
+        swept: &[Setting],
+        build: impl FnOnce(&Table) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let agent = match target {
+            Target::Game => None,
+            Target::Agent(index) => Some(&self.sections.agents[index]),
+        };
+        let mut own = swept.iter().filter(|setting| setting.axis.target == target);
+        let mut table = agent.map_or(&self.sections.game, |agent| &agent.keys).clone();
+        table.extend(own.clone().map(|setting| (setting.axis.key.clone(), setting.value.clone())));
+        build(&table).map_err(|mut problem| {
+            let key = problem.path.first().cloned().unwrap_or_default();
+            if let Some(setting) = own.find(|setting| setting.axis.key == key) {
+                return Problem { path: setting.axis.path.clone(), ..problem }.within("sweep");
+            }
+            if !swept.is_empty() {
+                problem.message += &format!(" (with {})", swept.iter().format(", "));
+            }
+            let Some(agent) = agent else { return problem.within("game") };
+            problem.full_key = Some(format!("agents.{}.{key}", agent.name));
+            problem.within(agent.origin).within("agents")
         })
     }
 }
@@ -170,29 +255,4 @@ fn check_not_swept(target: Target, swept: &[Setting]) -> Result<(), Problem> {
         }
         None => Ok(()),
     }
-}
-
-/// Builds something from `table` with the swept values put in, and blames each problem on the
-/// place that its value came from.
-fn configure<T>(
-    table: &Table,
-    target: Target,
-    swept: &[Setting],
-    build: impl FnOnce(&Table) -> Result<T, Problem>,
-) -> Result<T, Problem> {
-    let mut own = swept.iter().filter(|setting| setting.axis.target == target);
-    let mut table = table.clone();
-    table.extend(own.clone().map(|setting| (setting.axis.key.clone(), setting.value.clone())));
-    build(&table).map_err(|mut problem| {
-        if let Some(setting) = own.find(|setting| problem.path.first() == Some(&setting.axis.key)) {
-            return Problem { path: setting.axis.path.clone(), ..problem }.within("sweep");
-        }
-        if !swept.is_empty() {
-            problem.message += &format!(" (with {})", swept.iter().format(", "));
-        }
-        match target {
-            Target::Game => problem.within("game"),
-            Target::Agent(index) => problem.within(index).within("agents"),
-        }
-    })
 }

@@ -2,13 +2,16 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use toml::{Table, Value};
+use toml::Table;
 
+use super::agent_tables::{self, AgentTable};
 use super::limits;
-use super::sweep::Sweep;
+use super::overrides::Override;
+use super::sweep::{Sweep, Target, resolve};
 use crate::play::plan::{Format, Match, Seats, Sprt};
 use crate::setup::keys;
 use crate::setup::problem::Problem;
+use crate::spec::Context;
 use crate::util::text::{excerpt, suggest};
 
 #[derive(Deserialize)]
@@ -29,71 +32,48 @@ pub struct Sections {
     pub game: Table,
     pub settings: Match,
     pub names: Vec<String>,
-    /// Without their names.
-    pub agents: Vec<Table>,
+    pub agents: Vec<AgentTable>,
     pub sweep: Sweep,
     pub sprt: Option<Sprt>,
 }
 
 impl Sections {
-    pub fn read(config: &Table) -> Result<Self, Problem> {
+    pub fn read(
+        config: &Table,
+        overrides: &[Override],
+        context: &Context,
+    ) -> Result<Self, Problem> {
+        let mut config = config.clone();
+        overrides.iter().try_for_each(|setting| setting.apply(&mut config))?;
         if config.get("agents").is_some_and(|agents| !agents.is_array()) {
             return Err(Problem::at(
                 "agents",
                 "give each agent a table of its own, headed `[[agents]]`",
             ));
         }
-        let document: Document = keys::read(config)?;
+        let document: Document = keys::read(&config)?;
         limits::check_agents(document.agents.len())?;
-        let (names, agents) = read_agents(&config["agents"])?;
+        let mut agents = agent_tables::read(&config["agents"], context)?;
+        let names: Vec<_> = agents.iter().map(|agent| agent.name.clone()).collect();
         let settings =
             read_match(&document.settings, &names).map_err(|problem| problem.within("match"))?;
         let sprt = match &document.sprt {
             Some(table) => Some(read_sprt(table).map_err(|problem| problem.within("sprt"))?),
             None => None,
         };
-        let sweep =
+        let mut sweep =
             Sweep::read(&document.sweep, &names).map_err(|problem| problem.within("sweep"))?;
+        for setting in overrides {
+            sweep.narrow(&setting.key, &setting.value);
+        }
+        for setting in overrides.iter().filter(|setting| setting.is_for_an_agent()) {
+            let resolved = resolve(&setting.key, &names).map_err(|why| setting.problem(why))?;
+            if let (Target::Agent(agent), key) = resolved {
+                agents[agent].keys.insert(key.into(), setting.value.clone());
+            }
+        }
         Ok(Self { seed: document.seed, game: document.game, settings, names, agents, sweep, sprt })
     }
-}
-
-/// The agents' names, and their tables without them.
-fn read_agents(list: &Value) -> Result<(Vec<String>, Vec<Table>), Problem> {
-    let mut names = Vec::new();
-    let mut tables = Vec::new();
-    for (index, agent) in list.as_array().into_iter().flatten().enumerate() {
-        let place = |problem: Problem| problem.within(index).within("agents");
-        let not_a_table =
-            || place(Problem::here("expected a table, such as `{ type = \"random\" }`"));
-        let mut table = agent.as_table().ok_or_else(not_a_table)?.clone();
-        names.push(take_name(&mut table, &names).map_err(place)?);
-        tables.push(table);
-    }
-    Ok((names, tables))
-}
-
-fn take_name(agent: &mut Table, taken: &[String]) -> Result<String, Problem> {
-    let (key, name) = match (agent.remove("name"), agent.get("type")) {
-        (Some(name), _) => ("name", name),
-        (None, Some(kind)) => ("type", kind.clone()),
-        (None, None) => return Err(keys::missing("type", agent)),
-    };
-    let Value::String(name) = name else {
-        return Err(Problem::at(key, "expected text in quotes"));
-    };
-    if name.trim().is_empty()
-        || name.chars().count() > limits::MAX_NAME
-        || name.contains(char::is_control)
-    {
-        let rule = format!("a name has 1 to {} printable characters", limits::MAX_NAME);
-        return Err(Problem::at(key, rule));
-    }
-    if taken.contains(&name) {
-        let message = format!("duplicate agent name `{name}`; give each agent its own `name`");
-        return Err(Problem::at(key, message));
-    }
-    Ok(name)
 }
 
 fn read_match(table: &Table, agents: &[String]) -> Result<Match, Problem> {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
 use super::limits::MAX_MIB;
+use super::overrides::Override;
 use super::{Values, prepare};
 use crate::agents::BASELINE;
 use crate::setup::inline;
@@ -35,6 +36,7 @@ pub struct Config {
     name: String,
     text: String,
     origin: Origin,
+    overrides: Vec<Override>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +60,7 @@ impl Config {
         }
         let name = path.to_string_lossy();
         if let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) {
-            return Ok(Self { name: name.into(), text: text.into(), origin: Origin::Bundled });
+            return Ok(Self::new(name, text, Origin::Bundled));
         }
         let has_keys = name.contains(':') && name.contains('=');
         let is_game = registry::is_known::<DynGameSpec>(&name);
@@ -77,12 +79,20 @@ impl Config {
         let path = path.as_ref();
         let text = files::read_utf8(path, MAX_MIB).or_kind(ErrorKind::Input);
         let text = text.map_err(|error| Content::Config.explain(path, error))?;
-        Ok(Self { name: path.display().to_string(), text, origin: Origin::File(path.into()) })
+        Ok(Self::new(&path.display().to_string(), &text, Origin::File(path.into())))
     }
 
     /// A config as text. Its paths are relative to the working folder.
     pub fn from_toml(text: &str) -> Self {
-        Self { name: "config".into(), text: text.into(), origin: Origin::Text }
+        Self::new("config", text, Origin::Text)
+    }
+
+    /// The same config with another value for `key`, which is named as in `[sweep]`, or as
+    /// `match.KEY`, `sprt.KEY`, `sweep.KEY` or `seed`. The value is TOML, or else plain text.
+    #[must_use]
+    pub fn set(mut self, key: &str, value: &str) -> Self {
+        self.overrides.push(Override::new(key, value));
+        self
     }
 
     /// What messages call it.
@@ -121,14 +131,26 @@ impl Config {
             }
             Origin::Bundled | Origin::Text | Origin::BareGame => {}
         }
-        let tournament = prepare(&table, &Values { seed, ..Values::default() }, &context)
-            .map_err(|problem| self.explain(&problem))?;
+        let seed = seed.filter(|_| self.overrides.iter().all(|setting| setting.key != "seed"));
+        let values = Values { seed, overrides: self.overrides.clone(), ..Values::default() };
+        let tournament =
+            prepare(&table, &values, &context).map_err(|problem| self.explain(&problem))?;
         Ok(Tournament {
-            config: self.text.clone(),
-            is_bare_game: matches!(self.origin, Origin::BareGame),
+            config: self.text_with_overrides(),
+            is_bare_game: matches!(self.origin, Origin::BareGame)
+                && self.overrides.iter().all(|setting| setting.key != "match.games"),
             _unpacked: unpacked,
             ..tournament
         })
+    }
+
+    fn new(name: &str, text: &str, origin: Origin) -> Self {
+        Self { name: name.into(), text: text.into(), origin, overrides: Vec::new() }
+    }
+
+    fn text_with_overrides(&self) -> String {
+        let comments = self.overrides.iter().map(|setting| format!("\n# {setting}"));
+        std::iter::once(self.text.clone()).chain(comments).collect()
     }
 
     fn random_play(game: &str) -> Result<Self, Error> {
@@ -140,7 +162,7 @@ impl Config {
         let text = format!(
             "seed = 1\ngame = {table}\nmatch.games = 2000\nagents = [{{ type = '{agent}' }}]\n"
         );
-        Ok(Self { name: game.into(), text, origin: Origin::BareGame })
+        Ok(Self::new(game, &text, Origin::BareGame))
     }
 
     /// Apart from the table comes the seed, which may be too large for TOML's signed integers.
@@ -163,6 +185,9 @@ impl Config {
     }
 
     fn explain(&self, problem: &Problem) -> Error {
+        if let Some(setting) = self.overrides.iter().rfind(|setting| setting.caused(problem)) {
+            return Error::new(problem.kind, format!("{setting}: {}", problem.message));
+        }
         Error::new(problem.kind, self.message_at(self.locate(&problem.path), &problem.with_keys()))
     }
 

@@ -99,6 +99,13 @@ impl Sweep {
         Ok(())
     }
 
+    /// Leaves a swept key one value. Its games are then those of that point in the whole sweep.
+    pub fn narrow(&mut self, name: &str, value: &Value) {
+        if let Some(axis) = self.axes.iter_mut().find(|axis| axis.name == name) {
+            axis.values = vec![value.clone()];
+        }
+    }
+
     /// Every combination, the last key varying fastest. With no key there is one, empty.
     pub fn points(&self) -> impl Iterator<Item = Vec<Setting<'_>>> {
         let settings = |axis| Axis::settings(axis).collect_vec();
@@ -112,12 +119,12 @@ impl Axis {
     }
 }
 
-fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(Target, &'a str), String> {
-    const FORMS: &str = "a swept key is `game.KEY` or `agents.NAME.KEY`";
+pub fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(Target, &'a str), String> {
+    const FORMS: &str = "a key here is `game.KEY` or `agents.NAME.KEY`";
     match name.split_once('.').ok_or(FORMS)? {
         ("game", key) => Ok((Target::Game, key)),
         ("agents", rest) => match rest.rsplit_once('.').ok_or(FORMS)? {
-            (_, "name") => Err("an agent's name cannot be swept".into()),
+            (_, "name") => Err("an agent's name cannot be swept or set".into()),
             (agent, key) => {
                 let index = agents.iter().position(|name| name == agent);
                 Ok((Target::Agent(index.ok_or_else(|| no_such_agent(agent, agents))?), key))

@@ -1,0 +1,78 @@
+//! Keys that are set from outside a config, as by `--set`.
+
+use std::fmt;
+
+use toml::{Table, Value};
+
+use crate::setup::inline;
+use crate::setup::problem::Problem;
+use crate::util::text::{excerpt, suggest};
+
+const SECTIONS: [&str; 5] = ["game", "match", "agents", "sprt", "sweep"];
+
+#[derive(Clone, Debug)]
+pub struct Override {
+    /// As in `agents.deep.playouts`.
+    pub key: String,
+    pub value: Value,
+}
+
+impl Override {
+    pub fn new(key: &str, value: &str) -> Self {
+        Self { key: key.trim().into(), value: inline::value(value) }
+    }
+
+    pub fn is_for_an_agent(&self) -> bool {
+        self.key.starts_with("agents.")
+    }
+
+    /// Puts the value in, unless it is an agent's: those wait until the agents have their names.
+    pub fn apply(&self, config: &mut Table) -> Result<(), Problem> {
+        if self.key == "seed" {
+            config.insert(self.key.clone(), self.value.clone());
+            return Ok(());
+        }
+        let (section, key) = self.key.split_once('.').unwrap_or((&self.key, ""));
+        if !SECTIONS.contains(&section) {
+            return Err(self.problem(format!("no such table; {}", suggest(section, SECTIONS))));
+        }
+        if key.is_empty() {
+            return Err(self.problem("name a key, as in `match.games` or `agents.NAME.KEY`"));
+        }
+        if !self.is_for_an_agent()
+            && let Value::Table(table) = config.entry(section).or_insert(Table::new().into())
+        {
+            if section == "sweep" {
+                remove_nested(table, key);
+            }
+            table.insert(key.into(), self.value.clone());
+        }
+        Ok(())
+    }
+
+    pub fn problem(&self, message: impl fmt::Display) -> Problem {
+        Problem { full_key: Some(self.key.clone()), ..Problem::here(message) }
+    }
+
+    pub fn caused(&self, problem: &Problem) -> bool {
+        let key = problem.full_key.clone().unwrap_or_else(|| problem.path.join("."));
+        key == self.key || key.strip_prefix("sweep.") == Some(&self.key)
+    }
+}
+
+/// Removes a dotted key that was written without quotes, and so lies in nested tables.
+fn remove_nested(table: &mut Table, key: &str) {
+    for (name, value) in table {
+        let rest = key.strip_prefix(name.as_str()).and_then(|rest| rest.strip_prefix('.'));
+        if let (Some(rest), Value::Table(inner)) = (rest, value) {
+            inner.remove(rest);
+            remove_nested(inner, rest);
+        }
+    }
+}
+
+impl fmt::Display for Override {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "--set {}={}", excerpt(&self.key), excerpt(&self.value.to_string()))
+    }
+}

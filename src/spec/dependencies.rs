@@ -1,0 +1,68 @@
+//! The files that an agent's play depends on, beyond those that it loads.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::Slot;
+use crate::util::error::{ErrorKind, OrKind, SpecError};
+use crate::util::text::excerpt;
+use crate::util::{files, wildcards};
+
+/// More files than this share one checksum, so a refusal cannot say which of them changed.
+const MAX_NAMED: usize = 100;
+
+impl Slot<'_> {
+    /// The file or folder that `each` matched for this agent, relative to the config.
+    pub fn entry(&self) -> Option<&Path> {
+        self.entry.as_deref()
+    }
+
+    /// Says that the agent's play depends on the files that `pattern` matches, and on those in the
+    /// folders that it matches. A run is not resumed after any of them has changed.
+    ///
+    /// # Errors
+    /// When nothing matches, unless the pattern is about this agent's own [entry](Self::entry), or
+    /// when a file cannot be read. The error is blamed on `key`.
+    pub fn depend_on_files(&mut self, key: &str, pattern: &str) -> Result<(), SpecError> {
+        // To `glob`, a closing `**` is only the folders further down.
+        let tidy = pattern.strip_suffix("/**").unwrap_or(pattern);
+        let found = wildcards::find(&self.context.folder, tidy).or_kind(ErrorKind::Input);
+        let paths = found.map_err(|why| SpecError::caused_by(key, why))?;
+        let own_name = self.entry().and_then(Path::file_stem).and_then(|stem| stem.to_str());
+        if paths.is_empty() && !own_name.is_some_and(|name| pattern.contains(name)) {
+            return Err(SpecError::new(key, format!("nothing matches `{}`", excerpt(pattern))));
+        }
+        self.depend_on_paths(key, pattern, &paths)
+    }
+
+    /// `name` stands for all the `paths`, which are relative to the config.
+    pub(crate) fn depend_on_paths(
+        &mut self,
+        key: &str,
+        name: &str,
+        paths: &[PathBuf],
+    ) -> Result<(), SpecError> {
+        let read = || self.versions(name, paths).or_kind(ErrorKind::Io);
+        let versions = self.shared(&format!("versions of {name}"), read);
+        let versions = versions.map_err(|why| SpecError::caused_by(key, why))?;
+        self.traits.checksums.extend(versions.iter().cloned());
+        Ok(())
+    }
+
+    /// Each is a path, a space and a checksum.
+    fn versions(&self, name: &str, paths: &[PathBuf]) -> anyhow::Result<Vec<String>> {
+        let mut versions = Vec::new();
+        for path in paths {
+            for file in wildcards::files_in(&self.context.folder, path)? {
+                let checksum = files::checksum_of(&self.path(&file))?;
+                let portable = file.iter().map(|part| part.to_string_lossy()).join("/");
+                versions.push(format!("{portable} {checksum}"));
+            }
+        }
+        if versions.len() > MAX_NAMED {
+            return Ok(vec![format!("{name} {}", files::checksum(versions.concat().as_bytes()))]);
+        }
+        Ok(versions)
+    }
+}
