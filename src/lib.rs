@@ -24,12 +24,13 @@ mod stats;
 mod util;
 
 pub use crate::cli::main;
-pub use crate::core::agent::{Agent, Candidate, Factory, Fault, Reasoning, Turn};
+pub use crate::core::agent::{Agent, Candidate, Factory, Fault, MoveTime, Reasoning, Turn};
 pub use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 pub use crate::core::features::{Decision, Features};
 pub use crate::core::game::Game;
 pub use crate::core::presentation::Presentation;
 pub use crate::core::rng::Rng;
+pub use crate::core::series::{Briefing, SeriesLabel};
 pub use crate::core::solution::{Account, BestResponse, Effort, Exam, Solution, Solver};
 pub use crate::core::value::ExactValue;
 pub use crate::learn::{Criterion, ModelKind, TrainSettings, Validation};
@@ -43,7 +44,7 @@ pub use crate::setup::config::Config;
 pub use crate::setup::rules::{GameSpec, Rules, build_agent};
 pub use crate::setup::tournament::Tournament;
 pub use crate::spec::{AgentSpec, GenericSpec, Slot};
-pub use crate::stats::{Gap, PointSummary, SprtReport, Standing, Summary, Verdict};
+pub use crate::stats::{CurveStep, Gap, PointSummary, SprtReport, Standing, Summary, Verdict};
 pub use crate::util::error::{Error, ErrorKind, SpecError};
 pub use crate::util::observer::{Canceller, Observer, Quiet};
 

@@ -26,17 +26,27 @@ pub struct MctsPlayer<G: Game> {
     last: Option<(G::View, G::Move)>,
     seat: usize,
     playouts: u32,
+    is_game_over: bool,
 }
 
 impl<G: Game> MctsPlayer<G> {
     pub fn new(game: &G, keys: Mcts) -> Self {
         let searches = (0..keys.threads).map(|thread| Search::new(game, &keys, thread)).collect();
-        Self { keys, players: game.players(), searches, last: None, seat: 0, playouts: 0 }
+        Self {
+            keys,
+            players: game.players(),
+            searches,
+            last: None,
+            seat: 0,
+            playouts: 0,
+            is_game_over: false,
+        }
     }
 
     /// Moves each tree's root to the present position, or starts it afresh.
     fn advance(&mut self, turn: &mut Turn<G>) {
-        let last = self.last.take().filter(|_| self.keys.reuse && turn.game.perfect_information());
+        let reuses = !std::mem::take(&mut self.is_game_over) && self.keys.reuse;
+        let last = self.last.take().filter(|_| reuses && turn.game.perfect_information());
         for Search { tree, .. } in &mut self.searches {
             let found = last.as_ref().and_then(|(view, mv)| {
                 let child =
@@ -152,6 +162,11 @@ impl<G: Game> Agent<G> for MctsPlayer<G> {
         let mv = self.ranking().first().map_or(legal[0], |node| node.mv);
         self.last = Some((view.clone(), mv));
         Ok(mv)
+    }
+
+    fn finish(&mut self, _payoffs: &[f64]) {
+        // In a series, the next game must not start from this one's tree.
+        self.is_game_over = true;
     }
 
     fn explain(&self) -> Option<Reasoning<G::Move>> {

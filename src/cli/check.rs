@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::load::ConfigName;
 use super::progress::Progress;
 use super::terminal::{Terminal, print, warn};
-use crate::ops::{self, Run};
+use crate::ops::{Check, Run};
 use crate::util::text::{count, printable};
 
 /// Validate a config, try out its bots, and say how many games it would play
@@ -15,6 +15,9 @@ use crate::util::text::{count, printable};
 pub struct Args {
     #[command(flatten)]
     config: ConfigName,
+    /// The trial games for each bot
+    #[arg(long, value_name = "N", default_value_t = Check::USUAL_GAMES, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
     /// Also check that it can be played in so many shards
     #[arg(long, value_name = "N")]
     shards: Option<usize>,
@@ -28,7 +31,7 @@ impl Args {
         if let Some(count) = self.shards {
             Run::new(&tournament).shard(1, count).check_shard()?;
         }
-        let checked = ops::check(&tournament, &progress)?;
+        let checked = Check::new(&tournament).games(self.games).execute(&progress)?;
         let mut failures = 0;
         for trial in &checked.trials {
             if trial.forfeit.is_some() {

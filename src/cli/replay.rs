@@ -3,14 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::progress::Progress;
-use super::terminal::{BOLD, Terminal, is_interactive, print};
+use super::terminal::{BOLD, Terminal, is_interactive, note, print};
 use crate::core::agent::Fault;
+use crate::core::game::Game;
 use crate::ops::{Replay, Scene};
+use crate::play::plan::show_spec;
 use crate::runs::StoredRun;
+use crate::setup::rules::Rules;
 use crate::spec::Console;
-use crate::util::text::{count, printable};
+use crate::util::text::{command_line, count, printable};
 
 /// Step through a stored game, and verify it against the rules
 #[derive(clap::Args)]
@@ -29,9 +33,22 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let run = StoredRun::open(&self.folder)?;
-        let mut pager = Pager { pauses: !self.all && is_interactive(), has_moved: false };
+        let mut pager = Pager { pauses: !self.all && is_interactive(), ..Pager::default() };
         let replay = Replay::new(&run, self.number).on_scene(|scene| pager.show(scene));
-        let moves = replay.verify(&Progress::default())?.moves.len();
+        let record = replay.verify(&Progress::default())?;
+        let point = &run.plan().points[run.schedule.point_of(record.fixture.id)];
+        let game = show_spec(&point.game);
+        if pager.has_positions {
+            note(&format!(
+                "To study a position: {} 'POSITION'",
+                command_line(["tournoi", "analyze", &game])
+            ));
+        } else if Rules::stored(point)?.game.perfect_information() {
+            let moves = format!("--moves={}", record.moves.iter().join(","));
+            let command = command_line(["tournoi", "analyze", &game, &moves]);
+            note(&format!("To study a position, cut the moves short in: {command}"));
+        }
+        let moves = record.moves.len();
         Ok(print(format!(
             "Verified: {} and the result follow the rules.",
             count(moves as u64, "move")
@@ -39,9 +56,12 @@ impl Args {
     }
 }
 
+#[derive(Default)]
 struct Pager {
     pauses: bool,
     has_moved: bool,
+    is_at_a_board: bool,
+    has_positions: bool,
 }
 
 impl Pager {
@@ -53,13 +73,19 @@ impl Pager {
             Scene::Board { drawing, .. } if !self.has_moved => print(drawing)?,
             Scene::Board { drawing, mover } => {
                 print(format!("\n{drawing}"))?;
-                if self.pauses && mover.is_some() {
+                self.is_at_a_board = mover.is_some();
+            }
+            Scene::Position { text } => {
+                self.has_positions = true;
+                print(format!("Position: {}", printable(&text)))?;
+            }
+            Scene::Undo { .. } => {}
+            Scene::Move { number, is_opening, story, blunder } => {
+                if std::mem::take(&mut self.is_at_a_board) && self.pauses {
                     let answer =
                         Terminal::default().ask("Enter to go on, `a` for all the rest: ", false);
                     self.pauses = answer.is_some_and(|answer| answer.trim().is_empty());
                 }
-            }
-            Scene::Move { number, is_opening, story, blunder } => {
                 self.has_moved = true;
                 let opening = if is_opening { " (opening)" } else { "" };
                 print(format!("{number}.{opening} {story}"))?;

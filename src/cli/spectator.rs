@@ -6,7 +6,7 @@ use super::terminal::{BOLD, Company, Terminal};
 use crate::core::agent::Fault;
 use crate::ops::Scene;
 use crate::util::parallel::lock;
-use crate::util::text::printable;
+use crate::util::text::{count, printable};
 
 /// Shows a scene, and pauses for `delay` before an agent's turn.
 pub fn show(scene: Scene, terminal: &Terminal, delay: Duration) -> Result<(), Fault> {
@@ -19,6 +19,9 @@ pub fn show(scene: Scene, terminal: &Terminal, delay: Duration) -> Result<(), Fa
             }
         }
         Scene::Move { story, .. } => terminal.show(story)?,
+        Scene::Position { .. } => {}
+        Scene::Undo { moves: 0 } => terminal.show("There is no move to take back.")?,
+        Scene::Undo { moves } => terminal.show(format!("Took back {}.", count(moves, "move")))?,
         Scene::End { verdict } => {
             terminal.show(format!("\n{BOLD}{}{BOLD:#}\n", printable(&verdict)))?
         }

@@ -1,14 +1,17 @@
 //! What it takes to hold a seat.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::core::game::Game;
 use crate::core::rng::Rng;
+use crate::core::series::{Briefing, SeriesLabel};
 use crate::util::error::{Error, ErrorKind};
 
 /// A player of the game `G`.
 ///
-/// Each seat of each game gets a fresh agent, so it may remember things between its moves. For a
+/// Each seat of each game gets a fresh agent, so it may remember things between its moves. With
+/// `match.series` it stays for that many games, unless it forfeits one. For a
 /// run to be reproducible, all its randomness must come from [`Turn::rng`].
 ///
 /// ```
@@ -29,8 +32,27 @@ pub trait Agent<G: Game>: Send {
     /// When the agent cannot play on.
     fn choose(&mut self, turn: Turn<'_, G>) -> Result<G::Move, Fault>;
 
+    /// Tells the agent that a game begins, and whom it meets.
+    fn begin(&mut self, _briefing: Briefing<'_>) {}
+
+    /// Shows the agent its seat's view of the game's end, just before [`finish`](Self::finish).
+    fn see_end(&mut self, _view: &G::View) {}
+
     /// Tells the agent what each seat was paid.
     fn finish(&mut self, _payoffs: &[f64]) {}
+
+    /// The last call that a tournament makes to this agent: the time to save what it has learnt.
+    ///
+    /// # Errors
+    /// Any fault ends the run.
+    fn end_series(&mut self, _label: SeriesLabel) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// What the last [`choose`](Self::choose) took, if the agent keeps a clock of its own.
+    fn last_move_time(&self) -> Option<MoveTime> {
+        None
+    }
 
     /// How likely each legal move is to be chosen, as weights, if that depends on the view alone
     /// and the agent can state it. `tournoi grade` is then exact instead of sampled.
@@ -70,6 +92,20 @@ impl<'a, G: Game> Turn<'a, G> {
     ) -> Self {
         Self { game, seat, view, legal, rng }
     }
+}
+
+/// The time of one move, by an agent's own clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MoveTime {
+    /// Without any start-up.
+    pub thinking: Duration,
+    /// If the agent's process had to start first, the time that this took.
+    pub startup: Option<Duration>,
+    /// What a move may take.
+    pub move_limit: Option<Duration>,
+    /// What all its moves of a game may take.
+    pub game_limit: Option<Duration>,
 }
 
 /// What a search found out about the legal moves.
@@ -144,12 +180,21 @@ pub enum Fault {
     /// The run cannot go on, because the game broke its contract in this way.
     #[error("{0}")]
     BrokenGame(String),
+    /// A person takes back a move. Only `tournoi play` allows it; anywhere else it forfeits.
+    #[error("asked to take a move back")]
+    Undo,
+}
+
+impl Fault {
+    pub(crate) fn abort(error: Error) -> Self {
+        Self::Abort(error.to_string())
+    }
 }
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         let kind = match fault {
-            Fault::Forfeit(_) | Fault::Abort(_) => ErrorKind::Agent,
+            Fault::Forfeit(_) | Fault::Abort(_) | Fault::Undo => ErrorKind::Agent,
             Fault::BrokenGame(_) => ErrorKind::Game,
             Fault::Quit => ErrorKind::Cancelled,
         };

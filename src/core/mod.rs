@@ -8,5 +8,6 @@ pub(crate) mod presentation;
 pub(crate) mod referee;
 pub(crate) mod rng;
 mod script;
+pub(crate) mod series;
 pub(crate) mod solution;
 pub(crate) mod value;

@@ -1,5 +1,6 @@
 //! Holds agents and games to their contracts.
 
+use super::series::{Briefing, SeriesLabel};
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -45,9 +46,23 @@ fn blame(panic: &(dyn Any + Send)) -> Fault {
     Fault::Forfeit(format!("panicked: {}", excerpt(message)))
 }
 
+/// An agent that panics on hearing this forfeits when it is to move.
+pub(crate) fn brief<G: Game>(agent: &mut dyn Agent<G>, briefing: Briefing) -> Result<(), Fault> {
+    catch(|| agent.begin(briefing)).map_err(|panic| blame(&*panic))
+}
+
 /// Tells an agent the result, which stands whatever the agent does on hearing it.
-pub(crate) fn dismiss<G: Game>(agent: &mut dyn Agent<G>, payoffs: &[f64]) {
+pub(crate) fn dismiss<G: Game>(agent: &mut dyn Agent<G>, view: Option<&G::View>, payoffs: &[f64]) {
+    if let Some(view) = view {
+        let _ = catch(|| agent.see_end(view));
+    }
     let _ = catch(|| agent.finish(payoffs));
+}
+
+/// What cannot be saved ends the run, since the games would otherwise be played for nothing.
+pub(crate) fn release<G: Game>(agent: &mut dyn Agent<G>, label: SeriesLabel) -> Result<(), Fault> {
+    let ended = catch(|| agent.end_series(label)).unwrap_or_else(|panic| Err(blame(&*panic)));
+    ended.map_err(|fault| Fault::Abort(format!("an agent could not end its series: {fault}")))
 }
 
 const NO_MOVE: &str = "the game is not over, yet has no legal move";

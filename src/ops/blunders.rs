@@ -79,7 +79,7 @@ pub fn count(
             let point = programme.schedule.point_of(record.fixture.id);
             if let Some(solution) = &values[point] {
                 review(
-                    &programme.venue(record.fixture.id).rules.game,
+                    &programme.venue(record.fixture.id).rules.game_for(&record.fixture)?,
                     &**solution,
                     record,
                     &mut counts[point],

@@ -143,7 +143,7 @@ fn play(
                 continue;
             }
             generated.games += 1;
-            let game = &programme.venue(record.fixture.id).rules.game;
+            let game = &programme.venue(record.fixture.id).rules.game_for(&record.fixture)?;
             write_rows(game, record, teacher, writer).or_kind(ErrorKind::Io)?;
             if writer.is_full() {
                 return Ok(ControlFlow::Break(()));

@@ -19,6 +19,7 @@ pub type OnGame<'a> = Box<dyn FnMut(&GameRecord) + Send + 'a>;
 
 pub struct Ledger<'a> {
     pub findings: Findings<'a>,
+    programme: &'a Programme<'a>,
     folder: Option<&'a Path>,
     writer: Option<Writer>,
     forfeits: Forfeits,
@@ -34,6 +35,7 @@ impl<'a> Ledger<'a> {
     ) -> Self {
         Self {
             findings: Findings::new(programme.plan, &programme.schedule, folder.is_some()),
+            programme,
             folder,
             writer: None,
             forfeits: Forfeits::default(),
@@ -54,7 +56,9 @@ impl<'a> Ledger<'a> {
         if is_outgrown {
             return Ok(());
         }
-        reader.expect_end().or_kind(ErrorKind::Data)?;
+        if games.peek().is_none() {
+            reader.expect_end().or_kind(ErrorKind::Data)?;
+        }
         let stored = self.findings.results.games();
         if stored > 0 {
             self.observer.note(&format!(
@@ -74,23 +78,31 @@ impl<'a> Ledger<'a> {
     ) -> anyhow::Result<Reader> {
         let mut reader = Reader::open(folder)?;
         let mut task = None;
+        // A series that was stored only in part is played again.
+        let mut lines = match self.programme.plan.settings.series {
+            1 => u64::MAX,
+            _ => Reader::open(folder)?.count_lines()?,
+        };
         while let Some(&id) = games.peek()
+            && lines > id.rest.into()
             && reader.advance()?
         {
-            self.findings.add_stored(id, &reader)?;
+            lines -= 1;
+            self.programme.settle(&mut self.findings.add_stored(id, &reader)?);
             games.next();
             task.get_or_insert_with(|| Task::begin(self.observer, "reading", None)).advance(1)?;
         }
         Ok(reader)
     }
 
-    /// Games that come after the stopping rule is met, or after cancelling, are dropped.
+    /// Series that come after the stopping rule is met, or after cancelling, are dropped.
     pub fn accept(&mut self, records: &[Record]) -> Result<ControlFlow<()>, Error> {
         let Findings { plan, schedule, .. } = self.findings;
         let mut taken = 0;
         let mut flow = ControlFlow::Continue(());
         for record in records {
-            if flow.is_break() || self.observer.is_cancelled() {
+            let begins_series = record.fixture.id.place == 0;
+            if flow.is_break() || begins_series && self.observer.is_cancelled() {
                 flow = ControlFlow::Break(());
                 break;
             }

@@ -19,10 +19,11 @@ mod run;
 mod scene;
 mod solve;
 mod train;
+mod trial;
 
 pub use analyze::{Analysis, Analyze, Choice};
 pub use blunders::Blunders;
-pub use check::{Checked, Trial, check};
+pub use check::{Check, Checked};
 pub use copy::copy;
 pub use generate::{Generate, Generated};
 pub use grade::{AgentGrade, Grade, Grades};
@@ -34,3 +35,4 @@ pub use run::Run;
 pub use scene::Scene;
 pub use solve::Solve;
 pub use train::{ModelInfo, Train, Training, inspect};
+pub use trial::Trial;

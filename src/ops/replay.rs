@@ -63,14 +63,15 @@ impl<'a> Replay<'a> {
     pub(crate) fn verify(mut self, observer: &dyn Observer) -> Result<Record, Error> {
         let plan = self.run.plan();
         let record = self.run.record(self.number, observer)?;
-        let game = Rules::stored(&plan.points[self.run.schedule.point_of(record.fixture.id)])?.game;
+        let rules = Rules::stored(&plan.points[self.run.schedule.point_of(record.fixture.id)])?;
+        let game = rules.game_for(&record.fixture)?;
         let solution = open_if_solved(&game, "To have blunders marked", observer)?;
         let names = seat_names(&record.fixture.names(&plan.agents));
         let broken =
             |error: Error| error.during(format!("game {} does not follow the rules", self.number));
 
         let mut narrator =
-            Narrator::start(&game, &record.fixture, &names, Vec::new(), &mut *self.audience)?;
+            Narrator::start(&game, &record.fixture, &names, Vec::new(), true, &mut *self.audience)?;
         for (text, number) in record.moves.iter().zip(1..) {
             check_cancelled(observer)?;
             let mv = narrator.game.read(text).or_kind(ErrorKind::Data);

@@ -58,7 +58,7 @@ impl<'a> Report<'a> {
         let folder = self.folder.as_deref();
         let mut findings = Findings::new(run.plan(), &run.schedule, folder.is_some());
         let before = run.stored_bytes();
-        run.for_each(observer, |id, reader| findings.add_stored(id, reader))?;
+        run.for_each(observer, |id, reader| findings.add_stored(id, reader).map(drop))?;
         let Some(folder) = folder else { return Ok(Conclusion::of(&findings, None, observer)) };
         let lock = Lock::acquire(folder).or_kind(ErrorKind::Io);
         if run.is_joined() || !files::is_same(folder, &run.folders[0]) {

@@ -10,9 +10,10 @@ use super::ledger::{Ledger, OnGame};
 use super::scene::{Audience, Narrator, Scene};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
-use crate::play::record::{GameId, Record};
+use crate::play::lineup::Party;
+use crate::play::record::{Fixture, GameId, Record};
 use crate::play::replay::seat_names;
-use crate::play::schedule::Shard;
+use crate::play::schedule::{Shard, in_series};
 use crate::runs::{Claim, Manifest};
 use crate::setup::programme::Programme;
 use crate::setup::tournament::Tournament;
@@ -140,7 +141,7 @@ impl<'a> Run<'a> {
         );
         ledger.resume(&mut games, claim.as_ref().is_some_and(|claim| claim.is_outgrown))?;
         let results = &ledger.findings.results;
-        let left = shard.share_of(programme.schedule.len()) - results.games();
+        let left = programme.schedule.share(shard) - results.games();
         if left == 0 || results.is_decided() {
             return ledger.conclude();
         }
@@ -229,23 +230,32 @@ fn play_watched(
     audience: &mut Audience,
 ) -> Result<(), Error> {
     let _span = programme.span().entered();
-    for id in games {
-        let record = narrate(programme, id, audience)?;
-        if lock(ledger).accept(&[record])?.is_break() || programme.observer.is_cancelled() {
+    for games in in_series(games) {
+        let mut records = programme
+            .play_series(&games, |party, fixture| narrate(programme, party, fixture, audience))?;
+        records.iter_mut().for_each(|record| programme.settle(record));
+        if lock(ledger).accept(&records)?.is_break() || programme.observer.is_cancelled() {
             break;
         }
     }
     Ok(())
 }
 
-fn narrate(programme: &Programme, id: GameId, audience: &mut Audience) -> Result<Record, Fault> {
-    let venue = programme.venue(id);
-    let fixture = programme.schedule.fixture(id);
+fn narrate(
+    programme: &Programme,
+    party: &mut dyn Party,
+    fixture: Fixture,
+    audience: &mut Audience,
+) -> Result<Record, Fault> {
+    let venue = programme.venue(fixture.id);
+    let game = venue.rules.game_for(&fixture).map_err(Fault::abort)?;
     let names = seat_names(&fixture.names(&programme.plan.agents));
     let is_person = |&seat: &usize| venue.entries[fixture.seats[seat]].traits.is_person;
-    let people = (0..names.len()).filter(is_person).collect();
-    let mut narrator = Narrator::start(&venue.rules.game, &fixture, &names, people, audience)?;
-    let record = programme.play(id, Some(&mut |mv| narrator.tell(mv, None)))?;
+    let people: Vec<_> = (0..names.len()).filter(is_person).collect();
+    let may_undo = if programme.plan.is_open_ended { &people[..] } else { &[] };
+    let mut narrator = Narrator::start(&game, &fixture, &names, people.clone(), false, audience)?;
+    let record =
+        programme.play(party, fixture, Some(&mut |step| narrator.follow(step)), may_undo)?;
     narrator.end(&record)?;
     Ok(record)
 }

@@ -4,6 +4,7 @@ use crate::core::agent::Fault;
 use crate::core::erased::{AnyGame, AnyMove};
 use crate::play::record::{Fixture, Record};
 use crate::play::replay::Retrace;
+use crate::play::runner::Step;
 
 /// One thing for a spectator to see. It gives no secret away. Drawings and stories may carry ANSI
 /// styles.
@@ -27,6 +28,18 @@ pub enum Scene {
         drawing: String,
         /// The seat that moves next, unless the game is over.
         mover: Option<usize>,
+    },
+    /// In a replay, the position as `tournoi analyze` reads it. It follows the board, if any.
+    #[non_exhaustive]
+    Position {
+        /// In the game's notation.
+        text: String,
+    },
+    /// A person has asked to take a move back.
+    #[non_exhaustive]
+    Undo {
+        /// How many of the last moves no longer stand. It is 0 if there was none to take back.
+        moves: u64,
     },
     /// A move has been made.
     #[non_exhaustive]
@@ -53,8 +66,10 @@ pub(super) type Audience<'a> = dyn FnMut(Scene) -> Result<(), Fault> + Send + 'a
 /// Turns a game's moves into scenes.
 pub(super) struct Narrator<'a, 'b> {
     pub game: Retrace<'a>,
+    start: Retrace<'a>,
     people: Vec<usize>,
-    played: u64,
+    played: Vec<AnyMove>,
+    tells_positions: bool,
     audience: &'a mut Audience<'b>,
 }
 
@@ -64,6 +79,7 @@ impl<'a, 'b> Narrator<'a, 'b> {
         fixture: &Fixture,
         names: &'a [String],
         people: Vec<usize>,
+        tells_positions: bool,
         audience: &'a mut Audience<'b>,
     ) -> Result<Self, Fault> {
         audience(Scene::Start {
@@ -72,16 +88,40 @@ impl<'a, 'b> Narrator<'a, 'b> {
             people: people.clone(),
         })?;
         let game = Retrace::new(game, fixture, names.iter().map(String::as_str).collect());
-        let mut narrator = Self { game, people, played: 0, audience };
+        let mut narrator = Self {
+            start: game.clone(),
+            game,
+            people,
+            played: Vec::new(),
+            tells_positions,
+            audience,
+        };
         narrator.show_board()?;
         Ok(narrator)
     }
 
     pub fn tell(&mut self, mv: AnyMove, blunder: Option<String>) -> Result<(), Fault> {
-        self.played += 1;
+        self.played.push(mv);
         let is_opening = self.game.is_opening(mv);
         let story = self.game.tell(mv);
-        (self.audience)(Scene::Move { number: self.played, is_opening, story, blunder })?;
+        (self.audience)(Scene::Move {
+            number: self.played.len() as u64,
+            is_opening,
+            story,
+            blunder,
+        })?;
+        self.show_board()
+    }
+
+    pub fn follow(&mut self, step: Step) -> Result<(), Fault> {
+        let moves = match step {
+            Step::Move(mv) => return self.tell(mv, None),
+            Step::Back(moves) => moves,
+        };
+        self.played.truncate(self.played.len() - moves as usize);
+        self.game = self.start.clone();
+        self.played.iter().for_each(|&mv| self.game.play(mv));
+        (self.audience)(Scene::Undo { moves })?;
         self.show_board()
     }
 
@@ -96,8 +136,11 @@ impl<'a, 'b> Narrator<'a, 'b> {
         if is_agent && self.game.is_mid_turn() {
             return Ok(());
         }
-        match self.game.draw() {
-            Some(drawing) => (self.audience)(Scene::Board { drawing, mover }),
+        if let Some(drawing) = self.game.draw() {
+            (self.audience)(Scene::Board { drawing, mover })?;
+        }
+        match self.game.position().filter(|_| self.tells_positions) {
+            Some(text) => (self.audience)(Scene::Position { text }),
             None => Ok(()),
         }
     }

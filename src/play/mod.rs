@@ -1,11 +1,14 @@
 //! Which games are played, and the playing of one.
 
 pub(crate) mod game_record;
+pub(crate) mod lineup;
 pub(crate) mod moves;
 pub(crate) mod plan;
 pub(crate) mod playout;
 pub(crate) mod record;
 pub(crate) mod replay;
+pub(crate) mod retirement;
 pub(crate) mod runner;
 pub(crate) mod schedule;
 pub(crate) mod session;
+pub(crate) mod timing;

@@ -1,7 +1,12 @@
 //! What a run consists of, as plain data: enough to schedule its games and to judge them.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::util::frozen_json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -15,6 +20,20 @@ pub(crate) struct Plan {
     /// The agents' names, in the config's order.
     pub agents: Vec<String>,
     pub points: Vec<Point>,
+    /// The lines of `match.openings`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub book: Vec<Arc<Opening>>,
+    /// Whether people play for as long as they like, so that no game is ever missing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_open_ended: bool,
+}
+
+/// How a game begins: from a position, or with some moves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Opening {
+    Position(String),
+    Moves(Vec<String>),
 }
 
 /// The rules of seating and of forfeits. A stored run keeps those that it began with.
@@ -36,6 +55,14 @@ pub(crate) struct Match {
     pub seats: Seats,
     pub opening_moves: u32,
     pub fill: Option<String>,
+    #[serde(skip_serializing_if = "is_one")]
+    pub series: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub openings: Option<String>,
+}
+
+fn is_one(number: &u64) -> bool {
+    *number == 1
 }
 
 impl Default for Match {
@@ -46,6 +73,8 @@ impl Default for Match {
             seats: Seats::Rotate,
             opening_moves: 0,
             fill: None,
+            series: 1,
+            openings: None,
         }
     }
 }
@@ -122,6 +151,14 @@ pub(crate) struct Entrant {
     /// Those of the checksums that are of what Tournoi made itself, from the rules alone.
     #[serde(skip)]
     pub derived: Vec<String>,
+}
+
+impl Point {
+    /// The same text for the same swept values, in whichever order their keys come.
+    pub fn identity(&self) -> String {
+        let params: BTreeMap<_, _> = self.params.iter().cloned().collect();
+        frozen_json::to_string(&frozen_json::sorted(&params))
+    }
 }
 
 /// A value as people read it: strings lose their quotes.

@@ -1,16 +1,17 @@
 //! A game before it is played, and after.
 
 use std::borrow::Cow;
-use std::time::Duration;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
 use super::moves::Moves;
-use super::plan::Edition;
+use super::plan::{Edition, Opening};
+use super::timing::SeatTime;
 use crate::core::referee::{Outcome, PerSeat};
 
 /// A game's place in the schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct GameId {
     /// Among all games of the run, from 1.
     pub number: u64,
@@ -20,6 +21,12 @@ pub(crate) struct GameId {
     /// Which of its table's games it is, from 0, which decides its seating and its seeds. This is
     /// its ordinal, except in a cycle of seatings that the run does not play in one go.
     pub index: u64,
+    /// How many games of its series come before it, and how many after.
+    pub place: u32,
+    pub rest: u32,
+    /// The games of one lot go to one shard. A lot is a series, or else two games in a row, so
+    /// that a shard of a duel has both seatings.
+    pub lot: u64,
 }
 
 /// All that decides how a game goes, apart from the agents themselves.
@@ -30,7 +37,10 @@ pub(crate) struct Fixture {
     pub seats: PerSeat<usize>,
     pub seat_seeds: PerSeat<u64>,
     pub chance_seed: u64,
+    pub opening: Option<Arc<Opening>>,
+    /// Random ones, after the `opening`.
     pub opening_moves: u32,
+    pub has_series: bool,
     pub edition: Edition,
 }
 
@@ -42,6 +52,14 @@ impl Fixture {
             Edition::Second if has_rival => self.seats[seat] != self.seats[offender],
             _ => seat != offender,
         })
+    }
+
+    /// The moves that the opening prescribes.
+    pub fn book_moves(&self) -> &[String] {
+        match self.opening.as_deref() {
+            Some(Opening::Moves(moves)) => moves,
+            _ => &[],
+        }
     }
 
     pub fn names<'a>(&self, agents: &'a [String]) -> Vec<&'a str> {
@@ -60,7 +78,7 @@ pub(crate) struct Record {
     pub ending: Cow<'static, str>,
     pub forfeit: Option<Box<Forfeit>>,
     /// For each seat; empty if the game was not timed.
-    pub clocks: Vec<Clock>,
+    pub times: Vec<SeatTime>,
 }
 
 impl Record {
@@ -86,9 +104,13 @@ pub struct Forfeit {
     pub seat: usize,
     /// One line.
     pub reason: String,
-    /// Further lines, such as the end of a bot's standard error. They are not stored.
+    /// Further lines, such as the end of a bot's standard error. They are no part of the stored
+    /// game, but of the [feedback](crate::ops::Feedback).
     #[serde(skip)]
     pub details: String,
+    /// What the seat was looking at. It too is part of the feedback only.
+    #[serde(skip)]
+    pub view: Option<serde_json::Value>,
 }
 
 impl Forfeit {
@@ -97,7 +119,7 @@ impl Forfeit {
     /// `text` is that of a [`Fault::Forfeit`](crate::Fault::Forfeit).
     pub(crate) fn new(seat: usize, text: &str) -> Self {
         let (reason, details) = text.split_once('\n').unwrap_or((text, ""));
-        Self { seat, reason: reason.into(), details: details.into() }
+        Self { seat, reason: reason.into(), details: details.into(), view: None }
     }
 }
 
@@ -111,22 +133,4 @@ pub(crate) fn some_from_one<S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     index.map(|index| index + 1).serialize(serializer)
-}
-
-/// The time spent on some moves.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Clock {
-    pub time: Duration,
-    pub moves: u64,
-}
-
-impl Clock {
-    pub fn add(&mut self, other: Self) {
-        self.time += other.time;
-        self.moves += other.moves;
-    }
-
-    pub fn per_move(&self) -> Option<Duration> {
-        (self.moves > 0).then(|| self.time.div_f64(self.moves as f64))
-    }
 }

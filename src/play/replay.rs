@@ -11,6 +11,7 @@ use crate::play::record::{Fixture, Forfeit, Record};
 use crate::play::runner::goes_on_after;
 use crate::util::text::{excerpt, printable};
 
+#[derive(Clone)]
 pub(crate) struct Retrace<'a> {
     pub game: &'a AnyGame,
     pub state: AnyState,
@@ -30,7 +31,7 @@ impl<'a> Retrace<'a> {
             state: game.start(&mut chance),
             names,
             chance,
-            opening_left: fixture.opening_moves,
+            opening_left: fixture.opening_moves + fixture.book_moves().len() as u32,
             recent: Vec::new(),
             last_mover: None,
         }
@@ -97,6 +98,12 @@ impl<'a> Retrace<'a> {
     pub fn verify(&self, record: &Record) -> Result<()> {
         let Self { game, state, .. } = self;
         let (outcome, ending) = match &record.forfeit {
+            Some(forfeit) if record.is_walkover() => {
+                let is_paid_right =
+                    record.outcome == record.fixture.outcome_of_forfeit(forfeit.seat);
+                ensure!(is_paid_right && record.moves.len() == 0, "it is not a walkover");
+                return Ok(());
+            }
             Some(forfeit) => {
                 ensure!(
                     self.mover() == Some(forfeit.seat),
@@ -120,6 +127,11 @@ impl<'a> Retrace<'a> {
         let length = game.length(state).unwrap_or(record.moves.len() as u64);
         ensure!(length == record.length, "its length should be {length}");
         Ok(())
+    }
+
+    /// In the notation that `tournoi analyze` reads, if the game has one for it.
+    pub fn position(&self) -> Option<String> {
+        self.game.presentation().write_position(&self.state)
     }
 
     pub fn draw(&self) -> Option<String> {

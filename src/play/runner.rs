@@ -2,20 +2,29 @@
 
 use std::time::Instant;
 
-use tracing::{Level, debug, enabled, info, info_span};
+use tracing::{Level, debug, enabled};
 
 use super::moves::Moves;
-use super::record::{Clock, Fixture, Forfeit, Record};
-use crate::core::agent::{Agent, Factory, Fault, Turn};
-use crate::core::erased::AnyMove;
-use crate::core::game::{Game, moves_of};
+use super::record::{Fixture, Forfeit, Record};
+use super::timing::SeatTime;
+use crate::core::agent::{Agent, Fault, MoveTime, Turn};
+use crate::core::erased::{AnyGame, AnyMove};
+use crate::core::game::{Game, find_move, moves_of};
 use crate::core::presentation::narrate;
-use crate::core::referee::{Outcome, PerSeat, ask, checked_moves, dismiss};
+use crate::core::referee::{Outcome, PerSeat, ask, brief, checked_moves, dismiss};
 use crate::core::rng::Rng;
+use crate::core::series::Briefing;
 use crate::util::observer::Observer;
+use crate::util::text::excerpt;
 
-/// Is told each move as it is made, secret ones included, and may end the game.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(AnyMove) -> Result<(), Fault>;
+/// Is told each step as it is made, secret moves included, and may end the game.
+pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Step) -> Result<(), Fault>;
+
+pub(crate) enum Step {
+    Move(AnyMove),
+    /// So many moves are taken back, which is none if nobody had one to take back.
+    Back(u64),
+}
 
 /// What to note about a game, besides its result.
 pub(crate) struct Notes<'a> {
@@ -28,55 +37,64 @@ pub(crate) struct Notes<'a> {
     pub watcher: Option<Watcher<'a>>,
     /// Cancelling ends the game before its next move, as if a person had quit.
     pub observer: &'a dyn Observer,
+    /// The game from the opening's position, if it has one.
+    pub start: Option<&'a AnyGame>,
+    /// The seats whose moves may be taken back.
+    pub may_undo: &'a [usize],
 }
 
-/// A game with the agents that have been entered for it, whatever its type.
-pub(crate) trait Lineup: Send + Sync {
-    /// Plays a fixture. The only errors are the faults that end a whole run.
-    fn play(&self, fixture: Fixture, notes: Notes) -> Result<Record, Fault>;
-}
-
-pub(crate) struct TypedLineup<G: Game> {
-    pub game: G,
-    /// By their places in the config.
-    pub agents: Vec<Factory<G>>,
-}
-
-impl<G: Game> Lineup for TypedLineup<G> {
-    fn play(&self, fixture: Fixture, notes: Notes) -> Result<Record, Fault> {
-        let _span = info_span!("game", number = fixture.id.number).entered();
-        let names = notes.agents;
-        info!(seats = ?fixture.names(names), "start");
-        let mut playing = Playing::new(&self.game, fixture, notes);
-        playing.play_opening()?;
-        let mut seats = self.seat(&playing.fixture);
-        let forfeit = playing.play_out(&mut seats)?;
-        let record = playing.finish(&mut seats, forfeit)?;
-        info!(
-            payoffs = ?record.outcome.payoffs,
-            length = record.length,
-            verdict = record.verdict(&record.fixture.names(names)),
-            "result"
-        );
-        Ok(record)
+impl<'a> Notes<'a> {
+    /// Nothing but the result.
+    pub fn new(agents: &'a [String], observer: &'a dyn Observer) -> Self {
+        Self {
+            agents,
+            moves: 0,
+            time: false,
+            log_secrets: true,
+            watcher: None,
+            observer,
+            start: None,
+            may_undo: &[],
+        }
     }
 }
 
-impl<G: Game> TypedLineup<G> {
-    fn seat(&self, fixture: &Fixture) -> PerSeat<Seat<G>> {
-        let seat = |(&agent, &seed): (&usize, &u64)| Seat {
-            agent: self.agents[agent].make(),
-            rng: Rng::new(seed),
-            clock: Clock::default(),
-        };
-        fixture.seats.iter().zip(&fixture.seat_seeds).map(seat).collect()
+/// Plays a fixture between `players`, who are known to each other by `ids`.
+pub(super) fn play<G: Game>(
+    game: &G,
+    fixture: Fixture,
+    players: &mut [Box<dyn Agent<G>>],
+    ids: &[usize],
+    notes: Notes,
+) -> Result<Record, Fault> {
+    let game = notes.start.and_then(AnyGame::downcast).unwrap_or(game);
+    let mut seats = PerSeat::new();
+    for (seat, agent) in players.iter_mut().enumerate() {
+        let place = u64::from(fixture.id.place) + 1;
+        let games = place + u64::from(fixture.id.rest);
+        let briefing = Briefing { seat, game: place, games, ids, has_series: fixture.has_series };
+        let fault = brief(&mut **agent, briefing).err().map(Box::new);
+        seats.push(Seat { agent: &mut **agent, rng: Rng::new(fixture.seat_seeds[seat]), fault });
     }
+    let mut playing = Playing::new(game, fixture, notes);
+    playing.play_opening()?;
+    let forfeit = playing.play_out(&mut seats)?;
+    playing.finish(&mut seats, forfeit)
 }
 
-struct Seat<G: Game> {
-    agent: Box<dyn Agent<G>>,
+struct Seat<'a, G: Game> {
+    agent: &'a mut dyn Agent<G>,
     rng: Rng,
-    clock: Clock,
+    /// From before the game. It is the answer to the first question.
+    fault: Option<Box<Fault>>,
+}
+
+/// The game before a move that may be taken back.
+struct Snapshot<G: Game> {
+    state: G::State,
+    chance: Rng,
+    played: u64,
+    moves: Moves,
 }
 
 /// A game in progress.
@@ -88,17 +106,43 @@ struct Playing<'a, 'n, G: Game> {
     chance: Rng,
     played: u64,
     moves: Moves,
+    times: Vec<SeatTime>,
+    snapshots: Vec<Snapshot<G>>,
 }
 
 impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
     fn new(game: &'a G, fixture: Fixture, notes: Notes<'n>) -> Self {
         let mut chance = Rng::new(fixture.chance_seed);
         let state = game.start(&mut chance);
-        Self { game, fixture, notes, state, chance, played: 0, moves: Moves::default() }
+        let times = vec![SeatTime::default(); if notes.time { game.players() } else { 0 }];
+        Self {
+            game,
+            fixture,
+            notes,
+            state,
+            chance,
+            played: 0,
+            moves: Moves::default(),
+            times,
+            snapshots: Vec::new(),
+        }
     }
 
-    /// Random moves, but none that ends the game: the agents must have something left to play.
+    /// The book's moves and then random ones, but none that ends the game: the agents must have
+    /// something left to play.
     fn play_opening(&mut self) -> Result<(), Fault> {
+        for text in self.fixture.book_moves().to_vec() {
+            let mv = find_move(&moves_of(self.game, &self.state), &text);
+            let Some(mv) = mv.filter(|&mv| goes_on_after(self.game, &self.state, mv, &self.chance))
+            else {
+                return Err(Fault::Abort(format!(
+                    "the opening `{}` does not suit the luck of game {}",
+                    excerpt(&self.fixture.book_moves().join(" ")),
+                    self.fixture.id.number
+                )));
+            };
+            self.advance(mv, true)?;
+        }
         let mut rng = Rng::new(!self.fixture.chance_seed);
         for _ in 0..self.fixture.opening_moves {
             let mut moves = moves_of(self.game, &self.state);
@@ -119,18 +163,63 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
             let started = self.notes.time.then(Instant::now);
             let legal = checked_moves(self.game, &self.state, mover, &mut buffer)?;
             let view = self.game.view(&self.state, mover);
-            let Seat { agent, rng, clock } = &mut seats[mover];
-            let answer = ask(&mut **agent, Turn::new(self.game, mover, &view, legal, rng));
+            let Seat { agent, rng, fault } = &mut seats[mover];
+            let answer = match fault.take() {
+                Some(fault) => Err(*fault),
+                None => ask(*agent, Turn::new(self.game, mover, &view, legal, rng)),
+            };
             if let Some(started) = started {
-                clock.add(Clock { time: started.elapsed(), moves: 1 });
+                let measured = MoveTime { thinking: started.elapsed(), ..MoveTime::default() };
+                self.times[mover].add(self.played + 1, agent.last_move_time().unwrap_or(measured));
             }
+            let may_undo = self.notes.may_undo.contains(&mover);
             match answer {
-                Ok(mv) => self.advance(mv, false)?,
-                Err(Fault::Forfeit(text)) => return Ok(Some(Box::new(Forfeit::new(mover, &text)))),
+                Ok(mv) => {
+                    if may_undo {
+                        self.take_snapshot();
+                    }
+                    self.advance(mv, false)?;
+                }
+                Err(Fault::Undo) if may_undo => self.undo()?,
+                Err(fault @ (Fault::Forfeit(_) | Fault::Undo)) => {
+                    let view = serde_json::to_value(&view).ok();
+                    return Ok(Some(Box::new(Forfeit {
+                        view,
+                        ..Forfeit::new(mover, &fault.to_string())
+                    })));
+                }
                 Err(fault) => return Err(fault),
             }
         }
         Ok(None)
+    }
+
+    #[cold]
+    fn take_snapshot(&mut self) {
+        self.snapshots.push(Snapshot {
+            state: self.state.clone(),
+            chance: self.chance.clone(),
+            played: self.played,
+            moves: self.moves.clone(),
+        });
+    }
+
+    #[cold]
+    fn undo(&mut self) -> Result<(), Fault> {
+        let played = self.played;
+        if let Some(snapshot) = self.snapshots.pop() {
+            Snapshot::<G> {
+                state: self.state,
+                chance: self.chance,
+                played: self.played,
+                moves: self.moves,
+            } = snapshot;
+        }
+        self.tell(Step::Back(played - self.played))
+    }
+
+    fn tell(&mut self, step: Step) -> Result<(), Fault> {
+        self.notes.watcher.as_mut().map_or(Ok(()), |watcher| watcher(step))
     }
 
     fn finish(self, seats: &mut [Seat<G>], forfeit: Option<Box<Forfeit>>) -> Result<Record, Fault> {
@@ -139,10 +228,9 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
             Some(forfeit) => (self.fixture.outcome_of_forfeit(forfeit.seat), Forfeit::ENDING),
             None => (Outcome::of(game, &state)?, game.ending(&state)),
         };
-        for seat in &mut *seats {
-            dismiss(&mut *seat.agent, &outcome.payoffs);
+        for (seat, Seat { agent, .. }) in seats.iter_mut().enumerate() {
+            dismiss(*agent, Some(&game.view(&state, seat)), &outcome.payoffs);
         }
-        let timed = if self.notes.time { &*seats } else { &[] };
         Ok(Record {
             fixture: self.fixture,
             moves: self.moves,
@@ -150,7 +238,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
             length: game.length(&state).unwrap_or(self.played),
             ending: ending.into(),
             forfeit,
-            clocks: timed.iter().map(|seat| seat.clock).collect(),
+            times: self.times,
         })
     }
 
@@ -165,7 +253,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
         if self.moves.len() < self.notes.moves {
             self.moves.push(mv);
         }
-        self.notes.watcher.as_mut().map_or(Ok(()), |watcher| watcher(AnyMove::new(mv)))
+        if self.notes.watcher.is_some() { self.tell(Step::Move(AnyMove::new(mv))) } else { Ok(()) }
     }
 
     #[cold]

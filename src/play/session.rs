@@ -3,8 +3,9 @@
 use super::record::Forfeit;
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::game::{Game, find_move};
-use crate::core::referee::{Outcome, ask, checked_moves, dismiss};
+use crate::core::referee::{Outcome, ask, brief, checked_moves, dismiss};
 use crate::core::rng::Rng;
+use crate::core::series::Briefing;
 use crate::util::error::Error;
 use crate::util::text::excerpt;
 
@@ -76,14 +77,16 @@ impl<G: Game> Session<G> {
     /// Gives a seat, counted from 0, to an agent from now on.
     ///
     /// # Errors
-    /// When there is no such seat.
-    pub fn seat(&mut self, seat: usize, agent: Box<dyn Agent<G>>) -> Result<(), Error> {
+    /// When there is no such seat, or the agent panics.
+    pub fn seat(&mut self, seat: usize, mut agent: Box<dyn Agent<G>>) -> Result<(), Error> {
         let players = self.seats.len();
         let Some(place) = self.seats.get_mut(seat) else {
             return Err(Error::input(format!(
                 "the game has {players} seats, counted from 0, so none is {seat}"
             )));
         };
+        let ids: Vec<_> = (1..=players).collect();
+        brief(&mut *agent, Briefing::new(seat, 1, 1, &ids))?;
         place.agent = Some(agent);
         Ok(())
     }
@@ -214,8 +217,11 @@ impl<G: Game> Session<G> {
 
     fn enter(&mut self, status: Status<G::Move>) {
         if let Status::Over { outcome, .. } = &status {
-            for agent in self.seats.iter_mut().filter_map(|seat| seat.agent.as_mut()) {
-                dismiss(&mut **agent, &outcome.payoffs);
+            for (seat, Seat { agent, .. }) in self.seats.iter_mut().enumerate() {
+                if let Some(agent) = agent {
+                    let view = self.game.view(&self.state, seat);
+                    dismiss(&mut **agent, Some(&view), &outcome.payoffs);
+                }
             }
         }
         self.status = status;

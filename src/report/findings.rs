@@ -43,12 +43,13 @@ impl<'a> Findings<'a> {
     }
 
     /// Adds the game on the reader's current line.
-    pub fn add_stored(&mut self, id: GameId, reader: &Reader) -> Result<()> {
+    pub fn add_stored(&mut self, id: GameId, reader: &Reader) -> Result<Record> {
         let with_moves = Results::moves_wanted(id) > 0
             || self.gallery.as_ref().is_some_and(|gallery| gallery.shows(id));
+        let record = reader.record(id, self.plan, self.schedule, with_moves)?;
         // Whoever plays on asks `is_decided` first.
-        let _ = self.add(&reader.record(id, self.plan, self.schedule, with_moves)?);
-        Ok(())
+        let _ = self.add(&record);
+        Ok(record)
     }
 
     /// Writes the summary, the spreadsheet and the page.

@@ -196,6 +196,7 @@ impl Reader {
                 seat: stored.seat - 1,
                 reason: stored.reason.into(),
                 details: String::new(),
+                view: None,
             };
             let record = Record {
                 fixture,
@@ -211,7 +212,7 @@ impl Reader {
                 length: line.length,
                 ending: line.ending.into_owned().into(),
                 forfeit: line.forfeit.map(forfeit).map(Box::new),
-                clocks: Vec::new(),
+                times: Vec::new(),
             };
             ensure!(record.outcome.winner_fits(), "the winner is not the seat that was paid");
             Ok(record)

@@ -46,6 +46,10 @@ impl Manifest {
             check_plan(&manifest.plan)
                 .map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
             ensure!(manifest.shard.is_valid() && manifest.earlier.len() <= 10_000, DAMAGED);
+            let points = Stage::of(&manifest.plan).points;
+            for stage in manifest.earlier.iter_mut().filter(|stage| stage.points.is_empty()) {
+                stage.points.clone_from(&points);
+            }
             Ok(manifest)
         };
         parse(&files::read_text(&path, MAX_MIB)?).with_context(|| path.display().to_string())
@@ -118,7 +122,7 @@ impl Manifest {
 
     /// How many games the folder holds once it is finished.
     pub fn games(&self) -> u64 {
-        self.shard.share_of(self.schedule().len())
+        self.schedule().share(self.shard)
     }
 
     pub fn schedule(&self) -> Schedule {

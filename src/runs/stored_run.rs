@@ -135,13 +135,13 @@ impl StoredRun {
     pub(crate) fn record(&self, number: u64, observer: &dyn Observer) -> Result<Record, Error> {
         let folder = self.folders[0].display();
         let own = self.manifest.shard;
-        if !(1..=self.schedule.len()).contains(&number) {
+        let Some(wanted) = self.schedule.find(number) else {
             let last = self.schedule.len();
             return Err(Error::input(format!(
                 "there is no game {number}: the run has games 1 to {last}"
             )));
-        }
-        let shard = Shard::of(number, own.count);
+        };
+        let shard = Shard::of(wanted, own.count);
         if shard != own {
             return Err(Error::input(format!(
                 "game {number} is in shard {shard}, and {folder} is shard {own}"
@@ -226,7 +226,7 @@ impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
             self.readers.iter_mut().try_for_each(Reader::expect_end)?;
             return Ok(None);
         };
-        let shard = Shard::of(id.number, self.readers.len());
+        let shard = Shard::of(id, self.readers.len());
         let reader = &mut self.readers[shard.index - 1];
         if reader.advance()? {
             return Ok(Some((id, reader)));

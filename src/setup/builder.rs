@@ -1,5 +1,6 @@
 //! A tournament that is described in code. It becomes a config, and is checked as one.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -163,6 +164,16 @@ impl TournamentBuilder {
     /// The random moves that begin each game.
     pub fn opening_moves(self, moves: u32) -> Self {
         self.set("match", "opening_moves", moves)
+    }
+
+    /// A file with a position or a list of moves on each line, for games to begin with.
+    pub fn openings(self, path: impl AsRef<Path>) -> Self {
+        self.set("match", "openings", path.as_ref())
+    }
+
+    /// The games at a table through which agents keep their memory.
+    pub fn series(self, games: u64) -> Self {
+        self.set("match", "series", games.min(i64::MAX as u64))
     }
 
     /// The agent that takes the seats that are left over.

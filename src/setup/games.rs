@@ -16,6 +16,10 @@ impl GameSpec for three_pebbles::Keys {
         self.game().map(Rules::new)
     }
 
+    fn build_at(&self, position: &str) -> Result<Rules, SpecError> {
+        self.game_at(position).map(Rules::new)
+    }
+
     fn about(&self) -> &'static str {
         "Hide pebbles and guess the total; 2 players unless set, up to 32"
     }

@@ -12,8 +12,9 @@ use super::{inline, wrapping};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, MAX_PLAYERS};
-use crate::play::plan::Point;
-use crate::play::runner::{Lineup, TypedLineup};
+use crate::play::lineup::{Lineup, TypedLineup};
+use crate::play::plan::{Opening, Point};
+use crate::play::record::Fixture;
 use crate::spec::{Compiled, Context, GenericSpec, Offer, ReadSpec, Registration, Slot, submitted};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::{Observer, Quiet};
@@ -194,6 +195,26 @@ impl Rules {
         // The game's own account of itself has the new start, which the old table lacks.
         let origin = rules.game.spec().is_none().then(|| origin.clone());
         Ok(Self { origin, ..rules })
+    }
+
+    /// The game as a fixture begins it, which is from its opening's position if it has one.
+    pub(crate) fn game_for(&self, fixture: &Fixture) -> Result<AnyGame, Error> {
+        match fixture.opening.as_deref() {
+            Some(Opening::Position(position)) => self.game_at(position),
+            _ => Ok(self.game.clone()),
+        }
+    }
+
+    /// The game from a position that this one's agents can play.
+    pub(crate) fn game_at(&self, position: &str) -> Result<AnyGame, Error> {
+        let other = self.at(position)?;
+        if other.type_name != self.type_name || other.game.players() != self.game.players() {
+            let shown = excerpt(position);
+            return Err(Error::input(format!(
+                "`{shown}` is a position of another game, or has other seats"
+            )));
+        }
+        Ok(other.game)
     }
 
     /// The `[game]` table with its defaults filled in, as bots are told it and run folders keep it.

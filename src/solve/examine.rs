@@ -181,7 +181,7 @@ fn count_in_halves<G: Game>(
                 + legal.iter().position(|&other| other == mv).unwrap_or(0);
             played.push(sequence);
         }
-        dismiss(&mut *agent, &vec![1.0 / game.players() as f64; game.players()]);
+        dismiss(&mut *agent, None, &vec![1.0 / game.players() as f64; game.players()]);
         Ok::<_, Fault>(())
     };
     let work = |job: Job| {

@@ -44,6 +44,7 @@ pub(crate) struct Traits {
     pub derived: Vec<String>,
     pub is_person: bool,
     pub wants_trial: bool,
+    pub retire_after: Option<u32>,
     /// Whether it is generic, but had to be built for the erased game.
     pub is_uncompiled: bool,
 }
@@ -55,6 +56,7 @@ impl Traits {
         self.derived.extend(inner.derived);
         self.is_person |= inner.is_person;
         self.wants_trial |= inner.wants_trial;
+        self.retire_after = self.retire_after.or(inner.retire_after);
         self.is_uncompiled |= inner.is_uncompiled;
     }
 }
@@ -191,7 +193,12 @@ impl<'a> Slot<'a> {
         self.context.observer
     }
 
-    /// Asks `tournoi check` to play the agent a trial game, as it does a bot.
+    /// Has the agent lose its remaining games unplayed, once it has forfeited so many in a row.
+    pub fn retire_after(&mut self, forfeits: u32) {
+        self.traits.retire_after = Some(forfeits.max(1));
+    }
+
+    /// Has the agent treated as a bot: `tournoi check` tries it out, and all its moves are timed.
     pub fn request_trial(&mut self) {
         self.traits.wants_trial = true;
     }

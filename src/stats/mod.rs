@@ -1,5 +1,6 @@
 //! From game records to scores, ratings and how sure they are.
 
+mod curve;
 mod field;
 mod interval;
 mod openings;
@@ -27,6 +28,8 @@ pub use summary::{Gap, PointSummary, Standing, Summary};
 use crate::play::plan::{Plan, Seats};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Schedule;
+pub use curve::CurveStep;
+use curve::Curves;
 use openings::Openings;
 use sprt::SequentialTest;
 use tally::Tally;
@@ -38,20 +41,22 @@ pub(crate) struct Results<'a> {
     tallies: Vec<Tally<'a>>,
     /// For each point.
     openings: Vec<Openings>,
+    curves: Vec<Curves>,
     test: Option<SequentialTest>,
 }
 
 impl<'a> Results<'a> {
     pub fn new(plan: &'a Plan, schedule: &'a Schedule) -> Self {
         let tally = |table| Tally::new(table, schedule.shares_openings());
+        let pair = if plan.settings.seats == Seats::Rotate { 2 } else { 1 };
+        let tested_together = tally::whole_series(pair, plan.settings.series);
         Self {
             plan,
             schedule,
             openings: plan.points.iter().map(|_| Openings::default()).collect(),
             tallies: schedule.tables.iter().map(tally).collect(),
-            test: plan
-                .sprt
-                .map(|sprt| SequentialTest::new(sprt, plan.settings.seats == Seats::Rotate)),
+            curves: plan.points.iter().map(|_| Curves::new(plan.settings.series)).collect(),
+            test: plan.sprt.map(|sprt| SequentialTest::new(sprt, tested_together as usize)),
         }
     }
 
@@ -68,6 +73,9 @@ impl<'a> Results<'a> {
         if self.schedule.shares_openings() {
             self.openings[table.point].add(id.index / table.seating.cycle(), record);
         }
+        if table.series > 1 {
+            self.curves[table.point].add(record);
+        }
         if let Some(test) = &mut self.test {
             test.add(record.outcome.payoffs[usize::from(record.fixture.seats[0] != 0)]);
         }
@@ -83,19 +91,22 @@ impl<'a> Results<'a> {
     }
 
     fn unplayed(&self) -> Option<u64> {
-        Some(self.schedule.len() - self.games()).filter(|&games| games > 0 && !self.is_decided())
+        Some(self.schedule.len() - self.games())
+            .filter(|&games| games > 0 && !self.is_decided() && !self.plan.is_open_ended)
     }
 
     pub fn summary(&self) -> Summary {
         let by_point = self.tallies.chunk_by(|a, b| a.table.point == b.table.point);
-        let point = |(point, tallies, openings)| {
-            point::summarize(&self.plan.agents, point, tallies, openings)
+        let point = |(point, tallies, openings, curves)| {
+            point::summarize(&self.plan.agents, point, tallies, openings, curves)
         };
         Summary {
             format: summary::FORMAT,
             seed: self.plan.seed,
             unplayed: self.unplayed(),
-            points: izip!(&self.plan.points, by_point, &self.openings).map(point).collect(),
+            points: izip!(&self.plan.points, by_point, &self.openings, &self.curves)
+                .map(point)
+                .collect(),
             sprt: self.test.as_ref().map(SequentialTest::report),
             warnings: self.warnings(),
             background: Some(Background::of(self.plan)),

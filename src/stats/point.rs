@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::curve::Curves;
 use super::field::{Career, careers};
 use super::interval::{ELO_PER_LOGIT, Estimate, Tosses, Z95, elo_of, normal_cdf, score_of};
 use super::openings::Openings;
@@ -19,6 +20,7 @@ pub fn summarize(
     point: &Point,
     tallies: &[Tally],
     openings: &Openings,
+    curves: &Curves,
 ) -> PointSummary {
     let field = Field::new(names, point.players, tallies, openings);
     let ranking = field.ranking();
@@ -36,7 +38,7 @@ pub fn summarize(
         mean_length: length as f64 / games as f64,
         seat_rates: seat_rates(&seat_wins, games, tallies[0].together),
         seat_wins,
-        standings: ranking.iter().map(|&agent| field.standing(agent)).collect(),
+        standings: ranking.iter().map(|&agent| field.standing(agent, curves)).collect(),
         head_to_head: ranking
             .iter()
             .map(|&row| ranking.iter().map(|&column| shares[row][column]).collect())
@@ -77,7 +79,7 @@ impl<'a> Field<'a> {
         ranking
     }
 
-    fn standing(&self, agent: usize) -> Standing {
+    fn standing(&self, agent: usize, curves: &Curves) -> Standing {
         let counts = &self.careers[agent].counts;
         let score = self.scores[agent];
         let elo = if self.careers[agent].has_played() { self.ratings.elo[agent] } else { f64::NAN };
@@ -95,6 +97,7 @@ impl<'a> Field<'a> {
             elo: tidy(elo),
             elo_low: tidy(elo - margin),
             elo_high: tidy(elo + margin),
+            learning_curve: curves.of(agent),
             time_per_move: counts.clock.per_move(),
         }
     }

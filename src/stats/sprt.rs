@@ -55,7 +55,7 @@ enum Scale {
 
 pub struct SequentialTest {
     settings: Sprt,
-    /// The games that are scored together: two, where seats are swapped.
+    /// The games that are scored together: a series, or two where seats are swapped.
     group: usize,
     /// How often the first agent's mean in a group fell on each step.
     bins: BTreeMap<usize, f64>,
@@ -65,9 +65,8 @@ pub struct SequentialTest {
 }
 
 impl SequentialTest {
-    pub fn new(settings: Sprt, in_pairs: bool) -> Self {
-        let group = if in_pairs { 2 } else { 1 };
-        let half_points = (0..=STEPS).step_by(STEPS / (2 * group));
+    pub fn new(settings: Sprt, group: usize) -> Self {
+        let half_points = (0..=STEPS).step_by(STEPS / (2 * group.min(2)));
         Self {
             settings,
             group,

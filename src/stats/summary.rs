@@ -6,6 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::curve::CurveStep;
 use super::interval::Estimate;
 use super::sprt::SprtReport;
 use crate::play::plan::{Format, Plan, Point, show_spec, show_value};
@@ -146,6 +147,9 @@ pub struct Standing {
     /// The top of the rating's 95% interval.
     #[serde(deserialize_with = "or_nan")]
     pub elo_high: f64,
+    /// Its score by place in the series, if `match.series` is above 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub learning_curve: Vec<CurveStep>,
     /// Its mean time for a move, in games that were just played. It is neither stored nor in the
     /// JSON, since it varies.
     #[serde(skip)]

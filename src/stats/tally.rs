@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::repetition::Repetition;
 use super::spread::{Earnings, Groups, Spread};
-use crate::play::record::{Clock, Record};
+use crate::play::record::Record;
 use crate::play::schedule::Table;
+use crate::play::timing::Clock;
 
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
@@ -68,7 +69,7 @@ pub struct Tally<'a> {
     cluster_games: u64,
     /// The one that is open.
     cluster: u64,
-    /// How many games may go the same way for one reason: their opening.
+    /// How many games may go the same way for one reason: their opening, or their series.
     pub together: f64,
     pub repetition: Repetition,
 }
@@ -76,6 +77,7 @@ pub struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub fn new(table: &'a Table, shares_openings: bool) -> Self {
         let seating = &table.seating;
+        let fair_games = if shares_openings { seating.cycle() } else { seating.round() };
         Self {
             table,
             games: 0,
@@ -83,9 +85,9 @@ impl<'a> Tally<'a> {
             seat_wins: vec![0; seating.players],
             members: vec![Member::default(); seating.members],
             paid: BTreeMap::new(),
-            cluster_games: if shares_openings { seating.cycle() } else { seating.round() },
+            cluster_games: whole_series(fair_games, table.series),
             cluster: 0,
-            together: if shares_openings { seating.cycle() as f64 } else { 1.0 },
+            together: table.series.max(if shares_openings { seating.cycle() } else { 1 }) as f64,
             repetition: Repetition::default(),
         }
     }
@@ -106,7 +108,7 @@ impl<'a> Tally<'a> {
                 forfeits: u64::from(
                     record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat),
                 ),
-                clock: record.clocks.get(seat).copied().unwrap_or_default(),
+                clock: record.times.get(seat).map(|time| time.clock).unwrap_or_default(),
             });
         }
         self.close_game(record);
@@ -141,4 +143,16 @@ impl<'a> Tally<'a> {
         }
         self.paid.iter().map(|(&index, paid)| deal(index, paid.clone())).collect()
     }
+}
+
+/// The size of a cluster that never splits a series. Short series are taken together, until they
+/// hold whole groups of `fair_games`.
+pub fn whole_series(fair_games: u64, series: u64) -> u64 {
+    if series >= fair_games {
+        return series;
+    }
+    (1..=fair_games)
+        .map(|count| count * series)
+        .find(|games| games.is_multiple_of(fair_games))
+        .unwrap_or(series)
 }

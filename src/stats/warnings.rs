@@ -9,6 +9,7 @@ use crate::util::text::count;
 
 /// The most tables that are named.
 const MAX_TABLES: usize = 5;
+const FEW_SERIES: u64 = 10;
 
 impl Results<'_> {
     pub(super) fn warnings(&self) -> Vec<String> {
@@ -21,7 +22,40 @@ impl Results<'_> {
             warnings.push(format!("these results lack {} of the run", count(games, "game")));
         }
         warnings.extend(self.seat_advantage());
+        warnings.extend(self.few_series());
+        warnings.extend(self.reused_openings());
         warnings
+    }
+
+    fn few_series(&self) -> Option<String> {
+        let settings = &self.plan.settings;
+        let tables = self
+            .tallies
+            .iter()
+            .filter(|tally| tally.table.point == 0 && tally.table.agents[0] == 0);
+        let series = tables.count() as u64 * settings.games.div_ceil(settings.series);
+        (settings.series > 1 && series < FEW_SERIES && !self.is_decided()).then(|| {
+            format!(
+                "the games of a series may all go one way, so intervals count series, and the first \
+                 agent plays only {series}; raise `match.games` to narrow them"
+            )
+        })
+    }
+
+    fn reused_openings(&self) -> Option<String> {
+        let lines = self.plan.book.len() as u64;
+        let cycles = self
+            .tallies
+            .iter()
+            .map(|tally| tally.games.div_ceil(tally.table.seating.cycle()))
+            .max()?;
+        (lines > 0 && cycles > lines && self.plan.settings.opening_moves == 0).then(|| {
+            format!(
+                "a table needs {} and the file has {lines}, so they come round again; agents that \
+                 never vary their play then repeat games, and their intervals are too narrow",
+                count(cycles, "opening")
+            )
+        })
     }
 
     fn repetition(&self, tally: &Tally) -> Option<String> {
@@ -42,7 +76,11 @@ impl Results<'_> {
 
     fn seat_advantage(&self) -> Option<String> {
         let settings = &self.plan.settings;
-        if settings.format == Format::Single || self.plan.agents.len() == 1 || self.is_decided() {
+        if settings.format == Format::Single
+            || self.plan.agents.len() == 1
+            || self.is_decided()
+            || self.plan.is_open_ended
+        {
             return None;
         }
         if settings.seats == Seats::Fixed {

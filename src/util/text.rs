@@ -1,5 +1,7 @@
 //! Small helpers for what people read.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
 /// `text` with control characters escaped, so that it cannot drive a terminal.
@@ -61,4 +63,25 @@ pub(crate) fn count(number: u64, noun: &str) -> String {
 /// A share as a percentage.
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
+}
+
+/// The words as a command to paste into a shell.
+pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,".contains(c);
+    let quote = |word: &'a str| {
+        if !word.is_empty() && word.chars().all(is_plain) {
+            return word.into();
+        }
+        shlex::try_quote(word).unwrap_or_default()
+    };
+    words.into_iter().map(quote).join(" ")
+}
+
+/// A time with as many digits as tell something.
+pub(crate) fn milliseconds(time: Duration) -> String {
+    match time.as_secs_f64() * 1e3 {
+        ms @ ..1.0 => format!("{ms:.3} ms"),
+        ms @ ..100.0 => format!("{ms:.1} ms"),
+        ms => format!("{ms:.0} ms"),
+    }
 }

@@ -1,8 +1,9 @@
 //! Seats an agent for a typed game at the erased one, and the reverse.
 
 use super::{AnyGame, AnyMove, AnyView};
-use crate::core::agent::{Agent, Factory, Fault, Reasoning, Turn};
+use crate::core::agent::{Agent, Factory, Fault, MoveTime, Reasoning, Turn};
 use crate::core::game::Game;
+use crate::core::series::{Briefing, SeriesLabel};
 
 /// Agents for `G` out of agents for its erased twin.
 pub(crate) fn for_typed_game<G: Game>(erased: AnyGame, agents: Factory<AnyGame>) -> Factory<G> {
@@ -57,6 +58,22 @@ impl<Outer: Game, Inner: Game> Agent<Outer> for Bridge<Outer, Inner> {
 
     fn finish(&mut self, payoffs: &[f64]) {
         self.agent.finish(payoffs);
+    }
+
+    fn begin(&mut self, briefing: Briefing) {
+        self.agent.begin(briefing);
+    }
+
+    fn see_end(&mut self, view: &Outer::View) {
+        self.agent.see_end(&(self.view)(view));
+    }
+
+    fn end_series(&mut self, label: SeriesLabel) -> Result<(), Fault> {
+        self.agent.end_series(label)
+    }
+
+    fn last_move_time(&self) -> Option<MoveTime> {
+        self.agent.last_move_time()
     }
 
     fn explain(&self) -> Option<Reasoning<Outer::Move>> {

@@ -1,5 +1,6 @@
 //! The keys of `[game]`.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::ThreePebbles;
@@ -56,5 +57,18 @@ impl Keys {
             game = game.with_max_stalled_rounds(rounds)?;
         }
         Ok(game)
+    }
+
+    /// The game from the start of a round, written as `3/2 1`: the piles, and the first guesser.
+    pub fn game_at(&self, position: &str) -> Result<ThreePebbles, SpecError> {
+        let read = || {
+            let (piles, starter) = position.split_whitespace().collect_tuple()?;
+            let piles = piles.split('/').map(|pile| pile.parse().ok()).collect::<Option<_>>()?;
+            let starter = Some(starter.parse().ok()?);
+            Some(Self { players: None, pebbles: Pebbles::BySeat(piles), starter, ..*self })
+        };
+        let form = "expected each seat's pebbles and the seat that guesses first, as in `3/2 1`";
+        let keys = read().ok_or_else(|| SpecError::new("position", form))?;
+        keys.game().map_err(|why| SpecError::new("position", why))
     }
 }

@@ -119,6 +119,10 @@ impl Public {
         if self.guessing { self.in_play } else { self.pebbles[usize::from(self.mover)].into() }
     }
 
+    fn is_start_of_round(&self) -> bool {
+        !self.over && !self.guessing && self.mover == self.starter
+    }
+
     fn winner(&self) -> Option<usize> {
         self.pebbles[..self.players()].iter().position(|&pebbles| pebbles == 0)
     }

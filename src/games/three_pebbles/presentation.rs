@@ -19,7 +19,7 @@ impl Presentation<Self> for ThreePebbles {
 
     fn draw(&self, state: &State, _recent: &[u16], names: &[&str]) -> Option<String> {
         let public = &state.public;
-        if public.over || public.guessing || public.mover != public.starter {
+        if !public.is_start_of_round() {
             return None;
         }
         let pile = |(name, &pebbles): (&&str, &u8)| match pebbles {
@@ -32,6 +32,12 @@ impl Presentation<Self> for ThreePebbles {
             names.iter().zip(&public.pebbles).map(pile).join("   "),
             names[usize::from(public.starter)],
         ))
+    }
+
+    fn write_position(&self, state: &State) -> Option<String> {
+        let public = &state.public;
+        let piles = public.pebbles[..public.players()].iter().join("/");
+        public.is_start_of_round().then(|| format!("{piles} {}", public.starter + 1))
     }
 
     fn narrate(&self, before: &State, mv: u16, after: &State, names: &[&str]) -> Option<String> {

@@ -3,44 +3,39 @@
 mod seating;
 mod seeds;
 mod shard;
+mod stage;
 mod table;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub(crate) use seating::Seating;
 use seeds::{CHANCE_STREAM, ORDER_STREAM, Seeds};
 pub(crate) use shard::Shard;
+pub(crate) use stage::Stage;
 pub(crate) use table::Table;
 
-use crate::play::plan::{Edition, Format, Plan};
+use crate::play::plan::{Edition, Format, Opening, Plan};
 use crate::play::record::{Fixture, GameId};
 
-/// The size that a run had before it was extended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stage {
-    pub agents: Vec<String>,
-    pub games: u64,
-}
-
-impl Stage {
-    pub fn of(plan: &Plan) -> Self {
-        Self { agents: plan.agents.clone(), games: plan.settings.games }
-    }
-}
-
-/// Consecutive games of one table.
+/// Consecutive games of one table. They begin with a series.
 struct Stretch {
     table: usize,
     ordinals: Range<u64>,
+    /// In the whole run.
+    games_before: u64,
+    series_before: u64,
 }
 
 pub(crate) struct Schedule {
     pub tables: Vec<Table>,
     stretches: Vec<Stretch>,
+    series: u64,
+    book: Vec<Arc<Opening>>,
     opening_moves: u32,
     openings: Seeds,
     edition: Edition,
@@ -56,6 +51,21 @@ pub(crate) fn groups(
     all.take_while(move |group| format != Format::Gauntlet || group[0] == 0)
 }
 
+/// The games of one series, or what became of them.
+pub(crate) type Series<T> = SmallVec<[T; 1]>;
+
+/// `games` must begin with a series' first.
+pub(crate) fn in_series(
+    mut games: impl Iterator<Item = GameId>,
+) -> impl Iterator<Item = Series<GameId>> {
+    std::iter::from_fn(move || {
+        let first = games.next()?;
+        let mut series = Series::from_buf([first]);
+        series.extend(games.by_ref().take(first.rest as usize));
+        Some(series)
+    })
+}
+
 impl Schedule {
     /// The games of the `earlier` stages come first, so that they keep their numbers.
     pub fn new(plan: &Plan, earlier: &[Stage]) -> Self {
@@ -65,51 +75,110 @@ impl Schedule {
             let groups = groups(settings.format, plan.agents.len(), point.players);
             tables.extend(groups.map(|agents| Table::new(plan, index, agents)));
         }
-        let drawn_start = Seeds::new(plan.seed, "starts").get(0, ORDER_STREAM) >> 32;
-        let mut stretches = Vec::new();
-        let mut scheduled = vec![0; tables.len()];
+        let mut schedule = Self {
+            stretches: Vec::new(),
+            tables,
+            series: settings.series,
+            book: plan.book.clone(),
+            opening_moves: settings.opening_moves,
+            openings: Seeds::new(plan.seed, "openings"),
+            edition: plan.edition,
+        };
+        let mut scheduled = vec![0; schedule.tables.len()];
         for stage in earlier.iter().chain([&Stage::of(plan)]) {
-            let place = |name| stage.agents.iter().position(|other| other == name);
-            let places = plan.agents.iter().map(place).collect_vec();
-            let games = stage.games.min(settings.games);
-            for (index, table) in tables.iter_mut().enumerate() {
+            schedule.add_stage(plan, stage, &mut scheduled);
+        }
+        schedule
+    }
+
+    /// Adds the games that the stage has beyond those that are `scheduled` at each table.
+    fn add_stage(&mut self, plan: &Plan, stage: &Stage, scheduled: &mut [u64]) {
+        let drawn_start = Seeds::new(plan.seed, "starts").get(0, ORDER_STREAM) >> 32;
+        let place = |name| stage.agents.iter().position(|other| other == name);
+        let places = plan.agents.iter().map(place).collect_vec();
+        let games = stage.games.min(plan.settings.games);
+        for point in stage.points_in(plan) {
+            let first = self.tables.partition_point(|table| table.point < point);
+            let end = self.tables.partition_point(|table| table.point <= point);
+            for (index, scheduled) in (first..end).zip(&mut scheduled[first..end]) {
+                let table = &mut self.tables[index];
                 let sum_of_places: Option<usize> =
                     table.agents.iter().map(|&agent| places[agent]).sum();
-                let Some(sum_of_places) = sum_of_places.filter(|_| scheduled[index] < games) else {
+                let Some(sum_of_places) = sum_of_places.filter(|_| *scheduled < games) else {
                     continue;
                 };
                 if plan.edition != Edition::First {
                     // As an agent's rivals go down the list, its seat goes round the table.
                     table.start.get_or_insert(drawn_start + sum_of_places as u64);
                 }
-                stretches.push(Stretch { table: index, ordinals: scheduled[index]..games });
-                scheduled[index] = games;
+                self.add_stretch(index, *scheduled..games);
+                *scheduled = games;
             }
         }
-        Self {
-            stretches,
-            tables,
-            opening_moves: settings.opening_moves,
-            openings: Seeds::new(plan.seed, "openings"),
-            edition: plan.edition,
-        }
+    }
+
+    fn add_stretch(&mut self, table: usize, ordinals: Range<u64>) {
+        let series_before = self.stretches.last().map_or(0, |last| {
+            last.series_before + (last.ordinals.end - last.ordinals.start).div_ceil(self.series)
+        });
+        self.stretches.push(Stretch { table, ordinals, games_before: self.len(), series_before });
     }
 
     pub fn len(&self) -> u64 {
-        self.stretches.iter().map(|stretch| stretch.ordinals.end - stretch.ordinals.start).sum()
+        self.stretches
+            .last()
+            .map_or(0, |last| last.games_before + last.ordinals.end - last.ordinals.start)
+    }
+
+    /// How many of the games are this shard's.
+    pub fn share(&self, shard: Shard) -> u64 {
+        if self.series == 1 || shard == Shard::WHOLE {
+            return shard.share_of_pairs(self.len());
+        }
+        let first_games = self.stretches.iter().flat_map(|stretch| {
+            let ordinals = stretch.ordinals.clone().step_by(self.series as usize);
+            ordinals.map(|ordinal| self.game(stretch, ordinal))
+        });
+        first_games.filter(|&id| shard.holds(id)).map(|id| u64::from(id.rest) + 1).sum()
     }
 
     pub fn games(&self) -> impl Iterator<Item = GameId> + Send {
-        let ordinals = self
-            .stretches
-            .iter()
-            .flat_map(|stretch| stretch.ordinals.clone().map(move |ordinal| (stretch, ordinal)));
-        ordinals.zip(1..).map(|((&Stretch { table, ref ordinals }, ordinal), number)| GameId {
-            number,
-            table,
-            ordinal,
-            index: self.tables[table].index(ordinal, ordinals),
+        self.stretches.iter().flat_map(move |stretch| {
+            stretch.ordinals.clone().map(move |ordinal| self.game(stretch, ordinal))
         })
+    }
+
+    /// The game with this number, if there is one.
+    pub fn find(&self, number: u64) -> Option<GameId> {
+        let earlier = self.stretches.partition_point(|stretch| stretch.games_before < number);
+        let stretch = &self.stretches[earlier.checked_sub(1)?];
+        let offset = number - 1 - stretch.games_before;
+        (number <= self.len()).then(|| self.game(stretch, stretch.ordinals.start + offset))
+    }
+
+    fn game(&self, stretch: &Stretch, ordinal: u64) -> GameId {
+        let offset = ordinal - stretch.ordinals.start;
+        let before = stretch.games_before + offset;
+        let index = self.tables[stretch.table].index(ordinal, &stretch.ordinals);
+        let id = GameId {
+            number: before + 1,
+            table: stretch.table,
+            ordinal,
+            index,
+            place: 0,
+            rest: 0,
+            lot: before / 2,
+        };
+        if self.series == 1 {
+            return id;
+        }
+        let place = offset % self.series;
+        GameId {
+            place: place as u32,
+            rest: ((self.series - place).min(stretch.ordinals.end - ordinal) - 1) as u32,
+            lot: stretch.series_before + offset / self.series,
+            ..id
+        }
     }
 
     /// Whether every edition would seat these games and pay their forfeits alike.
@@ -148,23 +217,27 @@ impl Schedule {
 
     /// Whether games in a cycle of seatings depend on each other, through their opening.
     pub fn shares_openings(&self) -> bool {
-        self.opening_moves > 0
+        self.opening_moves > 0 || !self.book.is_empty()
     }
 
     pub fn fixture(&self, id: GameId) -> Fixture {
         let table = &self.tables[id.table];
         let seeds = table.seeds;
         let seats = table.seats(id.index);
+        let cycle = || id.index / table.seating.cycle();
         Fixture {
             id,
             seat_seeds: (0..seats.len()).map(|seat| seeds.get(id.index, seat as u8)).collect(),
             seats,
             chance_seed: if self.shares_openings() {
-                self.openings.get(id.index / table.seating.cycle(), CHANCE_STREAM)
+                self.openings.get(cycle(), CHANCE_STREAM)
             } else {
                 seeds.get(id.index, CHANCE_STREAM)
             },
+            opening: (!self.book.is_empty())
+                .then(|| self.book[(cycle() % self.book.len() as u64) as usize].clone()),
             opening_moves: self.opening_moves,
+            has_series: self.series > 1,
             edition: self.edition,
         }
     }

@@ -19,3 +19,4 @@ impl Seeds {
 
 pub const CHANCE_STREAM: u8 = 255;
 pub const ORDER_STREAM: u8 = 254;
+pub const START_STREAM: u8 = 253;

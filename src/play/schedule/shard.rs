@@ -20,18 +20,18 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    /// Games are dealt out two at a time, so that a shard of a duel has both seatings.
-    pub fn of(number: u64, count: usize) -> Self {
-        Self { index: ((number - 1) / 2 % count as u64) as usize + 1, count }
+    pub fn of(id: GameId, count: usize) -> Self {
+        Self { index: (id.lot % count as u64) as usize + 1, count }
     }
 
     pub fn holds(self, id: GameId) -> bool {
-        self.count == 1 || Self::of(id.number, self.count) == self
+        self.count == 1 || Self::of(id, self.count) == self
     }
 
-    /// How many of a run's `games` are this shard's.
-    pub fn share_of(self, games: u64) -> u64 {
-        let (round, before) = (2 * self.count as u64, 2 * (self.index as u64 - 1));
+    /// How many of so many `games` are this shard's, if they are dealt out two at a time.
+    pub(super) fn share_of_pairs(self, games: u64) -> u64 {
+        let round = 2 * self.count as u64;
+        let before = 2 * (self.index as u64 - 1);
         games / round * 2 + (games % round).saturating_sub(before).min(2)
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::Seating;
-use super::seeds::{ORDER_STREAM, Seeds};
+use super::seeds::{ORDER_STREAM, START_STREAM, Seeds};
 use crate::core::referee::PerSeat;
 use crate::play::plan::{Plan, Seats};
 use crate::util::frozen_json;
@@ -17,6 +17,7 @@ pub(crate) struct Table {
     /// Places in the config.
     pub agents: Vec<usize>,
     pub seating: Seating,
+    pub series: u64,
     pub(super) seeds: Seeds,
     /// Picks the seating that an unfinished cycle begins with. Without it, that is the first.
     pub(super) start: Option<u64>,
@@ -30,6 +31,11 @@ impl Table {
         match self.start {
             Some(start) if first < stretch.start || first + cycle > stretch.end => {
                 self.seating.index_from(start, ordinal)
+            }
+            // Otherwise the same agent would have the first seat whenever a series begins.
+            _ if self.series > 1 => {
+                let start = self.seeds.get(0, START_STREAM) >> 32;
+                self.seating.index_from(start + first / self.series, ordinal)
             }
             _ => ordinal,
         }
@@ -55,6 +61,6 @@ impl Table {
             filler: names.iter().position(|&name| Some(name) == plan.settings.fill.as_ref()),
             rotates: plan.settings.seats == Seats::Rotate,
         };
-        Self { point, agents, seating, seeds, start: None }
+        Self { point, agents, seating, series: plan.settings.series, seeds, start: None }
     }
 }

@@ -101,7 +101,8 @@ impl<'a> Gallery<'a> {
 
     fn show(&self, plan: &Plan, record: &Record) -> anyhow::Result<ShownGame> {
         let id = record.fixture.id;
-        let game = Rules::stored(&plan.points[self.schedule.point_of(id)])?.game;
+        let game =
+            Rules::stored(&plan.points[self.schedule.point_of(id)])?.game_for(&record.fixture)?;
         let names = seat_names(&record.fixture.names(&plan.agents));
         let mut replay =
             Retrace::new(&game, &record.fixture, names.iter().map(String::as_str).collect());

@@ -15,6 +15,7 @@ pub const MAX_POINTS: usize = 10_000;
 const MAX_AGENTS: usize = 200;
 const MAX_TABLES: usize = 100_000;
 const MAX_GAMES: u64 = 10_000_000_000;
+const MAX_SERIES: u64 = 100_000;
 const MAX_OPENING_MOVES: u32 = 1000;
 
 pub fn check_agents(agents: usize) -> Result<(), Problem> {
@@ -26,6 +27,7 @@ pub fn check_agents(agents: usize) -> Result<(), Problem> {
 
 pub fn check_match(settings: &Match) -> Result<(), SpecError> {
     SpecError::check_range("games", settings.games, 1..=MAX_GAMES)?;
+    SpecError::check_range("series", settings.series, 1..=MAX_SERIES)?;
     SpecError::check_range("opening_moves", settings.opening_moves, 0..=MAX_OPENING_MOVES)
 }
 

@@ -1,6 +1,7 @@
 //! Reads a config, and checks all of it before any game is played.
 
 mod agent_tables;
+mod book;
 mod each;
 mod limits;
 mod overrides;
@@ -71,6 +72,12 @@ pub(super) fn prepare(
         points.push(point);
         venues.push(venue);
     }
+    let book = match &sections.settings.openings {
+        Some(path) => {
+            book::read(path, &venues, context).map_err(|why| Problem::from(why).within("match"))?
+        }
+        None => Vec::new(),
+    };
     let seed = values.seed.or(sections.seed);
     let Sections { settings, names, sprt, .. } = sections;
     let plan = Plan {
@@ -80,6 +87,8 @@ pub(super) fn prepare(
         sprt,
         agents: names,
         points,
+        book,
+        is_open_ended: false,
     };
     limits::check_shape(&plan)?;
     let mut tournament = Tournament::new(plan, venues, seed.is_none());

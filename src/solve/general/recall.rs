@@ -74,6 +74,10 @@ impl Agent<AnyGame> for TablePlayer {
         Ok(turn.legal[mv])
     }
 
+    fn finish(&mut self, _payoffs: &[f64]) {
+        self.memory = Memory::default();
+    }
+
     fn policy(&mut self, turn: Turn<AnyGame>) -> Option<Vec<f64>> {
         (!self.remembers).then(|| self.weights(&[view_key(turn.seat, turn.view)], turn.legal.len()))
     }

@@ -23,6 +23,8 @@ fn plan(agents: usize, players: usize, settings: Match) -> Plan {
         sprt: None,
         agents: (0..agents).map(|agent| agent.to_string()).collect(),
         points: vec![Point { params: Vec::new(), game: Value::Null, players, agents: Vec::new() }],
+        book: Vec::new(),
+        is_open_ended: false,
     }
 }
 
@@ -53,7 +55,7 @@ fn summarize(plan: &Plan, mut result: impl FnMut(&Fixture) -> Vec<f64>) -> Summa
             length: 1,
             ending: "".into(),
             forfeit: None,
-            clocks: Vec::new(),
+            times: Vec::new(),
         };
         if results.add(&record).is_break() {
             break;

@@ -1,0 +1,129 @@
+//! A bot's games against random play, to see whether it is fit for a run.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::forfeits::describe;
+use crate::agents::BASELINE;
+use crate::core::agent::MoveTime;
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+use crate::play::plan::{Edition, Plan};
+use crate::play::record::{Fixture, Forfeit, GameId};
+use crate::play::runner::Notes;
+use crate::play::timing::SeatTime;
+use crate::setup::registry::bundled_name;
+use crate::setup::tournament::Venue;
+use crate::util::error::Error;
+use crate::util::observer::{Observer, Task};
+use crate::util::text::{milliseconds, printable};
+
+/// How a bot did against random play.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Trial {
+    /// Its name.
+    pub agent: String,
+    /// Why it failed, if it did.
+    pub forfeit: Option<Forfeit>,
+    /// The games that it finished.
+    pub games: u32,
+    /// Its slowest move, with its limits and its slowest start.
+    #[serde(skip)]
+    pub slowest: MoveTime,
+    /// The most that it spent on one game.
+    #[serde(skip)]
+    pub slowest_game: Duration,
+}
+
+impl Trial {
+    pub(super) fn play(
+        plan: &Plan,
+        venue: &Venue,
+        bot: usize,
+        games: u32,
+        observer: &dyn Observer,
+    ) -> Result<Self, Error> {
+        let name = &plan.agents[bot];
+        let opponent = venue.rules.offer(&bundled_name(BASELINE), observer)?;
+        let lineup = venue.rules.lineup(&[venue.entries[bot].offer.clone(), opponent]);
+        let names = [name.clone(), BASELINE.into()];
+        let players = venue.rules.game.players();
+        let series = plan.settings.series as u32;
+        let task =
+            Task::begin(observer, &format!("trying {}", printable(name)), Some(games.into()));
+        let mut trial = Self {
+            agent: name.clone(),
+            forfeit: None,
+            games: 0,
+            slowest: MoveTime::default(),
+            slowest_game: Duration::ZERO,
+        };
+        let mut party = lineup.begin_series();
+        let mut seeds = Rng::new(0);
+        for game in 0..games {
+            let place = game % series;
+            if place == 0 {
+                party = lineup.begin_series();
+            }
+            let own_seat = game as usize % players;
+            let fixture = Fixture {
+                id: GameId { place, rest: series - 1 - place, ..GameId::default() },
+                seats: (0..players).map(|seat| usize::from(seat != own_seat)).collect(),
+                seat_seeds: (0..players).map(|_| seeds.bits()).collect(),
+                chance_seed: seeds.bits(),
+                opening: None,
+                opening_moves: 0,
+                has_series: series > 1,
+                edition: Edition::default(),
+            };
+            let record =
+                party.play(fixture, Notes { time: true, ..Notes::new(&names, observer) })?;
+            if let Some(forfeit) = record.forfeit {
+                return Ok(Self { forfeit: Some(*forfeit), ..trial });
+            }
+            trial.add(record.times[own_seat]);
+            task.advance(1)?;
+        }
+        Ok(trial)
+    }
+
+    fn add(&mut self, time: SeatTime) {
+        let startup = self.slowest.startup.max(time.startup);
+        let slowest = std::cmp::max_by_key(self.slowest, time.slowest, |mv| mv.thinking);
+        self.slowest = MoveTime { startup, ..slowest };
+        self.slowest_game = self.slowest_game.max(time.clock.time);
+        self.games += 1;
+    }
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(forfeit) = &self.forfeit {
+            return f.write_str(&printable(&describe(&self.agent, forfeit)));
+        }
+        let MoveTime { thinking, startup, move_limit, game_limit } = self.slowest;
+        write!(f, "{} finished a trial game", printable(&self.agent))?;
+        write!(f, ", {} in all. ", self.games)?;
+        write!(f, "Slowest move {}", against(thinking, move_limit))?;
+        if game_limit.is_some() {
+            write!(f, ", slowest game {}", against(self.slowest_game, game_limit))?;
+        }
+        match startup {
+            Some(startup) => write!(f, ", start-up {}.", milliseconds(startup)),
+            None => f.write_str("."),
+        }
+    }
+}
+
+fn against(time: Duration, limit: Option<Duration>) -> String {
+    match limit {
+        Some(limit) => {
+            let share = 100.0 * time.div_duration_f64(limit);
+            format!("{} of {} ms ({share:.0}%)", milliseconds(time), limit.as_millis())
+        }
+        None => milliseconds(time),
+    }
+}

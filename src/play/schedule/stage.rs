@@ -1,0 +1,29 @@
+//! The size that a run had before it was extended.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::play::plan::{Plan, Point};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stage {
+    pub agents: Vec<String>,
+    pub games: u64,
+    /// Their identities, in the order of that time. A folder that stores none had today's.
+    #[serde(default)]
+    pub points: Vec<String>,
+}
+
+impl Stage {
+    pub fn of(plan: &Plan) -> Self {
+        let points = plan.points.iter().map(Point::identity).collect();
+        Self { agents: plan.agents.clone(), games: plan.settings.games, points }
+    }
+
+    /// The places that its points have in `plan`.
+    pub fn points_in(&self, plan: &Plan) -> Vec<usize> {
+        let places: BTreeMap<_, _> = plan.points.iter().map(Point::identity).zip(0..).collect();
+        self.points.iter().filter_map(|identity| places.get(identity).copied()).collect()
+    }
+}

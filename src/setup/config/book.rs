@@ -1,0 +1,97 @@
+//! The file of `match.openings`: a position or a list of moves on each line.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+use crate::play::plan::Opening;
+use crate::play::session::Session;
+use crate::setup::rules::Rules;
+use crate::setup::tournament::Venue;
+use crate::spec::Context;
+use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
+use crate::util::files;
+use crate::util::observer::check_cancelled;
+
+const MAX_MIB: u64 = 16;
+/// Which moves are legal may depend on chance, so a list is tried with this many seeds.
+const DEALS: u64 = 4;
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+/// Every opening must suit the game at every venue.
+pub fn read(
+    name: &str,
+    venues: &[Venue],
+    context: &Context,
+) -> Result<Vec<Arc<Opening>>, SpecError> {
+    let blame = |error| SpecError::caused_by("openings", error);
+    let path = context.folder.join(name);
+    context.inputs.borrow_mut().insert(path.clone());
+    let text = files::read_utf8(&path, MAX_MIB).or_kind(ErrorKind::Input).map_err(blame)?;
+    let games =
+        venues.iter().map(|venue| &venue.rules).unique_by(|rules| rules.table().to_string());
+    let games = games.collect_vec();
+    let mut book = Vec::new();
+    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
+        check_cancelled(context.observer).map_err(blame)?;
+        let line = line.replace('"', "");
+        let line = line.trim_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c));
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let openings: Result<Vec<_>, _> =
+            games.iter().map(|rules| read_line(line, rules)).collect();
+        let place = |error: Error| blame(error.during(format!("{}:{number}", path.display())));
+        let opening = openings.map_err(place)?.into_iter().all_equal_value();
+        book.push(Arc::new(
+            opening.map_err(|_| place(Error::input("the swept games read it differently")))?,
+        ));
+    }
+    if book.is_empty() {
+        return Err(SpecError::new("openings", format!("{} holds no opening", path.display())));
+    }
+    Ok(book)
+}
+
+fn read_line(line: &str, rules: &Rules) -> Result<Opening, Error> {
+    // A move's own notation may hold a space or a comma, but hardly both.
+    let by_spaces = line.split_whitespace().collect_vec();
+    let by_separators = line.split(SEPARATORS).map(str::trim).collect_vec();
+    let as_moves = match read_moves(&by_separators, rules) {
+        Err(why) if by_separators.len() > 1 => read_moves(&by_spaces, rules).or(Err(why)),
+        Err(_) => read_moves(&by_spaces, rules),
+        Ok(moves) => Ok(moves),
+    };
+    let why_no_moves = match as_moves {
+        Ok(moves) => return Ok(Opening::Moves(moves)),
+        Err(why) => why,
+    };
+    match rules.game_at(line) {
+        Ok(game) if game.mover(&game.start(&mut Rng::new(0))).is_none() => {
+            Err(Error::input("the game is over in this position"))
+        }
+        Ok(_) => Ok(Opening::Position(line.into())),
+        Err(why) if why.kind() == ErrorKind::Unsupported => Err(why_no_moves),
+        Err(why) => Err(Error::input(format!(
+            "this is neither a position nor a list of moves; a comment starts with `#`\n  {why}\n  {why_no_moves}"
+        ))),
+    }
+}
+
+/// The moves in the game's own notation.
+fn read_moves(texts: &[&str], rules: &Rules) -> Result<Vec<String>, Error> {
+    let mut moves = Vec::new();
+    for seed in 0..if rules.game.perfect_information() { 1 } else { DEALS } {
+        let mut session = Session::new(rules.game.clone(), seed)?;
+        for (text, number) in texts.iter().zip(1..) {
+            session.play_text(text).map_err(|error| error.during(format!("move {number}")))?;
+        }
+        if session.mover().is_none() {
+            return Err(Error::input("these moves end the game"));
+        }
+        moves = session.moves().iter().map(ToString::to_string).collect();
+    }
+    Ok(moves)
+}
