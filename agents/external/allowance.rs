@@ -6,29 +6,34 @@ use std::time::{Duration, Instant};
 /// Time is spent in slices, so that a long pause can fall in only one of them.
 const SLICE: Duration = Duration::from_millis(20);
 
-pub struct Allowance(Duration);
+pub struct Allowance {
+    left: Duration,
+    pub used: Duration,
+}
 
 impl Allowance {
     pub fn new(time: Duration) -> Self {
-        Self(time)
+        Self { left: time, used: Duration::ZERO }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.0.is_zero()
+        self.left.is_zero()
     }
 
     /// Waits for one slice at most.
     pub fn receive<T>(&mut self, receiver: &Receiver<T>) -> Result<T, RecvTimeoutError> {
-        let slice = self.0.min(SLICE);
+        let slice = self.left.min(SLICE);
         let started = Instant::now();
         let received = receiver.recv_timeout(slice);
         let waited = started.elapsed();
-        self.0 = if waited > slice + SLICE {
+        if waited > slice + SLICE {
             // After a pause, an answer that is already in the pipe needs a moment to arrive.
-            self.0.max(SLICE * 2) - SLICE / 4
+            self.left = self.left.max(SLICE * 2) - SLICE / 4;
+            self.used += SLICE / 4;
         } else {
-            self.0.saturating_sub(waited)
-        };
+            self.left = self.left.saturating_sub(waited);
+            self.used += waited;
+        }
         received
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use super::limits::Clock;
 use crate::util::text::excerpt;
 
 pub enum Failure {
@@ -15,14 +16,18 @@ pub enum Failure {
         more: String,
     },
     LongLine,
-    Timeout {
-        timeout: Duration,
-        startup: Duration,
-        clue: Clue,
-    },
+    Exceeded(Excess, Clue),
     Exited(ExitStatus),
     ClosedOutput,
     UsedTerminal,
+}
+
+/// The limit that a bot has passed. No measurement is named, since reasons are stored.
+pub enum Excess {
+    Move { timeout: Duration, startup: Duration, clock: Clock },
+    Game { ms: u64, clock: Clock },
+    Backstop,
+    Memory { mb: u64 },
 }
 
 /// What a bot that timed out was last seen to do.
@@ -46,13 +51,7 @@ impl fmt::Display for Failure {
                 stray(f, &format!("answered {lines} to one question"))
             }
             Self::LongLine => f.write_str("wrote a line of more than 64 KiB"),
-            Self::Timeout { timeout, startup, clue } => {
-                write!(f, "timed out after {} ms", timeout.as_millis())?;
-                if !startup.is_zero() {
-                    write!(f, " and {} ms to start", startup.as_millis())?;
-                }
-                clue.fmt(f)
-            }
+            Self::Exceeded(excess, clue) => write!(f, "{excess}{clue}"),
             Self::Exited(status) => write!(f, "exited without answering ({status})"),
             Self::ClosedOutput => f.write_str("closed its output"),
             Self::UsedTerminal => {
@@ -64,6 +63,27 @@ impl fmt::Display for Failure {
 
 fn stray(f: &mut fmt::Formatter, what: &str) -> fmt::Result {
     write!(f, "{what}: a stray line. Answer each `move` once, and print all else to standard error")
+}
+
+impl fmt::Display for Excess {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let of = |clock| if clock == Clock::Cpu { " of processor time" } else { "" };
+        match *self {
+            Self::Move { timeout, startup, clock } => {
+                write!(f, "timed out after {} ms{}", timeout.as_millis(), of(clock))?;
+                if !startup.is_zero() {
+                    write!(f, " and {} ms to start", startup.as_millis())?;
+                }
+                Ok(())
+            }
+            Self::Game { ms, clock } => write!(f, "timed out: its clock of {ms} ms{} for the game ran out", of(clock)),
+            Self::Backstop => f.write_str(
+                "timed out on the wall clock, with processor time to spare: it was asleep or waiting, \
+                 or the machine was far too busy",
+            ),
+            Self::Memory { mb } => write!(f, "used more memory than its limit of {mb} MB"),
+        }
+    }
 }
 
 impl fmt::Display for Clue {

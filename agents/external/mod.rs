@@ -2,17 +2,22 @@
 
 mod allowance;
 mod failure;
+mod limits;
 mod pipes;
 mod pool;
 mod process;
+mod protocol;
+mod python;
+mod reply;
 mod seat;
+mod stopwatch;
 mod system;
+mod usage;
 mod warden;
 mod witness;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -21,11 +26,14 @@ use crate::core::erased::AnyGame;
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::files::checksum;
+use limits::{Clock, Limits};
 use pool::Pool;
 use process::Program;
+use python::ImportGuard;
 use seat::{Bot, Seat};
 
 const MAX_WAIT_MS: u64 = 86_400_000;
+const MAX_MEMORY_MB: u64 = 1 << 24;
 
 /// An interpreter starts happily without its script, so arguments with these endings must exist.
 const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
@@ -38,19 +46,32 @@ pub struct External {
     command: Vec<String>,
     timeout_ms: u64,
     startup_ms: u64,
+    clock_ms: Option<u64>,
+    clock: Clock,
+    memory_mb: Option<u64>,
+    retire_after: Option<u32>,
+    files: Vec<String>,
 }
 
 impl Default for External {
     fn default() -> Self {
-        Self { command: Vec::new(), timeout_ms: 5000, startup_ms: 5000 }
+        Self {
+            command: Vec::new(),
+            timeout_ms: 5000,
+            startup_ms: 5000,
+            clock_ms: None,
+            clock: Clock::Wall,
+            memory_mb: None,
+            retire_after: None,
+            files: Vec::new(),
+        }
     }
 }
 
 #[typetag::serde(name = "external")]
 impl AgentSpec for External {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
-        SpecError::check_range("timeout_ms", self.timeout_ms, 1..=MAX_WAIT_MS)?;
-        SpecError::check_range("startup_ms", self.startup_ms, 0..=MAX_WAIT_MS)?;
+        let limits = self.limits()?;
         let blame = |why: String| SpecError::new("command", why);
         if self.command.is_empty() {
             return Err(blame(
@@ -68,17 +89,25 @@ impl AgentSpec for External {
         for checksum in checksums.map_err(blame)?.iter() {
             slot.depend_on(checksum);
         }
+        for pattern in &self.files {
+            slot.depend_on_files("files", pattern)?;
+        }
         slot.request_trial();
+        if let Some(forfeits) = self.retire_after {
+            SpecError::check_range("retire_after", forfeits, 1..=u32::MAX)?;
+            slot.retire_after(forfeits);
+        }
 
         let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
-        let program = Program { command: self.command.clone(), folder, ..Program::default() };
+        let import_guard = import_guard(slot)?;
+        let program =
+            Program { command: self.command.clone(), folder, import_guard, ..Program::default() };
         let program =
             slot.shared(&format!("{:?}", self.command), || Ok::<_, SpecError>(program))?;
         let bot = Arc::new(Bot {
             id: pool.new_id(),
             program,
-            timeout: Duration::from_millis(self.timeout_ms),
-            startup: Duration::from_millis(self.startup_ms),
+            limits,
             rules: without_nulls(slot.rules()),
             pool,
             first_exit: OnceLock::new(),
@@ -96,6 +125,23 @@ impl AgentSpec for External {
 }
 
 impl External {
+    fn limits(&self) -> Result<Limits, SpecError> {
+        let Self { timeout_ms, startup_ms, clock_ms, clock, memory_mb, .. } = *self;
+        SpecError::check_range("timeout_ms", timeout_ms, 1..=MAX_WAIT_MS)?;
+        SpecError::check_range("startup_ms", startup_ms, 0..=MAX_WAIT_MS)?;
+        SpecError::check_range("clock_ms", clock_ms.unwrap_or(1), 1..=MAX_WAIT_MS)?;
+        SpecError::check_range("memory_mb", memory_mb.unwrap_or(1), 1..=MAX_MEMORY_MB)?;
+        let limits = Limits { timeout_ms, startup_ms, clock_ms, clock, memory_mb };
+        if limits.need_usage() && !cfg!(target_os = "linux") {
+            let key = if memory_mb.is_some() { "memory_mb" } else { "clock" };
+            return Err(SpecError::new(
+                key,
+                "a bot's processor time and memory are measured on Linux only",
+            ));
+        }
+        Ok(limits)
+    }
+
     /// Of the program or scripts that the command names.
     fn checksums(&self, folder: &Path) -> Result<Vec<String>, String> {
         let mut checksums = Vec::new();
@@ -121,6 +167,17 @@ impl External {
         }
         Ok(checksums)
     }
+}
+
+/// A file that `each` has matched lies among the other students' files.
+fn import_guard(slot: &Slot) -> Result<Option<Arc<ImportGuard>>, SpecError> {
+    if !slot.entry().is_some_and(|entry| slot.path(entry).is_file()) {
+        return Ok(None);
+    }
+    let guard = slot.shared("import guard", ImportGuard::new);
+    guard
+        .map(Some)
+        .map_err(|why| SpecError::new("each", format!("cannot write a temporary file: {why}")))
 }
 
 fn without_nulls(table: &Value) -> Value {

@@ -10,11 +10,16 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::allowance::Allowance;
 use super::failure::{Clue, Failure};
-use super::pipes::{MAX_REPLY_BYTES, News, Pipes};
+use super::limits::Limits;
+use super::pipes::{News, Pipes};
+use super::python::ImportGuard;
+use super::reply::Reply;
+use super::stopwatch::Stopwatch;
 use super::system::is_stopped_by_terminal;
+use super::usage::{Family, Usage};
 use super::warden::Warden;
+use crate::core::agent::MoveTime;
 use crate::util::parallel::lock;
 use crate::util::text::excerpt;
 
@@ -26,6 +31,7 @@ const GRACE: Duration = Duration::from_secs(1);
 pub struct Program {
     pub command: Vec<String>,
     pub folder: PathBuf,
+    pub import_guard: Option<Arc<ImportGuard>>,
     pub has_overstayed: AtomicBool,
 }
 
@@ -33,6 +39,7 @@ pub struct Process {
     program: Arc<Program>,
     child: Child,
     warden: Warden,
+    family: Family,
     pipes: Pipes,
     /// Each message is sent once the one before is read, which shows what a line was a reply to.
     unsent: VecDeque<String>,
@@ -41,31 +48,6 @@ pub struct Process {
     closed_at: Option<Instant>,
     /// Counts this process among the pool's.
     _place: Arc<()>,
-}
-
-/// What has come back since a question was asked.
-#[derive(Default)]
-struct Reply {
-    bytes: Vec<u8>,
-    /// Whether it began just as the question was read. It is then a stray line if more follows.
-    is_suspect: bool,
-}
-
-impl Reply {
-    /// The answer, once its line is whole.
-    fn line(&self) -> Result<Option<String>, Failure> {
-        let text = String::from_utf8_lossy(&self.bytes);
-        match text.split_once('\n') {
-            Some((first, _)) if first.len() >= MAX_REPLY_BYTES => Err(Failure::LongLine),
-            Some((first, "")) => Ok(Some(first.into())),
-            Some((first, _)) if self.is_suspect => Err(Failure::Unasked(first.into())),
-            Some((first, more)) => {
-                Err(Failure::SeveralLines { first: first.into(), more: more.into() })
-            }
-            None if self.bytes.len() > MAX_REPLY_BYTES => Err(Failure::LongLine),
-            None => Ok(None),
-        }
-    }
 }
 
 impl Process {
@@ -84,10 +66,14 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        if let Some(guard) = &program.import_guard {
+            guard.protect(&mut bot);
+        }
         let warden = Warden::guard(&mut bot)?;
         let mut child = bot.spawn()?;
         let pipes = Pipes::take_from(&mut child)?;
         Ok(Self {
+            family: Family::new(&child, &warden),
             program,
             child,
             warden,
@@ -115,44 +101,58 @@ impl Process {
         }
     }
 
-    /// The bot's answer to `question`. Its first may take `startup` longer.
+    /// The bot's answer to `question`, and what it took. `left` is the rest of the game's clock.
     pub fn ask(
         &mut self,
         question: String,
-        timeout: Duration,
-        startup: Duration,
-    ) -> Result<String, Failure> {
-        let startup = if self.has_answered { Duration::ZERO } else { startup };
-        self.hear_what_came_before()?;
-        self.tell(question);
-        let mut allowance = Allowance::new(timeout + startup);
+        limits: Limits,
+        left: Option<Duration>,
+    ) -> (Result<String, Failure>, MoveTime) {
+        let before = self.has_answered.then(|| self.usage(limits));
+        let mut watch = Stopwatch::start(limits, left, before);
+        let answer = self.hear_what_came_before().and_then(|()| {
+            self.tell(question);
+            self.await_answer(limits, &mut watch)
+        });
+        self.has_answered |= answer.is_ok();
+        (answer, watch.time())
+    }
+
+    fn await_answer(&mut self, limits: Limits, watch: &mut Stopwatch) -> Result<String, Failure> {
         let mut reply = Reply::default();
-        let answer = loop {
-            let news = allowance.receive(&lock(&self.pipes.news));
+        loop {
+            let news = watch.wall.receive(&lock(&self.pipes.news));
             let is_closed = matches!(news, Err(RecvTimeoutError::Disconnected));
             match news {
                 Ok(news) => self.hear(news, &mut reply)?,
                 Err(RecvTimeoutError::Timeout) => self.check_alive()?,
                 Err(RecvTimeoutError::Disconnected) => {}
             }
-            match reply.line()? {
-                Some(line) if !reply.is_suspect || allowance.is_spent() || is_closed => break line,
-                None if is_closed && !reply.bytes.is_empty() => {
-                    break String::from_utf8_lossy(&reply.bytes).into();
+            let has_read = self.pipes.is_witnessed && self.has_read_all;
+            watch.update(self.usage(limits), has_read);
+            let line = reply.line()?;
+            let excess = watch.excess();
+            let is_over = is_closed || watch.wall.is_spent() || excess.is_some();
+            match (line, excess) {
+                (Some(line), _) if reply.is_suspect && is_over => return Ok(line),
+                (_, Some(excess)) => return Err(Failure::Exceeded(excess, Clue::Nothing)),
+                (Some(line), None) if !reply.is_suspect => return Ok(line),
+                _ if !is_over => {}
+                _ if !is_closed => {
+                    return Err(Failure::Exceeded(watch.lateness(), self.clue(&reply)));
                 }
-                None if is_closed => {
-                    return Err(self
-                        .wait_for_exit()
-                        .map_or(Failure::ClosedOutput, Failure::Exited));
+                _ if !reply.bytes.is_empty() => {
+                    return Ok(String::from_utf8_lossy(&reply.bytes).into());
                 }
-                None if allowance.is_spent() => {
-                    return Err(Failure::Timeout { timeout, startup, clue: self.clue(&reply) });
+                _ => {
+                    return Err(self.wait_for_exit().map_or(Failure::ClosedOutput, Failure::Exited));
                 }
-                _ => {}
             }
-        };
-        self.has_answered = true;
-        Ok(answer)
+        }
+    }
+
+    fn usage(&mut self, limits: Limits) -> Usage {
+        if limits.need_usage() { self.family.measure() } else { Usage::default() }
     }
 
     fn hear_what_came_before(&mut self) -> Result<(), Failure> {

@@ -1,20 +1,21 @@
-//! The protocol: a bot's side of one game.
+//! A bot's side of a game.
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
 use serde_json::Value;
 
 use super::failure::Failure;
+use super::limits::Limits;
 use super::pool::Pool;
 use super::process::{Process, Program};
+use super::protocol::{Message, PROTOCOL, Place, read_reply};
 use super::system::was_told_to_end;
-use crate::core::agent::{Agent, Fault, Turn};
+use crate::core::agent::{Agent, Fault, MoveTime, Turn};
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
+use crate::core::game::Game;
+use crate::core::series::Briefing;
 use crate::util::text::excerpt;
-
-const PROTOCOL: u32 = 1;
 
 /// How long after its bots a scheduler may signal Tournoi.
 const SIGNAL_LAG: Duration = Duration::from_secs(2);
@@ -22,8 +23,7 @@ const SIGNAL_LAG: Duration = Duration::from_secs(2);
 pub struct Bot {
     pub id: usize,
     pub program: Arc<Program>,
-    pub timeout: Duration,
-    pub startup: Duration,
+    pub limits: Limits,
     pub rules: Value,
     pub pool: Arc<Pool>,
     /// When a process that had been playing well first exited.
@@ -55,47 +55,18 @@ impl Bot {
     }
 }
 
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Message<'a> {
-    Start { protocol: u32, game: &'a Value, seat: usize, seed: u64 },
-    Move { view: &'a AnyView, legal: &'a [String] },
-    End { payoffs: &'a [f64] },
-}
-
-impl Message<'_> {
-    fn line(&self) -> Result<String, Fault> {
-        let json = serde_json::to_string(self)
-            .map_err(|why| Fault::Abort(format!("the view is not JSON: {why}")))?;
-        Ok(json + "\n")
-    }
-}
-
-/// The index of the legal move that a bot's reply names.
-fn read_reply(line: &str, legal: &[String]) -> Result<usize, String> {
-    let reply: Value = serde_json::from_str(line).unwrap_or_default();
-    let Some(mv) = reply["move"].as_str() else {
-        let clue = if reply["move"].is_number() {
-            ": a move is a string in quotes, not a number"
-        } else {
-            ""
-        };
-        return Err(format!(
-            r#"answered `{}`, which is not of the form {{"move": "{}"}}{clue}"#,
-            excerpt(line.trim()),
-            legal[0]
-        ));
-    };
-    legal
-        .iter()
-        .position(|text| text == mv)
-        .ok_or_else(|| format!("played the illegal move `{}`", excerpt(mv)))
-}
-
-/// A bot at one seat of one game. It borrows a process from its first move to the game's end.
+/// A bot at one seat. It borrows a process from its first move to the game's end, or has one of
+/// its own for a whole series.
 pub struct Seat {
     bot: Arc<Bot>,
     process: Option<Process>,
+    has_series: bool,
+    place: Place,
+    ids: Vec<usize>,
+    /// The time that it has used in this game, once it has been told of the game.
+    used: Option<Duration>,
+    last_move: Option<MoveTime>,
+    last_view: Option<AnyView>,
 }
 
 impl Clone for Seat {
@@ -106,33 +77,62 @@ impl Clone for Seat {
 
 impl Seat {
     pub fn new(bot: Arc<Bot>) -> Self {
-        Self { bot, process: None }
+        Self {
+            bot,
+            process: None,
+            has_series: false,
+            place: Place { game: 1, games: 1 },
+            ids: Vec::new(),
+            used: None,
+            last_move: None,
+            last_view: None,
+        }
     }
 
     /// A process that has been told of the game's start.
-    fn sit_down(&self, turn: &mut Turn<AnyGame>) -> Result<Process, Fault> {
+    fn take_process(&mut self, turn: &mut Turn<AnyGame>) -> Result<Process, Fault> {
         let bot = &self.bot;
-        let mut process =
-            bot.pool.take(bot.id).map_or_else(|| bot.start(), Ok).map_err(Fault::Abort)?;
-        // 53 bits survive languages whose only number is a double.
-        let seed = turn.rng.bits() >> 11;
-        process.tell(
-            Message::Start { protocol: PROTOCOL, game: &bot.rules, seat: turn.seat + 1, seed }
-                .line()?,
-        );
+        let is_fit = |process: &Process| !(self.has_series && process.has_answered);
+        let process = self.process.take().or_else(|| bot.pool.take(bot.id).filter(is_fit));
+        let mut process = process.map_or_else(|| bot.start(), Ok).map_err(Fault::Abort)?;
+        if self.used.is_none() {
+            if self.ids.is_empty() {
+                self.ids.extend(1..=turn.game.players());
+            }
+            let start = Message::Start {
+                protocol: PROTOCOL,
+                game: &bot.rules,
+                seat: turn.seat + 1,
+                // 53 bits survive languages whose only number is a double.
+                seed: turn.rng.bits() >> 11,
+                limits: bot.limits,
+                series: self.place,
+                ids: &self.ids,
+            };
+            process.tell(start.line()?);
+        }
         Ok(process)
     }
 }
 
 impl Agent<AnyGame> for Seat {
+    fn begin(&mut self, briefing: Briefing) {
+        self.has_series = briefing.has_series;
+        self.place = Place { game: briefing.game, games: briefing.games };
+        self.ids = briefing.ids.into();
+    }
+
     fn choose(&mut self, mut turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => self.sit_down(&mut turn)?,
-        };
+        let mut process = self.take_process(&mut turn)?;
+        let limits = self.bot.limits;
+        let used = self.used.take().unwrap_or_default();
+        let left = limits.per_game().map(|clock| clock.saturating_sub(used));
+        let time_left_ms = left.map_or(limits.timeout_ms, |left| left.as_millis() as u64);
         let legal: Vec<_> = turn.legal.iter().map(ToString::to_string).collect();
-        let question = Message::Move { view: turn.view, legal: &legal }.line()?;
-        let choice = match process.ask(question, self.bot.timeout, self.bot.startup) {
+        let question = Message::Move { view: turn.view, legal: &legal, time_left_ms }.line()?;
+        let (answer, time) = process.ask(question, limits, left);
+        self.last_move = Some(time);
+        let choice = match answer {
             Ok(reply) => read_reply(&reply, &legal),
             Err(failure) => {
                 self.bot.wait_for_own_signal(&failure, &process);
@@ -142,38 +142,30 @@ impl Agent<AnyGame> for Seat {
         match choice {
             Ok(index) => {
                 self.process = Some(process);
+                self.used = Some(used + time.thinking);
                 Ok(turn.legal[index])
             }
             Err(why) => Err(Fault::Forfeit(format!("{why}\n{}", process.kill()))),
         }
     }
 
-    fn finish(&mut self, payoffs: &[f64]) {
-        if let (Some(mut process), Ok(line)) =
-            (self.process.take(), Message::End { payoffs }.line())
-        {
-            process.tell(line);
-            self.bot.pool.put(self.bot.id, process);
-        }
+    fn last_move_time(&self) -> Option<MoveTime> {
+        self.last_move
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
+    fn see_end(&mut self, view: &AnyView) {
+        self.last_view = Some(view.clone());
+    }
 
-    use super::read_reply;
-
-    proptest! {
-        #![proptest_config(crate::util::testing::seeded())]
-
-        #[test]
-        fn only_a_legal_move_is_accepted(line in r#"\PC*|(\{|\}|\[|\]|"move"|:|,|"a"|"b"|"c"|1|null| )*"#) {
-            let legal = ["a".to_owned(), "b".to_owned()];
-            match read_reply(&line, &legal) {
-                Ok(index) => prop_assert!(line.contains("move") && line.contains(&legal[index])),
-                Err(why) => prop_assert!(why.len() < 1000 && !why.contains(char::is_control)),
-            }
+    fn finish(&mut self, payoffs: &[f64]) {
+        let view = self.last_view.take();
+        let has_played = self.used.take().is_some();
+        let Some(process) = self.process.as_mut().filter(|_| has_played) else { return };
+        if let Ok(line) = (Message::End { payoffs, view: view.as_ref() }).line() {
+            process.tell(line);
+        }
+        if let Some(process) = self.process.take_if(|_| !self.has_series) {
+            self.bot.pool.put(self.bot.id, process);
         }
     }
 }

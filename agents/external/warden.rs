@@ -3,11 +3,19 @@
 use std::io;
 use std::process::Command;
 
+/// The variable that a bot and its children bear, set to a token of their own.
+#[cfg(unix)]
+pub const MARK: &str = "TOURNOI_BOT";
+
 /// A shell that leads a bot's process group, and kills the whole group when its input closes.
 /// The kernel closes that however we end, even by SIGKILL. The group also keeps the terminal's
 /// Ctrl-C from the bot, whose death would look like a forfeit.
 #[cfg(unix)]
-pub struct Warden(std::process::Child);
+pub struct Warden {
+    shell: std::process::Child,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a /proc"))]
+    pub token: String,
+}
 
 #[cfg(unix)]
 impl Warden {
@@ -15,7 +23,6 @@ impl Warden {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
-        const MARK: &str = "TOURNOI_BOT";
         // Where there is a /proc, the mark also finds those that have left the group.
         const SCRIPT: &str = r#"trap '' HUP INT TERM TTIN TTOU TSTP; read line
             for file in $(grep -lsxz "$1" /proc/[0-9]*/environ); do
@@ -31,19 +38,24 @@ impl Warden {
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
-        bot.process_group(shell.id().cast_signed()).env(MARK, token);
-        Ok(Self(shell))
+        let warden = Self { shell, token };
+        bot.process_group(warden.group()).env(MARK, &warden.token);
+        Ok(warden)
+    }
+
+    pub fn group(&self) -> i32 {
+        self.shell.id().cast_signed()
     }
 
     pub fn strike(&mut self) {
         use rustix::process::{Pid, Signal, kill_process};
 
         // Whatever stopped the group must not stop this.
-        if let Ok(None) = self.0.try_wait() {
-            let _ = kill_process(Pid::from_child(&self.0), Signal::CONT);
+        if let Ok(None) = self.shell.try_wait() {
+            let _ = kill_process(Pid::from_child(&self.shell), Signal::CONT);
         }
         // Waiting closes its input first.
-        let _ = self.0.wait();
+        let _ = self.shell.wait();
     }
 }
 

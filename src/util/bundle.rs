@@ -43,12 +43,7 @@ pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
 
 /// Bots can only run from real files.
 pub(crate) fn unpack_configs() -> std::io::Result<Temporary> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let (folder, ()) = Temporary::new(&std::env::temp_dir(), "tournoi-", |path| {
-        builder.recursive(false).create(path)
-    })?;
+    let folder = Temporary::private_folder()?;
     CONFIGS.extract(folder.path())?;
     Ok(folder)
 }

@@ -25,6 +25,15 @@ impl Temporary {
         Ok((Self(path), made))
     }
 
+    /// An empty folder that other users cannot read.
+    pub fn private_folder() -> io::Result<Self> {
+        let mut builder = std::fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        let create = |path: &Path| builder.recursive(false).create(path);
+        Ok(Self::new(&std::env::temp_dir(), "tournoi-", create)?.0)
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }
