@@ -25,7 +25,7 @@ use serde_json::Value;
 use crate::core::erased::AnyGame;
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
-use crate::util::files::checksum;
+use crate::util::files::checksum_of;
 use limits::{Clock, Limits};
 use pool::Pool;
 use process::Program;
@@ -86,8 +86,8 @@ impl AgentSpec for External {
         let folder = Path::new(".").join(slot.path(""));
         let checksums =
             slot.shared(&format!("files of {:?}", self.command), || self.checksums(&folder));
-        for checksum in checksums.map_err(blame)?.iter() {
-            slot.depend_on(checksum);
+        for (file, checksum) in checksums.map_err(blame)?.iter().cloned() {
+            slot.depend_on_file(file, checksum);
         }
         for pattern in &self.files {
             slot.depend_on_files("files", pattern)?;
@@ -142,8 +142,8 @@ impl External {
         Ok(limits)
     }
 
-    /// Of the program or scripts that the command names.
-    fn checksums(&self, folder: &Path) -> Result<Vec<String>, String> {
+    /// The program or scripts that the command names, each with its checksum.
+    fn checksums(&self, folder: &Path) -> Result<Vec<(String, String)>, String> {
         let mut checksums = Vec::new();
         let first_operand =
             (1..self.command.len()).find(|&index| !self.command[index].starts_with('-'));
@@ -157,7 +157,9 @@ impl External {
                 || index == 0 && (self.command.len() == 1 || Path::new(argument).is_relative());
             match path.metadata() {
                 Ok(file) if is_code && file.is_file() && file.len() <= MAX_CHECKSUMMED => {
-                    checksums.extend(std::fs::read(&path).ok().map(|bytes| checksum(&bytes)));
+                    checksums.extend(
+                        checksum_of(&path).ok().map(|checksum| (argument.clone(), checksum)),
+                    );
                 }
                 Err(why) if is_script && Some(index) == first_operand => {
                     return Err(format!("cannot start the script {}: {why}", path.display()));

@@ -145,7 +145,9 @@ impl Process {
                     return Ok(String::from_utf8_lossy(&reply.bytes).into());
                 }
                 _ => {
-                    return Err(self.wait_for_exit().map_or(Failure::ClosedOutput, Failure::Exited));
+                    return Err(self
+                        .wait_for_exit()
+                        .map_or(Failure::ClosedOutput, Failure::Exited));
                 }
             }
         }

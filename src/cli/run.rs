@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::load::Games;
+use super::load::{Games, command_without_out};
 use super::progress::Progress;
 use super::report::present;
 use super::terminal::{BARS, Terminal, error, note};
@@ -25,6 +25,9 @@ pub struct Args {
     /// Keep every game and a report in this folder; running again resumes or extends it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Play this agent's stored games again, or drop them if it has left the config. Repeatable
+    #[arg(long, value_name = "NAME", requires = "out")]
+    redo: Vec<String>,
     /// Play only the I-th of N shares, from 1; `tournoi report` joins their folders
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -38,7 +41,10 @@ impl Args {
         let terminal = Arc::new(Terminal { on_stderr: self.json, ..Terminal::default() });
         let progress = Progress::default();
         let tournament = self.games.load(Some(terminal.clone()), &progress)?;
-        let mut run = Run::new(&tournament);
+        let mut run = Run::new(&tournament).command(command_without_out());
+        for name in &self.redo {
+            run = run.redo(name);
+        }
         if let Some(folder) = &self.out {
             run = run.folder(folder);
         }

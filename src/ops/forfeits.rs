@@ -1,6 +1,6 @@
 //! Tells the user why agents forfeit, without drowning them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::play::record::{Forfeit, Record};
 use crate::util::observer::Observer;
@@ -15,12 +15,26 @@ pub fn describe(name: &str, forfeit: &Forfeit) -> String {
 #[derive(Default)]
 pub struct Forfeits {
     seen: BTreeMap<usize, usize>,
+    retired: BTreeSet<usize>,
 }
 
 impl Forfeits {
     pub fn show(&mut self, record: &Record, agents: &[String], observer: &dyn Observer) {
         let Some(forfeit) = &record.forfeit else { return };
         let agent = record.fixture.seats[forfeit.seat];
+        if record.is_walkover() {
+            if self.retired.insert(agent) {
+                observer.warn(&format!(
+                    "{} {}, and loses its other games unplayed",
+                    agents[agent], forfeit.reason
+                ));
+            }
+            return;
+        }
+        // One that a redo takes from the stored run has been shown before.
+        if !forfeit.is_fresh() {
+            return;
+        }
         let seen = self.seen.entry(agent).or_default();
         *seen += 1;
         if *seen <= SHOWN_PER_AGENT {

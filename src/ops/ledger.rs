@@ -9,7 +9,7 @@ use super::forfeits::Forfeits;
 use crate::play::game_record::GameRecord;
 use crate::play::record::{GameId, Record};
 use crate::report::findings::Findings;
-use crate::runs::{Reader, Writer};
+use crate::runs::{Journal, Reader, Writer};
 use crate::setup::programme::Programme;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task};
@@ -22,6 +22,7 @@ pub struct Ledger<'a> {
     programme: &'a Programme<'a>,
     folder: Option<&'a Path>,
     writer: Option<Writer>,
+    journal: Option<Journal>,
     forfeits: Forfeits,
     on_game: Option<OnGame<'a>>,
     observer: &'a dyn Observer,
@@ -38,6 +39,7 @@ impl<'a> Ledger<'a> {
             programme,
             folder,
             writer: None,
+            journal: None,
             forfeits: Forfeits::default(),
             on_game,
             observer: programme.observer,
@@ -67,6 +69,7 @@ impl<'a> Ledger<'a> {
                 folder.display()
             ));
         }
+        self.journal = Some(Journal::open(folder).or_kind(ErrorKind::Data)?);
         self.writer = Some(Writer::after(reader).or_kind(ErrorKind::Io)?);
         Ok(())
     }
@@ -113,16 +116,30 @@ impl<'a> Ledger<'a> {
                 on_game(&GameRecord::new(record.clone(), plan, schedule));
             }
         }
+        // First, so that no stored forfeit lacks its circumstances.
+        if let Some(journal) = &mut self.journal {
+            journal.add(&records[..taken], &plan.agents).or_kind(ErrorKind::Io)?;
+        }
         if let Some(writer) = &mut self.writer {
             writer.append(&records[..taken], plan, schedule).or_kind(ErrorKind::Io)?;
         }
         Ok(flow)
     }
 
+    /// Of the `share` that this run is to play.
+    pub fn games_left(&self, share: u64) -> u64 {
+        let results = &self.findings.results;
+        if results.is_decided() { 0 } else { share - results.games() }
+    }
+
     pub fn conclude(&mut self) -> Result<Conclusion, Error> {
         if let Some(writer) = &mut self.writer {
             writer.sync().or_kind(ErrorKind::Io)?;
         }
-        Ok(Conclusion::of(&self.findings, self.folder, self.observer))
+        let mut conclusion = Conclusion::of(&self.findings, self.folder, self.observer);
+        if let Some(Err(why)) = self.journal.as_mut().map(Journal::save) {
+            conclusion.page = conclusion.page.and(Err(why).or_kind(ErrorKind::Io));
+        }
+        Ok(conclusion)
     }
 }

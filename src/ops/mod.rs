@@ -20,6 +20,7 @@ mod scene;
 mod solve;
 mod train;
 mod trial;
+mod watched;
 
 pub use analyze::{Analysis, Analyze, Choice};
 pub use blunders::Blunders;

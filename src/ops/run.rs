@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use super::Conclusion;
 use super::ledger::{Ledger, OnGame};
-use super::scene::{Audience, Narrator, Scene};
+use super::scene::{Audience, Scene};
+use super::watched::play_watched;
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
-use crate::play::lineup::Party;
-use crate::play::record::{Fixture, GameId, Record};
-use crate::play::replay::seat_names;
-use crate::play::schedule::{Shard, in_series};
-use crate::runs::{Claim, Manifest};
-use crate::setup::programme::Programme;
+use crate::play::record::{Fixture, GameId};
+use crate::play::schedule::Shard;
+use crate::report::findings::PAGE;
+use crate::runs::{Claim, Manifest, Request};
+use crate::setup::programme::{Archive, Programme};
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -60,6 +60,8 @@ pub struct Run<'a> {
     tournament: &'a Tournament,
     folder: Option<PathBuf>,
     shard: Option<Shard>,
+    redo: Vec<String>,
+    command: Vec<String>,
     on_game: Option<OnGame<'a>>,
     audience: Option<Box<Audience<'a>>>,
     on_cancel: Option<OnCancel<'a>>,
@@ -74,6 +76,8 @@ impl<'a> Run<'a> {
             tournament,
             folder: None,
             shard: None,
+            redo: Vec::new(),
+            command: Vec::new(),
             on_game: None,
             audience: None,
             on_cancel: None,
@@ -84,6 +88,18 @@ impl<'a> Run<'a> {
     /// smaller one, only the missing games are played.
     pub fn folder(self, folder: impl AsRef<Path>) -> Self {
         Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Plays this agent's stored games again, or drops them if it has left the tournament. The
+    /// folder ends up as a fresh run would leave it, with the old games set aside in `replaced/`.
+    pub fn redo(mut self, name: &str) -> Self {
+        self.redo.push(name.into());
+        self
+    }
+
+    /// The words that a refusal puts before the flags that would mend it.
+    pub(crate) fn command(self, command: Vec<String>) -> Self {
+        Self { command, ..self }
     }
 
     /// Plays only the `index`-th of `count` shares, from 1.
@@ -124,26 +140,48 @@ impl<'a> Run<'a> {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         self.check_shard()?;
         let claim = self.claim(shard, observer)?;
-        let mut programme = match &claim {
+        let folder = self.folder.clone();
+        let (mut conclusion, is_complete) = self.play(claim.as_ref(), shard, observer)?;
+        if let Some(redo) = claim.as_ref().and_then(|claim| claim.redo.as_ref())
+            && is_complete
+            && conclusion.page.is_ok()
+        {
+            redo.finish(observer).or_kind(ErrorKind::Io)?;
+            conclusion.page = Ok(folder.map(|folder| folder.join(PAGE)));
+        }
+        Ok(conclusion)
+    }
+
+    /// Also says whether no game remains.
+    fn play(
+        self,
+        claim: Option<&Claim>,
+        shard: Shard,
+        observer: &dyn Observer,
+    ) -> Result<(Conclusion, bool), Error> {
+        let redo = claim.and_then(|claim| claim.redo.as_ref());
+        let archive = redo.map(|redo| |fixture: &Fixture| redo.record(fixture));
+        let mut programme = match claim {
             Some(Claim { manifest, .. }) => {
                 Programme::new(self.tournament, &manifest.plan, manifest.schedule(), observer)
             }
             None => Programme::whole(self.tournament, observer),
         };
         programme.keeps_moves = self.folder.is_some() || self.on_game.is_some();
+        programme.archive = archive.as_ref().map(|archive| archive as Archive);
         programme.announce_seed();
 
         let mut games = programme.schedule.games().filter(|&id| shard.holds(id)).peekable();
         let mut ledger = Ledger::new(
             &programme,
-            self.folder.as_deref(),
+            claim.map(|claim| claim.folder.as_path()),
             self.on_game.map(|watch| watch as OnGame),
         );
-        ledger.resume(&mut games, claim.as_ref().is_some_and(|claim| claim.is_outgrown))?;
-        let results = &ledger.findings.results;
-        let left = programme.schedule.share(shard) - results.games();
-        if left == 0 || results.is_decided() {
-            return ledger.conclude();
+        ledger.resume(&mut games, claim.is_some_and(|claim| claim.is_outgrown))?;
+        let share = programme.schedule.share(shard);
+        let left = ledger.games_left(share);
+        if left == 0 {
+            return Ok((ledger.conclude()?, true));
         }
 
         let ledger = Mutex::new(ledger);
@@ -157,9 +195,10 @@ impl<'a> Run<'a> {
                 None => play_unwatched(&programme, games, left, &ledger),
             }
         });
+        let mut ledger = lock(&ledger);
         match played {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
-            _ => lock(&ledger).conclude(),
+            _ => Ok((ledger.conclude()?, ledger.games_left(share) == 0)),
         }
     }
 
@@ -183,10 +222,22 @@ impl<'a> Run<'a> {
     }
 
     fn claim(&self, shard: Shard, observer: &dyn Observer) -> Result<Option<Claim>, Error> {
-        let Some(folder) = &self.folder else { return Ok(None) };
+        let Some(folder) = &self.folder else {
+            if self.redo.is_empty() {
+                return Ok(None);
+            }
+            return Err(Error::input("only a run that is kept in a folder has games to redo"));
+        };
         let Tournament { plan, config, seed_was_drawn, .. } = self.tournament;
-        let wanted = Manifest::new(plan.clone(), config, shard);
-        Claim::new(folder, wanted, *seed_was_drawn, observer).map(Some).or_kind(ErrorKind::Data)
+        let manifest = Manifest::new(plan.clone(), config, shard);
+        let request = Request {
+            folder,
+            manifest,
+            takes_seed: *seed_was_drawn,
+            redo: &self.redo,
+            command: &self.command,
+        };
+        Claim::new(request, observer).map(Some).or_kind(ErrorKind::Data)
     }
 }
 
@@ -221,41 +272,4 @@ fn play_unwatched(
         programme.observer.advance(records.len() as u64);
         lock(ledger).accept(records)
     })
-}
-
-fn play_watched(
-    programme: &Programme,
-    games: impl Iterator<Item = GameId>,
-    ledger: &Mutex<Ledger>,
-    audience: &mut Audience,
-) -> Result<(), Error> {
-    let _span = programme.span().entered();
-    for games in in_series(games) {
-        let mut records = programme
-            .play_series(&games, |party, fixture| narrate(programme, party, fixture, audience))?;
-        records.iter_mut().for_each(|record| programme.settle(record));
-        if lock(ledger).accept(&records)?.is_break() || programme.observer.is_cancelled() {
-            break;
-        }
-    }
-    Ok(())
-}
-
-fn narrate(
-    programme: &Programme,
-    party: &mut dyn Party,
-    fixture: Fixture,
-    audience: &mut Audience,
-) -> Result<Record, Fault> {
-    let venue = programme.venue(fixture.id);
-    let game = venue.rules.game_for(&fixture).map_err(Fault::abort)?;
-    let names = seat_names(&fixture.names(&programme.plan.agents));
-    let is_person = |&seat: &usize| venue.entries[fixture.seats[seat]].traits.is_person;
-    let people: Vec<_> = (0..names.len()).filter(is_person).collect();
-    let may_undo = if programme.plan.is_open_ended { &people[..] } else { &[] };
-    let mut narrator = Narrator::start(&game, &fixture, &names, people.clone(), false, audience)?;
-    let record =
-        programme.play(party, fixture, Some(&mut |step| narrator.follow(step)), may_undo)?;
-    narrator.end(&record)?;
-    Ok(record)
 }

@@ -151,6 +151,9 @@ pub(crate) struct Entrant {
     /// Those of the checksums that are of what Tournoi made itself, from the rules alone.
     #[serde(skip)]
     pub derived: Vec<String>,
+    /// The file that each checksum is of, where that is known.
+    #[serde(skip)]
+    pub sources: BTreeMap<String, String>,
 }
 
 impl Point {

@@ -116,6 +116,11 @@ pub struct Forfeit {
 impl Forfeit {
     pub(crate) const ENDING: &str = "forfeit";
 
+    /// Whether it has just happened, so that its circumstances are known.
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.view.is_some()
+    }
+
     /// `text` is that of a [`Fault::Forfeit`](crate::Fault::Forfeit).
     pub(crate) fn new(seat: usize, text: &str) -> Self {
         let (reason, details) = text.split_once('\n').unwrap_or((text, ""));

@@ -182,7 +182,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
                 }
                 Err(Fault::Undo) if may_undo => self.undo()?,
                 Err(fault @ (Fault::Forfeit(_) | Fault::Undo)) => {
-                    let view = serde_json::to_value(&view).ok();
+                    let view = Some(serde_json::to_value(&view).unwrap_or_default());
                     return Ok(Some(Box::new(Forfeit {
                         view,
                         ..Forfeit::new(mover, &fault.to_string())

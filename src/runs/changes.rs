@@ -1,67 +1,119 @@
-//! Whether one plan only adds to another.
+//! How one plan differs from another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::play::plan::{Edition, Format, Match, Plan};
+use crate::play::plan::{Edition, Entrant, Format, Match, Plan, Point};
 use crate::setup::registry::{self, Registered};
 use crate::setup::rules::DynGameSpec;
 use crate::spec::DynAgentSpec;
+use crate::util::frozen_json;
 
-/// Fails with the first change other than more games or more agents.
+const MAX_FILES_NAMED: usize = 5;
+
+/// Fails with the first change other than more games, more agents or more swept values.
 pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
-    ensure!(old.seed == new.seed, "the seed was {}, and is now {}", old.seed, new.seed);
-    ensure!(
-        old.settings.games <= new.settings.games,
-        "`match.games` was {}, and is now lower",
-        old.settings.games
-    );
-    let settings = Match { games: old.settings.games, ..new.settings.clone() };
-    check_same("match", &json!(old.settings), &json!(settings))?;
-    check_same("sprt", &json!(old.sprt), &json!(new.sprt))?;
-    let sweep =
-        |plan: &Plan| json!(plan.points.iter().map(|point| &point.params).collect::<Vec<_>>());
-    ensure!(sweep(old) == sweep(new), "the sweep has changed");
-
-    let mut places = Vec::new();
-    for name in &old.agents {
-        let Some(place) = new.agents.iter().position(|other| other == name) else {
-            bail!("the agent `{name}` is gone")
-        };
-        places.push(place);
+    match changed_agents(old, new)?.into_values().next() {
+        Some(change) => bail!(change),
+        None => Ok(()),
     }
-    ensure!(places.is_sorted(), "the agents are in another order");
+}
+
+/// The agents whose stored games no longer count, each with the reason. Any change that playing
+/// their games again would not mend is an error.
+pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>> {
+    check_same_contest(old, new)?;
+    let places = old.agents.iter().map(|name| new.agents.iter().position(|other| other == name));
+    let places = places.collect_vec();
+    ensure!(places.iter().flatten().is_sorted(), "the agents are in another order");
     ensure!(
-        old.settings.format != Format::Gauntlet || places[0] == 0,
+        old.settings.format != Format::Gauntlet || places[0].is_none_or(|place| place == 0),
         "another agent runs the gauntlet"
     );
-
-    for (before, after) in old.points.iter().zip(&new.points) {
+    let mut changes = BTreeMap::new();
+    for (before, after) in pair_points(old, new)? {
         check_same(
             "game",
             &refill::<DynGameSpec>(&before.game),
             &refill::<DynGameSpec>(&after.game),
         )?;
-        let same_tables =
-            old.agents.len() >= before.players || old.agents.len() == new.agents.len();
-        ensure!(
-            same_tables,
-            "with fewer agents than seats, a new agent would change the only table"
-        );
-        for ((name, before), &place) in old.agents.iter().zip(&before.agents).zip(&places) {
-            let after = &after.agents[place];
-            let [old_spec, new_spec] =
-                [before, after].map(|entrant| refill::<DynAgentSpec>(&entrant.spec));
-            check_same(&format!("agents.{name}"), &old_spec, &new_spec)?;
-            ensure!(
-                before.checksums == after.checksums,
-                "the model or script of `{name}` has changed"
-            );
+        for ((name, entrant), place) in old.agents.iter().zip(&before.agents).zip(&places) {
+            let compared = match place {
+                Some(place) => check_same_agent(name, entrant, &after.agents[*place]),
+                None => Err(anyhow::anyhow!("the agent `{name}` is gone")),
+            };
+            if let Err(change) = compared {
+                changes.entry(name.clone()).or_insert(change.to_string());
+            }
+        }
+        if old.agents.len() < before.players {
+            for name in new.agents.iter().filter(|name| !old.agents.contains(name)) {
+                let change = format!(
+                    "with fewer agents than seats, the new agent `{name}` would change the only table"
+                );
+                changes.insert(name.clone(), change);
+            }
         }
     }
-    Ok(())
+    Ok(changes)
+}
+
+fn check_same_contest(old: &Plan, new: &Plan) -> Result<()> {
+    ensure!(old.seed == new.seed, "the seed was {}, and is now {}", old.seed, new.seed);
+    let Match { games, openings, .. } = old.settings.clone();
+    ensure!(games <= new.settings.games, "`match.games` was {games}, and is now lower");
+    let settings = Match { games, openings, ..new.settings.clone() };
+    check_same("match", &json!(old.settings), &json!(settings))?;
+    ensure!(old.book == new.book, "the openings of `match.openings` have changed");
+    ensure!(
+        old.is_open_ended == new.is_open_ended,
+        "`tournoi play` and `tournoi run` do not share a folder"
+    );
+    check_same("sprt", &json!(old.sprt), &json!(new.sprt))
+}
+
+/// Each old point with the same one of `new`.
+fn pair_points<'a>(old: &'a Plan, new: &'a Plan) -> Result<Vec<(&'a Point, &'a Point)>> {
+    let keys =
+        |plan: &Plan| BTreeSet::from_iter(plan.points[0].params.iter().map(|(key, _)| key.clone()));
+    if let Some(key) = keys(old).symmetric_difference(&keys(new)).next() {
+        bail!("the sweep has changed: `{key}` is swept in only one of the two");
+    }
+    let by_identity: BTreeMap<_, _> =
+        new.points.iter().map(|point| (point.identity(), point)).collect();
+    let pair = |point: &'a Point| match by_identity.get(&point.identity()) {
+        Some(&same) => Ok((point, same)),
+        None => {
+            let values = point
+                .params
+                .iter()
+                .map(|(key, value)| format!("{key} = {}", frozen_json::to_string(value)));
+            bail!("the sweep has changed: it no longer has {}", values.format(", "))
+        }
+    };
+    old.points.iter().map(pair).collect()
+}
+
+fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
+    let [old_spec, new_spec] = [old, new].map(|entrant| refill::<DynAgentSpec>(&entrant.spec));
+    check_same(&format!("agents.{name}"), &old_spec, &new_spec)?;
+    if old.checksums == new.checksums {
+        return Ok(());
+    }
+    let [before, after] = [old, new].map(|entrant| BTreeSet::from_iter(&entrant.checksums));
+    let file_of = |version: &&String| match new.sources.get(*version) {
+        Some(file) => Some(file.clone()),
+        None => Some(
+            version.rsplit_once(' ').filter(|(_, checksum)| checksum.len() == 16)?.0.to_owned(),
+        ),
+    };
+    let files = before.symmetric_difference(&after).filter_map(file_of).unique();
+    let files = files.take(MAX_FILES_NAMED).join(", ");
+    let detail = if files.is_empty() { files } else { format!(" ({files})") };
+    bail!("the model or script of `{name}` has changed{detail}")
 }
 
 /// The SVMs that format 1 trained on the spot differed between processors, so none can be made
@@ -71,7 +123,10 @@ pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
     if old.edition != Edition::First {
         return names;
     }
-    for (before, after) in old.points.iter().zip(&mut new.points) {
+    let by_identity: BTreeMap<_, _> =
+        old.points.iter().map(|point| (point.identity(), point)).collect();
+    for after in &mut new.points {
+        let Some(before) = by_identity.get(&after.identity()) else { continue };
         for (name, entrant) in new.agents.iter().zip(&mut after.agents) {
             let Some(place) = old.agents.iter().position(|other| other == name) else { continue };
             for (checksum, stored) in

@@ -1,79 +1,148 @@
 //! Takes a folder for a run, which may go on from what it holds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Manifest, Reader};
+use super::changes::changed_agents;
+use super::games::renumber_points;
+use super::refusal::Refusal;
+use super::{Manifest, Reader, Redo, shelf};
 use crate::play::schedule::Stage;
-use crate::util::error::{Error, ErrorKind};
+use crate::setup::config::no_such_agent;
+use crate::util::error::Error;
 use crate::util::files::Lock;
 use crate::util::observer::Observer;
 use crate::util::text::count;
 
+/// What a run asks of a folder.
+pub(crate) struct Request<'a> {
+    pub folder: &'a Path,
+    pub manifest: Manifest,
+    /// Whether the run has no seed of its own, and prefers the folder's.
+    pub takes_seed: bool,
+    /// The agents whose stored games are to be set aside.
+    pub redo: &'a [String],
+    /// The words of the command that was given, without its `--out`.
+    pub command: &'a [String],
+}
+
 pub(crate) struct Claim {
     pub manifest: Manifest,
+    /// Where the games go: the folder, or the draft of a redo.
+    pub folder: PathBuf,
     /// Whether the folder also holds games of a larger run, and so takes no more of this one.
     pub is_outgrown: bool,
+    pub redo: Option<Redo>,
     _lock: Lock,
 }
 
 impl Claim {
-    /// With `takes_seed`, the run has no seed of its own and prefers the folder's.
-    pub fn new(
-        folder: &Path,
-        mut wanted: Manifest,
-        takes_seed: bool,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        let lock = Lock::acquire(folder)?;
-        let Some(stored) = Manifest::find(folder)? else {
-            wanted.write(folder)?;
-            return Ok(Self { manifest: wanted, is_outgrown: false, _lock: lock });
+    pub fn new(request: Request, observer: &dyn Observer) -> Result<Self> {
+        let Request { folder, manifest, takes_seed, redo, command } = request;
+        let _lock = Lock::acquire(folder)?;
+        let mut claim =
+            Self { manifest, folder: folder.into(), is_outgrown: false, redo: None, _lock };
+        shelf::finish_swap(folder)?;
+        let stored = Manifest::find(folder)?;
+        claim.check_names(redo, stored.as_ref())?;
+        let Some(stored) = stored else {
+            claim.manifest.write(folder)?;
+            return Ok(claim);
         };
         if takes_seed {
-            wanted.plan.seed = stored.plan.seed;
+            claim.manifest.plan.seed = stored.plan.seed;
         }
-        let refusal = |why| {
-            Error::new(
-                ErrorKind::Conflict,
-                format!("{} holds a different run: {why}", folder.display()),
-            )
-        };
+        let retrained = claim.manifest.adopt_rules(&stored);
+        claim.go_on_from(stored, redo, &Refusal { folder, command }, observer)?;
+        for name in retrained {
+            observer.warn(&format!(
+                "the model that `{name}` trains on the spot differs slightly from the one that the stored games were played with"
+            ));
+        }
+        Ok(claim)
+    }
+
+    /// A name may also be of an agent that the same command has already taken out.
+    fn check_names(&self, redo: &[String], stored: Option<&Manifest>) -> Result<(), Error> {
+        let mut known = self.manifest.plan.agents.clone();
+        known.extend(stored.iter().flat_map(|stored| stored.plan.agents.clone()));
+        match redo
+            .iter()
+            .find(|name| !known.contains(name) && !shelf::has_agent(&self.folder, name))
+        {
+            Some(name) => Err(Error::input(no_such_agent(name, &known)).during("--redo")),
+            None => Ok(()),
+        }
+    }
+
+    fn go_on_from(
+        &mut self,
+        stored: Manifest,
+        redo: &[String],
+        refusal: &Refusal,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let wanted = &self.manifest;
+        if stored.is_set_aside {
+            return Err(refusal.because("its games have been set aside").into());
+        }
         if stored.shard != wanted.shard {
-            return Err(
-                refusal(format!("it is shard {}, not {}", stored.shard, wanted.shard)).into()
-            );
+            return Err(refusal
+                .because(format!("it is shard {}, not {}", stored.shard, wanted.shard))
+                .into());
         }
-        let (manifest, surplus) = match wanted.clone().extending(&stored, observer) {
-            Ok(manifest) => (manifest, 0),
-            Err(why) => go_back(folder, &stored, &wanted, observer)?.ok_or_else(|| {
-                refusal(format!(
-                    "{why}. Only raising `games` or adding agents extends a run; use a new folder"
-                ))
-            })?,
-        };
-        if surplus == 0 {
-            manifest.write(folder)?;
-        } else {
+        if redo.is_empty() {
+            if let Ok(manifest) = wanted.clone().extending(&stored) {
+                return self.extend(&stored, manifest, 0, observer);
+            }
+            if let Some((manifest, surplus)) = go_back(&self.folder, &stored, wanted)? {
+                return self.extend(&stored, manifest, surplus, observer);
+            }
+        }
+        let mut changes =
+            changed_agents(&stored.plan, &wanted.plan).map_err(|why| refusal.because(why))?;
+        changes.retain(|name, _| !redo.contains(name));
+        if !changes.is_empty() {
+            return Err(refusal.of_agents(&changes).into());
+        }
+        let redo = Redo::begin(&self.folder, stored, wanted, redo, observer)?;
+        self.folder = redo.draft.clone();
+        self.redo = Some(redo);
+        Ok(())
+    }
+
+    /// The `surplus` of the stored games belongs to a larger run.
+    fn extend(
+        &mut self,
+        stored: &Manifest,
+        manifest: Manifest,
+        surplus: u64,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        self.manifest = manifest;
+        self.is_outgrown = surplus > 0;
+        if self.is_outgrown {
             let games = count(surplus, "game");
             observer.note(&format!(
                 "{} also keeps {games} of a larger, unfinished run.",
-                folder.display()
+                self.folder.display()
             ));
+            return Ok(());
         }
-        Ok(Self { manifest, is_outgrown: surplus > 0, _lock: lock })
+        let [before, after] =
+            [stored, &self.manifest].map(|manifest| Stage::of(&manifest.plan).points);
+        // Nothing reads a line's point, so a kill between these two writes does no harm.
+        if before.iter().zip(&after).any(|(before, after)| before != after) {
+            renumber_points(&self.folder, &self.manifest)?;
+        }
+        self.manifest.write(&self.folder)
     }
 }
 
 /// An extension that was left unfinished does not shut out the run that it grew from. Returns the
 /// manifest to go on with, and how many of the stored games belong to the extension alone.
-fn go_back(
-    folder: &Path,
-    stored: &Manifest,
-    wanted: &Manifest,
-    observer: &dyn Observer,
-) -> Result<Option<(Manifest, u64)>> {
+fn go_back(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<Option<(Manifest, u64)>> {
     if stored.earlier.is_empty() {
         return Ok(None);
     }
@@ -84,7 +153,7 @@ fn go_back(
     for smaller in std::iter::successors(stored.before_extension(), Manifest::before_extension) {
         let surplus = held.saturating_sub(smaller.games());
         let may_go_on = surplus == 0 || Stage::of(&smaller.plan) == Stage::of(&wanted.plan);
-        if may_go_on && let Ok(manifest) = wanted.clone().extending(&smaller, observer) {
+        if may_go_on && let Ok(manifest) = wanted.clone().extending(&smaller) {
             return Ok(Some((manifest, surplus)));
         }
     }

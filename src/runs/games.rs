@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Take, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Take, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,16 +10,18 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::Manifest;
+use super::shelf::current;
 use crate::core::referee::{Outcome, PerSeat};
 use crate::play::moves::Moves;
 use crate::play::plan::Plan;
 use crate::play::record::{Forfeit, GameId, Record};
 use crate::play::schedule::Schedule;
-use crate::util::files::sync_folder_of;
-use crate::util::guard::GAMES;
+use crate::util::files::{self, sync_folder_of};
+use crate::util::guard::{Content, GAMES};
 
 /// How much play a power cut can cost.
-const SYNC_EVERY: Duration = Duration::from_secs(5);
+pub(super) const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 /// Seats and points count from 1.
 #[derive(Serialize, Deserialize)]
@@ -123,7 +125,7 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn open(folder: &Path) -> Result<Self> {
-        let path = folder.join(GAMES);
+        let path = current(folder, GAMES);
         let open = || {
             File::open(&path)
                 .and_then(|file| Ok(BufReader::new(file.try_clone()?.take(file.metadata()?.len()))))
@@ -148,6 +150,35 @@ impl Reader {
         self.lines += 1;
         self.bytes += self.line.len() as u64;
         Ok(true)
+    }
+
+    /// Where the current line begins.
+    pub fn offset(&self) -> u64 {
+        self.bytes - self.line.len() as u64
+    }
+
+    /// Makes the line that begins at `offset` the next.
+    pub fn seek(&mut self, offset: u64) -> Result<()> {
+        if let Some(file) = self.file.as_mut().filter(|_| offset != self.bytes) {
+            file.consume(file.buffer().len());
+            file.get_mut().set_limit(u64::MAX);
+            file.get_mut().get_mut().seek(SeekFrom::Start(offset))?;
+            self.bytes = offset;
+        }
+        Ok(())
+    }
+
+    /// The number of the game on the current line.
+    pub fn number(&self) -> Result<u64> {
+        Ok(self.parse().with_context(|| self.damage())?.game)
+    }
+
+    fn parse(&self) -> Result<Line<'_, &RawValue>> {
+        Ok(serde_json::from_slice(&self.line)?)
+    }
+
+    fn damage(&self) -> String {
+        format!("{}:{}: the line is damaged", self.path.display(), self.lines)
     }
 
     pub fn count_lines(mut self) -> Result<u64> {
@@ -175,8 +206,9 @@ impl Reader {
         with_moves: bool,
     ) -> Result<Record> {
         let parse = || {
-            let line: Line<&RawValue> = serde_json::from_slice(&self.line)?;
-            let (fixture, seats) = (schedule.fixture(id), line.seats.len());
+            let line = self.parse()?;
+            let fixture = schedule.fixture(id);
+            let seats = line.seats.len();
             ensure!(line.game == id.number, "expected game {}, not {}", id.number, line.game);
             ensure!(
                 line.seats[..] == fixture.names(&plan.agents),
@@ -217,7 +249,22 @@ impl Reader {
             ensure!(record.outcome.winner_fits(), "the winner is not the seat that was paid");
             Ok(record)
         };
-        parse()
-            .with_context(|| format!("{}:{}: the line is damaged", self.path.display(), self.lines))
+        parse().with_context(|| self.damage())
     }
+}
+
+/// Gives each line the place that its point has in `manifest`, where new values may come between.
+pub(super) fn renumber_points(folder: &Path, manifest: &Manifest) -> Result<()> {
+    let schedule = manifest.schedule();
+    let mut ids = schedule.games().filter(|&id| manifest.shard.holds(id));
+    let mut reader = Reader::open(folder)?;
+    files::write_with(&folder.join(GAMES), Content::Run, |mut file| {
+        while reader.advance()? {
+            let mut line = reader.parse().with_context(|| reader.damage())?;
+            line.point = ids.next().map_or(line.point, |id| schedule.point_of(id) + 1);
+            serde_json::to_writer(&mut file, &line)?;
+            file.write_all(b"\n")?;
+        }
+        Ok(())
+    })
 }

@@ -1,18 +1,19 @@
 //! `run.json`: what a folder's games are games of.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::changes::{check_extends, keep_derived_checksums};
-use crate::play::plan::{Edition, Plan};
+use super::shelf::current;
+use crate::play::plan::{Edition, Match, Plan};
 use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
 use crate::util::error::Error;
 use crate::util::files::{self, DAMAGED};
 use crate::util::guard::{Content, GAMES, MANIFEST};
-use crate::util::observer::Observer;
 
 const FORMAT: u32 = Edition::Second as u32;
 const MAX_MIB: u64 = 256;
@@ -26,11 +27,14 @@ pub(crate) struct Manifest {
     /// The smaller runs that this one grew from. Their games keep their numbers.
     pub earlier: Vec<Stage>,
     pub plan: Plan,
+    /// Whether the folder holds only those of its games that others have replaced.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_set_aside: bool,
 }
 
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(MANIFEST);
+        let path = current(folder, MANIFEST);
         if !path.exists() {
             return Err(Error::input(format!(
                 "{} is not a run folder: it has no {MANIFEST}",
@@ -84,20 +88,21 @@ impl Manifest {
             shard,
             earlier: Vec::new(),
             plan,
+            is_set_aside: false,
         }
     }
 
-    /// This run, going on from `stored` under that one's rules.
-    pub fn extending(mut self, stored: &Self, observer: &dyn Observer) -> Result<Self> {
+    /// Takes on the rules of `stored`, and returns the agents whose models are now others.
+    pub fn adopt_rules(&mut self, stored: &Self) -> BTreeSet<String> {
         self.format = stored.format;
         self.plan.edition = stored.plan.edition;
-        let retrained = keep_derived_checksums(&stored.plan, &mut self.plan);
+        keep_derived_checksums(&stored.plan, &mut self.plan)
+    }
+
+    /// This run, going on from `stored` under that one's rules.
+    pub fn extending(mut self, stored: &Self) -> Result<Self> {
         check_extends(&stored.plan, &self.plan)?;
-        for name in retrained {
-            observer.warn(&format!(
-                "the model that `{name}` trains on the spot differs slightly from the one that the stored games were played with"
-            ));
-        }
+        ensure!(!self.lengthens_a_series_of(stored), "its tables end in the middle of a series");
         self.earlier = stored.earlier.clone();
         if Stage::of(&stored.plan) != Stage::of(&self.plan) {
             self.earlier.push(Stage::of(&stored.plan));
@@ -105,10 +110,18 @@ impl Manifest {
         Ok(self)
     }
 
+    /// Such a series must be played again from its start.
+    pub fn lengthens_a_series_of(&self, stored: &Self) -> bool {
+        let Match { games, series, .. } = stored.plan.settings;
+        games < self.plan.settings.games && !games.is_multiple_of(series)
+    }
+
     /// This run as it was before it was last extended.
     pub fn before_extension(&self) -> Option<Self> {
         let mut smaller = self.clone();
         let stage = smaller.earlier.pop()?;
+        let points = stage.points_in(&self.plan).into_iter();
+        smaller.plan.points = points.map(|point| self.plan.points[point].clone()).collect();
         let took_part = |name: &String| stage.agents.contains(name);
         for point in &mut smaller.plan.points {
             let mut names = self.plan.agents.iter();
@@ -151,7 +164,10 @@ impl Manifest {
     pub fn check_same_run(&self, other: &Self) -> Result<()> {
         check_extends(&self.plan, &other.plan)?;
         self.check_same_rules(other)?;
-        ensure!(Stage::of(&self.plan) == Stage::of(&other.plan), "it has more games or agents");
+        ensure!(
+            Stage::of(&self.plan) == Stage::of(&other.plan),
+            "it has more games or agents, or another sweep"
+        );
         ensure!(
             self.earlier == other.earlier,
             "it was extended in other steps; every shard must be run with each version of the config in turn"

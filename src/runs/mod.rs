@@ -6,11 +6,21 @@
 mod changes;
 mod claim;
 mod games;
+mod journal;
 mod manifest;
+mod redo;
+mod refusal;
 mod shards;
+mod shelf;
 mod stored_run;
+mod times;
 
-pub(crate) use claim::Claim;
+pub(crate) use claim::{Claim, Request};
 pub(crate) use games::{Reader, Writer};
+pub use journal::Incident;
+pub(crate) use journal::Journal;
 pub(crate) use manifest::Manifest;
+pub(crate) use redo::Redo;
 pub use stored_run::StoredRun;
+pub(crate) use times::Times;
+pub use times::{AgentTimes, SlowMove};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::{Manifest, Reader, shards};
+use super::{Journal, Manifest, Reader, shards};
 use crate::play::game_record::GameRecord;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
@@ -34,7 +34,7 @@ use crate::util::observer::{Observer, Task};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct StoredRun {
-    manifest: Manifest,
+    pub(super) manifest: Manifest,
     pub(crate) schedule: Schedule,
     /// One, or one for each shard in order.
     pub(crate) folders: Vec<PathBuf>,
@@ -48,7 +48,11 @@ impl StoredRun {
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let manifest = Manifest::read(folder).or_kind(ErrorKind::Data)?;
-        Ok(Self { schedule: manifest.schedule(), manifest, folders: vec![folder.into()] })
+        Ok(Self::of(manifest, folder))
+    }
+
+    pub(super) fn of(manifest: Manifest, folder: &Path) -> Self {
+        Self { schedule: manifest.schedule(), manifest, folders: vec![folder.into()] }
     }
 
     /// Opens the folders of all shards of a run, in any order, as the one run.
@@ -183,7 +187,13 @@ impl StoredRun {
         let copied = files::write_with(&out.join(GAMES), Content::Run, |file| {
             Ok(self.for_each(observer, |_, reader| Ok(file.write_all(&reader.line)?))?)
         });
-        copied.or_kind(ErrorKind::Io)
+        copied.and_then(|()| self.copy_journals(out)).or_kind(ErrorKind::Io)
+    }
+
+    fn copy_journals(&self, out: &Path) -> Result<()> {
+        let mut journal = Journal::create(out)?;
+        self.folders.iter().try_for_each(|folder| journal.import(folder, Some, |_| true))?;
+        journal.save()
     }
 
     fn check_replaces(&self, out: &Path, other: Option<Manifest>) -> Result<()> {
@@ -222,6 +232,9 @@ impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
     /// The next game, and the reader that is on its line. A lone folder may be unfinished, but
     /// joined shards may not.
     fn advance(&mut self) -> Result<Option<(GameId, &Reader)>> {
+        if self.run.manifest.is_set_aside {
+            return self.skip_to_next_line();
+        }
         let Some(id) = self.ids.next() else {
             self.readers.iter_mut().try_for_each(Reader::expect_end)?;
             return Ok(None);
@@ -237,6 +250,17 @@ impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
             "shard {shard} in {folder} is unfinished; run it again to resume it"
         );
         Ok(None)
+    }
+
+    /// Games that were set aside are only some of their run's.
+    fn skip_to_next_line(&mut self) -> Result<Option<(GameId, &Reader)>> {
+        let reader = &mut self.readers[0];
+        if !reader.advance()? {
+            return Ok(None);
+        }
+        let number = reader.number()?;
+        let id = self.ids.find(|id| id.number == number);
+        Ok(Some((id.with_context(|| format!("game {number} is out of order"))?, reader)))
     }
 
     fn next_record(&mut self) -> Result<Option<Record>> {

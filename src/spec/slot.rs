@@ -1,6 +1,7 @@
 //! What a spec is given to build its agent with.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -42,6 +43,8 @@ pub(crate) struct Traits {
     pub checksums: Vec<String>,
     /// Those of the checksums that are of a model trained on the spot.
     pub derived: Vec<String>,
+    /// The file that each checksum is of, where that is known.
+    pub sources: BTreeMap<String, String>,
     pub is_person: bool,
     pub wants_trial: bool,
     pub retire_after: Option<u32>,
@@ -54,6 +57,7 @@ impl Traits {
     pub fn include(&mut self, inner: Self) {
         self.checksums.extend(inner.checksums);
         self.derived.extend(inner.derived);
+        self.sources.extend(inner.sources);
         self.is_person |= inner.is_person;
         self.wants_trial |= inner.wants_trial;
         self.retire_after = self.retire_after.or(inner.retire_after);
@@ -140,6 +144,7 @@ impl<'a> Slot<'a> {
         path: impl AsRef<Path>,
         parse: impl FnOnce(&[u8]) -> Result<T, E>,
     ) -> Result<Arc<T>, SpecError> {
+        let name = path.as_ref().display().to_string();
         let path = self.path(path);
         let read = || {
             let bytes = files::read_bytes(&path, MAX_FILE_MIB).or_kind(ErrorKind::Data)?;
@@ -152,7 +157,7 @@ impl<'a> Slot<'a> {
         };
         let loaded = self.shared(&format!("{key} {}", path.display()), read);
         let loaded = loaded.map_err(|why| SpecError::caused_by(key, why))?;
-        self.traits.checksums.push(loaded.checksum.clone());
+        self.depend_on_file(name, loaded.checksum.clone());
         Ok(loaded.value.clone())
     }
 
@@ -173,6 +178,11 @@ impl<'a> Slot<'a> {
     /// is stored with a run, which is not resumed after it has changed.
     pub fn depend_on(&mut self, version: impl Into<String>) {
         self.traits.checksums.push(version.into());
+    }
+
+    pub(crate) fn depend_on_file(&mut self, name: String, checksum: String) {
+        self.depend_on(&checksum);
+        self.traits.sources.insert(checksum, name);
     }
 
     /// Something costly, made once for all agents and points that ask for a `T` by this `key`. If

@@ -10,8 +10,10 @@ use super::files::{decode, destination};
 
 pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const GAMES: &str = "games.jsonl";
-const RUN_FILES: [&str; 6] =
-    [MANIFEST, GAMES, "summary.json", "standings.csv", "report.html", ".lock"];
+pub(crate) const FORFEITS: &str = "forfeits.jsonl";
+pub(crate) const TIMES: &str = "times.json";
+const RUN_FILES: [&str; 8] =
+    [MANIFEST, GAMES, FORFEITS, TIMES, "summary.json", "standings.csv", "report.html", ".lock"];
 
 /// Every kind shows itself within this many bytes.
 const HEAD: u64 = 4096;

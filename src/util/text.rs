@@ -85,3 +85,8 @@ pub(crate) fn milliseconds(time: Duration) -> String {
         ms => format!("{ms:.0} ms"),
     }
 }
+
+/// `text` without what it quotes in backticks, so that alike messages become the same.
+pub(crate) fn without_quotes(text: &str) -> String {
+    text.split('`').step_by(2).join("…")
+}

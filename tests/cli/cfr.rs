@@ -223,8 +223,7 @@ fn hints_and_analysis_give_the_sound_mix_but_not_on_a_shared_screen() {
     assert_has(&hinted("pebbles=3", "human random"), &["draws lots between"]);
     assert_has(&hinted("pebbles=1,players=3", "human random"), &["A sound strategy"]);
     assert_has(&hinted("pebbles=1", "human human"), &["No hint"]);
-    assert_eq!(
-        desk.json("analyze three-pebbles:pebbles=1,starter=1 --moves 1,0")["policy"]["1"],
-        1.0
-    );
+    // A guess of 2 shows a hand of 1.
+    let analysis = desk.json("analyze three-pebbles:pebbles=1,starter=1 --moves 1,0,2");
+    assert_eq!(analysis["policy"]["1"], 1.0);
 }

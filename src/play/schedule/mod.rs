@@ -156,6 +156,12 @@ impl Schedule {
         (number <= self.len()).then(|| self.game(stretch, stretch.ordinals.start + offset))
     }
 
+    /// A table's game, in a run that has never been extended: each table is then one stretch.
+    pub fn at_table(&self, table: usize, ordinal: u64) -> Option<GameId> {
+        let stretch = &self.stretches[table];
+        stretch.ordinals.contains(&ordinal).then(|| self.game(stretch, ordinal))
+    }
+
     fn game(&self, stretch: &Stretch, ordinal: u64) -> GameId {
         let offset = ordinal - stretch.ordinals.start;
         let before = stretch.games_before + offset;

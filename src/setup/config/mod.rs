@@ -141,6 +141,7 @@ impl Preparer<'_> {
                 spec,
                 checksums: slot.traits.checksums.clone(),
                 derived: slot.traits.derived.clone(),
+                sources: slot.traits.sources.clone(),
             });
             entries.push(Entry { offer, traits: slot.traits });
         }

@@ -1,0 +1,80 @@
+//! Swaps a redone run for the old one, and shelves what it replaces in `replaced/N`.
+//!
+//! Several files change, which no one rename can do. So the finished draft is first renamed to
+//! `redone`. From then on its files count, even if a kill keeps them from being moved up.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Manifest;
+use crate::util::files::sync_folder_of;
+
+pub const REPLACED: &str = "replaced";
+const REDONE: &str = "redone";
+const DRAFT: &str = "redo-";
+
+/// The file of this name that counts.
+pub fn current(folder: &Path, name: &str) -> PathBuf {
+    let newer = folder.join(REDONE).join(name);
+    if newer.exists() { newer } else { folder.join(name) }
+}
+
+/// The folder for the redo with this checksum. The drafts of any others are shelved.
+pub fn draft(folder: &Path, checksum: &str) -> Result<PathBuf> {
+    let own = folder.join(format!("{DRAFT}{checksum}"));
+    for path in contents(folder) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_draft = name.strip_prefix(DRAFT).is_some_and(|rest| rest.len() == checksum.len());
+        if is_draft && path != own {
+            rename(&path, &next_place(folder))?;
+        }
+    }
+    Ok(own)
+}
+
+/// Returns where the draft's `replaced` folder went, if it has one.
+pub fn swap(folder: &Path, draft: &Path) -> Result<Option<PathBuf>> {
+    let place = draft.join(REPLACED).exists().then(|| next_place(folder));
+    rename(draft, &folder.join(REDONE))?;
+    finish_swap(folder)?;
+    Ok(place)
+}
+
+pub fn finish_swap(folder: &Path) -> Result<()> {
+    let redone = folder.join(REDONE);
+    for path in contents(&redone) {
+        let name = path.file_name().unwrap_or_default();
+        rename(&path, &if name == REPLACED { next_place(folder) } else { folder.join(name) })?;
+    }
+    if redone.exists() {
+        fs::remove_dir(&redone).with_context(|| format!("cannot remove {}", redone.display()))?;
+    }
+    Ok(())
+}
+
+/// Whether any shelved run had an agent of this name.
+pub fn has_agent(folder: &Path, name: &String) -> bool {
+    let mut runs =
+        contents(&folder.join(REPLACED)).into_iter().flat_map(|path| Manifest::read(&path));
+    runs.any(|run| run.plan.agents.contains(name))
+}
+
+fn next_place(folder: &Path) -> PathBuf {
+    let mut places = (1_u64..).map(|number| folder.join(REPLACED).join(number.to_string()));
+    places.find(|place| !place.exists()).unwrap_or_default()
+}
+
+fn contents(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+fn rename(from: &Path, to: &Path) -> Result<()> {
+    let moved: io::Result<()> =
+        to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
+    moved.with_context(|| format!("cannot move {} to {}", from.display(), to.display()))?;
+    sync_folder_of(to);
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! `times.json`: how long each agent's moves took.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::shelf::current;
+use crate::play::record::Record;
+use crate::play::timing::SeatTime;
+use crate::util::files;
+use crate::util::guard::{Content, TIMES};
+
+const FORMAT: u32 = 1;
+const MAX_MIB: u64 = 16;
+const SLOWEST_KEPT: usize = 10;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Times {
+    format: u32,
+    pub agents: BTreeMap<String, AgentTimes>,
+}
+
+/// One agent's times, in milliseconds by the clock that it is held to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AgentTimes {
+    /// The moves that were timed: all those at a table with a bot, and a sample of the rest.
+    pub moves: u64,
+    /// What they took together, start-up apart.
+    pub total_ms: f64,
+    /// What one move may take.
+    pub limit_ms: Option<f64>,
+    /// The longest that one of its processes took to start.
+    pub startup_ms: Option<f64>,
+    /// The slowest moves, at most one from a seat in a game.
+    pub slowest: Vec<SlowMove>,
+}
+
+/// A move that took long.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SlowMove {
+    /// The game's number.
+    pub game: u64,
+    /// The move's number in it, as a replay shows it.
+    #[serde(rename = "move")]
+    pub number: u64,
+    /// What it took.
+    pub ms: f64,
+}
+
+impl Default for Times {
+    fn default() -> Self {
+        Self { format: FORMAT, agents: BTreeMap::new() }
+    }
+}
+
+impl Times {
+    /// A folder may have none.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = current(folder, TIMES);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        files::parse_versioned(&files::read_text(&path, MAX_MIB)?, FORMAT).with_context(|| {
+            format!("{} (it holds only move times, and may be deleted)", path.display())
+        })
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        files::write(path, Content::Run, serde_json::to_string(self)? + "\n")
+    }
+
+    pub fn add(&mut self, record: &Record, agents: &[String]) {
+        for (&agent, time) in record.fixture.seats.iter().zip(&record.times) {
+            if time.clock.moves > 0 {
+                self.agents
+                    .entry(agents[agent].clone())
+                    .or_default()
+                    .merge(AgentTimes::of(time, record.fixture.id.number));
+            }
+        }
+    }
+
+    /// Adds the times of the agents that stay. Slow moves without a `new_number` are dropped.
+    pub fn merge(
+        &mut self,
+        other: Self,
+        new_number: impl Fn(u64) -> Option<u64>,
+        stays: impl Fn(&String) -> bool,
+    ) {
+        for (name, times) in other.agents.into_iter().filter(|(name, _)| stays(name)) {
+            let renumbered = |mv: &SlowMove| Some(SlowMove { game: new_number(mv.game)?, ..*mv });
+            let slowest = times.slowest.iter().filter_map(renumbered).collect();
+            self.agents.entry(name).or_default().merge(AgentTimes { slowest, ..times });
+        }
+    }
+}
+
+impl AgentTimes {
+    fn of(time: &SeatTime, game: u64) -> Self {
+        let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
+        Self {
+            moves: time.clock.moves,
+            total_ms: ms(time.clock.time),
+            limit_ms: time.slowest.move_limit.map(ms),
+            startup_ms: time.startup.map(ms),
+            slowest: vec![SlowMove {
+                game,
+                number: time.slowest_move,
+                ms: ms(time.slowest.thinking),
+            }],
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.moves = self.moves.saturating_add(other.moves);
+        self.total_ms += other.total_ms;
+        self.limit_ms = other.limit_ms.or(self.limit_ms);
+        self.startup_ms = self.startup_ms.into_iter().chain(other.startup_ms).reduce(f64::max);
+        self.slowest.extend(other.slowest);
+        self.slowest.sort_by(|a, b| b.ms.total_cmp(&a.ms));
+        self.slowest.truncate(SLOWEST_KEPT);
+    }
+}
