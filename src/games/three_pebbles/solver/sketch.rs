@@ -1,8 +1,11 @@
 //! A round in outline, for tables whose rounds cannot be listed.
 //!
-//! A guess is one of six *lanes* of the totals that are still free: three above the middle and
-//! three below. A player knows its position, roughly how large its hand is, and the lanes of the
-//! last few guesses. Only the round counts, not who is close to winning the game.
+//! A guess is one of eight *lanes* of the totals that are still free: four above the middle and
+//! four below. A player knows its position, roughly how large its hand is, which way the guesses
+//! before it pull, and how far off the free totals are. Only the round counts, not who is close to winning the game.
+//!
+//! Hands are drawn evenly. Left to learn, they become all or nothing, and the likely totals then
+//! depend on each pile, which an outline forgets and an opponent does not.
 
 use smallvec::SmallVec;
 
@@ -14,9 +17,7 @@ use crate::solve::cache::Table;
 use crate::solve::sampled_cfr::{Fork, Sampled};
 use crate::util::error::Error;
 
-const LANES: usize = 6;
-const HAND_SIZES: i32 = 4;
-const GUESSES_REMEMBERED: usize = 5;
+const LANES: usize = 8;
 
 type Numbers = SmallVec<[i32; 8]>;
 
@@ -26,51 +27,40 @@ pub struct Outline {
     piles: Numbers,
     hands: Numbers,
     guesses: Numbers,
-    lanes: Numbers,
+    /// How many lanes above the middle the guesses were, less those below.
+    pull: i32,
     in_play: i32,
     /// The totals in a lane: about half a standard deviation of the total.
     width: i32,
 }
 
 impl Outline {
-    fn new(piles: Numbers) -> Self {
+    fn new(piles: Numbers, hands: Numbers) -> Self {
         let variance = f64::from(piles.iter().map(|pile| pile * (pile + 2)).sum::<i32>()) / 12.0;
         Self {
             in_play: piles.iter().sum(),
             width: ((variance.sqrt() / 2.0) as i32).max(1),
             piles,
-            hands: Numbers::new(),
+            hands,
             guesses: Numbers::new(),
-            lanes: Numbers::new(),
+            pull: 0,
         }
     }
 
-    fn is_guessing(&self) -> bool {
-        self.hands.len() == self.piles.len()
-    }
-
-    fn mover(&self) -> usize {
-        if self.is_guessing() { self.guesses.len() } else { self.hands.len() }
-    }
-
     fn fork(&self) -> Fork {
-        let seat = self.mover();
+        let seat = self.guesses.len();
         let pile = self.piles[seat];
         // The first few positions and the last are told apart.
         let position = if seat + 1 == self.piles.len() { 7 } else { seat.min(6) as i32 };
         let key = |parts: &[i32]| parts.iter().fold(1, |key, &part| key << 4 | part as u64);
-        if !self.is_guessing() {
-            let moves = HAND_SIZES.min(pile + 1);
-            return Fork { seat, key: key(&[position, moves]), moves: moves as usize };
-        }
         let lean = ((2 * self.hands[seat] - pile) / self.width).clamp(-5, 5) + 5;
         let parity = if self.width == 1 { self.in_play % 2 } else { 2 };
-        let recent = &self.lanes[seat.saturating_sub(GUESSES_REMEMBERED)..];
-        Fork {
-            seat,
-            key: key(&[position, lean, parity]) << (4 * GUESSES_REMEMBERED + 4) | key(recent),
-            moves: LANES,
-        }
+        let pull = self.pull.clamp(-7, 7) + 7;
+        let gap = |side| {
+            let nearest = self.free_totals(side).next();
+            nearest.map_or(4, |total| ((2 * total - self.in_play).abs() / 2 / self.width).min(4))
+        };
+        Fork { seat, key: key(&[position, lean, parity, pull, gap(0), gap(1)]), moves: LANES }
     }
 
     /// The free totals from the middle outwards, upwards for an even lane and otherwise downwards.
@@ -83,13 +73,8 @@ impl Outline {
             .filter(|total| !self.guesses.contains(total))
     }
 
-    /// The hands or the guesses that a move stands for, all equally likely.
+    /// The guesses that a move stands for, all equally likely.
     fn meaning(&self, mv: usize) -> Numbers {
-        if !self.is_guessing() {
-            let hands = self.piles[self.mover()] + 1;
-            let edge = |size: usize| size as i32 * hands / HAND_SIZES.min(hands);
-            return (edge(mv)..edge(mv + 1)).collect();
-        }
         let width = self.width as usize;
         let totals: Numbers = self.free_totals(mv).skip(mv / 2 * width).take(width).collect();
         if totals.is_empty() {
@@ -101,7 +86,8 @@ impl Outline {
     fn guess(&mut self, total: i32) {
         let side = usize::from(total <= self.in_play / 2);
         let nearer = self.free_totals(side).take_while(|&free| free != total).count();
-        self.lanes.push((2 * (nearer / self.width as usize) + side).min(LANES - 2 + side) as i32);
+        let lanes = 1 + (nearer as i32 / self.width).min(LANES as i32 / 2 - 1);
+        self.pull += if side == 0 { lanes } else { -lanes };
         self.guesses.push(total);
     }
 }
@@ -121,9 +107,10 @@ impl Sampled for Sketch<'_> {
         let pile = |&full: &u8| {
             ((f64::from(full) * left).ceil() as i32 + rng.below(4) as i32 - 1).clamp(1, full.into())
         };
-        let mut piles: SmallVec<_> = self.0.pebbles.iter().map(pile).collect();
+        let mut piles: Numbers = self.0.pebbles.iter().map(pile).collect();
         piles.rotate_left(rng.below(self.players()));
-        Ok(Outline::new(piles))
+        let hands = piles.iter().map(|&pile| rng.below(pile as usize + 1) as i32).collect();
+        Ok(Outline::new(piles, hands))
     }
 
     fn fork(&self, round: &Outline) -> Option<Fork> {
@@ -131,12 +118,7 @@ impl Sampled for Sketch<'_> {
     }
 
     fn play(&self, round: &mut Outline, mv: usize, rng: &mut Rng) -> Result<(), Error> {
-        let number = rng.pick(&round.meaning(mv));
-        if round.is_guessing() {
-            round.guess(number)
-        } else {
-            round.hands.push(number)
-        }
+        round.guess(rng.pick(&round.meaning(mv)));
         Ok(())
     }
 
@@ -152,14 +134,11 @@ pub struct Sketchbook(pub Table);
 
 impl Solution<ThreePebbles> for Sketchbook {
     fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
-        let players = view.pebbles().len();
-        let position = (view.seat() + players - view.starter()) % players;
-        let mut round = Outline::new(piles_of(view).into_iter().map(|pile| pile as i32).collect());
+        let Some(hand) = view.hand() else { return Some(vec![1.0; legal.len()]) };
+        let piles: Numbers = piles_of(view).into_iter().map(|pile| pile as i32).collect();
         // Only the mover's own hand is ever looked at.
-        match view.hand() {
-            Some(hand) => round.hands.resize(players, hand.into()),
-            None => round.hands.resize(position, 0),
-        }
+        let hands = Numbers::from_elem(hand.into(), piles.len());
+        let mut round = Outline::new(piles, hands);
         view.guesses().for_each(|guess| round.guess(guess.into()));
 
         let fork = round.fork();
@@ -168,8 +147,7 @@ impl Solution<ThreePebbles> for Sketchbook {
         for mv in 0..fork.moves {
             let numbers = round.meaning(mv);
             // Where nothing was learnt, it guesses next to the middle.
-            let weight =
-                known.map_or(f64::from(!round.is_guessing() || mv < 2), |known| known[mv].into());
+            let weight = known.map_or(f64::from(mv < 2), |known| known[mv].into());
             for number in &numbers {
                 if let Ok(place) = legal.binary_search(&(*number as u16)) {
                     weights[place] += weight / numbers.len() as f64;
