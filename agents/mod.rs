@@ -1,11 +1,13 @@
 //! The bundled agents. A new one needs its `mod`, and its place in the list below.
 
+mod adaptive;
 mod best_response;
 mod cfr;
 mod external;
 mod flat_mc;
 mod human;
 mod learner;
+mod levels;
 mod mcts;
 mod perfect;
 mod random;
@@ -13,6 +15,7 @@ mod random;
 use std::any::Any;
 
 pub use human::commands;
+pub use levels::LEVELS;
 
 use crate::core::game::Game;
 use crate::spec::Compiled;
@@ -44,5 +47,5 @@ macro_rules! bundled {
 bundled! {
     generic: random::Random, flat_mc::FlatMc, mcts::Mcts, perfect::Perfect, learner::Tree,
         learner::NaiveBayes, learner::Knn, learner::Svm, learner::AnyModel;
-    plain: best_response::BestResponse, cfr::Cfr, external::External, human::Human;
+    plain: adaptive::Adaptive, best_response::BestResponse, cfr::Cfr, external::External, human::Human;
 }

@@ -1,7 +1,7 @@
 //! The bundled games.
 
-// A game's folder holds all that is its own. Outside it, only this file and `setup/games.rs`
-// name the game.
+// A game's folder holds all that is its own. Outside it, only this file, `setup/games.rs`
+// and the agent `adaptive` name the game.
 
 pub mod bobail;
 pub mod three_pebbles;

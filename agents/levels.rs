@@ -1,0 +1,39 @@
+//! Opponents by name, for people who would rather not choose a type and its keys.
+
+use crate::core::erased::AnyGame;
+use crate::core::game::Game;
+
+pub struct Level {
+    pub name: &'static str,
+    pub about: &'static str,
+    with_nothing_hidden: &'static str,
+    with_secrets: &'static str,
+}
+
+pub const LEVELS: [Level; 3] = [
+    Level {
+        name: "easy",
+        about: "Makes plain mistakes",
+        with_nothing_hidden: "tournoi/flat-mc:playouts=20",
+        with_secrets: "tournoi/random",
+    },
+    Level {
+        name: "medium",
+        about: "Looks a little way ahead",
+        with_nothing_hidden: "tournoi/mcts:playouts=60",
+        with_secrets: "tournoi/mcts:playouts=200",
+    },
+    Level {
+        name: "hard",
+        about: "Searches deeply, or gives nothing away",
+        with_nothing_hidden: "tournoi/mcts:playouts=100000",
+        with_secrets: "tournoi/cfr:effort=0.2",
+    },
+];
+
+impl Level {
+    /// The agent that it stands for at a game, as the command line writes it.
+    pub fn agent(&self, game: &AnyGame) -> &'static str {
+        if game.perfect_information() { self.with_nothing_hidden } else { self.with_secrets }
+    }
+}
