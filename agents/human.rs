@@ -13,9 +13,10 @@ use crate::spec::{AgentSpec, Console, Slot};
 use crate::util::error::SpecError;
 
 /// What a person may type besides a move.
-pub fn commands(game: &AnyGame) -> String {
+pub fn commands(game: &AnyGame, allows_undo: bool) -> String {
     let hint = if has_hints(game) { "`hint`, " } else { "" };
-    format!("At any prompt: `help`, `moves` for the legal moves, {hint}or `quit`.")
+    let undo = if allows_undo { "`undo`, " } else { "" };
+    format!("At any prompt: `help`, `moves` for the legal moves, {hint}{undo}or `quit`.")
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,9 +66,13 @@ impl Agent<AnyGame> for Person {
             match text.to_lowercase().as_str() {
                 "" => {}
                 "quit" | "q" | "exit" => return Err(Fault::Quit),
-                "help" | "h" | "?" => {
-                    console.say(&format!("{}\n{}", presentation.help(), commands(turn.game)))
-                }
+                "help" | "h" | "?" => console.say(&format!(
+                    "{}\n{}",
+                    presentation.help(),
+                    commands(turn.game, console.allows_undo())
+                )),
+                "undo" | "u" if console.allows_undo() => return Err(Fault::Undo),
+                "undo" => console.say("No move can be taken back in a tournament."),
                 "hint" if !private => {
                     console.say("No hint: on a shared screen it would give your secrets away.")
                 }

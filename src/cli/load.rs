@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::runs::StoredRun;
 use crate::setup::config::Config;
 use crate::setup::tournament::Tournament;
 use crate::spec::Console;
 use crate::util::error::Error;
+use crate::util::guard::MANIFEST;
 use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
 
@@ -56,6 +58,20 @@ pub struct Games {
 }
 
 impl Games {
+    /// The run, if the config's place is taken by a run folder.
+    pub fn stored_run(&self) -> Result<Option<StoredRun>, Error> {
+        let ConfigName { config: path, set } = &self.config;
+        if !path.join(MANIFEST).is_file() {
+            return Ok(None);
+        }
+        if self.seed.is_some() || !set.is_empty() {
+            return Err(Error::input(
+                "a stored run has been played already, so `--seed` and `--set` cannot change it",
+            ));
+        }
+        StoredRun::open(path).map(Some)
+    }
+
     pub fn load(
         &self,
         console: Option<Arc<dyn Console>>,

@@ -60,6 +60,7 @@ pub fn error(text: &str) {
 pub struct Terminal {
     /// Whether standard output is taken by JSON, which leaves standard error for the game.
     pub on_stderr: bool,
+    pub allows_undo: bool,
     pub company: Mutex<Company>,
 }
 
@@ -112,6 +113,10 @@ impl Console for Terminal {
 
     fn is_shared(&self) -> bool {
         lock(&self.company).people.len() > 1
+    }
+
+    fn allows_undo(&self) -> bool {
+        self.allows_undo
     }
 
     fn name(&self, seat: usize) -> String {

@@ -11,6 +11,9 @@ pub(crate) trait Console: Send + Sync {
     /// Whether several players look at this screen.
     fn is_shared(&self) -> bool;
 
+    /// Whether the game is only for fun, so that moves may be taken back.
+    fn allows_undo(&self) -> bool;
+
     /// What the person at `seat` is called.
     fn name(&self, seat: usize) -> String;
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Seating;
-use crate::agents::{FAVOURITE, PERSON};
+use crate::agents::{FAVOURITE, LEVELS, PERSON};
 use crate::cli::terminal::{BOLD, Terminal};
 use crate::core::agent::Fault;
 use crate::ops::{self, TypeInfo};
@@ -50,6 +50,9 @@ fn choose_people(terminal: &Terminal) -> Result<usize, Fault> {
 fn choose_agent(seat: usize, seating: &Seating) -> Result<String, Fault> {
     let mut options = ops::agents_for(&seating.rules).iter().map(MenuItem::of).collect_vec();
     options.sort_by_key(|option| (option.name != FAVOURITE, !option.required.is_empty()));
+    options.extend(LEVELS.iter().map(|level| {
+        MenuItem::new(level.name, &format!("A level: {}", level.about.to_lowercase()))
+    }));
     let title = format!(
         "Which agent for seat {}? Keys may follow, as in {FAVOURITE}:playouts=50000",
         seat + 1

@@ -3,11 +3,13 @@
 mod menu;
 mod seating;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::load::command_without_out;
 use super::spectator;
 use super::terminal::{Terminal, is_interactive, note, print};
 use crate::agents::commands;
@@ -17,20 +19,25 @@ use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
 use crate::spec::Console;
 use crate::util::observer::Canceller;
+use crate::util::text::command_line;
 use seating::Seating;
 
 /// Play or watch a game in the terminal; a menu asks for what is missing
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tournoi play\n  tournoi play bobail human mcts:playouts=5000\n  \
+    after_help = "Examples:\n  tournoi play\n  tournoi play bobail human easy --out my-games\n  tournoi play bobail human mcts:playouts=5000\n  \
                         tournoi play three-pebbles:players=3 human human random"
 )]
 pub struct Args {
     /// The game, as `type` or `type:key=value,key=value`
     game: Option<String>,
-    /// The players in seat order, written likewise; the last one takes any seats left over
+    /// The players in seat order, written likewise or as a level: easy, medium or hard. The last
+    /// one takes any seats left over
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
+    /// Keep the games in this folder, to replay; the same players may add to it later
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Repeat an earlier game's luck
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -41,7 +48,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let terminal = Arc::new(Terminal::default());
+        let terminal = Arc::new(Terminal { allows_undo: true, ..Terminal::default() });
         let game = match &self.game {
             Some(game) => game.clone(),
             None => menu::choose_game(&terminal)?,
@@ -58,7 +65,7 @@ impl Args {
         let tournament = seating.tournament(&agents)?;
         if tournament.has_people() {
             let game = seating.rules.game();
-            print(format!("\n{}\n{}", game.presentation().help(), commands(game)))?;
+            print(format!("\n{}\n{}", game.presentation().help(), commands(game, true)))?;
         }
         self.play(&tournament, &terminal)
     }
@@ -69,7 +76,9 @@ impl Args {
         let delay = Duration::from_millis(self.delay.unwrap_or(if interactive { 700 } else { 0 }));
         let enough = Canceller::default();
         let run = Run::new(tournament).on_scene(|scene| spectator::show(scene, terminal, delay));
-        let run = run.on_game(|game| {
+        let mut last_game = None;
+        let mut run = run.command(command_without_out()).on_game(|game| {
+            last_game = Some(game.number);
             if let Some(forfeit) =
                 game.forfeit.as_ref().filter(|forfeit| !forfeit.details.is_empty())
             {
@@ -79,7 +88,15 @@ impl Args {
                 enough.cancel();
             }
         });
+        if let Some(folder) = &self.out {
+            run = run.folder(folder);
+        }
         run.execute(&enough)?;
+        if let Some((folder, number)) = self.out.as_ref().zip(last_game) {
+            let replay =
+                command_line(["tournoi", "replay", &folder.to_string_lossy(), &number.to_string()]);
+            note(&format!("To see the last game again: {replay}"));
+        }
         Ok(())
     }
 }
