@@ -10,10 +10,13 @@ use super::terminal::note;
 use crate::ops::{Generate, Generated};
 use crate::util::text::count;
 
-/// Write training data from a config's games
+/// Write training data from a config's games, or from a stored run's
 #[derive(clap::Args)]
-#[command(after_help = "CONFIG may also be a game, for 2,000 games between random players:\n  \
-                        tournoi generate three-pebbles:players=5,pebbles=2 --out data.csv")]
+#[command(
+    after_help = "CONFIG may also be a run folder, or a game for 2,000 games between random players:\n  \
+                        tournoi generate results --teacher alice --out data.csv\n  \
+                        tournoi generate three-pebbles:players=5,pebbles=2 --out data.csv"
+)]
 pub struct Args {
     #[command(flatten)]
     games: Games,
@@ -28,12 +31,19 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let progress = Progress::default();
-        let tournament = self.games.load(None, &progress)?;
-        let mut generate = Generate::new(&tournament, &self.out);
+        match self.games.stored_run()? {
+            Some(run) => self.write(Generate::from_run(&run, &self.out), &progress),
+            None => {
+                self.write(Generate::new(&self.games.load(None, &progress)?, &self.out), &progress)
+            }
+        }
+    }
+
+    fn write(&self, mut generate: Generate, progress: &Progress) -> Result<()> {
         if let Some(name) = &self.teacher {
             generate = generate.teacher(name);
         }
-        let Generated { rows, games, .. } = generate.execute(&progress)?;
+        let Generated { rows, games, .. } = generate.execute(progress)?;
         note(&format!(
             "Wrote {} from {} to {}.",
             count(rows, "row"),

@@ -4,17 +4,20 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::forfeits::Forfeits;
+use super::games::find_agent;
 use crate::core::erased::AnyGame;
 use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::learn::dataset::{Lesson, MAX_MIB, MAX_ROWS, Writer, stored_rules};
 use crate::play::record::Record;
 use crate::play::replay::Retrace;
-use crate::setup::config::no_such_agent;
+use crate::runs::StoredRun;
 use crate::setup::programme::Programme;
+use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
@@ -25,13 +28,19 @@ use crate::util::text::count;
 /// Where a bare game's data set stops, however long its games are.
 const PLENTY_OF_ROWS: u64 = 500_000;
 
-/// `tournoi generate`: plays a tournament, and writes a data set from its moves. [`Train`](super::Train)
+/// `tournoi generate`: writes a data set from the moves of a tournament or of a stored run. [`Train`](super::Train)
 /// has an example.
 #[must_use]
 pub struct Generate<'a> {
-    tournament: &'a Tournament,
+    source: Source<'a>,
     out: PathBuf,
     teacher: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Played(&'a Tournament),
+    Stored(&'a StoredRun),
 }
 
 /// What went into a data set.
@@ -49,7 +58,12 @@ pub struct Generated {
 impl<'a> Generate<'a> {
     /// A data set in the CSV file `out`, labelled with hindsight.
     pub fn new(tournament: &'a Tournament, out: impl AsRef<Path>) -> Self {
-        Self { tournament, out: out.as_ref().into(), teacher: None }
+        Self { source: Source::Played(tournament), out: out.as_ref().into(), teacher: None }
+    }
+
+    /// The same from games that have been played already.
+    pub fn from_run(run: &'a StoredRun, out: impl AsRef<Path>) -> Self {
+        Self { source: Source::Stored(run), out: out.as_ref().into(), teacher: None }
     }
 
     /// Labels the rows with this agent's moves instead.
@@ -62,28 +76,30 @@ impl<'a> Generate<'a> {
     /// # Errors
     /// When the game has no features, the file cannot be written, or the run fails or is cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Generated, Error> {
-        if self.tournament.inputs.iter().any(|input| files::is_same(&self.out, input)) {
-            let message = format!(
-                "writing to {} would overwrite the config or a file that it names",
-                self.out.display()
-            );
-            return Err(Error::new(ErrorKind::Conflict, message));
-        }
-        let programme = Programme::whole(self.tournament, observer);
-        programme.announce_seed();
-        let teacher = self.find_teacher()?;
-        let names = self.feature_names()?;
+        let (agents, rules) = self.agents_and_rules()?;
+        let teacher = match &self.teacher {
+            Some(name) => Some(find_agent(agents, name)?),
+            None => None,
+        };
+        let names = feature_names(&rules)?;
+        let is_bare_game =
+            matches!(self.source, Source::Played(tournament) if tournament.is_bare_game);
         let written = files::write_with(&self.out, Content::DataSet, |file| {
-            let max_rows = if self.tournament.is_bare_game { PLENTY_OF_ROWS } else { u64::MAX };
-            let mut writer = Writer::new(file, names, max_rows)?;
-            let generated = play(&programme, teacher, &mut writer)?;
-            Ok(Generated { rows: writer.finish()?, ..generated })
+            let writer =
+                Writer::new(file, names, if is_bare_game { PLENTY_OF_ROWS } else { u64::MAX })?;
+            let mut scribe =
+                Scribe { rules: &rules, teacher, writer, generated: Generated::default() };
+            match self.source {
+                Source::Played(tournament) => scribe.play(tournament, observer)?,
+                Source::Stored(run) => scribe.read(run, observer)?,
+            }
+            Ok(Generated { rows: scribe.writer.finish()?, ..scribe.generated })
         });
         let generated = written.or_kind(ErrorKind::Io)?;
         if generated.forfeits > 0 {
             observer.warn(&format!("left out {}", count(generated.forfeits, "forfeited game")));
         }
-        if generated.games + generated.forfeits < programme.schedule.len() {
+        if is_bare_game && generated.rows >= PLENTY_OF_ROWS {
             observer.note(&format!(
                 "Stopped at {}, which is plenty; a config can ask for more.",
                 count(generated.rows, "row")
@@ -100,25 +116,37 @@ impl<'a> Generate<'a> {
         Ok(generated)
     }
 
-    fn find_teacher(&self) -> Result<Option<usize>, Error> {
-        let Some(name) = &self.teacher else { return Ok(None) };
-        let agents = self.tournament.agents();
-        match agents.iter().position(|agent| agent == name) {
-            None => Err(Error::input(no_such_agent(name, agents))),
-            found => Ok(found),
-        }
-    }
-
-    fn feature_names(&self) -> Result<&'a [&'a str], Error> {
-        let venues = &self.tournament.venues;
-        let names = features(&venues[0].rules.game)?.names();
-        for venue in venues {
-            if features(&venue.rules.game)?.names() != names {
-                return Err(Error::input("the swept games have different features"));
+    /// The rules are by point.
+    fn agents_and_rules(&self) -> Result<(&'a [String], Vec<Rules>), Error> {
+        match self.source {
+            Source::Stored(run) => {
+                Ok((run.agents(), run.plan().points.iter().map(Rules::stored).try_collect()?))
+            }
+            Source::Played(tournament) => {
+                if tournament.inputs.iter().any(|input| files::is_same(&self.out, input)) {
+                    let message = format!(
+                        "writing to {} would overwrite the config or a file that it names",
+                        self.out.display()
+                    );
+                    return Err(Error::new(ErrorKind::Conflict, message));
+                }
+                Ok((
+                    tournament.agents(),
+                    tournament.venues.iter().map(|venue| venue.rules.clone()).collect(),
+                ))
             }
         }
-        Ok(names)
     }
+}
+
+fn feature_names(rules: &[Rules]) -> Result<&[&str], Error> {
+    let names = features(&rules[0].game)?.names();
+    for rules in rules {
+        if features(&rules.game)?.names() != names {
+            return Err(Error::input("the swept games have different features"));
+        }
+    }
+    Ok(names)
 }
 
 fn features(game: &AnyGame) -> Result<&dyn Features<AnyGame>, Error> {
@@ -127,41 +155,63 @@ fn features(game: &AnyGame) -> Result<&dyn Features<AnyGame>, Error> {
     })
 }
 
-fn play(
-    programme: &Programme,
+/// Turns games into rows.
+struct Scribe<'a, W: Write> {
+    rules: &'a [Rules],
     teacher: Option<usize>,
-    writer: &mut Writer<impl Write + Send>,
-) -> Result<Generated, Error> {
-    let task = Task::begin(programme.observer, "games", Some(programme.schedule.len()));
-    let mut generated = Generated::default();
-    let mut forfeits = Forfeits::default();
-    programme.play_all(programme.schedule.games(), |records| {
-        for record in records {
-            if record.forfeit.is_some() {
-                generated.forfeits += 1;
-                forfeits.show(record, &programme.plan.agents, programme.observer);
-                continue;
+    writer: Writer<W>,
+    generated: Generated,
+}
+
+impl<W: Write + Send> Scribe<'_, W> {
+    fn play(&mut self, tournament: &Tournament, observer: &dyn Observer) -> Result<(), Error> {
+        let programme = Programme::whole(tournament, observer);
+        programme.announce_seed();
+        let task = Task::begin(observer, "games", Some(programme.schedule.len()));
+        let mut forfeits = Forfeits::default();
+        programme.play_all(programme.schedule.games(), |records| {
+            for record in records {
+                forfeits.show(record, tournament.agents(), observer);
+                self.add(record, programme.schedule.point_of(record.fixture.id))?;
+                if self.writer.is_full() {
+                    return Ok(ControlFlow::Break(()));
+                }
             }
-            generated.games += 1;
-            let game = &programme.venue(record.fixture.id).rules.game_for(&record.fixture)?;
-            write_rows(game, record, teacher, writer).or_kind(ErrorKind::Io)?;
-            if writer.is_full() {
-                return Ok(ControlFlow::Break(()));
-            }
+            task.advance(records.len() as u64)?;
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    fn read(&mut self, run: &StoredRun, observer: &dyn Observer) -> Result<(), Error> {
+        run.for_each(observer, |id, reader| {
+            let record = reader.record(id, run.plan(), &run.schedule, true)?;
+            Ok(self.add(&record, run.schedule.point_of(id))?)
+        })
+    }
+
+    fn add(&mut self, record: &Record, point: usize) -> Result<(), Error> {
+        if record.forfeit.is_some() {
+            self.generated.forfeits += 1;
+            return Ok(());
         }
-        task.advance(records.len() as u64)?;
-        Ok(ControlFlow::Continue(()))
-    })?;
-    Ok(generated)
+        self.generated.games += 1;
+        let rules = &self.rules[point];
+        let game = rules.game_for(&record.fixture)?;
+        let written =
+            write_rows(&game, features(&rules.game)?, record, self.teacher, &mut self.writer);
+        written
+            .or_kind(ErrorKind::Data)
+            .map_err(|error| error.during(format!("game {}", record.fixture.id.number)))
+    }
 }
 
 fn write_rows(
     game: &AnyGame,
+    features: &dyn Features<AnyGame>,
     record: &Record,
     teacher: Option<usize>,
     writer: &mut Writer<impl Write>,
 ) -> anyhow::Result<()> {
-    let features = features(game)?;
     let rules = stored_rules(&features.rules());
     let mut lesson = Lesson::new(game, features);
     Retrace::choices(game, record, |state, seat, mv| {
