@@ -3,6 +3,7 @@
 mod analyze;
 mod check;
 mod copy;
+mod games;
 mod generate;
 mod grade;
 mod hyperparameters;
@@ -46,6 +47,7 @@ enum Command {
     List(list::Args),
     Copy(copy::Args),
     Report(report::Args),
+    Games(games::Args),
     Replay(replay::Args),
     Analyze(analyze::Args),
     Generate(generate::Args),
@@ -79,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::List(args) => args.run(),
         Command::Copy(args) => args.run(),
         Command::Report(args) => args.run(),
+        Command::Games(args) => args.run(),
         Command::Replay(args) => args.run(),
         Command::Solve(args) => args.run(),
         Command::Grade(args) => args.run(),

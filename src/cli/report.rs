@@ -6,13 +6,16 @@ use anyhow::Result;
 
 use super::progress::Progress;
 use super::terminal::{note, print, print_json, warn};
-use crate::ops::{Conclusion, Report};
+use crate::ops::{Conclusion, Feedback, Report};
 use crate::report::tables;
 use crate::runs::StoredRun;
+use crate::util::text::count;
 
-/// Rebuild the standings and the HTML page from stored games, joining shards
+/// Rebuild the standings and the HTML page from stored games, or give one agent's feedback
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tournoi report results/shard-* --out results/joined")]
+#[command(
+    after_help = "Examples:\n  tournoi report results --agent alice\n  tournoi report results/shard-* --out results/joined"
+)]
 pub struct Args {
     /// A run folder, or the folders of all its shards
     #[arg(value_name = "DIR", required = true)]
@@ -20,7 +23,13 @@ pub struct Args {
     /// Where to write [default: the folder, if there is just one]. Another becomes a run folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Print the summary as JSON
+    /// Give feedback on this agent instead, and write a page for its author to DIR/feedback or --out
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Write every agent's page
+    #[arg(long, conflicts_with = "agent")]
+    every_agent: bool,
+    /// Print the summary or the feedback as JSON
     #[arg(long)]
     json: bool,
 }
@@ -28,6 +37,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let run = StoredRun::open_shards(&self.folders)?;
+        if self.agent.is_some() || self.every_agent {
+            return self.give_feedback(&run);
+        }
         let mut report = Report::new(&run);
         if let Some(folder) = &self.out {
             report = report.folder(folder);
@@ -35,6 +47,32 @@ impl Args {
         present(report.conclude(&Progress::default())?, self.json)?;
         if self.out.is_none() && self.folders.len() > 1 {
             note("Add `--out DIR` to write the joined report.");
+        }
+        Ok(())
+    }
+
+    fn give_feedback(&self, run: &StoredRun) -> Result<()> {
+        let folder = self.out.clone().unwrap_or_else(|| self.folders[0].join("feedback"));
+        let feedback = Feedback::new(run).folder(&folder);
+        let Some(name) = &self.agent else {
+            let reviews = feedback.execute(&Progress::default())?;
+            note(&format!(
+                "Wrote {} to {}.",
+                count(reviews.len() as u64, "page"),
+                folder.display()
+            ));
+            return if self.json { print_json(&reviews) } else { Ok(()) };
+        };
+        for review in feedback.agent(name).execute(&Progress::default())? {
+            if self.json {
+                print_json(&review)?
+            } else {
+                print(&review)?
+            }
+            review.warnings.iter().for_each(|warning| warn(warning));
+            if let Some(page) = &review.page {
+                note(&format!("The page for its author is {}.", page.display()));
+            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 pub(crate) mod findings;
 pub(crate) mod html;
 pub(crate) mod remarks;
+pub(crate) mod review;
 pub(crate) mod spreadsheet;
 pub(crate) mod tables;
 

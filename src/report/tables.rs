@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{elo, remarks};
 use crate::play::plan::show_value;
-use crate::stats::{PointSummary, Standing, Summary};
+use crate::stats::{CurveStep, PointSummary, Standing, Summary, label};
 use crate::util::grid::grid;
 use crate::util::text::{count, percent, printable, thousands};
 
@@ -71,7 +71,13 @@ fn one_point(point: &PointSummary) -> Vec<String> {
         point.mean_length,
         count(point.draws, "draw")
     );
-    vec![standings, printable(&remarks::gaps(point).join("\n")), matrix(point), totals]
+    vec![
+        standings,
+        printable(&remarks::gaps(point).join("\n")),
+        matrix(point),
+        curves(&point.standings),
+        totals,
+    ]
 }
 
 fn seat_line(point: &PointSummary, seat: usize) -> String {
@@ -103,7 +109,34 @@ fn matrix(point: &PointSummary) -> String {
     )
 }
 
-fn sweep(summary: &Summary) -> [String; 2] {
+/// The agents' learning curves, if they play in series.
+pub(super) fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> String {
+    let standings =
+        standings.into_iter().filter(|standing| !standing.learning_curve.is_empty()).collect_vec();
+    let Some(longest) =
+        standings.iter().map(|standing| &standing.learning_curve).max_by_key(|curve| curve.len())
+    else {
+        return String::new();
+    };
+    let header =
+        std::iter::once("score by game of the series, %".into()).chain(longest.iter().map(places));
+    let row = |standing: &&Standing| {
+        let scores =
+            standing.learning_curve.iter().map(|step| format!("{:.0}", 100.0 * step.score));
+        std::iter::once(standing.name.clone()).chain(scores).collect()
+    };
+    grid(header, &[0], standings.iter().map(row))
+}
+
+pub(super) fn places(step: &CurveStep) -> String {
+    if step.first == step.last {
+        step.first.to_string()
+    } else {
+        format!("{}–{}", step.first, step.last)
+    }
+}
+
+fn sweep(summary: &Summary) -> Vec<String> {
     let keys: Vec<&str> = match &summary.background {
         Some(background) => background.swept_keys.iter().map(String::as_str).collect(),
         None => summary
@@ -136,7 +169,14 @@ fn sweep(summary: &Summary) -> [String; 2] {
     let header = header.chain(["mean length", "wins by seat"]).collect_vec();
     let any_close = summary.points.iter().flat_map(|point| &point.gaps).any(|gap| gap.too_close);
     let legend = if any_close { "~ too close to call against the next agent" } else { "" };
-    [grid(&header, &[keys.len(), header.len() - 1], rows), legend.into()]
+    let mut parts = vec![grid(&header, &[keys.len(), header.len() - 1], rows), legend.into()];
+    for point in &summary.points {
+        let curves = curves(&point.standings);
+        if !curves.is_empty() {
+            parts.push(format!("{}\n{curves}", printable(&label(&point.params))));
+        }
+    }
+    parts
 }
 
 /// Each agent's mean time for a move, as the range over the sweep's points.

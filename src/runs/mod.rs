@@ -5,6 +5,7 @@
 
 mod changes;
 mod claim;
+mod cursor;
 mod games;
 mod journal;
 mod manifest;

@@ -1,5 +1,6 @@
 //! A run folder, opened for reading.
 
+use super::cursor::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -85,13 +86,23 @@ impl StoredRun {
     /// # Errors
     /// When the games cannot be opened.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<GameRecord, Error>>, Error> {
-        let mut cursor = Some(self.cursor().or_kind(ErrorKind::Data)?);
+        let records = self.records(|_| true).or_kind(ErrorKind::Data)?;
+        Ok(records.map(|record| Ok(GameRecord::new(record?, self.plan(), &self.schedule))))
+    }
+
+    /// The same for the games that are wanted. The others' lines are not parsed.
+    pub(crate) fn records(
+        &self,
+        is_wanted: impl Fn(GameId) -> bool,
+    ) -> Result<impl Iterator<Item = Result<Record, Error>>> {
+        let mut cursor = Some(self.cursor()?);
         Ok(std::iter::from_fn(move || {
-            let next = cursor.as_mut()?.next_record().or_kind(ErrorKind::Data).transpose();
+            let next =
+                cursor.as_mut()?.next_record(&is_wanted).or_kind(ErrorKind::Data).transpose();
             if !matches!(next, Some(Ok(_))) {
                 cursor = None;
             }
-            Some(next?.map(|record| GameRecord::new(record, self.plan(), &self.schedule)))
+            next
         }))
     }
 
@@ -219,53 +230,4 @@ impl StoredRun {
 
 fn stored_bytes(folder: &Path) -> u64 {
     folder.join(GAMES).metadata().map_or(0, |file| file.len())
-}
-
-/// Takes turns among the folders' readers.
-struct Cursor<'a, Ids> {
-    run: &'a StoredRun,
-    ids: Ids,
-    readers: Vec<Reader>,
-}
-
-impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
-    /// The next game, and the reader that is on its line. A lone folder may be unfinished, but
-    /// joined shards may not.
-    fn advance(&mut self) -> Result<Option<(GameId, &Reader)>> {
-        if self.run.manifest.is_set_aside {
-            return self.skip_to_next_line();
-        }
-        let Some(id) = self.ids.next() else {
-            self.readers.iter_mut().try_for_each(Reader::expect_end)?;
-            return Ok(None);
-        };
-        let shard = Shard::of(id, self.readers.len());
-        let reader = &mut self.readers[shard.index - 1];
-        if reader.advance()? {
-            return Ok(Some((id, reader)));
-        }
-        let folder = self.run.folders[shard.index - 1].display();
-        ensure!(
-            !self.run.is_joined(),
-            "shard {shard} in {folder} is unfinished; run it again to resume it"
-        );
-        Ok(None)
-    }
-
-    /// Games that were set aside are only some of their run's.
-    fn skip_to_next_line(&mut self) -> Result<Option<(GameId, &Reader)>> {
-        let reader = &mut self.readers[0];
-        if !reader.advance()? {
-            return Ok(None);
-        }
-        let number = reader.number()?;
-        let id = self.ids.find(|id| id.number == number);
-        Ok(Some((id.with_context(|| format!("game {number} is out of order"))?, reader)))
-    }
-
-    fn next_record(&mut self) -> Result<Option<Record>> {
-        let run = self.run;
-        let Some((id, reader)) = self.advance()? else { return Ok(None) };
-        reader.record(id, run.plan(), &run.schedule, true).map(Some)
-    }
 }

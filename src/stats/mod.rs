@@ -19,7 +19,7 @@ use std::ops::ControlFlow;
 
 use itertools::izip;
 
-pub(crate) use interval::Tosses;
+pub(crate) use interval::{Estimate, Tosses};
 pub use sprt::{SprtReport, Verdict};
 use summary::Background;
 pub(crate) use summary::label;

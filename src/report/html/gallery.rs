@@ -2,18 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use anstream::adapter::strip_str;
 use itertools::Itertools;
-use serde::Serialize;
 
+use super::Sample;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
-use crate::play::replay::{Retrace, seat_names};
 use crate::play::schedule::Schedule;
-use crate::setup::rules::Rules;
 
 const MAX_GAMES: usize = 24;
-const MAX_MOVES: usize = 400;
 const MAX_BARS: u64 = 16;
 
 pub(crate) struct Gallery<'a> {
@@ -21,25 +17,6 @@ pub(crate) struct Gallery<'a> {
     /// For each point, the games of each length.
     lengths: Vec<BTreeMap<u64, u64>>,
     sample: Vec<Record>,
-}
-
-#[derive(Default)]
-pub(crate) struct Sample {
-    pub games: Vec<ShownGame>,
-    pub omission: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct ShownGame {
-    title: String,
-    frames: Vec<Frame>,
-}
-
-#[derive(Serialize)]
-struct Frame {
-    story: String,
-    /// Absent where the last one still holds.
-    board: Option<String>,
 }
 
 impl<'a> Gallery<'a> {
@@ -61,7 +38,7 @@ impl<'a> Gallery<'a> {
         *self.lengths[self.schedule.point_of(id)]
             .entry(record.length >> dropped << dropped)
             .or_default() += 1;
-        if self.shows(id) && record.moves.len() <= MAX_MOVES {
+        if self.shows(id) && record.moves.len() <= Sample::MAX_MOVES {
             self.sample.push(record.clone());
         }
     }
@@ -87,35 +64,7 @@ impl<'a> Gallery<'a> {
         (shortest..end).step_by(width as usize).map(bar).collect()
     }
 
-    /// The games of the sample that this program can follow, and why it cannot follow the others.
     pub fn games(&self, plan: &Plan) -> Sample {
-        let mut sample = Sample::default();
-        for record in &self.sample {
-            match self.show(plan, record) {
-                Ok(game) => sample.games.push(game),
-                Err(why) => sample.omission = Some(format!("sample games are left out: {why:#}")),
-            }
-        }
-        sample
-    }
-
-    fn show(&self, plan: &Plan, record: &Record) -> anyhow::Result<ShownGame> {
-        let id = record.fixture.id;
-        let game =
-            Rules::stored(&plan.points[self.schedule.point_of(id)])?.game_for(&record.fixture)?;
-        let names = seat_names(&record.fixture.names(&plan.agents));
-        let mut replay =
-            Retrace::new(&game, &record.fixture, names.iter().map(String::as_str).collect());
-        let frame = |story: String, replay: &Retrace| Frame {
-            story: strip_str(&story).to_string(),
-            board: replay.draw().map(|board| strip_str(&board).to_string()),
-        };
-        let mut frames = vec![frame("The game begins.".into(), &replay)];
-        for text in record.moves.iter() {
-            let story = replay.tell(replay.read(text)?);
-            frames.push(frame(story, &replay));
-        }
-        frames.push(Frame { story: record.verdict(&replay.names), board: None });
-        Ok(ShownGame { title: format!("Game {}: {}", id.number, names.join(" v ")), frames })
+        Sample::of(&self.sample, plan, self.schedule)
     }
 }

@@ -1,0 +1,171 @@
+//! Gathers one agent's results from a run's games.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::GameResult;
+use crate::play::record::Record;
+use crate::report::html::Sample;
+use crate::report::review::{Balance, ForfeitGroup};
+use crate::runs::Incident;
+use crate::util::text::without_quotes;
+
+const MAX_LOSSES: usize = 12;
+const MAX_CAUSES: usize = 50;
+const GAMES_PER_CAUSE: usize = 10;
+const EXAMPLES_PER_CAUSE: usize = 3;
+/// More than the journal has room for.
+const MAX_FORFEITS_MATCHED: usize = 50_000;
+
+pub struct Dossier {
+    agent: usize,
+    /// Until the end, each `score` is a sum.
+    opponents: BTreeMap<usize, Balance>,
+    seats: BTreeMap<usize, Balance>,
+    groups: BTreeMap<String, ForfeitGroup>,
+    /// The first forfeits by game, each with what the journal has of it.
+    incidents: BTreeMap<u64, Incident>,
+    /// Each with the number of losses that came before it at its table.
+    losses: Vec<(u64, Record)>,
+    losses_by_table: BTreeMap<usize, u64>,
+}
+
+impl Dossier {
+    pub fn new(agent: usize) -> Self {
+        Self {
+            agent,
+            opponents: BTreeMap::new(),
+            seats: BTreeMap::new(),
+            groups: BTreeMap::new(),
+            incidents: BTreeMap::new(),
+            losses: Vec::new(),
+            losses_by_table: BTreeMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, record: &Record, names: &[String]) {
+        let seats = &record.fixture.seats;
+        for seat in seats.iter().positions(|&agent| agent == self.agent) {
+            count(self.seats.entry(seat).or_default(), record, seat);
+            for &rival in seats.iter().unique().filter(|&&agent| agent != self.agent) {
+                count(self.opponents.entry(rival).or_default(), record, seat);
+            }
+        }
+        let result = GameResult::of(record, self.agent);
+        if result == Some(GameResult::Forfeit) {
+            Incident::of(record, names).into_iter().for_each(|incident| self.add_forfeit(incident));
+        }
+        // Another agent's forfeit is told in that agent's own words.
+        let may_be_shown = result == Some(GameResult::Forfeit) || record.forfeit.is_none();
+        if may_be_shown && result.is_some_and(|result| result.counts_as(GameResult::Loss)) {
+            self.add_loss(record);
+        }
+    }
+
+    fn add_forfeit(&mut self, incident: Incident) {
+        let cause = self.group_of(&incident);
+        let new = || ForfeitGroup {
+            cause: cause.clone(),
+            count: 0,
+            games: Vec::new(),
+            examples: Vec::new(),
+        };
+        let group = self.groups.entry(cause.clone()).or_insert_with(new);
+        group.count += 1;
+        let is_among_first = group.games.len() < GAMES_PER_CAUSE;
+        if is_among_first {
+            group.games.push(incident.game);
+        }
+        if is_among_first || self.incidents.len() < MAX_FORFEITS_MATCHED {
+            self.incidents.insert(incident.game, incident);
+        }
+    }
+
+    fn group_of(&self, incident: &Incident) -> String {
+        let cause = without_quotes(&incident.cause);
+        let has_room = self.groups.len() < MAX_CAUSES || self.groups.contains_key(&cause);
+        if has_room { cause } else { "other causes".into() }
+    }
+
+    /// Games that were played out teach more than forfeits, and a new table more than the same one.
+    fn add_loss(&mut self, record: &Record) {
+        if !(1..=Sample::MAX_MOVES).contains(&record.moves.len()) {
+            return;
+        }
+        let earlier = self.losses_by_table.entry(record.fixture.id.table).or_default();
+        let key = |(earlier, record): &(u64, Record)| (record.forfeit.is_some(), *earlier);
+        let loss = (*earlier, record.clone());
+        *earlier += 1;
+        let place = self.losses.partition_point(|other| key(other) <= key(&loss));
+        self.losses.insert(place, loss);
+        self.losses.truncate(MAX_LOSSES);
+    }
+
+    /// Takes a line of the journal, if it is about one of this agent's stored forfeits.
+    pub fn add_incident(&mut self, incident: &Incident) {
+        let stored = self.incidents.get_mut(&incident.game);
+        if let Some(stored) = stored
+            .filter(|stored| (&stored.agent, &stored.cause) == (&incident.agent, &incident.cause))
+        {
+            *stored = incident.clone();
+        }
+    }
+
+    pub fn opponents(&self, names: &[String]) -> Vec<Balance> {
+        let balances =
+            self.opponents.iter().map(|(&rival, sums)| finished(sums, names[rival].clone()));
+        balances.sorted_by(|a, b| a.score.total_cmp(&b.score)).collect()
+    }
+
+    pub fn seats(&self) -> Vec<Balance> {
+        self.seats.iter().map(|(seat, sums)| finished(sums, (seat + 1).to_string())).collect()
+    }
+
+    pub fn forfeits(&self) -> Vec<ForfeitGroup> {
+        let by_cause =
+            self.incidents.values().into_group_map_by(|incident| self.group_of(incident));
+        let with_examples = |group: &ForfeitGroup| {
+            let incidents = by_cause.get(&group.cause).into_iter().flatten();
+            // Those that the journal had no room for come last.
+            let incidents = incidents.sorted_by_key(|incident| incident.view.is_none());
+            let telling = incidents
+                .enumerate()
+                .filter(|(place, incident)| *place == 0 || !incident.stderr.is_empty());
+            let different = telling
+                .map(|(_, &incident)| incident)
+                .unique_by(|incident| incident.stderr.lines().last());
+            ForfeitGroup {
+                examples: different.take(EXAMPLES_PER_CAUSE).cloned().collect(),
+                ..group.clone()
+            }
+        };
+        self.groups
+            .values()
+            .map(with_examples)
+            .sorted_by_key(|group| std::cmp::Reverse(group.count))
+            .collect()
+    }
+
+    pub fn losses(&self) -> Vec<Record> {
+        self.losses
+            .iter()
+            .map(|(_, record)| record.clone())
+            .sorted_by_key(|record| record.fixture.id.number)
+            .collect()
+    }
+}
+
+fn count(balance: &mut Balance, record: &Record, seat: usize) {
+    let paid = record.outcome.payoffs[seat];
+    balance.score += paid;
+    match record.outcome.winner {
+        Some(winner) if winner == seat => balance.wins += 1,
+        None if paid > 0.0 => balance.draws += 1,
+        _ => balance.losses += 1,
+    }
+}
+
+fn finished(sums: &Balance, name: String) -> Balance {
+    Balance { name, score: sums.score / sums.games() as f64, ..*sums }
+}

@@ -1,0 +1,175 @@
+//! Tells each author how their agent did.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::dossier::Dossier;
+use super::games::find_agent;
+use crate::report::html::{self, Sample};
+use crate::report::remarks;
+use crate::report::review::{Placing, Review};
+use crate::runs::{Incident, StoredRun, Times};
+use crate::stats::{PointSummary, Results, Summary};
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::files;
+use crate::util::guard::Content;
+use crate::util::observer::Observer;
+
+/// `tournoi report --agent`: an agent's rank, its results by opponent and seat, its forfeits and
+/// its slowest moves.
+///
+/// ```
+/// use tournoi::ops::{Feedback, Run};
+/// use tournoi::{Quiet, StoredRun, Tournament};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tournament = Tournament::builder().game("bobail").agent("a", "tree").agent("b", "random");
+/// Run::new(&tournament.build()?).folder(folder.path()).execute(&Quiet)?;
+///
+/// let stored = StoredRun::open(folder.path())?;
+/// let reviews = Feedback::new(&stored).agent("b").execute(&Quiet)?;
+/// assert_eq!(reviews[0].placings[0].rank, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Feedback<'a> {
+    run: &'a StoredRun,
+    agents: Vec<String>,
+    folder: Option<PathBuf>,
+}
+
+impl<'a> Feedback<'a> {
+    /// Feedback for every agent, unless some are named.
+    pub fn new(run: &'a StoredRun) -> Self {
+        Self { run, agents: Vec::new(), folder: None }
+    }
+
+    /// Adds an agent to give feedback on.
+    pub fn agent(mut self, name: &str) -> Self {
+        self.agents.push(name.into());
+        self
+    }
+
+    /// Also writes a [page](Review::page) for each agent into this folder.
+    pub fn folder(self, folder: impl AsRef<Path>) -> Self {
+        Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Reads the games once, and returns the reviews in the config's order.
+    ///
+    /// # Errors
+    /// When there is no such agent, a game is damaged, or a page cannot be written.
+    pub fn execute(self, observer: &dyn Observer) -> Result<Vec<Review>, Error> {
+        let run = self.run;
+        let names = if self.agents.is_empty() { run.agents() } else { &self.agents };
+        let mut dossiers = BTreeMap::new();
+        for name in names {
+            let agent = find_agent(run.agents(), name)?;
+            dossiers.insert(agent, Dossier::new(agent));
+        }
+        let summary = self.read_games(&mut dossiers, observer)?;
+        let mut times = Times::default();
+        for folder in &run.folders {
+            for incident in Incident::read_all(folder) {
+                dossiers.values_mut().for_each(|dossier| dossier.add_incident(&incident));
+            }
+            times.merge(Times::read(folder).or_kind(ErrorKind::Data)?, Some, |_| true);
+        }
+        let review = |(&agent, dossier): (&usize, _)| {
+            self.review(run.agents()[agent].as_str(), dossier, &summary, &times)
+        };
+        dossiers.iter().map(review).collect()
+    }
+
+    fn read_games(
+        &self,
+        dossiers: &mut BTreeMap<usize, Dossier>,
+        observer: &dyn Observer,
+    ) -> Result<Summary, Error> {
+        let run = self.run;
+        let mut results = Results::new(run.plan(), &run.schedule);
+        run.for_each(observer, |id, reader| {
+            let seated = &run.schedule.tables[id.table].agents;
+            let is_reviewed = seated.iter().any(|agent| dossiers.contains_key(agent));
+            let record = reader.record(
+                id,
+                run.plan(),
+                &run.schedule,
+                is_reviewed || Results::moves_wanted(id) > 0,
+            )?;
+            let _ = results.add(&record);
+            for agent in seated {
+                dossiers.entry(*agent).and_modify(|dossier| dossier.add(&record, run.agents()));
+            }
+            Ok(())
+        })?;
+        Ok(results.summary())
+    }
+
+    fn review(
+        &self,
+        name: &str,
+        dossier: &Dossier,
+        summary: &Summary,
+        times: &Times,
+    ) -> Result<Review, Error> {
+        let losses = dossier.losses();
+        let unplayed = summary
+            .unplayed
+            .map(|games| format!("the run is unfinished, and lacks {games} of its games"));
+        let review = Review {
+            agent: name.into(),
+            headline: remarks::headline(summary),
+            placings: summary.points.iter().filter_map(|point| placing(point, name)).collect(),
+            opponents: dossier.opponents(self.run.agents()),
+            seats: dossier.seats(),
+            forfeits: dossier.forfeits(),
+            times: times.agents.get(name).cloned(),
+            losses: losses.iter().map(|record| record.fixture.id.number).collect(),
+            warnings: unplayed.into_iter().collect(),
+            page: self
+                .folder
+                .as_ref()
+                .map(|folder| folder.join(file_name(name, self.run.agents()))),
+        };
+        if let Some(path) = &review.page {
+            let losses = Sample::of(&losses, self.run.plan(), &self.run.schedule);
+            let page = html::review_page(&review, &losses);
+            page.and_then(|page| files::write(path, Content::Run, page)).or_kind(ErrorKind::Io)?;
+        }
+        Ok(review)
+    }
+}
+
+fn placing(point: &PointSummary, name: &str) -> Option<Placing> {
+    let ranked = point.standings.iter().filter(|standing| standing.games > 0).collect_vec();
+    let (place, &standing) = ranked.iter().find_position(|standing| standing.name == name)?;
+    Some(Placing {
+        params: point.params.clone(),
+        rank: place + 1,
+        out_of: ranked.len(),
+        standing: standing.clone(),
+    })
+}
+
+/// No two agents share one, even where letter case does not count.
+fn file_name(name: &str, agents: &[String]) -> String {
+    let tame = |name: &str| -> String {
+        let is_safe = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        name.trim_start_matches('.')
+            .chars()
+            .take(50)
+            .map(|c| if is_safe(c) { c } else { '_' })
+            .collect()
+    };
+    let own = tame(name);
+    if !own.is_empty()
+        && agents.iter().filter(|other| tame(other).to_lowercase() == own.to_lowercase()).count()
+            == 1
+    {
+        return format!("{own}.html");
+    }
+    format!("{own}-{}.html", &files::checksum(name.as_bytes())[..8])
+}

@@ -1,0 +1,186 @@
+//! Finds games in a stored run.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::play::game_record::GameRecord;
+use crate::play::record::Record;
+use crate::runs::StoredRun;
+use crate::setup::config::no_such_agent;
+use crate::util::error::{Error, ErrorKind, OrKind};
+
+/// How a game ended for one agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum GameResult {
+    /// One of its seats won.
+    Win,
+    /// Nobody won, and it was paid a share.
+    Draw,
+    /// Anything else. As a filter, this includes forfeits.
+    Loss,
+    /// It failed to move.
+    Forfeit,
+}
+
+impl GameResult {
+    /// `None` if the agent did not take part.
+    pub(super) fn of(record: &Record, agent: usize) -> Option<Self> {
+        let Record { fixture, outcome, forfeit, .. } = record;
+        let is_own = |seat: usize| fixture.seats[seat] == agent;
+        let is_paid =
+            (0..fixture.seats.len()).any(|seat| is_own(seat) && outcome.payoffs[seat] > 0.0);
+        fixture.seats.contains(&agent).then(|| match (forfeit, outcome.winner) {
+            (Some(forfeit), _) if is_own(forfeit.seat) => Self::Forfeit,
+            (_, Some(winner)) if is_own(winner) => Self::Win,
+            (_, None) if is_paid => Self::Draw,
+            _ => Self::Loss,
+        })
+    }
+
+    pub(super) fn counts_as(self, wanted: Self) -> bool {
+        self == wanted || (self, wanted) == (Self::Forfeit, Self::Loss)
+    }
+}
+
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Win => "win",
+            Self::Draw => "draw",
+            Self::Loss => "loss",
+            Self::Forfeit => "forfeit",
+        })
+    }
+}
+
+/// A game that was found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FoundGame {
+    /// The game.
+    #[serde(flatten)]
+    pub record: GameRecord,
+    /// For the agent that was asked about, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<GameResult>,
+    /// The result, in a sentence.
+    #[serde(skip)]
+    pub verdict: String,
+}
+
+/// `tournoi games`: the stored games that pass some filters.
+///
+/// ```
+/// use tournoi::ops::{GameResult, Games, Run};
+/// use tournoi::{Quiet, StoredRun, Tournament};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tournament = Tournament::builder().game("bobail").agent("a", "tree").agent("b", "random");
+/// let summary = Run::new(&tournament.build()?).folder(folder.path()).execute(&Quiet)?;
+///
+/// let stored = StoredRun::open(folder.path())?;
+/// let losses = Games::new(&stored).agent("b").result(GameResult::Loss).find()?;
+/// assert_eq!(losses.count() as u64, summary.points[0].standing("b").unwrap().losses);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Games<'a> {
+    run: &'a StoredRun,
+    agent: Option<String>,
+    opponent: Option<String>,
+    result: Option<GameResult>,
+    point: Option<usize>,
+}
+
+impl<'a> Games<'a> {
+    /// All of a run's games.
+    pub fn new(run: &'a StoredRun) -> Self {
+        Self { run, agent: None, opponent: None, result: None, point: None }
+    }
+
+    /// Only those of this agent.
+    pub fn agent(self, name: &str) -> Self {
+        Self { agent: Some(name.into()), ..self }
+    }
+
+    /// Only those that this agent is in too.
+    pub fn opponent(self, name: &str) -> Self {
+        Self { opponent: Some(name.into()), ..self }
+    }
+
+    /// Only those with this result for the agent. Draws and forfeits may also be anybody's.
+    pub fn result(self, result: GameResult) -> Self {
+        Self { result: Some(result), ..self }
+    }
+
+    /// Only those at this point of the sweep, from 0.
+    pub fn point(self, point: usize) -> Self {
+        Self { point: Some(point), ..self }
+    }
+
+    /// The games in order, read one at a time. An error is the last item.
+    ///
+    /// # Errors
+    /// When a filter makes no sense for this run, or the games cannot be opened.
+    pub fn find(self) -> Result<impl Iterator<Item = Result<FoundGame, Error>> + 'a, Error> {
+        let run = self.run;
+        let agent = self.place_of(self.agent.as_deref())?;
+        let opponent = self.place_of(self.opponent.as_deref())?;
+        self.check()?;
+        let Self { result, point, .. } = self;
+        let is_wanted = move |table: usize| {
+            let table = &run.schedule.tables[table];
+            point.is_none_or(|point| point == table.point)
+                && agent.iter().chain(&opponent).all(|agent| table.agents.contains(agent))
+        };
+        let passes = move |record: &Record| {
+            let mut asked = record
+                .fixture
+                .seats
+                .iter()
+                .filter(|&&seated| agent.is_none_or(|agent| agent == seated));
+            let has = |wanted| {
+                asked.any(|&agent| {
+                    GameResult::of(record, agent).is_some_and(|own| own.counts_as(wanted))
+                })
+            };
+            result.is_none_or(has)
+        };
+        let found = move |record: Record| FoundGame {
+            result: agent.and_then(|agent| GameResult::of(&record, agent)),
+            verdict: record.verdict(&record.fixture.names(run.agents())),
+            record: GameRecord::new(record, run.plan(), &run.schedule),
+        };
+        let records = run.records(move |id| is_wanted(id.table)).or_kind(ErrorKind::Data)?;
+        Ok(records
+            .filter(move |record| record.as_ref().map_or(true, passes))
+            .map(move |record| record.map(found)))
+    }
+
+    fn place_of(&self, name: Option<&str>) -> Result<Option<usize>, Error> {
+        name.map(|name| find_agent(self.run.agents(), name)).transpose()
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let points = self.run.plan().points.len();
+        if self.point.is_some_and(|point| point >= points) {
+            return Err(Error::input(format!(
+                "there is no such point: the run has points 1 to {points}"
+            )));
+        }
+        match self.result {
+            Some(result @ (GameResult::Win | GameResult::Loss)) if self.agent.is_none() => {
+                Err(Error::input(format!("a {result} is some agent's; name it with `--agent`")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn find_agent(agents: &[String], name: &str) -> Result<usize, Error> {
+    let place = agents.iter().position(|agent| agent == name);
+    place.ok_or_else(|| Error::input(no_such_agent(name, agents)))
+}

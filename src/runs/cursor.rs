@@ -1,0 +1,60 @@
+//! Reads a run's lines in order, from one folder or from those of all its shards.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Reader, StoredRun};
+use crate::play::record::{GameId, Record};
+use crate::play::schedule::Shard;
+
+/// Takes turns among the folders' readers.
+pub struct Cursor<'a, Ids> {
+    pub run: &'a StoredRun,
+    pub ids: Ids,
+    pub readers: Vec<Reader>,
+}
+
+impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
+    /// The next game, and the reader that is on its line. A lone folder may be unfinished, but
+    /// joined shards may not.
+    pub fn advance(&mut self) -> Result<Option<(GameId, &Reader)>> {
+        if self.run.manifest.is_set_aside {
+            return self.skip_to_next_line();
+        }
+        let Some(id) = self.ids.next() else {
+            self.readers.iter_mut().try_for_each(Reader::expect_end)?;
+            return Ok(None);
+        };
+        let shard = Shard::of(id, self.readers.len());
+        let reader = &mut self.readers[shard.index - 1];
+        if reader.advance()? {
+            return Ok(Some((id, reader)));
+        }
+        let folder = self.run.folders[shard.index - 1].display();
+        ensure!(
+            !self.run.is_joined(),
+            "shard {shard} in {folder} is unfinished; run it again to resume it"
+        );
+        Ok(None)
+    }
+
+    /// Games that were set aside are only some of their run's.
+    fn skip_to_next_line(&mut self) -> Result<Option<(GameId, &Reader)>> {
+        let reader = &mut self.readers[0];
+        if !reader.advance()? {
+            return Ok(None);
+        }
+        let number = reader.number()?;
+        let id = self.ids.find(|id| id.number == number);
+        Ok(Some((id.with_context(|| format!("game {number} is out of order"))?, reader)))
+    }
+
+    pub fn next_record(&mut self, is_wanted: impl Fn(GameId) -> bool) -> Result<Option<Record>> {
+        let run = self.run;
+        while let Some((id, reader)) = self.advance()? {
+            if is_wanted(id) {
+                return reader.record(id, run.plan(), &run.schedule, true).map(Some);
+            }
+        }
+        Ok(None)
+    }
+}
