@@ -1,7 +1,10 @@
 //! `sloppy`: wraps any other agent, and now and then moves at random instead.
 
 use serde::{Deserialize, Serialize};
-use tournoi::{Agent, AgentSpec, AnyGame, AnyMove, Fault, Slot, SpecError, Turn};
+use tournoi::{
+    Agent, AgentSpec, AnyGame, AnyMove, AnyView, Briefing, Fault, SeriesLabel, Slot, SpecError,
+    Turn,
+};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +43,18 @@ impl Agent<AnyGame> for SloppyPlayer {
             return Ok(turn.rng.pick(turn.legal));
         }
         self.careful.choose(turn)
+    }
+
+    fn begin(&mut self, briefing: Briefing) {
+        self.careful.begin(briefing);
+    }
+
+    fn see_end(&mut self, view: &AnyView) {
+        self.careful.see_end(view);
+    }
+
+    fn end_series(&mut self, label: SeriesLabel) -> Result<(), Fault> {
+        self.careful.end_series(label)
     }
 
     fn finish(&mut self, payoffs: &[f64]) {

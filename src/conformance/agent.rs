@@ -2,14 +2,16 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::core::agent::{Factory, Turn};
+use crate::core::agent::{Agent, Factory, Turn};
 use crate::core::game::Game;
-use crate::core::referee::{ask, checked_moves};
+use crate::core::referee::{ask, brief, checked_moves};
 use crate::core::rng::Rng;
+use crate::core::series::Briefing;
 use crate::setup::rules::agents_for;
 use crate::util::error::{Error, ErrorKind};
 
-const GAMES_PER_SEAT: u64 = 4;
+const SEEDS: u64 = 4;
+const SERIES: u64 = 6;
 
 /// Checks a registered agent, written as on the command line (`mcts:playouts=20`). From every
 /// seat it must move legally, never panic or forfeit, and repeat its play when given the same seed.
@@ -17,16 +19,28 @@ const GAMES_PER_SEAT: u64 = 4;
 /// # Errors
 /// The first breach found.
 pub fn check_agent<G: Game>(game: &G, agent: &str) -> Result<(), Error> {
+    check(game, agent, 1)
+}
+
+/// The same for an agent that stays through a series, and changes its seat with every game.
+///
+/// # Errors
+/// The first breach found.
+pub fn check_series<G: Game>(game: &G, agent: &str) -> Result<(), Error> {
+    check(game, agent, SERIES)
+}
+
+fn check<G: Game>(game: &G, agent: &str, games: u64) -> Result<(), Error> {
     let agents = agents_for(game, agent)?;
     for seat in 0..game.players() {
-        for seed in 0..GAMES_PER_SEAT {
+        for seed in 0..SEEDS.div_ceil(games) {
             let blame = |why| {
                 Error::new(
                     ErrorKind::Agent,
                     format!("`{agent}` at seat {} (seed {seed}): {why}", seat + 1),
                 )
             };
-            let play = || play_against_random(game, &agents, seat, seed).map_err(blame);
+            let play = || play_series(game, &agents, seat, games, seed).map_err(blame);
             if play()? != play()? {
                 return Err(blame(
                     "one seed gave two games; take all randomness from `turn.rng`".into(),
@@ -37,16 +51,36 @@ pub fn check_agent<G: Game>(game: &G, agent: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn play_against_random<G: Game>(
+/// All moves of all games.
+fn play_series<G: Game>(
     game: &G,
     agents: &Factory<G>,
-    seat: usize,
+    first_seat: usize,
+    games: u64,
     seed: u64,
 ) -> Result<Vec<G::Move>, String> {
     let mut agent = agents.make();
     if catch_unwind(AssertUnwindSafe(|| agent.explain())).is_err() {
         return Err("`explain` panics before the first move; it should return `None`".into());
     }
+    let mut ids: Vec<_> = (1..=game.players()).collect();
+    let mut moves = Vec::new();
+    for place in 0..games {
+        let seat = (first_seat + place as usize) % game.players();
+        brief(&mut *agent, Briefing::new(seat, place + 1, games, &ids))
+            .map_err(|fault| fault.to_string())?;
+        moves.extend(play_against_random(game, &mut *agent, seat, seed * games + place)?);
+        ids.rotate_right(1);
+    }
+    Ok(moves)
+}
+
+fn play_against_random<G: Game>(
+    game: &G,
+    agent: &mut dyn Agent<G>,
+    seat: usize,
+    seed: u64,
+) -> Result<Vec<G::Move>, String> {
     let mut own = Rng::new(seed);
     let mut others = Rng::new(!seed);
     let mut state = game.start(&mut others);
@@ -57,7 +91,7 @@ fn play_against_random<G: Game>(
             checked_moves(game, &state, mover, &mut buffer).map_err(|fault| fault.to_string())?;
         let view = game.view(&state, mover);
         let mv = if mover == seat {
-            ask(&mut *agent, Turn::new(game, seat, &view, legal, &mut own))
+            ask(agent, Turn::new(game, seat, &view, legal, &mut own))
                 .map_err(|fault| format!("{fault}, in {view:?}"))?
         } else {
             others.pick(legal)
@@ -65,6 +99,7 @@ fn play_against_random<G: Game>(
         game.play(&mut state, mv, &mut others);
         moves.push(mv);
     }
+    agent.see_end(&game.view(&state, seat));
     agent.finish(&(0..game.players()).map(|seat| game.payoff(&state, seat)).collect::<Vec<_>>());
     Ok(moves)
 }

@@ -14,5 +14,5 @@
 mod agent;
 mod game;
 
-pub use agent::check_agent;
+pub use agent::{check_agent, check_series};
 pub use game::{check_game, check_secrets};

@@ -1,5 +1,5 @@
-use tournoi::conformance::check_agent;
 use tournoi::games::{Bobail, ThreePebbles};
+use tournoi::{Error, Game, conformance};
 
 use crate::{BOBAIL, PEBBLES, run, score_against_random, standing};
 
@@ -19,6 +19,11 @@ pub const GENERIC: &[&str] = &[
     "svm",
 ];
 
+fn check_agent<G: Game>(game: &G, agent: &str) -> Result<(), Error> {
+    conformance::check_agent(game, agent)?;
+    conformance::check_series(game, agent)
+}
+
 #[test]
 fn every_agent_conforms() {
     for agent in GENERIC {
@@ -32,6 +37,9 @@ fn every_agent_conforms() {
         for pebbles in [&[3, 3][..], &[2, 1, 2], &[2; 8]] {
             check_agent(&ThreePebbles::new(pebbles).unwrap(), agent).unwrap();
         }
+    }
+    for pebbles in [&[3, 3][..], &[1, 1, 1]] {
+        check_agent(&ThreePebbles::new(pebbles).unwrap(), "adaptive").unwrap();
     }
     let starter = r#"external:command=["python3","configs/bots/starter.py"]"#;
     check_agent(&Bobail::default(), starter).unwrap();
