@@ -18,7 +18,7 @@ use crate::setup::registry::bundled_name;
 use crate::setup::tournament::Venue;
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task};
-use crate::util::text::{milliseconds, printable};
+use crate::util::text::{count, milliseconds, printable};
 
 /// How a bot did against random play.
 #[derive(Clone, Debug, Serialize)]
@@ -105,9 +105,9 @@ impl fmt::Display for Trial {
             return f.write_str(&printable(&describe(&self.agent, forfeit)));
         }
         let MoveTime { thinking, startup, move_limit, game_limit } = self.slowest;
-        write!(f, "{} finished a trial game", printable(&self.agent))?;
-        write!(f, ", {} in all. ", self.games)?;
-        write!(f, "Slowest move {}", against(thinking, move_limit))?;
+        write!(f, "{} finished a trial game. ", printable(&self.agent))?;
+        let games = count(self.games.into(), "game");
+        write!(f, "In {games}: slowest move {}", against(thinking, move_limit))?;
         if game_limit.is_some() {
             write!(f, ", slowest game {}", against(self.slowest_game, game_limit))?;
         }

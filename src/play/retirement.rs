@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::moves::Moves;
 use super::record::{Fixture, Forfeit, Record};
+use crate::util::text::count;
 
 /// The `ending` of a game that a retired agent loses unplayed.
 const WALKOVER: &str = "walkover";
@@ -67,7 +68,8 @@ impl Streaks {
         let retired =
             |(seat, agent)| Some((seat, self.0.get(agent).filter(|streak| streak.is_retired())?));
         let (seat, streak) = fixture.seats.iter().enumerate().find_map(retired)?;
-        let reason = format!("was retired by `retire_after = {}`", streak.limit);
+        let reason =
+            format!("was retired after {} in a row", count(streak.limit.into(), "forfeit"));
         Some(Record {
             fixture: fixture.clone(),
             moves: Moves::default(),

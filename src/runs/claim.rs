@@ -103,6 +103,9 @@ impl Claim {
         let mut changes =
             changed_agents(&stored.plan, &wanted.plan).map_err(|why| refusal.because(why))?;
         changes.retain(|name, _| !redo.contains(name));
+        if let Some(change) = changes.values().next().filter(|_| wanted.plan.is_open_ended) {
+            return Err(refusal.because(change).into());
+        }
         if !changes.is_empty() {
             return Err(refusal.of_agents(&changes).into());
         }

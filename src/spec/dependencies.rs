@@ -22,16 +22,23 @@ impl Slot<'_> {
     /// folders that it matches. A run is not resumed after any of them has changed.
     ///
     /// # Errors
-    /// When nothing matches, unless the pattern is about this agent's own [entry](Self::entry), or
+    /// When nothing matches, which for an [entry](Self::entry) is only a warning, or
     /// when a file cannot be read. The error is blamed on `key`.
     pub fn depend_on_files(&mut self, key: &str, pattern: &str) -> Result<(), SpecError> {
         // To `glob`, a closing `**` is only the folders further down.
         let tidy = pattern.strip_suffix("/**").unwrap_or(pattern);
         let found = wildcards::find(&self.context.folder, tidy).or_kind(ErrorKind::Input);
         let paths = found.map_err(|why| SpecError::caused_by(key, why))?;
-        let own_name = self.entry().and_then(Path::file_stem).and_then(|stem| stem.to_str());
-        if paths.is_empty() && !own_name.is_some_and(|name| pattern.contains(name)) {
-            return Err(SpecError::new(key, format!("nothing matches `{}`", excerpt(pattern))));
+        if paths.is_empty() {
+            let message = format!("nothing matches `{}`", excerpt(pattern));
+            if self.entry.is_none() {
+                return Err(SpecError::new(key, message));
+            }
+            // Not every student hands in every file.
+            self.shared(&message, || {
+                self.observer().warn(&format!("{key}: {message}"));
+                Ok::<_, SpecError>(())
+            })?;
         }
         self.depend_on_paths(key, pattern, &paths)
     }

@@ -26,7 +26,7 @@ pub(crate) fn models() -> impl Iterator<Item = (&'static str, &'static str)> {
     files(&MODELS, "json")
 }
 
-/// The bundled file of this name, followed by the bots that it names.
+/// The bundled file of this name, followed by the bots that it names or has in a folder of its name.
 pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
     let Some(main) =
         CONFIGS.files().find(|file| file.path().file_stem().is_some_and(|stem| stem == name))
@@ -34,9 +34,9 @@ pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
         return Vec::new();
     };
     let is_named = |file: &&File| {
-        main.contents_utf8()
-            .zip(file.path().to_str())
-            .is_some_and(|(text, path)| text.contains(path))
+        let text = main.contents_utf8().unwrap_or_default();
+        file.path().starts_with(name)
+            || file.path().to_str().is_some_and(|path| text.contains(path))
     };
     std::iter::once(main).chain(CONFIGS.dirs().flat_map(Dir::files).filter(is_named)).collect()
 }

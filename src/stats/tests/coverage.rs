@@ -175,3 +175,26 @@ fn they_do_so_where_openings_suit_some_agents() {
     ];
     assert_sound(iproduct!(sizes, [1.0, 150.0, 2000.0]).map(world), 1.8);
 }
+
+#[test]
+fn intervals_hold_the_truth_where_a_whole_series_goes_one_way() {
+    for (agents, series, count, swing) in
+        iproduct!([2, 4], [5, 20], [1, 3, 10, 30], [0.0, 0.25, 0.5])
+    {
+        let mut rng = Rng::new(1);
+        let mut misses = 0;
+        for seed in 0..400 {
+            let settings = Match { series: series as u64, ..games(series * count) };
+            let mut chance = 0.5;
+            let summary = summarize(&Plan { seed, ..plan(agents, 2, settings) }, |fixture| {
+                if fixture.id.place == 0 {
+                    chance = 0.5 + rng.pick(&[-swing, swing]);
+                }
+                super::duel(fixture, f64::from(rng.fraction() < chance))
+            });
+            let found = standing(&summary.points[0], 0);
+            misses += u32::from(!(found.score_low..=found.score_high).contains(&0.5));
+        }
+        assert!(misses <= 32, "{agents} agents, {count} series of {series}, {swing}: {misses}");
+    }
+}
