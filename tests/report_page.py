@@ -15,6 +15,9 @@ game.type = "bobail"
 match.games = 20
 agents = [{{ type = "mcts" }}, {{ type = "random", name = "{HOSTILE}" }}]
 """
+BOT = f"""}}, {{ type = "external", name = "bot", command = [
+    "sh", "-c", "echo '{HOSTILE}' >&2; exit 1"
+] }}]"""
 SWEEPS = {
     "": ".matrix .heat",
     "sweep.agents.mcts.playouts = [1, 10, 100]": "#sweep svg polyline",
@@ -47,6 +50,24 @@ def check(browser, report, width, chart):
     assert not trouble, trouble
 
 
+def check_feedback(browser, path, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    trouble = []
+    for event in ("pageerror", "dialog"):
+        page.on(event, lambda what: trouble.append(what))
+    page.goto(path.as_uri())
+
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert "Rank 3 of 3" in page.inner_text("#rank")
+    assert HOSTILE in page.inner_text("#forfeits")
+    assert '"phase"' in page.inner_text("#forfeits")
+    assert HOSTILE in page.locator("#opponents td.name").all_inner_texts()
+    assert page.locator(".curves svg polyline").count() > 0
+    page.press("#step", "End")
+    assert "wins" in page.inner_text("#story li:last-child")
+    assert not trouble, trouble
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -57,7 +78,14 @@ def main():
             subprocess.run(command, check=True, capture_output=True)
             for width in (1280, 360):
                 check(browser, (out / "report.html").as_uri(), width, chart)
-    print(f"{2 * len(SWEEPS)} passed, 0 failed")
+
+        config.write_text(CONFIG.replace("}]", BOT) + "match.series = 5")
+        out = Path(folder, "class")
+        for words in (["run", config, "--out", out], ["report", out, "--agent", "bot"]):
+            subprocess.run([sys.argv[1], *words], check=True, capture_output=True)
+        for width in (1280, 360):
+            check_feedback(browser, out / "feedback" / "bot.html", width)
+    print(f"{2 * len(SWEEPS) + 2} passed, 0 failed")
 
 
 if __name__ == "__main__":

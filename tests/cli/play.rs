@@ -79,3 +79,41 @@ fn wrong_arguments_are_named() {
     assert_has(&Desk::new().fails("play bobial"), &["did you mean `bobail`?"]);
     assert_has(&Desk::new().fails("play bobail random random random"), &["2 seats"]);
 }
+
+#[test]
+fn undo_goes_back_to_the_last_move_of_a_person_and_only_the_final_game_is_kept() {
+    let desk = Desk::new();
+    let typed = "undo\na2 d2\nundo\na1 d1\nb2\ne5b5\nundo\ne5b5\nb2-a1\n";
+    let shown = text(&desk.typed("play bobail human human --out kept", typed).stdout);
+    assert_has(&shown, &["no move to take back", "Took back 1 move.", "Player 1 wins"]);
+    assert_has(&desk.read("kept/games.jsonl"), &[r#"["A1-D1","C3-B2","E5-B5","B2-A1"]"#]);
+    assert_has(&desk.ok("replay kept 1"), &["Verified"]);
+    assert_eq!(desk.both("report kept").1.matches("warning").count(), 0);
+
+    assert_has(
+        &screen("play bobail human easy --seed 1", "a1 d1\nundo\n"),
+        &["easy slides", "Took back 3 moves."],
+    );
+    assert_has(&text(&desk.typed("run human", "undo\n").stdout), &["No move can be taken back"]);
+}
+
+#[test]
+fn a_folder_takes_further_games_of_the_same_players() {
+    let desk = Desk::new();
+    for _ in 0..2 {
+        desk.ok("play three-pebbles easy hard --out kept");
+    }
+    assert_eq!(desk.ok("games kept").lines().count(), 2);
+    assert_has(&desk.fails("play three-pebbles easy medium --out kept"), &["--out kept-2"]);
+}
+
+#[test]
+fn each_level_beats_the_one_below() {
+    for (weaker, stronger) in [("easy", "medium"), ("medium", "hard")] {
+        let won = |seed: &u32| {
+            screen(&format!("play bobail {weaker} {stronger} --seed {seed}"), "")
+                .contains(&format!("{stronger} wins"))
+        };
+        assert!((0..4).filter(won).count() >= 3, "{stronger}");
+    }
+}

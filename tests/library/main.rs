@@ -9,6 +9,7 @@ mod operations;
 mod parsers;
 mod proofs;
 mod search;
+mod series;
 mod sessions;
 mod solving;
 mod specs;

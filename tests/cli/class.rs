@@ -1,0 +1,131 @@
+//! A folder of bots.
+
+use serde_json::Value;
+
+use crate::{Desk, assert_has, text};
+
+pub const STARTER: &str = include_str!("../../configs/bots/starter.py");
+
+/// A desk whose `class` folder has these bots, entered by `keys`.
+pub fn class(keys: &str, bots: &[(&str, &str)]) -> Desk {
+    let desk = Desk::with_config(&format!(
+        "seed = 1\ngame.type = 'three-pebbles'\nmatch.games = 4\n[[agents]]\ntype = 'external'\n{keys}\n"
+    ));
+    for (name, code) in bots {
+        let path = desk.path(&format!("class/{name}"));
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, code).unwrap();
+    }
+    desk
+}
+
+pub const EACH_FILE: &str = "each = 'class/*.py'\ncommand = ['python3', '{file}']";
+
+/// Each agent's name with its forfeits, in the order of the names.
+fn forfeits(summary: &Value) -> Vec<String> {
+    let standings = summary["points"][0]["standings"].as_array().unwrap();
+    let line = |agent: &Value| format!("{} {}", agent["name"].as_str().unwrap(), agent["forfeits"]);
+    let mut lines: Vec<_> = standings.iter().map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn a_students_random_py_breaks_nobody_and_helpers_are_still_found() {
+    let with_helper = format!("from lib import helper\n{STARTER}");
+    let desk = class(
+        &format!("{EACH_FILE}\n[[agents]]\ntype = 'random'"),
+        &[
+            ("random.py", STARTER),
+            ("json.py", STARTER),
+            ("my bot.PY", &with_helper),
+            ("lib/helper.py", ""),
+            ("._json.py", "?"),
+        ],
+    );
+    assert_eq!(
+        forfeits(&desk.json("run config.toml")),
+        ["json 0", "my bot 0", "random 0", "random.py 0"]
+    );
+    assert_has(&desk.both("check config.toml").1, &["is named `random.py`"]);
+}
+
+#[test]
+fn folders_are_entries_and_a_broken_one_does_not_stop_the_class() {
+    let bots = [
+        ("j.one/main.py", STARTER),
+        ("two/main.py", "def ("),
+        ("three/bot.py", STARTER),
+        ("__pycache__/x", ""),
+    ];
+    let desk = class(
+        "each = 'class/*'\ncommand = ['python3', '{file}/main.py']\nretire_after = 100",
+        &bots,
+    );
+    let (summary, notes) = desk.both("run config.toml --json --out run");
+    assert_eq!(forfeits(&serde_json::from_str(&summary).unwrap()), ["j.one 0", "three 5", "two 7"]);
+    assert_has(&notes, &["`three` is broken", "class/three/main.py", "SyntaxError"]);
+    assert_has(&desk.fails("check config.toml"), &["2 bots failed"]);
+
+    desk.write("class/j.one/helper.py", "");
+    assert_has(
+        &desk.fails("run config.toml --out run"),
+        &["class/j.one/helper.py", "--redo j.one"],
+    );
+
+    let desk = class(
+        "each = 'class/*/main.py'\ncommand = ['python3', '{file}']\nname = 'a-{name}'",
+        &bots,
+    );
+    assert_eq!(forfeits(&desk.json("run config.toml")), ["a-j.one 0", "a-two 4"]);
+}
+
+#[test]
+fn a_mistake_in_the_table_itself_is_an_error() {
+    for (keys, why) in [
+        ("each = 'clas/*.py'\ncommand = ['python3', '{file}']", "nothing matches `clas/*.py`"),
+        ("each = 'class/*.py'\ncommand = ['python3']", "no key says `{file}`"),
+        ("each = 'class/[.py'\ncommand = ['{file}']", "is not a pattern"),
+        ("each = 'class/*.py'\ncommand = ['pythn', '{file}']", "cannot start `pythn`"),
+        (&format!("{EACH_FILE}\ntimout_ms = 5"), "did you mean `timeout_ms`?"),
+        (&format!("{EACH_FILE}\nname = 'x'"), "must contain `{name}`"),
+        ("command = ['python3', 'class/b.py']\nfiles = ['lbi/**']", "nothing matches `lbi/**`"),
+    ] {
+        let desk = class(keys, &[("one.py", STARTER), ("b.py", STARTER)]);
+        assert_has(&desk.fails("check config.toml"), &["config.toml:", why]);
+    }
+}
+
+#[test]
+fn files_count_as_part_of_a_bot_but_caches_do_not() {
+    let bots =
+        [("one.py", STARTER), ("two.py", STARTER), ("lib/deep/weights.bin", "1"), ("two.txt", "")];
+    let desk =
+        class(&format!("{EACH_FILE}\nfiles = ['class/lib/**', 'class/{{name}}.txt']"), &bots);
+    desk.ok("run config.toml --out run");
+    desk.shell("mkdir class/lib/__pycache__; touch class/lib/__pycache__/x.pyc");
+    desk.ok("run config.toml --out run");
+    desk.write("class/two.txt", "new");
+    assert_has(
+        &desk.fails("run config.toml --out run"),
+        &["(class/two.txt)", "--out run --redo two\n"],
+    );
+    desk.write("class/lib/deep/weights.bin", "2");
+    assert_has(
+        &desk.fails("run config.toml --out run"),
+        &["class/lib/deep/weights.bin", "--redo one --redo two"],
+    );
+}
+
+#[test]
+fn a_large_class_needs_few_open_files() {
+    let bot = r#"while read -r line; do case $line in *'"legal":['*)
+        move=${line#*'"legal":['}; echo "{\"move\": ${move%%[],]*}}";; esac; done"#;
+    let names: Vec<_> = (0..40).map(|number| format!("{number}.sh")).collect();
+    let bots: Vec<_> = names.iter().map(|name| (name.as_str(), bot)).collect();
+    let desk = class("each = 'class/*.sh'\ncommand = ['sh', '{file}']", &bots);
+    let output = desk.shell("ulimit -n 256; tournoi run config.toml --set match.games=1 --set game.max_stalled_rounds=3 --json");
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    let lines = forfeits(&serde_json::from_slice(&output.stdout).unwrap());
+    assert!(lines.len() == 40 && lines.iter().all(|line| line.ends_with(" 0")), "{lines:?}");
+}
