@@ -107,7 +107,7 @@ impl Spread {
     }
 
     /// How many games count as one coin toss. `binomial` is the variance that tosses would have,
-    /// and `together` games may go the same way for one reason: their opening.
+    /// and `together` games may go the same way for one reason: their opening or series.
     pub fn games_per_toss(&self, binomial: f64, together: f64) -> f64 {
         let freedom = self.freedom();
         if freedom < 1.0 || binomial <= 0.0 {
@@ -119,7 +119,9 @@ impl Spread {
         // Until the rarer result has been seen a few times, it may yet come in whole clusters.
         let unseen = (together / (1.0 + binomial)).max(1.0);
         let least = unseen * binomial.min(MIN_VARIANCE * unseen);
-        cautious.min(worst).max(least) / binomial
+        // A handful of large clusters may agree with each other by luck.
+        let by_luck = (together - 1.0) / (freedom * freedom);
+        (cautious.min(worst).max(least) / binomial).max(by_luck)
     }
 }
 
