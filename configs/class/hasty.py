@@ -1,4 +1,4 @@
-"""Has a bug to find in its feedback: it crashes when it has few moves left."""
+"""Has a bug to find in its feedback: it crashes in long games."""
 
 import json
 import random
@@ -7,7 +7,8 @@ from typing import Any
 
 
 def choose(view: dict[str, Any], legal: list[str], rng: random.Random) -> str:
-    return legal[rng.randrange(3)]
+    plan = [0, 3, 1, 2] * 4
+    return legal[plan[view["round"]] % len(legal)]
 
 
 def main() -> None:

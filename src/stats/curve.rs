@@ -105,7 +105,7 @@ impl Totals {
         let total = self.single_games.total;
         let games = self.games as f64;
         let share = (total.paid / games).min(1.0);
-        let spread = Spread::new(&series, &self.single_games, total.mean());
+        let spread = Spread::new(&series, &self.single_games, total.mean()).in_series(width);
         let count = games / spread.games_per_toss(total.paid * (1.0 - share), width);
         let seats = total.seats / games;
         Estimate::new(total.mean(), Tosses { share, count }, seats..=seats)

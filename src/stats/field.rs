@@ -36,7 +36,7 @@ pub fn careers(agents: usize, tallies: &[Tally], openings: &Openings) -> Vec<Car
     for tally in played() {
         for (member, &agent) in tally.members.iter().zip(&tally.table.agents) {
             let expected = careers[agent].earnings.mean();
-            careers[agent].spread.add(member.spread(expected));
+            careers[agent].spread.add(member.spread(expected).in_series(tally.table.series as f64));
         }
     }
     let apart: Vec<_> = careers.iter().map(|career| career.spread.between_clusters).collect();

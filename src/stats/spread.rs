@@ -82,6 +82,8 @@ pub struct Spread {
     between_games: f64,
     own_freedom: f64,
     lone_clusters: f64,
+    /// The games of a series beyond its first.
+    later_games: f64,
 }
 
 impl Spread {
@@ -92,7 +94,12 @@ impl Spread {
             between_games: games.variance(expected),
             own_freedom: if has_own { clusters.freedom() } else { 0.0 },
             lone_clusters: f64::from(!has_own && clusters.total.seats > 0.0),
+            later_games: 0.0,
         }
+    }
+
+    pub fn in_series(self, games: f64) -> Self {
+        Self { later_games: games - 1.0, ..self }
     }
 
     pub fn add(&mut self, other: Self) {
@@ -100,6 +107,7 @@ impl Spread {
         self.between_games += other.between_games;
         self.own_freedom += other.own_freedom;
         self.lone_clusters += other.lone_clusters;
+        self.later_games = self.later_games.max(other.later_games);
     }
 
     pub fn freedom(&self) -> f64 {
@@ -119,8 +127,8 @@ impl Spread {
         // Until the rarer result has been seen a few times, it may yet come in whole clusters.
         let unseen = (together / (1.0 + binomial)).max(1.0);
         let least = unseen * binomial.min(MIN_VARIANCE * unseen);
-        // A handful of large clusters may agree with each other by luck.
-        let by_luck = (together - 1.0) / (freedom * freedom);
+        // A handful of series may agree with each other by luck.
+        let by_luck = self.later_games / (freedom * freedom);
         (cautious.min(worst).max(least) / binomial).max(by_luck)
     }
 }

@@ -40,5 +40,5 @@ fn any_game_is_analyzed_after_some_moves() {
         desk.json("analyze three-pebbles:pebbles=1,starter=1 --moves 1,0,2 --agent perfect");
     assert_eq!((&found["legal"], &found["move"]), (&serde_json::json!(["0", "1"]), &"1".into()));
     assert_has(&desk.fails("analyze three-pebbles --moves 1,9"), &["move 2: cannot play `9`"]);
-    assert_has(&desk.fails("analyze three-pebbles 3-3"), &["no notation for positions"]);
+    assert_has(&desk.fails("analyze three-pebbles 3-3"), &["as in `3/2 1`"]);
 }
