@@ -25,6 +25,7 @@ mod util;
 
 pub use crate::cli::main;
 pub use crate::core::agent::{Agent, Candidate, Factory, Fault, MoveTime, Reasoning, Turn};
+pub use crate::core::encoding::Encoding;
 pub use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 pub use crate::core::features::{Decision, Features};
 pub use crate::core::game::Game;
@@ -34,6 +35,7 @@ pub use crate::core::series::{Briefing, SeriesLabel};
 pub use crate::core::solution::{Account, BestResponse, Effort, Exam, Solution, Solver};
 pub use crate::core::value::ExactValue;
 pub use crate::learn::{Criterion, ModelKind, TrainSettings, Validation};
+pub use crate::play::batch::Batch;
 pub use crate::play::game_record::GameRecord;
 pub use crate::play::plan::{Format, Seats, Sprt};
 pub use crate::play::record::Forfeit;

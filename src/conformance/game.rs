@@ -46,6 +46,7 @@ pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
         check_samples(game, state, &legal, rng)?;
         check_hooks(game, state, &legal, rng)?;
         check_features(game, &game.view(state, mover))?;
+        check_encoding(game, &game.view(state, mover), mover, &legal)?;
         check_move(game, state, mover, &legal, rng)
     })
 }
@@ -126,6 +127,23 @@ fn check_spec<G: Game>(game: &G) -> Checked {
     let rebuilt = Rules::parse(&text).map_err(|why| format!("`spec`: {why}"))?.game;
     let same = rebuilt.players() == game.players() && rebuilt.spec().as_ref() == Some(&text);
     require!(same, "`spec` gives `{text}`, which builds another game");
+    Ok(())
+}
+
+fn check_encoding<G: Game>(game: &G, view: &G::View, mover: usize, legal: &[G::Move]) -> Checked {
+    let Some(encoding) = game.encoding() else { return Ok(()) };
+    let mut actions = legal.iter().map(|&mv| encoding.action(view, mv));
+    require!(
+        actions.clone().all(|action| action < encoding.actions()),
+        "an action is out of range"
+    );
+    require!(actions.all_unique(), "two moves have one action");
+    let mut cells = vec![0; encoding.shape().iter().product()];
+    encoding.observe(view, mover, &mut cells);
+    require!(
+        cells.iter().all(|&cell| cell <= 1),
+        "an observation has a cell that is neither 0 nor 1"
+    );
     Ok(())
 }
 

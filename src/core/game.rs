@@ -1,5 +1,6 @@
 //! The rules of a game, as the runner and the agents see them.
 
+use crate::core::encoding::Encoding;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
@@ -143,6 +144,11 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// What the learning agents need, if the game supplies it.
     fn features(&self) -> Option<&dyn Features<Self>> {
+        None
+    }
+
+    /// The game as arrays, for a [`Batch`](crate::Batch) and for Python's environments.
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         None
     }
 

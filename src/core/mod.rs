@@ -1,6 +1,7 @@
 //! The traits for games and agents, a game's optional abilities, and their erased forms.
 
 pub(crate) mod agent;
+pub(crate) mod encoding;
 pub(crate) mod erased;
 pub(crate) mod features;
 pub(crate) mod game;

@@ -1,5 +1,6 @@
 //! Which games are played, and the playing of one.
 
+pub(crate) mod batch;
 pub(crate) mod game_record;
 pub(crate) mod lineup;
 pub(crate) mod moves;

@@ -12,6 +12,7 @@ use super::{inline, wrapping};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, MAX_PLAYERS};
+use crate::play::batch::Batch;
 use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
@@ -97,6 +98,7 @@ pub struct Rules {
     origin: Option<Arc<Read<DynGameSpec>>>,
     compiled: Compiled,
     new_lineup: Arc<NewLineup>,
+    new_batch: fn(&AnyGame, usize, u64) -> Result<Batch, Error>,
 }
 
 impl Rules {
@@ -115,6 +117,10 @@ impl Rules {
             origin: None,
             compiled: crate::agents::compiled_for::<G>(),
             new_lineup: Arc::new(new_lineup),
+            new_batch: |game, games, seed| match game.downcast::<G>() {
+                Some(typed) => Batch::new(typed, games, seed),
+                None => Batch::new(game, games, seed),
+            },
         }
     }
 
@@ -145,6 +151,14 @@ impl Rules {
     /// When the text is wrong, or the agent does not play this game.
     pub fn agent(&self, text: &str, observer: &dyn Observer) -> Result<Factory<AnyGame>, Error> {
         Ok(self.offer(text, observer)?.erased())
+    }
+
+    /// So many games, to be stepped together.
+    ///
+    /// # Errors
+    /// When the game has no [encoding](Game::encoding), or there are no games or too many.
+    pub fn batch(&self, games: usize, seed: u64) -> Result<Batch, Error> {
+        (self.new_batch)(&self.game, games, seed)
     }
 
     pub(crate) fn from_table(table: &Table) -> Result<Self, Problem> {

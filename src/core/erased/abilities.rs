@@ -2,6 +2,7 @@
 
 use super::any_game::Typed;
 use super::{AnyGame, AnyMove, AnyState, AnyView, for_typed_game};
+use crate::core::encoding::Encoding;
 use crate::core::features::{Decision, Features};
 use crate::core::game::Game;
 use crate::core::presentation::Presentation;
@@ -51,8 +52,30 @@ impl<G: Game> Typed<G> {
         self.0.solver().expect("only games with a solver hand it out")
     }
 
+    fn encoding(&self) -> &dyn Encoding<G> {
+        self.0.encoding().expect("only games with an encoding hand it out")
+    }
+
     fn features(&self) -> &dyn Features<G> {
         self.0.features().expect("only games with features hand them out")
+    }
+}
+
+impl<G: Game> Encoding<AnyGame> for Typed<G> {
+    fn actions(&self) -> usize {
+        self.encoding().actions()
+    }
+
+    fn action(&self, view: &AnyView, mv: AnyMove) -> usize {
+        self.encoding().action(view.typed(), mv.typed())
+    }
+
+    fn shape(&self) -> Vec<usize> {
+        self.encoding().shape()
+    }
+
+    fn observe(&self, view: &AnyView, seat: usize, cells: &mut [u8]) {
+        self.encoding().observe(view.typed(), seat, cells);
     }
 }
 

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{AnyMove, AnyState, AnyView};
+use crate::core::encoding::Encoding;
 use crate::core::features::Features;
 use crate::core::game::{Game, moves_of, perft};
 use crate::core::presentation::Presentation;
@@ -42,8 +43,9 @@ pub(super) struct Typed<G>(pub G);
 /// Lists each method once: its erased signature, and how the typed game answers it.
 macro_rules! forward {
     ($(fn $name:ident($game:ident $(, $arg:ident: $type:ty)*) -> $result:ty $body:block)*) => {
-        trait ErasedGame: Any + Send + Sync + Presentation<AnyGame> + Features<AnyGame> + Solver<AnyGame> {
+        trait ErasedGame: Any + Send + Sync + Presentation<AnyGame> + Features<AnyGame> + Encoding<AnyGame> + Solver<AnyGame> {
             fn has_features(&self) -> bool;
+            fn has_encoding(&self) -> bool;
             fn has_solver(&self) -> bool;
             fn perft(&self, state: &AnyState, depth: usize) -> u64;
             $(fn $name(&self $(, $arg: $type)*) -> $result;)*
@@ -52,6 +54,10 @@ macro_rules! forward {
         impl<G: Game> ErasedGame for Typed<G> {
             fn has_features(&self) -> bool {
                 self.0.features().is_some()
+            }
+
+            fn has_encoding(&self) -> bool {
+                self.0.encoding().is_some()
             }
 
             fn has_solver(&self) -> bool {
@@ -83,6 +89,10 @@ macro_rules! forward {
 
             fn features(&self) -> Option<&dyn Features<Self>> {
                 self.0.has_features().then_some(&*self.0)
+            }
+
+            fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+                self.0.has_encoding().then_some(&*self.0)
             }
 
             fn solver(&self) -> Option<&dyn Solver<Self>> {

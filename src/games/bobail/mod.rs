@@ -1,5 +1,6 @@
 //! Bobail: bring the shared piece to your home row.
 
+mod encoding;
 mod evaluation;
 mod features;
 mod keys;
@@ -18,6 +19,7 @@ pub use position::{Move, Phase, Position};
 pub use solver::fit::fit_evaluation;
 pub use square::Square;
 
+use crate::core::encoding::Encoding;
 use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::core::presentation::Presentation;
@@ -210,6 +212,11 @@ impl Game for Bobail {
 
     #[inline]
     fn features(&self) -> Option<&dyn Features<Self>> {
+        Some(self)
+    }
+
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)
     }
 

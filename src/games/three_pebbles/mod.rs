@@ -1,5 +1,6 @@
 //! Three Pebbles: hide some pebbles, then guess the total in all hands.
 
+mod encoding;
 mod features;
 mod keys;
 mod original_data;
@@ -14,6 +15,7 @@ pub(crate) use keys::Keys;
 pub(crate) use original_data::ORIGINAL_LAYOUT;
 pub use view::{Phase, Reveal, View};
 
+use crate::core::encoding::Encoding;
 use crate::core::features::Features;
 use crate::core::game::{Game, MAX_PLAYERS};
 use crate::core::presentation::Presentation;
@@ -370,6 +372,11 @@ impl Game for ThreePebbles {
 
     #[inline]
     fn features(&self) -> Option<&dyn Features<Self>> {
+        Some(self)
+    }
+
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)
     }
 

@@ -1,0 +1,195 @@
+//! Many games that are stepped together, with arrays going in and out.
+
+use itertools::izip;
+
+use crate::core::encoding::Encoding;
+use crate::core::game::Game;
+use crate::core::referee::checked_moves;
+use crate::core::rng::Rng;
+use crate::util::error::{Error, ErrorKind, SpecError};
+
+/// Of all observations and masks together.
+const MAX_CELLS: usize = 1 << 30;
+const MAX_GAMES: usize = 1 << 20;
+
+/// Games that each take one move at a time, from whoever is to move. One that ends starts again.
+///
+/// Every slice has one part for each game, in the game's [`Encoding`].
+///
+/// ```
+/// let mut batch = tournoi::Rules::parse("bobail")?.batch(64, 1)?;
+/// let mut payoffs = [0.0; 64 * 2];
+/// let mut finished = 0.0;
+/// for _ in 0..100 {
+///     let actions = batch.random_actions();
+///     batch.step(&actions, &mut payoffs)?;
+///     finished += payoffs.iter().sum::<f32>();
+/// }
+/// assert!(finished > 64.0);
+/// # Ok::<(), tournoi::Error>(())
+/// ```
+pub struct Batch(Box<dyn Games>);
+
+impl Batch {
+    pub(crate) fn new<G: Game>(game: &G, games: usize, seed: u64) -> Result<Self, Error> {
+        let Some(encoding) = game.encoding() else {
+            return Err(Error::new(ErrorKind::Unsupported, "this game has no encoding as arrays"));
+        };
+        let cells = encoding.shape().iter().product::<usize>();
+        let most = MAX_GAMES.min(MAX_CELLS / (cells + encoding.actions()).max(1));
+        SpecError::check_range("games", games, 1..=most)?;
+        let mut seeds = Rng::new(seed);
+        let boards = (0..games).map(|_| Board::new(game, Rng::new(seeds.bits())));
+        let boards = boards.collect::<Result<_, _>>()?;
+        Ok(Self(Box::new(TypedGames {
+            game: game.clone(),
+            cells,
+            boards,
+            rng: seeds,
+            chosen: Vec::new(),
+        })))
+    }
+
+    /// Shows each game as its mover sees it, in `cells` that are all 0.
+    pub fn observe(&self, cells: &mut [u8]) {
+        self.0.observe(cells);
+    }
+
+    /// Sets each legal action to 1, in `masks` that are all 0.
+    pub fn mask(&self, masks: &mut [u8]) {
+        self.0.mask(masks);
+    }
+
+    /// The seat that moves next in each game, from 0.
+    pub fn movers(&self) -> Vec<usize> {
+        self.0.movers()
+    }
+
+    /// A legal action for each game, drawn evenly.
+    pub fn random_actions(&mut self) -> Vec<usize> {
+        self.0.random_actions()
+    }
+
+    /// Makes one move in each game. `payoffs` gets each seat's if the game has ended, and else zeros.
+    ///
+    /// # Errors
+    /// When an action is illegal, in which case no game has moved, or the game breaks its contract.
+    pub fn step(&mut self, actions: &[usize], payoffs: &mut [f32]) -> Result<(), Error> {
+        self.0.step(actions, payoffs)
+    }
+}
+
+trait Games: Send {
+    fn observe(&self, cells: &mut [u8]);
+    fn mask(&self, masks: &mut [u8]);
+    fn movers(&self) -> Vec<usize>;
+    fn random_actions(&mut self) -> Vec<usize>;
+    fn step(&mut self, actions: &[usize], payoffs: &mut [f32]) -> Result<(), Error>;
+}
+
+struct TypedGames<G: Game> {
+    game: G,
+    /// In one observation.
+    cells: usize,
+    boards: Vec<Board<G>>,
+    rng: Rng,
+    chosen: Vec<G::Move>,
+}
+
+/// One running game.
+struct Board<G: Game> {
+    state: G::State,
+    chance: Rng,
+    mover: usize,
+    legal: Vec<G::Move>,
+    /// For each legal move.
+    actions: Vec<u32>,
+}
+
+#[inline]
+fn encoding<G: Game>(game: &G) -> &dyn Encoding<G> {
+    game.encoding().expect("only a game with an encoding makes a batch")
+}
+
+impl<G: Game> Board<G> {
+    fn new(game: &G, mut chance: Rng) -> Result<Self, Error> {
+        let state = game.start(&mut chance);
+        let mut board = Self { state, chance, mover: 0, legal: Vec::new(), actions: Vec::new() };
+        board.list_moves(game)?;
+        Ok(board)
+    }
+
+    #[inline]
+    fn list_moves(&mut self, game: &G) -> Result<(), Error> {
+        let over = || Error::new(ErrorKind::Unsupported, "the game is over at its start");
+        self.mover = game.mover(&self.state).ok_or_else(over)?;
+        let legal = checked_moves(game, &self.state, self.mover, &mut self.legal)?;
+        let view = game.view(&self.state, self.mover);
+        self.actions.clear();
+        self.actions.extend(legal.iter().map(|&mv| encoding(game).action(&view, mv) as u32));
+        Ok(())
+    }
+
+    #[inline]
+    fn play(&mut self, game: &G, mv: G::Move, payoffs: &mut [f32]) -> Result<(), Error> {
+        game.play(&mut self.state, mv, &mut self.chance);
+        if game.mover(&self.state).is_none() {
+            for (seat, payoff) in payoffs.iter_mut().enumerate() {
+                *payoff = game.payoff(&self.state, seat) as f32;
+            }
+            self.state = game.start(&mut self.chance);
+        }
+        self.list_moves(game)
+    }
+}
+
+impl<G: Game> Games for TypedGames<G> {
+    fn observe(&self, cells: &mut [u8]) {
+        for (Board { state, mover, .. }, cells) in
+            self.boards.iter().zip(cells.chunks_exact_mut(self.cells))
+        {
+            encoding(&self.game).observe(&self.game.view(state, *mover), *mover, cells);
+        }
+    }
+
+    fn mask(&self, masks: &mut [u8]) {
+        for (board, mask) in
+            self.boards.iter().zip(masks.chunks_exact_mut(encoding(&self.game).actions()))
+        {
+            board.actions.iter().for_each(|&action| mask[action as usize] = 1);
+        }
+    }
+
+    fn movers(&self) -> Vec<usize> {
+        self.boards.iter().map(|board| board.mover).collect()
+    }
+
+    fn random_actions(&mut self) -> Vec<usize> {
+        self.boards.iter().map(|board| self.rng.pick(&board.actions) as usize).collect()
+    }
+
+    fn step(&mut self, actions: &[usize], payoffs: &mut [f32]) -> Result<(), Error> {
+        let games = self.boards.len();
+        let players = self.game.players();
+        if actions.len() != games || payoffs.len() != games * players {
+            let given = actions.len();
+            return Err(Error::input(format!(
+                "{games} games need as many actions, not {given}, and {players} payoffs each"
+            )));
+        }
+        self.chosen.clear();
+        for (index, (board, &action)) in self.boards.iter().zip(actions).enumerate() {
+            let Some(place) = board.actions.iter().position(|&legal| legal as usize == action)
+            else {
+                let action = action.cast_signed();
+                return Err(Error::input(format!(
+                    "the action {action} is not legal in the game at index {index}"
+                )));
+            };
+            self.chosen.push(board.legal[place]);
+        }
+        payoffs.fill(0.0);
+        izip!(&mut self.boards, &self.chosen, payoffs.chunks_exact_mut(players))
+            .try_for_each(|(board, &mv, payoffs)| board.play(&self.game, mv, payoffs))
+    }
+}
