@@ -40,7 +40,7 @@ pub use crate::play::game_record::GameRecord;
 pub use crate::play::plan::{Format, Seats, Sprt};
 pub use crate::play::record::Forfeit;
 pub use crate::play::session::Session;
-pub use crate::runs::StoredRun;
+pub use crate::runs::{PlayedMove, StoredRun};
 pub use crate::setup::builder::TournamentBuilder;
 pub use crate::setup::config::Config;
 pub use crate::setup::rules::{GameSpec, Rules, build_agent};

@@ -46,6 +46,7 @@ pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
         check_samples(game, state, &legal, rng)?;
         check_hooks(game, state, &legal, rng)?;
         check_features(game, &game.view(state, mover))?;
+        check_view_reads_back(game, &game.view(state, mover))?;
         check_encoding(game, &game.view(state, mover), mover, &legal)?;
         check_move(game, state, mover, &legal, rng)
     })
@@ -127,6 +128,13 @@ fn check_spec<G: Game>(game: &G) -> Checked {
     let rebuilt = Rules::parse(&text).map_err(|why| format!("`spec`: {why}"))?.game;
     let same = rebuilt.players() == game.players() && rebuilt.spec().as_ref() == Some(&text);
     require!(same, "`spec` gives `{text}`, which builds another game");
+    Ok(())
+}
+
+fn check_view_reads_back<G: Game>(game: &G, view: &G::View) -> Checked {
+    let Ok(json) = serde_json::to_value(view) else { return Ok(()) };
+    let read = game.presentation().read_view(&json);
+    require!(read.as_ref().is_none_or(|read| read == view), "`read_view` gives {read:?}");
     Ok(())
 }
 

@@ -32,6 +32,16 @@ pub trait Presentation<G: Game> {
         None
     }
 
+    /// The mover's view back from its JSON, so that an agent in another process can search from it.
+    fn read_view(&self, _json: &serde_json::Value) -> Option<G::View> {
+        None
+    }
+
+    /// The number of the round or turn that the next move belongs to, from 1.
+    fn round(&self, _state: &G::State) -> Option<u64> {
+        None
+    }
+
     /// What every seat learns from a move.
     fn narrate(
         &self,

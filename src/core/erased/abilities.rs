@@ -24,6 +24,14 @@ impl<G: Game> Presentation<AnyGame> for Typed<G> {
         self.0.presentation().write_position(state.typed())
     }
 
+    fn read_view(&self, json: &serde_json::Value) -> Option<AnyView> {
+        self.0.presentation().read_view(json).map(AnyView::new::<G>)
+    }
+
+    fn round(&self, state: &AnyState) -> Option<u64> {
+        self.0.presentation().round(state.typed())
+    }
+
     fn narrate(
         &self,
         before: &AnyState,

@@ -64,6 +64,17 @@ impl Presentation<Self> for Bobail {
         Some(state.position.to_string())
     }
 
+    fn read_view(&self, json: &serde_json::Value) -> Option<State> {
+        let position: Position = json["position"].as_str()?.parse().ok()?;
+        let turn = u32::try_from(json["turn"].as_u64()?).ok()?;
+        let has_begun = position.phase() == Phase::Pawn && (position, turn) != (self.start, 1);
+        Some(State { position, turns: turn.checked_sub(1)? + u32::from(has_begun) })
+    }
+
+    fn round(&self, state: &State) -> Option<u64> {
+        Some(state.next_turn().into())
+    }
+
     fn narrate(&self, before: &State, mv: Move, _after: &State, names: &[&str]) -> Option<String> {
         let name = names[before.position.mover()];
         Some(match before.position.phase() {

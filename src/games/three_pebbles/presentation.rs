@@ -40,6 +40,14 @@ impl Presentation<Self> for ThreePebbles {
         public.is_start_of_round().then(|| format!("{piles} {}", public.starter + 1))
     }
 
+    fn read_view(&self, json: &serde_json::Value) -> Option<View> {
+        View::read(json, self.pebbles.len())
+    }
+
+    fn round(&self, state: &State) -> Option<u64> {
+        Some(state.public.rounds + 1)
+    }
+
     fn narrate(&self, before: &State, mv: u16, after: &State, names: &[&str]) -> Option<String> {
         let (before, last, after) = (&before.public, &after.last, &after.public);
         let name = names[usize::from(before.mover)];

@@ -1,6 +1,6 @@
 //! What one seat knows of a game of Three Pebbles.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{LastRound, Public};
 
@@ -96,4 +96,54 @@ impl Serialize for View {
         })
         .serialize(serializer)
     }
+}
+
+#[derive(Deserialize)]
+struct Written {
+    seat: u8,
+    round: u64,
+    pebbles: Vec<u8>,
+    starter: u8,
+    hand: Option<u8>,
+    guesses: Vec<u16>,
+    stalled_rounds: u32,
+    last_round: Option<WrittenReveal>,
+}
+
+#[derive(Deserialize)]
+struct WrittenReveal {
+    hands: Vec<u8>,
+    guesses: Vec<u16>,
+}
+
+impl View {
+    /// The mover's view, from its JSON.
+    pub(super) fn read(json: &serde_json::Value, players: usize) -> Option<Self> {
+        let written = Written::deserialize(json).ok()?;
+        let from_zero = |seat: u8| seat.checked_sub(1).filter(|&seat| usize::from(seat) < players);
+        let mut public = Public {
+            players: players as u8,
+            rounds: written.round.checked_sub(1)?,
+            stalled: written.stalled_rounds,
+            starter: from_zero(written.starter)?,
+            mover: from_zero(written.seat)?,
+            guessing: written.hand.is_some(),
+            ..Public::default()
+        };
+        fill(&mut public.pebbles, &written.pebbles, players)?;
+        public.in_play = written.pebbles.iter().map(|&pile| u16::from(pile)).sum();
+        for (seat, guess) in public.clone().acted().zip(written.guesses) {
+            public.guesses[seat] = guess;
+        }
+        let mut last = LastRound::default();
+        if let Some(reveal) = written.last_round {
+            fill(&mut last.hands, &reveal.hands, players)?;
+            fill(&mut last.guesses, &reveal.guesses, players)?;
+        }
+        Some(Self { public, last, seat: public.mover, hand: written.hand.unwrap_or(0) })
+    }
+}
+
+fn fill<T: Copy>(by_seat: &mut [T], written: &[T], players: usize) -> Option<()> {
+    (written.len() == players).then(|| by_seat[..players].copy_from_slice(written))
 }
