@@ -23,7 +23,7 @@ mod spec;
 mod stats;
 mod util;
 
-pub use crate::cli::main;
+pub use crate::cli::{main, main_with};
 pub use crate::core::agent::{Agent, Candidate, Factory, Fault, MoveTime, Reasoning, Turn};
 pub use crate::core::encoding::Encoding;
 pub use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
@@ -39,7 +39,7 @@ pub use crate::play::batch::Batch;
 pub use crate::play::game_record::GameRecord;
 pub use crate::play::plan::{Format, Seats, Sprt};
 pub use crate::play::record::Forfeit;
-pub use crate::play::session::Session;
+pub use crate::play::session::{Session, read_move};
 pub use crate::runs::{PlayedMove, StoredRun};
 pub use crate::setup::builder::TournamentBuilder;
 pub use crate::setup::config::Config;

@@ -8,12 +8,10 @@ use smallvec::{SmallVec, smallvec};
 use thread_local::ThreadLocal;
 
 use crate::core::agent::{Agent, Fault, Turn};
-use crate::core::features::{Features, Style};
+use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::learn::Classifier;
 
-/// The share of a mixed decision that is spread evenly, so that no model makes it predictable.
-const EVEN_SHARE: f64 = 0.25;
 /// The most numbers that each thread remembers for each classifier.
 const CACHE_SIZE: usize = 1 << 18;
 
@@ -89,11 +87,12 @@ impl ModelPlayer {
         view: &G::View,
         legal: &[G::Move],
     ) -> Weights {
-        let decision = features.decision(view);
-        let (judge, style) = (&self.judges[decision], features.decisions()[decision].style);
+        let index = features.decision(view);
+        let judge = &self.judges[index];
+        let decision = features.decisions()[index];
         let mut row: SmallVec<[i32; 16]> = smallvec![0; features.names().len()];
         let mut weights = Weights::new();
-        if style == Style::RateMoves {
+        if decision.rates_moves() {
             for &mv in legal {
                 row.fill(0);
                 features.describe_move(view, mv, &mut row);
@@ -103,20 +102,7 @@ impl ModelPlayer {
             features.describe_view(view, &mut row);
             judge.rate(&row, legal.iter().map(|&mv| features.label(mv)), &mut weights);
         }
-        if self.temperature > 0.0 {
-            let best = weights.iter().copied().fold(0.0, f64::max);
-            let heated = |weight: f64| {
-                if best > 0.0 { libm::pow(weight / best, 1.0 / self.temperature) } else { 1.0 }
-            };
-            weights.iter_mut().for_each(|weight| *weight = heated(*weight));
-        } else if style == Style::MixedLabels {
-            let even = EVEN_SHARE / (1.0 - EVEN_SHARE) * weights.iter().sum::<f64>().max(1e-9)
-                / legal.len() as f64;
-            weights.iter_mut().for_each(|weight| *weight += even);
-        } else {
-            let best = weights.iter().copied().fold(0.0, f64::max);
-            weights.iter_mut().for_each(|weight| *weight = f64::from(*weight == best));
-        }
+        decision.weigh(&mut weights, self.temperature);
         weights
     }
 }

@@ -1,5 +1,6 @@
 //! The `CONFIG` argument, and the options that go with playing one.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -87,8 +88,8 @@ impl Games {
 }
 
 /// The words that this program was started with, except for the folder.
-pub fn command_without_out() -> Vec<String> {
-    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+pub fn command_without_out(words: &[OsString]) -> Vec<String> {
+    let words = words.iter().map(|word| word.to_string_lossy().into_owned());
     let mut words: Vec<_> = words.filter(|word| !word.starts_with("--out=")).collect();
     if let Some(flag) = words.iter().position(|word| word == "--out") {
         words.drain(flag..words.len().min(flag + 2));

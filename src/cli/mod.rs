@@ -21,6 +21,7 @@ mod spectator;
 mod terminal;
 mod train;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -71,12 +72,18 @@ enum Command {
 /// }
 /// ```
 pub fn main() -> ExitCode {
-    let Cli { command, logging } = Cli::parse();
+    main_with(std::env::args_os())
+}
+
+/// Like [`main`], with these words in place of the program's own. The first names the program.
+pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+    let Cli { command, logging } = Cli::parse_from(&words);
     logging::limit_panic_messages();
     let started = interrupt::listen().map_err(Into::into).and_then(|()| logging.start());
     let result = started.and_then(|()| match command {
-        Command::Run(args) => args.run(),
-        Command::Play(args) => args.run(),
+        Command::Run(args) => args.run(&words),
+        Command::Play(args) => args.run(&words),
         Command::Check(args) => args.run(),
         Command::List(args) => args.run(),
         Command::Copy(args) => args.run(),

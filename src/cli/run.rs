@@ -1,5 +1,6 @@
 //! `tournoi run`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,11 +38,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, words: &[OsString]) -> Result<()> {
         let terminal = Arc::new(Terminal { on_stderr: self.json, ..Terminal::default() });
         let progress = Progress::default();
         let tournament = self.games.load(Some(terminal.clone()), &progress)?;
-        let mut run = Run::new(&tournament).command(command_without_out());
+        let mut run = Run::new(&tournament).command(command_without_out(words));
         for name in &self.redo {
             run = run.redo(name);
         }

@@ -2,6 +2,9 @@
 
 use crate::core::game::Game;
 
+/// The share of a mixed decision that is spread evenly, so that no model makes it predictable.
+const EVEN_SHARE: f64 = 0.25;
+
 /// One kind of choice in a game, named in lower-case ASCII. A model has a classifier for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decision {
@@ -33,6 +36,36 @@ impl Decision {
     /// choices that must not be predictable.
     pub const fn mixed_labels(name: &'static str) -> Self {
         Self { name, style: Style::MixedLabels }
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// Whether each move is described, and not the view.
+    #[inline]
+    pub fn rates_moves(self) -> bool {
+        self.style == Style::RateMoves
+    }
+
+    /// Turns a classifier's likelihood for each legal move into the weight that a learner draws it
+    /// by. Above 0, `temperature` draws every move by its likelihood to the power 1/temperature.
+    #[inline]
+    pub fn weigh(self, weights: &mut [f64], temperature: f64) {
+        let best = weights.iter().copied().fold(0.0, f64::max);
+        if temperature > 0.0 {
+            for weight in weights {
+                *weight =
+                    if best > 0.0 { libm::pow(*weight / best, 1.0 / temperature) } else { 1.0 };
+            }
+        } else if self.style == Style::MixedLabels {
+            let even = EVEN_SHARE / (1.0 - EVEN_SHARE) * weights.iter().sum::<f64>().max(1e-9)
+                / weights.len() as f64;
+            weights.iter_mut().for_each(|weight| *weight += even);
+        } else {
+            weights.iter_mut().for_each(|weight| *weight = f64::from(*weight == best));
+        }
     }
 }
 

@@ -1,9 +1,12 @@
 //! The hyperparameters of training.
 
+use serde::Deserialize;
+
 use crate::util::error::SpecError;
 
 /// How a decision tree judges a split.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Criterion {
     /// By Gini impurity.
@@ -13,7 +16,8 @@ pub enum Criterion {
 }
 
 /// The hyperparameters, named as the options of `tournoi train` are. Start from the default.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TrainSettings {
     /// Picks the held-out games and the SVM's rows.

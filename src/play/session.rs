@@ -2,7 +2,7 @@
 
 use super::record::Forfeit;
 use crate::core::agent::{Agent, Fault, Turn};
-use crate::core::game::{Game, find_move};
+use crate::core::game::{Game, find_move, moves_of};
 use crate::core::referee::{Outcome, ask, brief, checked_moves, dismiss};
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
@@ -151,7 +151,7 @@ impl<G: Game> Session<G> {
     /// When the move is illegal, or the game breaks its contract.
     pub fn play(&mut self, mv: G::Move) -> Result<(), Error> {
         if !self.legal_moves().contains(&mv) {
-            return Err(self.refuse(&mv.to_string(), None));
+            return Err(refuse::<G>(&mv.to_string(), None, self.legal_moves()));
         }
         let mut state = self.state.clone();
         self.game.play(&mut state, mv, &mut self.chance);
@@ -167,14 +167,10 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// When the text is not a legal move, with the game's reason if it gives one.
     pub fn play_text(&mut self, text: &str) -> Result<G::Move, Error> {
-        let mover = self.mover().ok_or_else(|| self.refuse(text, None))?;
-        let mv = match find_move(self.legal_moves(), text.trim()) {
-            Some(mv) => mv,
-            None => {
-                let typed = self.game.presentation().interpret(&self.view(mover), text);
-                typed.map_err(|why| self.refuse(text, Some(why)))?
-            }
-        };
+        if self.mover().is_none() {
+            return Err(refuse::<G>(text, None, &[]));
+        }
+        let mv = read_move(&self.game, &self.state, text)?;
         self.play(mv)?;
         Ok(mv)
     }
@@ -226,14 +222,30 @@ impl<G: Game> Session<G> {
         }
         self.status = status;
     }
+}
 
-    fn refuse(&self, text: &str, reason: Option<String>) -> Error {
-        let text = excerpt(text);
-        if self.mover().is_none() {
-            return Error::input(format!("`{text}` comes after the end of the game"));
-        }
-        let legal = excerpt(&itertools::join(self.legal_moves(), " "));
-        let reason = reason.map_or(String::new(), |reason| format!(" {reason}"));
-        Error::input(format!("cannot play `{text}`.{reason} The legal moves are: {legal}"))
+/// The legal move that `text` stands for, in the game's notation or as a person may type it.
+///
+/// # Errors
+/// When there is none, with the game's reason if it gives one.
+pub fn read_move<G: Game>(game: &G, state: &G::State, text: &str) -> Result<G::Move, Error> {
+    let legal = moves_of(game, state);
+    let Some(mover) = game.mover(state) else { return Err(refuse::<G>(text, None, &legal)) };
+    if let Some(mv) = find_move(&legal, text.trim()) {
+        return Ok(mv);
     }
+    match game.presentation().interpret(&game.view(state, mover), text) {
+        Ok(mv) if legal.contains(&mv) => Ok(mv),
+        typed => Err(refuse::<G>(text, typed.err(), &legal)),
+    }
+}
+
+fn refuse<G: Game>(text: &str, reason: Option<String>, legal: &[G::Move]) -> Error {
+    let text = excerpt(text);
+    if legal.is_empty() {
+        return Error::input(format!("`{text}` comes after the end of the game"));
+    }
+    let legal = excerpt(&itertools::join(legal, " "));
+    let reason = reason.map_or(String::new(), |reason| format!(" {reason}"));
+    Error::input(format!("cannot play `{text}`.{reason} The legal moves are: {legal}"))
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::json;
 use toml::{Table, Value};
 
 use super::config::{AgentValue, Values, prepare};
@@ -19,9 +18,6 @@ use crate::play::plan::{Format, Seats, Sprt};
 use crate::spec::{AgentSpec, Console, Context, Slot};
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Quiet};
-
-/// The `type` that a run folder keeps for an agent that was given as a value.
-const VALUE: &str = "value";
 
 /// Builds a [`Tournament`]. The methods are named after a config's keys and have their defaults.
 /// Any mistake is reported at the end.
@@ -131,13 +127,12 @@ impl TournamentBuilder {
         make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static,
     ) -> Self {
         let make = Arc::new(make);
-        let own_name = name.to_owned();
-        let enter = Box::new(move |slot: &mut Slot| {
+        let build = move |slot: &mut Slot| {
             let make = make.clone();
             slot.fill_with::<G>(move || make());
-            wrapping::take_offer(slot, &own_name)
-        });
-        self.add_value(name, AgentValue { table: json!({ "type": VALUE }), enter })
+            Ok(())
+        };
+        self.add_value(name, AgentValue::unregistered(name, Arc::new(build)))
     }
 
     /// The source of all randomness. Without it, one is drawn.
@@ -270,5 +265,5 @@ impl TournamentBuilder {
 
 /// The table that holds a value's place in the config.
 fn placeholder(table: &serde_json::Value) -> Table {
-    Table::from_iter([("type".into(), table["type"].as_str().unwrap_or(VALUE).into())])
+    Table::from_iter([("type".into(), table["type"].as_str().unwrap_or(AgentValue::TYPE).into())])
 }

@@ -12,10 +12,12 @@ use super::{inline, wrapping};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, MAX_PLAYERS};
+use crate::core::solution::Solution;
 use crate::play::batch::Batch;
 use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
+use crate::solve::adviser;
 use crate::spec::{Compiled, Context, GenericSpec, Offer, ReadSpec, Registration, Slot, submitted};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::{Observer, Quiet};
@@ -153,6 +155,18 @@ impl Rules {
         Ok(self.offer(text, observer)?.erased())
     }
 
+    /// The exact solution, or else one that is close to an equilibrium, as hints use it. A game
+    /// with secrets that is too large to list has none.
+    ///
+    /// # Errors
+    /// When a game with nothing hidden is too large or has yet to be solved, or the work is cancelled.
+    pub fn solution(
+        &self,
+        observer: &dyn Observer,
+    ) -> Result<Option<Box<dyn Solution<AnyGame>>>, Error> {
+        adviser(&self.game, observer)
+    }
+
     /// So many games, to be stepped together.
     ///
     /// # Errors
@@ -193,8 +207,11 @@ impl Rules {
         Err(Problem::at("type", format!("a game has 2 to {MAX_PLAYERS} seats, not {players}")))
     }
 
-    /// The same game from another position.
-    pub(crate) fn at(&self, position: &str) -> Result<Self, Error> {
+    /// The same game from a position, in the [game's notation](GameSpec::build_at).
+    ///
+    /// # Errors
+    /// When the text is not a position.
+    pub fn at(&self, position: &str) -> Result<Self, Error> {
         let blame = |error: Error| error.during(format!("position `{}`", excerpt(position)));
         let Some(origin) = &self.origin else {
             return Err(blame(Error::new(

@@ -51,7 +51,10 @@ pub(crate) fn open_if_solved(
 }
 
 /// The exact solution, or else one that is close to an equilibrium.
-fn adviser(game: &AnyGame, observer: &dyn Observer) -> Result<Option<AnySolution>, Error> {
+pub(crate) fn adviser(
+    game: &AnyGame,
+    observer: &dyn Observer,
+) -> Result<Option<AnySolution>, Error> {
     let effort = Effort::new(all_cores(), observer);
     match game.solver() {
         Some(solver) if solver.check().is_ok() => solver.open().map(Some),

@@ -15,6 +15,8 @@ pub(crate) mod telling;
 pub(crate) mod trials;
 mod valued_moves;
 
-pub(crate) use coach::{advised_policy, blunder, describe_policy, has_hints, hint, open_if_solved};
+pub(crate) use coach::{
+    advised_policy, adviser, blunder, describe_policy, has_hints, hint, open_if_solved,
+};
 pub(crate) use player::SolutionPlayer;
 pub(crate) use valued_moves::ValuedMoves;

@@ -3,6 +3,7 @@
 mod menu;
 mod seating;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -47,7 +48,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, words: &[OsString]) -> Result<()> {
         let terminal = Arc::new(Terminal { allows_undo: true, ..Terminal::default() });
         let game = match &self.game {
             Some(game) => game.clone(),
@@ -67,17 +68,17 @@ impl Args {
             let game = seating.rules.game();
             print(format!("\n{}\n{}", game.presentation().help(), commands(game, true)))?;
         }
-        self.play(&tournament, &terminal)
+        self.play(&tournament, &terminal, words)
     }
 
     /// Plays one game, and more for as long as people ask for them.
-    fn play(&self, tournament: &Tournament, terminal: &Terminal) -> Result<()> {
+    fn play(&self, tournament: &Tournament, terminal: &Terminal, words: &[OsString]) -> Result<()> {
         let interactive = is_interactive();
         let delay = Duration::from_millis(self.delay.unwrap_or(if interactive { 700 } else { 0 }));
         let enough = Canceller::default();
         let run = Run::new(tournament).on_scene(|scene| spectator::show(scene, terminal, delay));
         let mut last_game = None;
-        let mut run = run.command(command_without_out()).on_game(|game| {
+        let mut run = run.command(command_without_out(words)).on_game(|game| {
             last_game = Some(game.number);
             if let Some(forfeit) =
                 game.forfeit.as_ref().filter(|forfeit| !forfeit.details.is_empty())

@@ -3,6 +3,7 @@
 mod agent_tables;
 mod book;
 mod each;
+mod guests;
 mod limits;
 mod overrides;
 mod sections;
@@ -10,6 +11,7 @@ mod source;
 mod sweep;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use toml::Table;
@@ -50,6 +52,19 @@ pub(super) struct AgentValue {
     pub enter: Box<EnterAgent>,
 }
 
+impl AgentValue {
+    /// The `type` that a run folder keeps for an agent that has no spec.
+    pub const TYPE: &str = "value";
+
+    pub fn unregistered(name: &str, build: Arc<Build>) -> Self {
+        let name = name.to_owned();
+        let enter =
+            move |slot: &mut Slot| build(slot).and_then(|()| wrapping::take_offer(slot, &name));
+        Self { table: serde_json::json!({ "type": Self::TYPE }), enter: Box::new(enter) }
+    }
+}
+
+type Build = dyn Fn(&mut Slot) -> Result<(), SpecError> + Send + Sync;
 type EnterAgent = dyn Fn(&mut Slot) -> Result<Offer, SpecError> + Send + Sync;
 
 pub(super) fn prepare(

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
+use super::guests::{Guest, GuestSource};
 use super::limits::MAX_MIB;
 use super::overrides::Override;
 use super::{Values, prepare};
@@ -15,8 +16,8 @@ use crate::setup::problem::Problem;
 use crate::setup::registry::{self, bundled_name};
 use crate::setup::rules::{DynGameSpec, Rules};
 use crate::setup::tournament::Tournament;
-use crate::spec::{Console, Context, DynAgentSpec};
-use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::spec::{Console, Context, DynAgentSpec, Slot};
+use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
 use crate::util::guard::Content;
 use crate::util::observer::Observer;
 use crate::util::text::{excerpt, suggest};
@@ -37,6 +38,7 @@ pub struct Config {
     text: String,
     origin: Origin,
     overrides: Vec<Override>,
+    guests: Vec<Guest>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +97,25 @@ impl Config {
         self
     }
 
+    /// The same config with one more registered agent, from text such as `mcts:playouts=5000`.
+    #[must_use]
+    pub fn with_agent(mut self, name: &str, text: &str) -> Self {
+        self.guests.push(Guest { name: name.into(), source: GuestSource::Text(text.into()) });
+        self
+    }
+
+    /// The same config with one more agent that needs no registration. `build` does what
+    /// [`AgentSpec::build`](crate::AgentSpec::build) would.
+    #[must_use]
+    pub fn with_agent_built(
+        mut self,
+        name: &str,
+        build: impl Fn(&mut Slot) -> Result<(), SpecError> + Send + Sync + 'static,
+    ) -> Self {
+        self.guests.push(Guest { name: name.into(), source: GuestSource::Built(Arc::new(build)) });
+        self
+    }
+
     /// What messages call it.
     pub fn name(&self) -> &str {
         &self.name
@@ -114,7 +135,7 @@ impl Config {
         console: Option<Arc<dyn Console>>,
         observer: &dyn Observer,
     ) -> Result<Tournament, Error> {
-        let (table, seed) = self.parse()?;
+        let (mut table, seed) = self.parse()?;
         let mut context = Context::new(observer);
         context.console = console;
         let mut unpacked = None;
@@ -132,7 +153,8 @@ impl Config {
             Origin::Bundled | Origin::Text | Origin::BareGame => {}
         }
         let seed = seed.filter(|_| self.overrides.iter().all(|setting| setting.key != "seed"));
-        let values = Values { seed, overrides: self.overrides.clone(), ..Values::default() };
+        let mut values = Values { seed, overrides: self.overrides.clone(), ..Values::default() };
+        self.guests.iter().try_for_each(|guest| guest.join(&mut table, &mut values))?;
         let tournament =
             prepare(&table, &values, &context).map_err(|problem| self.explain(&problem))?;
         Ok(Tournament {
@@ -145,7 +167,13 @@ impl Config {
     }
 
     fn new(name: &str, text: &str, origin: Origin) -> Self {
-        Self { name: name.into(), text: text.into(), origin, overrides: Vec::new() }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            origin,
+            overrides: Vec::new(),
+            guests: Vec::new(),
+        }
     }
 
     fn text_with_overrides(&self) -> String {
@@ -187,6 +215,9 @@ impl Config {
     fn explain(&self, problem: &Problem) -> Error {
         if let Some(setting) = self.overrides.iter().rfind(|setting| setting.caused(problem)) {
             return Error::new(problem.kind, format!("{setting}: {}", problem.message));
+        }
+        if let Some(guest) = self.guests.iter().find(|guest| guest.caused(problem)) {
+            return problem.typed_as(&guest.name);
         }
         Error::new(problem.kind, self.message_at(self.locate(&problem.path), &problem.with_keys()))
     }

@@ -1,0 +1,55 @@
+//! Agents that a program adds to a config's own.
+
+use std::fmt;
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
+use super::{AgentValue, Build, Values};
+use crate::setup::inline;
+use crate::setup::problem::Problem;
+use crate::util::error::Error;
+
+#[derive(Clone)]
+pub struct Guest {
+    pub name: String,
+    pub source: GuestSource,
+}
+
+#[derive(Clone)]
+pub enum GuestSource {
+    Text(String),
+    Built(Arc<Build>),
+}
+
+impl Guest {
+    pub fn join(&self, config: &mut Table, values: &mut Values) -> Result<(), Error> {
+        let agents = config.entry("agents").or_insert(Value::Array(Vec::new()));
+        // Anything else is reported with the rest of the config.
+        let Some(agents) = agents.as_array_mut() else { return Ok(()) };
+        let mut table = match &self.source {
+            GuestSource::Text(text) => inline::table(text)?,
+            GuestSource::Built(build) => {
+                values
+                    .agents
+                    .insert(agents.len(), AgentValue::unregistered(&self.name, build.clone()));
+                inline::table(AgentValue::TYPE)?
+            }
+        };
+        table.insert("name".into(), self.name.as_str().into());
+        agents.push(table.into());
+        Ok(())
+    }
+
+    pub fn caused(&self, problem: &Problem) -> bool {
+        let key =
+            problem.full_key.as_ref().and_then(|key| key.strip_prefix("agents.")?.rsplit_once('.'));
+        key.is_some_and(|(name, _)| name == self.name)
+    }
+}
+
+impl fmt::Debug for Guest {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
