@@ -47,5 +47,6 @@ macro_rules! bundled {
 bundled! {
     generic: random::Random, flat_mc::FlatMc, mcts::Mcts, perfect::Perfect, learner::Tree,
         learner::NaiveBayes, learner::Knn, learner::Svm, learner::AnyModel;
-    plain: adaptive::Adaptive, best_response::BestResponse, cfr::Cfr, external::External, human::Human;
+    plain: adaptive::Adaptive, best_response::BestResponse, cfr::Cfr, external::External,
+        external::python::Python, human::Human;
 }

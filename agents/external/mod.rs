@@ -2,12 +2,13 @@
 
 mod allowance;
 mod failure;
+mod import_guard;
 mod limits;
 mod pipes;
 mod pool;
 mod process;
 mod protocol;
-mod python;
+pub mod python;
 mod reply;
 mod seat;
 mod stopwatch;
@@ -26,10 +27,10 @@ use crate::core::erased::AnyGame;
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::files::checksum_of;
+use import_guard::ImportGuard;
 use limits::{Clock, Limits};
 use pool::Pool;
 use process::Program;
-use python::ImportGuard;
 use seat::{Bot, Seat};
 
 const MAX_WAIT_MS: u64 = 86_400_000;
@@ -71,8 +72,6 @@ impl Default for External {
 #[typetag::serde(name = "external")]
 impl AgentSpec for External {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
-        let limits = self.limits()?;
-        let blame = |why: String| SpecError::new("command", why);
         if self.command.is_empty() {
             return Err(blame(
                 r#"give the program and its arguments, as in `command = ["python3", "bot.py"]`"#
@@ -89,6 +88,19 @@ impl AgentSpec for External {
         for (file, checksum) in checksums.map_err(blame)?.iter().cloned() {
             slot.depend_on_file(file, checksum);
         }
+        self.enter(slot)
+    }
+
+    fn about(&self) -> &'static str {
+        "A program of your own, in any language"
+    }
+}
+
+impl External {
+    /// All but the checksums of the command's own files.
+    fn enter(&self, slot: &mut Slot) -> Result<(), SpecError> {
+        let limits = self.limits()?;
+        let folder = Path::new(".").join(slot.path(""));
         for pattern in &self.files {
             slot.depend_on_files("files", pattern)?;
         }
@@ -119,12 +131,6 @@ impl AgentSpec for External {
         Ok(())
     }
 
-    fn about(&self) -> &'static str {
-        "A program of your own, in any language"
-    }
-}
-
-impl External {
     fn limits(&self) -> Result<Limits, SpecError> {
         let Self { timeout_ms, startup_ms, clock_ms, clock, memory_mb, .. } = *self;
         SpecError::check_range("timeout_ms", timeout_ms, 1..=MAX_WAIT_MS)?;
@@ -180,6 +186,10 @@ fn import_guard(slot: &Slot) -> Result<Option<Arc<ImportGuard>>, SpecError> {
     guard
         .map(Some)
         .map_err(|why| SpecError::new("each", format!("cannot write a temporary file: {why}")))
+}
+
+fn blame(why: String) -> SpecError {
+    SpecError::new("command", why)
 }
 
 fn without_nulls(table: &Value) -> Value {

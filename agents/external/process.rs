@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,9 +11,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::failure::{Clue, Failure};
+use super::import_guard::ImportGuard;
 use super::limits::Limits;
 use super::pipes::{News, Pipes};
-use super::python::ImportGuard;
 use super::reply::Reply;
 use super::stopwatch::Stopwatch;
 use super::system::is_stopped_by_terminal;
@@ -53,14 +53,7 @@ pub struct Process {
 impl Process {
     pub fn start(program: Arc<Program>, place: Arc<()>) -> io::Result<Self> {
         let Program { command, folder, .. } = &*program;
-        // Platforms differ on which folder a relative program is looked for in.
-        let has_folder = command[0].contains(std::path::is_separator);
-        let path = if has_folder {
-            std::path::absolute(folder.join(&command[0]))?
-        } else {
-            command[0].clone().into()
-        };
-        let mut bot = Command::new(path);
+        let mut bot = Command::new(locate(&command[0], folder)?);
         bot.args(&command[1..])
             .current_dir(folder)
             .stdin(Stdio::piped())
@@ -244,6 +237,14 @@ impl Drop for Process {
             );
         }
     }
+}
+
+/// Platforms differ on which folder a relative program is looked for in.
+pub fn locate(program: &str, folder: &Path) -> io::Result<PathBuf> {
+    if program.contains(std::path::is_separator) {
+        return std::path::absolute(folder.join(program));
+    }
+    Ok(program.into())
 }
 
 fn unasked(output: &[u8]) -> Failure {

@@ -52,6 +52,9 @@ impl Message<'_> {
 /// The index of the legal move that a bot's reply names.
 pub fn read_reply(line: &str, legal: &[String]) -> Result<usize, String> {
     let reply: Value = serde_json::from_str(line).unwrap_or_default();
+    if let (Some(reason), Value::Null) = (reply["forfeit"].as_str(), &reply["move"]) {
+        return Err(excerpt(reason));
+    }
     let Some(mv) = reply["move"].as_str() else {
         let clue = if reply["move"].is_number() {
             ": a move is a string in quotes, not a number"

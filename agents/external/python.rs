@@ -1,25 +1,122 @@
-//! Keeps one student's `random.py` from being imported by the others.
+//! `python`: a file that defines a `tournoi.Agent`, run as a bot by the Python package.
 
-use std::io;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Stdio};
 
-use crate::util::temporary::Temporary;
+use serde::{Deserialize, Serialize};
 
-/// A folder with a module that Python imports as it starts, however the bot is launched.
-pub struct ImportGuard(Temporary);
+use super::External;
+use super::limits::Clock;
+use super::process::locate;
+use crate::spec::{AgentSpec, Slot};
+use crate::util::error::SpecError;
+use crate::util::text::{command_line, excerpt};
 
-impl ImportGuard {
-    pub fn new() -> io::Result<Self> {
-        let folder = Temporary::private_folder()?;
-        std::fs::write(folder.path().join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
-        Ok(Self(folder))
-    }
+/// The package sets it to its own interpreter.
+const CHOSEN_INTERPRETER: &str = "TOURNOI_PYTHON";
+const USUAL_INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
+/// The working folder leaves the search path, or a file there could pass for any module.
+const IMPORT: &str = "import sys; sys.path = [*filter(None, sys.path)]; import tournoi.bot";
 
-    pub fn protect(&self, bot: &mut Command) {
-        let usual = std::env::var_os("PYTHONPATH").filter(|folders| !folders.is_empty());
-        let usual = usual.iter().flat_map(std::env::split_paths);
-        if let Ok(folders) = std::env::join_paths(usual.chain([self.0.path().into()])) {
-            bot.env("PYTHONPATH", folders);
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Python {
+    file: Option<String>,
+    class: Option<String>,
+    python: Option<String>,
+    timeout_ms: u64,
+    startup_ms: u64,
+    clock_ms: Option<u64>,
+    clock: Clock,
+    memory_mb: Option<u64>,
+    retire_after: Option<u32>,
+    files: Vec<String>,
+}
+
+impl Default for Python {
+    fn default() -> Self {
+        let External {
+            timeout_ms,
+            startup_ms,
+            clock_ms,
+            clock,
+            memory_mb,
+            retire_after,
+            files,
+            ..
+        } = External::default();
+        Self {
+            file: None,
+            class: None,
+            python: None,
+            timeout_ms,
+            startup_ms,
+            clock_ms,
+            clock,
+            memory_mb,
+            retire_after,
+            files,
         }
     }
+}
+
+#[typetag::serde(name = "tournoi/python")]
+impl AgentSpec for Python {
+    fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
+        let Some(file) = &self.file else {
+            return Err(SpecError::new("file", "give the file that defines a `tournoi.Agent`"));
+        };
+        let path = slot.path(file);
+        if !path.is_file() {
+            return Err(SpecError::new("file", format!("there is no file {}", path.display())));
+        }
+        let chosen = self.python.clone().or_else(|| std::env::var(CHOSEN_INTERPRETER).ok());
+        let python = chosen.unwrap_or(USUAL_INTERPRETER.into());
+        let folder = Path::new(".").join(slot.path(""));
+        slot.shared(&format!("package of {python}"), || check_package(&python, &folder))?;
+
+        let mut command =
+            vec![python, "-c".into(), format!("{IMPORT}; tournoi.bot.main()"), file.clone()];
+        command.extend(self.class.clone());
+        let Self { timeout_ms, startup_ms, clock_ms, clock, memory_mb, retire_after, .. } = *self;
+        let files = self.files.clone();
+        let bot = External {
+            command,
+            timeout_ms,
+            startup_ms,
+            clock_ms,
+            clock,
+            memory_mb,
+            retire_after,
+            files,
+        };
+        slot.depend_on_paths("file", file, &[file.into()])?;
+        bot.enter(slot)
+    }
+
+    fn about(&self) -> &'static str {
+        "A Python file that defines a tournoi.Agent; needs the Python package"
+    }
+}
+
+fn check_package(python: &str, folder: &Path) -> Result<(), SpecError> {
+    let import = || {
+        let mut command = Command::new(locate(python, folder)?);
+        command.args(["-c", IMPORT]).current_dir(folder).stdin(Stdio::null()).output()
+    };
+    let elsewhere =
+        format!("set the key `python` or {CHOSEN_INTERPRETER} to an interpreter that has it");
+    let message = match import() {
+        Ok(output) if output.status.success() => return Ok(()),
+        Ok(output) => format!(
+            "`{python}` cannot import the package `tournoi` ({}). Run `{}` in Tournoi's source folder, or {elsewhere}",
+            excerpt(String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default()),
+            command_line([python, "-m", "pip", "install", "."]),
+        ),
+        Err(why) => format!(
+            "cannot start `{}`: {why}. Install Python, run `pip install .` in Tournoi's source folder, or {elsewhere}",
+            excerpt(python)
+        ),
+    };
+    Err(SpecError::new("python", message))
 }

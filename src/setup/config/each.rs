@@ -35,6 +35,10 @@ pub fn expand(
     let Some(Value::String(pattern)) = keys.remove(EACH) else {
         return Err(Problem::at(EACH, "expected a pattern in quotes, such as \"class/*.py\""));
     };
+    let kind = keys.get("type").and_then(Value::as_str).unwrap_or_default();
+    if registry::has_key::<DynAgentSpec>(kind, "file") {
+        keys.entry("file").or_insert(FILE.into());
+    }
     let text = keys.to_string();
     if !text.contains(FILE) && !text.contains(NAME) {
         let example = format!("`command = [\"python3\", \"{FILE}\"]`");

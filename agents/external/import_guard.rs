@@ -1,0 +1,25 @@
+//! Keeps one student's `random.py` from being imported by the others.
+
+use std::io;
+use std::process::Command;
+
+use crate::util::temporary::Temporary;
+
+/// A folder with a module that Python imports as it starts, however the bot is launched.
+pub struct ImportGuard(Temporary);
+
+impl ImportGuard {
+    pub fn new() -> io::Result<Self> {
+        let folder = Temporary::private_folder()?;
+        std::fs::write(folder.path().join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+        Ok(Self(folder))
+    }
+
+    pub fn protect(&self, bot: &mut Command) {
+        let usual = std::env::var_os("PYTHONPATH").filter(|folders| !folders.is_empty());
+        let usual = usual.iter().flat_map(std::env::split_paths);
+        if let Ok(folders) = std::env::join_paths(usual.chain([self.0.path().into()])) {
+            bot.env("PYTHONPATH", folders);
+        }
+    }
+}
