@@ -207,11 +207,8 @@ impl Rules {
         Err(Problem::at("type", format!("a game has 2 to {MAX_PLAYERS} seats, not {players}")))
     }
 
-    /// The same game from a position, in the [game's notation](GameSpec::build_at).
-    ///
-    /// # Errors
-    /// When the text is not a position.
-    pub fn at(&self, position: &str) -> Result<Self, Error> {
+    /// The same game from another position.
+    pub(crate) fn at(&self, position: &str) -> Result<Self, Error> {
         let blame = |error: Error| error.during(format!("position `{}`", excerpt(position)));
         let Some(origin) = &self.origin else {
             return Err(blame(Error::new(
@@ -236,8 +233,11 @@ impl Rules {
         }
     }
 
-    /// The game from a position that this one's agents can play.
-    pub(crate) fn game_at(&self, position: &str) -> Result<AnyGame, Error> {
+    /// The game from a position in its [notation](GameSpec::build_at). Its states are this game's too.
+    ///
+    /// # Errors
+    /// When the text is not a position with as many seats.
+    pub fn game_at(&self, position: &str) -> Result<AnyGame, Error> {
         let other = self.at(position)?;
         if other.type_name != self.type_name || other.game.players() != self.game.players() {
             let shown = excerpt(position);
@@ -249,7 +249,7 @@ impl Rules {
     }
 
     /// The `[game]` table with its defaults filled in, as bots are told it and run folders keep it.
-    pub(crate) fn table(&self) -> Value {
+    pub fn table(&self) -> Value {
         if let Some(origin) = &self.origin {
             return origin.table.clone();
         }

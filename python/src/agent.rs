@@ -1,0 +1,146 @@
+//! Seats a `tournoi._seat.Seat`, which drives the user's class, as an agent.
+
+use std::sync::Arc;
+
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use tournoi::{
+    Agent, AnyGame, AnyMove, AnyView, Briefing, Fault, Game as _, SeriesLabel, Slot, SpecError,
+    Turn,
+};
+
+use crate::game::Game;
+use crate::view::View;
+
+pyo3::import_exception!(tournoi._seat, Forfeit);
+
+/// `new_seat` makes a `Seat`, and `version` changes when the agent does.
+pub fn enter(new_seat: Arc<Py<PyAny>>, version: &str, slot: &mut Slot) -> Result<(), SpecError> {
+    let spec = slot.game().spec().unwrap_or_default();
+    let game = slot.shared(&spec, || Python::attach(|py| Py::new(py, Game::parse(&spec)?)));
+    let game = game.map_err(|why| SpecError::new("type", why))?;
+    slot.depend_on(version);
+    slot.request_trial();
+    slot.fill_with::<AnyGame>(move || {
+        let game = game.clone();
+        Box::new(PythonAgent {
+            game,
+            new_seat: new_seat.clone(),
+            seat: None,
+            news: None,
+            has_begun: false,
+            last_view: None,
+        })
+    });
+    Ok(())
+}
+
+struct PythonAgent {
+    game: Arc<Py<Game>>,
+    new_seat: Arc<Py<PyAny>>,
+    seat: Option<Py<PyAny>>,
+    /// The game's place in the series, the series' length, and the ids. Like a bot, the agent
+    /// hears them with its first question.
+    news: Option<(u64, u64, Vec<usize>)>,
+    has_begun: bool,
+    last_view: Option<AnyView>,
+}
+
+impl PythonAgent {
+    /// The seat, once it has been told of the game.
+    fn begun<'py>(
+        &mut self,
+        py: Python<'py>,
+        turn: &mut Turn<AnyGame>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let seat = match &self.seat {
+            Some(seat) => seat.bind(py).clone(),
+            None => self.seat.insert(self.new_seat.call0(py)?).bind(py).clone(),
+        };
+        if !std::mem::replace(&mut self.has_begun, true) {
+            let alone = || (1, 1, (1..=turn.game.players()).collect());
+            let (place, length, ids) = self.news.take().unwrap_or_else(alone);
+            // The seed that a bot would get, so that a class plays alike here and from its file.
+            let seed = turn.rng.bits() >> 11;
+            seat.call_method1(intern!(py, "begin"), (turn.seat + 1, place, length, ids, seed))?;
+        }
+        Ok(seat)
+    }
+
+    fn ask<'py>(
+        &mut self,
+        method: &Bound<'py, PyString>,
+        turn: &mut Turn<AnyGame>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = method.py();
+        let view = self.view(py, turn.seat, turn.view.clone());
+        let legal = self.game.get().names_of(py, turn.legal)?;
+        self.begun(py, turn)?.call_method1(method, (turn.seat + 1, legal, view))
+    }
+
+    fn view(&self, py: Python, seat: usize, view: AnyView) -> View {
+        View { game: self.game.clone_ref(py), seat, view }
+    }
+}
+
+fn fault(py: Python, error: &PyErr) -> Fault {
+    if error.is_instance_of::<PyKeyboardInterrupt>(py) {
+        Fault::Quit
+    } else if error.is_instance_of::<Forfeit>(py) {
+        Fault::Forfeit(error.value(py).to_string())
+    } else {
+        Fault::Abort(error.to_string())
+    }
+}
+
+impl Agent<AnyGame> for PythonAgent {
+    fn begin(&mut self, briefing: Briefing) {
+        self.news = Some((briefing.game, briefing.games, briefing.ids.into()));
+    }
+
+    fn choose(&mut self, mut turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
+        Python::attach(|py| {
+            let place = self
+                .ask(intern!(py, "choose"), &mut turn)
+                .and_then(|place| place.extract::<usize>());
+            let place = place.map_err(|error| fault(py, &error))?;
+            turn.legal
+                .get(place)
+                .copied()
+                .ok_or_else(|| Fault::Forfeit("changed the legal moves".into()))
+        })
+    }
+
+    fn policy(&mut self, mut turn: Turn<AnyGame>) -> Option<Vec<f64>> {
+        Python::attach(|py| match self.ask(intern!(py, "policy"), &mut turn) {
+            Ok(weights) => weights.extract().ok()?,
+            // Asked for a move instead, it will say what is wrong.
+            Err(_) => None,
+        })
+    }
+
+    fn see_end(&mut self, view: &AnyView) {
+        self.last_view = Some(view.clone());
+    }
+
+    fn finish(&mut self, payoffs: &[f64]) {
+        let view = self.last_view.take();
+        let Some(seat) = self.seat.as_ref().filter(|_| self.has_begun) else { return };
+        // The seat reports the agent's own exceptions, and the result stands.
+        let _ = Python::attach(|py| {
+            let view = view.map(|view| self.view(py, 0, view));
+            seat.call_method1(py, intern!(py, "finish"), (view, payoffs))
+        });
+        self.has_begun = false;
+    }
+
+    fn end_series(&mut self, _label: SeriesLabel) -> Result<(), Fault> {
+        let Some(seat) = self.seat.take() else { return Ok(()) };
+        Python::attach(|py| {
+            let ended = seat.into_bound(py).call_method0(intern!(py, "end_series"));
+            ended.map(drop).map_err(|error| fault(py, &error))
+        })
+    }
+}

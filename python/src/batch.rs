@@ -1,0 +1,76 @@
+//! Many games at once. Arrays cross as bytes, which numpy wraps without copying.
+
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use crate::error::OrRaise;
+use crate::game::Game;
+use crate::lock;
+
+#[pyclass(frozen, module = "tournoi._native")]
+pub struct Batch {
+    batch: Mutex<tournoi::Batch>,
+    /// Of all games together.
+    cells: usize,
+    actions: usize,
+    seats: usize,
+}
+
+fn filled(
+    py: Python<'_>,
+    length: usize,
+    fill: impl FnOnce(&mut [u8]) + Send,
+) -> PyResult<Bound<'_, PyByteArray>> {
+    PyByteArray::new_with(py, length, |bytes| {
+        py.detach(|| fill(bytes));
+        Ok(())
+    })
+}
+
+fn as_int64<'py>(py: Python<'py>, numbers: &[usize]) -> Bound<'py, PyByteArray> {
+    let words: Vec<_> = numbers.iter().map(|&number| (number as u64).to_ne_bytes()).collect();
+    PyByteArray::new(py, words.as_flattened())
+}
+
+#[pymethods]
+impl Batch {
+    #[new]
+    fn new(game: &Game, games: usize, seed: u64) -> PyResult<Self> {
+        let batch = Mutex::new(game.rules.batch(games, seed).or_raise()?);
+        let encoding = game.encoding()?;
+        Ok(Self {
+            batch,
+            cells: games * encoding.shape().iter().product::<usize>(),
+            actions: games * encoding.actions(),
+            seats: games * tournoi::Game::players(game.any()),
+        })
+    }
+
+    fn observations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        filled(py, self.cells, |cells| lock(&self.batch).observe(cells))
+    }
+
+    fn masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        filled(py, self.actions, |masks| lock(&self.batch).mask(masks))
+    }
+
+    fn movers<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        as_int64(py, &py.detach(|| lock(&self.batch).movers()))
+    }
+
+    fn random_actions<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        as_int64(py, &py.detach(|| lock(&self.batch).random_actions()))
+    }
+
+    /// Takes int64 and returns the payoffs as float32.
+    fn step<'py>(&self, py: Python<'py>, actions: &[u8]) -> PyResult<Bound<'py, PyByteArray>> {
+        let actions: Vec<_> =
+            actions.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word) as usize).collect();
+        let mut payoffs = vec![0.0_f32; self.seats];
+        py.detach(|| lock(&self.batch).step(&actions, &mut payoffs)).or_raise()?;
+        let words: Vec<_> = payoffs.into_iter().map(f32::to_ne_bytes).collect();
+        Ok(PyByteArray::new(py, words.as_flattened()))
+    }
+}

@@ -1,0 +1,220 @@
+//! A game's rules.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString, PyTuple, PyType};
+use pythonize::{depythonize, pythonize};
+use rustc_hash::FxHashMap;
+use tournoi::{
+    AnyGame, AnyMove, Encoding, ErrorKind, Factory, Features, Game as _, Quiet, Rules, Solution,
+};
+
+use crate::error::{OrRaise, lacking, wrong_input};
+use crate::history::Origin;
+use crate::lock;
+use crate::state::State;
+use crate::view::View;
+
+type SharedSolution = Arc<dyn Solution<AnyGame>>;
+
+/// The rules of a game. `tournoi.game` makes one.
+#[pyclass(frozen, module = "tournoi")]
+pub struct Game {
+    pub rules: Rules,
+    /// Leads back to the same rules.
+    spec: String,
+    /// Making a string for each legal move would cost more than the rules do.
+    names: Mutex<FxHashMap<AnyMove, Py<PyString>>>,
+    moves: Mutex<FxHashMap<String, AnyMove>>,
+    agents: Mutex<BTreeMap<String, Factory<AnyGame>>>,
+    solution: OnceLock<SharedSolution>,
+}
+
+impl Game {
+    pub fn parse(text: &str) -> PyResult<Self> {
+        let rules = Rules::parse(text).or_raise()?;
+        let spec = rules.game().spec().ok_or_else(|| lacking("text that stands for it"))?;
+        Ok(Self {
+            rules,
+            spec: spec.trim_start_matches("tournoi/").into(),
+            names: Mutex::default(),
+            moves: Mutex::default(),
+            agents: Mutex::default(),
+            solution: OnceLock::new(),
+        })
+    }
+
+    pub fn any(&self) -> &AnyGame {
+        self.rules.game()
+    }
+
+    pub fn name_of<'py>(&self, py: Python<'py>, mv: AnyMove) -> Bound<'py, PyString> {
+        let mut names = lock(&self.names);
+        names
+            .entry(mv)
+            .or_insert_with(|| PyString::new(py, &mv.to_string()).unbind())
+            .bind(py)
+            .clone()
+    }
+
+    pub fn names_of<'py>(
+        &self,
+        py: Python<'py>,
+        moves: &[AnyMove],
+    ) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, moves.iter().map(|&mv| self.name_of(py, mv)))
+    }
+
+    /// The move among `legal` that is written exactly so.
+    pub fn find(&self, text: &str, legal: &[AnyMove]) -> Option<AnyMove> {
+        let mut moves = lock(&self.moves);
+        if let Some(known) = moves.get(text).filter(|known| legal.contains(known)) {
+            return Some(*known);
+        }
+        let mv = *legal.iter().find(|mv| mv.to_string() == text)?;
+        moves.insert(text.into(), mv);
+        Some(mv)
+    }
+
+    pub fn seat_from_zero(&self, seat: i64) -> PyResult<usize> {
+        let players = self.any().players();
+        let index = usize::try_from(seat).ok().filter(|seat| (1..=players).contains(seat));
+        index
+            .map(|seat| seat - 1)
+            .ok_or_else(|| wrong_input(format!("the seats are 1 to {players}, not {seat}")))
+    }
+
+    pub fn features(&self) -> PyResult<&dyn Features<AnyGame>> {
+        self.any().features().ok_or_else(|| lacking("features to learn from"))
+    }
+
+    pub fn encoding(&self) -> PyResult<&dyn Encoding<AnyGame>> {
+        self.any().encoding().ok_or_else(|| lacking("encoding as arrays"))
+    }
+
+    /// A bundled agent, which is built only once.
+    pub fn agents(&self, py: Python, text: &str) -> PyResult<Factory<AnyGame>> {
+        if let Some(known) = lock(&self.agents).get(text) {
+            return Ok(known.clone());
+        }
+        let agents = py.detach(|| self.rules.agent(text, &Quiet)).or_raise()?;
+        lock(&self.agents).insert(text.into(), agents.clone());
+        Ok(agents)
+    }
+
+    /// `None` while the game is unsolved, or if it is too large.
+    pub fn solution(&self, py: Python) -> PyResult<Option<SharedSolution>> {
+        if let Some(known) = self.solution.get() {
+            return Ok(Some(known.clone()));
+        }
+        let solution = match py.detach(|| self.rules.solution(&Quiet)) {
+            Err(why) if matches!(why.kind(), ErrorKind::Unsolved | ErrorKind::Unsupported) => None,
+            opened => opened.or_raise()?,
+        };
+        Ok(solution.map(|solution| self.solution.get_or_init(|| solution.into()).clone()))
+    }
+}
+
+pub fn seed_or_drawn(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| RandomState::new().hash_one(0))
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        Self::parse(text)
+    }
+
+    /// The number of seats.
+    #[getter]
+    fn players(&self) -> usize {
+        self.any().players()
+    }
+
+    /// Whether nothing is hidden and no move involves chance.
+    #[getter]
+    fn perfect_information(&self) -> bool {
+        self.any().perfect_information()
+    }
+
+    /// The rules in brief.
+    #[getter]
+    fn help(&self) -> String {
+        self.any().presentation().help()
+    }
+
+    /// The names of the numbers in each row of `features()`.
+    #[getter]
+    fn feature_names(&self) -> PyResult<Vec<&'static str>> {
+        Ok(self.features()?.names().into())
+    }
+
+    /// The kinds of choice, as the `decision` column of a data set names them.
+    #[getter]
+    fn decisions(&self) -> PyResult<Vec<&'static str>> {
+        Ok(self.features()?.decisions().iter().map(|decision| decision.name()).collect())
+    }
+
+    /// How many actions the environments have, legal or not.
+    #[getter]
+    fn actions(&self) -> PyResult<usize> {
+        Ok(self.encoding()?.actions())
+    }
+
+    /// The shape of the environments' observations.
+    #[getter]
+    fn observation_shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.encoding()?.shape())
+    }
+
+    /// The state before the first move. The seed decides all chance.
+    #[pyo3(signature = (seed = None))]
+    fn start(slf: &Bound<Self>, seed: Option<u64>) -> State {
+        State::new(slf.clone().unbind(), Origin::Start, seed_or_drawn(seed))
+    }
+
+    /// The state at a position in the game's notation, as `State.position` writes it.
+    #[pyo3(signature = (position, seed = None))]
+    fn at(slf: &Bound<Self>, position: &str, seed: Option<u64>) -> PyResult<State> {
+        let start = slf.get().rules.game_at(position).or_raise()?;
+        let origin = Origin::Position { text: position.into(), start };
+        Ok(State::new(slf.clone().unbind(), origin, seed_or_drawn(seed)))
+    }
+
+    /// The game's `[game]` table.
+    fn _table<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.rules.table())?)
+    }
+
+    fn _read_view(slf: &Bound<Self>, seat: i64, view: &Bound<PyAny>) -> PyResult<View> {
+        let game = slf.get();
+        let read = game.any().presentation().read_view(&depythonize(view)?);
+        let view =
+            read.ok_or_else(|| wrong_input("this is not a view of a seat that is to move"))?;
+        Ok(View { game: slf.clone().unbind(), seat: game.seat_from_zero(seat)?, view })
+    }
+
+    pub fn __str__(&self) -> &str {
+        &self.spec
+    }
+
+    fn __repr__(&self) -> String {
+        format!("tournoi.game({:?})", self.spec)
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.spec == other.spec
+    }
+
+    fn __hash__(&self) -> u64 {
+        rustc_hash::FxBuildHasher.hash_one(&self.spec)
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> (Bound<'py, PyType>, (String,)) {
+        (slf.get_type(), (slf.get().spec.clone(),))
+    }
+}

@@ -1,0 +1,41 @@
+//! `tournoi._native`: the library's operations and games, with Python's types going in and out.
+//! The conveniences, the documentation and the type stubs are in `tournoi/`.
+
+mod agent;
+mod batch;
+mod config;
+mod error;
+mod game;
+mod history;
+mod operations;
+mod state;
+mod stored;
+mod view;
+mod watch;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        batch::Batch,
+        config::Config,
+        game::Game,
+        operations::{generate, grade, main, run, solve, train},
+        state::State,
+        stored::StoredRun,
+        view::{Player, View},
+        watch::Watch,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+/// Nothing here leaves its data half changed, so a panic elsewhere spoils no lock.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,95 @@
+//! A run folder, opened for reading.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pythonize::pythonize;
+use serde::Serialize;
+use tournoi::ops::Feedback;
+use tournoi::{Error, ErrorKind, Observer, PlayedMove};
+
+use crate::error::OrRaise;
+use crate::operations::{Printed, printed};
+use crate::watch::Watch;
+
+#[pyclass(frozen, module = "tournoi._native")]
+pub struct StoredRun(pub tournoi::StoredRun);
+
+/// All moves of a run, as the columns of a frame.
+#[derive(Default, Serialize)]
+struct MoveColumns {
+    game: Vec<u64>,
+    point: Vec<usize>,
+    number: Vec<u64>,
+    round: Vec<u64>,
+    seat: Vec<usize>,
+    agent: Vec<String>,
+    r#move: Vec<String>,
+    opening: Vec<bool>,
+}
+
+impl MoveColumns {
+    fn add(&mut self, played: PlayedMove) {
+        self.game.push(played.game);
+        self.point.push(played.point + 1);
+        self.number.push(played.number);
+        self.round.push(played.round);
+        self.seat.push(played.seat + 1);
+        self.agent.push(played.agent);
+        self.r#move.push(played.mv);
+        self.opening.push(played.is_opening);
+    }
+}
+
+fn for_each<T>(
+    items: impl Iterator<Item = Result<T, Error>>,
+    watch: &Watch,
+    mut take: impl FnMut(T),
+) -> Result<(), Error> {
+    watch.begin("reading", None);
+    for item in items {
+        if watch.is_cancelled() {
+            return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
+        }
+        take(item?);
+        watch.advance(1);
+    }
+    watch.end();
+    Ok(())
+}
+
+#[pymethods]
+impl StoredRun {
+    #[new]
+    fn new(folders: Vec<PathBuf>) -> PyResult<Self> {
+        let run = match &folders[..] {
+            [folder] => tournoi::StoredRun::open(folder),
+            shards => tournoi::StoredRun::open_shards(shards),
+        };
+        Ok(Self(run.or_raise()?))
+    }
+
+    fn summary(&self, py: Python, watch: &Watch) -> PyResult<Printed> {
+        let summary = py.detach(|| self.0.summary(watch)).or_raise()?;
+        Ok(printed(&summary, &summary))
+    }
+
+    fn games<'py>(&self, py: Python<'py>, watch: &Watch) -> PyResult<Bound<'py, PyAny>> {
+        let mut games = Vec::new();
+        py.detach(|| for_each(self.0.games()?, watch, |game| games.push(game))).or_raise()?;
+        Ok(pythonize(py, &games)?)
+    }
+
+    fn moves<'py>(&self, py: Python<'py>, watch: &Watch) -> PyResult<Bound<'py, PyAny>> {
+        let mut columns = MoveColumns::default();
+        let add = |moves: Vec<PlayedMove>| moves.into_iter().for_each(|played| columns.add(played));
+        py.detach(|| for_each(self.0.moves()?, watch, add)).or_raise()?;
+        Ok(pythonize(py, &columns)?)
+    }
+
+    fn feedback(&self, py: Python, watch: &Watch, agent: &str) -> PyResult<Vec<Printed>> {
+        let reviews =
+            py.detach(|| Feedback::new(&self.0).agent(agent).execute(watch)).or_raise()?;
+        Ok(reviews.iter().map(|review| printed(review, review)).collect())
+    }
+}

@@ -1,0 +1,121 @@
+//! What one seat knows, and the bundled agents that move by it.
+
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyString};
+use pythonize::pythonize;
+use tournoi::{Agent, AnyGame, AnyMove, AnyView, Decision, Error, Game as _, Rng, Turn};
+
+use crate::error::{OrRaise, wrong_input};
+use crate::game::Game;
+use crate::history::Origin;
+use crate::lock;
+use crate::state::State;
+
+/// A seat's view. Nothing here leads back to the true state.
+#[pyclass(frozen, module = "tournoi._native")]
+pub struct View {
+    #[pyo3(get)]
+    pub game: Py<Game>,
+    pub seat: usize,
+    pub view: AnyView,
+}
+
+impl View {
+    fn legal(&self) -> PyResult<Vec<AnyMove>> {
+        let game = self.game.get().any();
+        // Any state that fits the view has the same moves.
+        let state = game.sample(&self.view, &mut Rng::new(0));
+        if game.mover(&state) != Some(self.seat) {
+            return Err(wrong_input(format!("seat {} is not to move", self.seat + 1)));
+        }
+        let mut legal = Vec::new();
+        game.legal_moves(&state, &mut legal);
+        Ok(legal)
+    }
+
+    fn kind(&self) -> PyResult<Decision> {
+        let features = self.game.get().features()?;
+        Ok(features.decisions()[features.decision(&self.view)])
+    }
+}
+
+#[pymethods]
+impl View {
+    pub fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.view)?)
+    }
+
+    fn sample(&self, py: Python, seed: u64) -> State {
+        let origin = Origin::Sample { seat: self.seat, view: self.view.clone() };
+        State::new(self.game.clone_ref(py), origin, seed)
+    }
+
+    fn decision(&self) -> PyResult<&'static str> {
+        Ok(self.kind()?.name())
+    }
+
+    pub fn features(&self) -> PyResult<Vec<Vec<i32>>> {
+        let features = self.game.get().features()?;
+        let mut row = vec![0; features.names().len()];
+        if !self.kind()?.rates_moves() {
+            features.describe_view(&self.view, &mut row);
+            return Ok(vec![row]);
+        }
+        let describe = |mv| {
+            let mut row = row.clone();
+            features.describe_move(&self.view, mv, &mut row);
+            row
+        };
+        Ok(self.legal()?.into_iter().map(describe).collect())
+    }
+
+    /// The label of each legal move, unless moves are rated.
+    fn labels(&self) -> PyResult<Option<Vec<i32>>> {
+        let features = self.game.get().features()?;
+        let labels = self.legal()?.into_iter().map(|mv| features.label(mv)).collect();
+        Ok((!self.kind()?.rates_moves()).then_some(labels))
+    }
+
+    fn weigh(&self, mut likelihoods: Vec<f64>, temperature: f64) -> PyResult<Vec<f64>> {
+        self.kind()?.weigh(&mut likelihoods, temperature);
+        Ok(likelihoods)
+    }
+
+    /// The action of each legal move.
+    fn actions(&self) -> PyResult<Vec<usize>> {
+        let encoding = self.game.get().encoding()?;
+        Ok(self.legal()?.into_iter().map(|mv| encoding.action(&self.view, mv)).collect())
+    }
+
+    fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        let encoding = self.game.get().encoding()?;
+        PyByteArray::new_with(py, encoding.shape().iter().product(), |cells| {
+            encoding.observe(&self.view, self.seat, cells);
+            Ok(())
+        })
+    }
+}
+
+/// A bundled agent in one game.
+#[pyclass(frozen, module = "tournoi._native")]
+pub struct Player(Mutex<(Box<dyn Agent<AnyGame>>, Rng)>);
+
+#[pymethods]
+impl Player {
+    #[new]
+    pub fn new(py: Python, game: &Game, agent: &str, seed: u64) -> PyResult<Self> {
+        Ok(Self(Mutex::new((game.agents(py, agent)?.make(), Rng::new(seed)))))
+    }
+
+    pub fn choose<'py>(&self, py: Python<'py>, view: &View) -> PyResult<Bound<'py, PyString>> {
+        let game = view.game.get();
+        let legal = view.legal()?;
+        let mv = py.detach(|| {
+            let (agent, rng) = &mut *lock(&self.0);
+            agent.choose(Turn::new(game.any(), view.seat, &view.view, &legal, rng))
+        });
+        Ok(game.name_of(py, mv.map_err(Error::from).or_raise()?))
+    }
+}
