@@ -1,0 +1,18 @@
+"""The `tournoi` command."""
+
+import signal
+import sys
+
+from . import _native
+from ._configs import offer_this_interpreter
+
+
+def main() -> None:
+    offer_this_interpreter()
+    # The command line handles Ctrl-C itself.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(0 if _native.main(["tournoi", *sys.argv[1:]]) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""Views and results as the environments give them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import State, View
+from .errors import InputError
+
+RENDER_MODES = ["ansi", "human"]
+
+
+def observe(view: View) -> NDArray[np.int8]:
+    return np.frombuffer(view.observe(), np.int8).reshape(view.game.observation_shape)
+
+
+def moves_by_action(state: State) -> dict[int, str]:
+    if state.mover is None:
+        return {}
+    return dict(zip(state._movers_view().actions(), state.legal))
+
+
+def mask(actions: int, legal: dict[int, str]) -> NDArray[np.int8]:
+    cells = bytearray(actions)
+    for action in legal:
+        cells[action] = 1
+    return np.frombuffer(cells, np.int8)
+
+
+def reward(payoff: Any, players: int) -> Any:
+    """1 for a win and 0 for a draw. All seats' rewards add up to 0."""
+    return (payoff * players - 1) / (players - 1)
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise InputError(f"render_mode: expected one of {RENDER_MODES}, not {mode!r}")
+    return mode
+
+
+def render(state: State, mode: str | None) -> str | None:
+    if mode != "human":
+        return str(state)
+    print(state)
+    return None

@@ -1,0 +1,66 @@
+"""From a function's arguments to a config."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Union
+
+from . import _entrants
+from ._native import Config, Game
+from ._seat import Seat
+from ._values import as_toml, plain
+from .errors import InputError
+
+Path = Union[str, "os.PathLike[str]"]
+Source = Union[Path, Game, Mapping[str, Any]]
+
+MAX_THREADS = 1024
+
+
+def offer_this_interpreter() -> None:
+    """`type = "python"` needs one that has this package."""
+    if sys.executable:
+        os.environ.setdefault("TOURNOI_PYTHON", sys.executable)
+
+
+def check_whole(name: str, value: int | None, low: int, high: int) -> None:
+    if value is not None and not (isinstance(value, int) and low <= value <= high):
+        raise InputError(f"{name}: must be from {low} to {high}, not {value!r}")
+
+
+def configure(
+    source: Source,
+    agents: Mapping[str, Any] | None,
+    settings: Mapping[str, Any] | None,
+    seed: int | None,
+    threads: int | None,
+) -> Config:
+    offer_this_interpreter()
+    if isinstance(source, Mapping):
+        tables = plain(source)
+        # A seed may be too large for TOML's integers.
+        own_seed = tables.pop("seed", None)
+        if seed is None and "seed" not in (settings or {}):
+            seed = own_seed
+        config = Config.from_dict(tables)
+    else:
+        config = Config.open(str(source) if isinstance(source, Game) else source)
+    check_whole("seed", seed, 0, 2**64 - 1)
+    check_whole("threads", threads, 1, MAX_THREADS)
+    if not isinstance(agents or {}, Mapping):
+        raise InputError('agents: give each its name, as in `{"mine": Mine}`')
+    for name, agent in (agents or {}).items():
+        entrant = _entrants.read(agent)
+        if isinstance(entrant, str):
+            config = config.with_agent(name, entrant)
+            continue
+        version = _entrants.version(agent)
+        config = config.with_python_agent(name, partial(Seat, entrant), version)
+        # Threads would only take turns at the interpreter.
+        threads = threads or 1
+    for key, value in (settings or {}).items():
+        config = config.set(key, as_toml(value))
+    return config.with_options(seed, threads)

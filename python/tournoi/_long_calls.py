@@ -1,0 +1,92 @@
+"""Runs native work beside the main thread, which shows its progress and takes Ctrl-C."""
+
+from __future__ import annotations
+
+import ctypes
+import logging
+import sys
+import threading
+from concurrent.futures import Future, wait
+from typing import Callable, TypeVar
+
+from ._native import Watch
+
+T = TypeVar("T")
+
+TICK_SECONDS = 0.2
+GRACE_SECONDS = 1.0
+BAR_WIDTH = 20
+
+log = logging.getLogger("tournoi")
+
+
+def call(work: Callable[[Watch], T], progress: bool | None = None) -> T:
+    watch = Watch()
+    outcome: Future[T] = Future()
+
+    def do_work() -> None:
+        try:
+            outcome.set_result(work(watch))
+        except BaseException as error:  # noqa: BLE001
+            outcome.set_exception(error)
+
+    line = ProgressLine(has_audience() if progress is None else progress)
+    worker = threading.Thread(target=do_work, name="tournoi", daemon=True)
+    try:
+        worker.start()
+        while not wait([outcome], TICK_SECONDS).done:
+            pass_on_messages(watch, line)
+            line.show(describe(watch.progress()))
+    except BaseException:
+        stop(worker, watch)
+        raise
+    finally:
+        pass_on_messages(watch, line)
+        line.show("")
+    return outcome.result()
+
+
+def stop(worker: threading.Thread, watch: Watch) -> None:
+    watch.cancel()
+    worker.join(GRACE_SECONDS)
+    if worker.is_alive() and worker.ident is not None:
+        # It may be in an agent's endless loop. A long native move is left to end by itself.
+        interrupt = ctypes.py_object(KeyboardInterrupt)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident), interrupt)
+        worker.join(GRACE_SECONDS)
+
+
+def has_audience() -> bool:
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
+def pass_on_messages(watch: Watch, line: ProgressLine) -> None:
+    for is_warning, text in watch.take_messages():
+        line.show("")
+        log.log(logging.WARNING if is_warning else logging.INFO, "%s", printable(text))
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def describe(progress: tuple[str, int, int | None] | None) -> str:
+    if progress is None:
+        return ""
+    task, done, total = progress
+    if not total:
+        return printable(task)
+    filled = min(BAR_WIDTH * done // total, BAR_WIDTH)
+    return f"{'█' * filled:░<{BAR_WIDTH}} {done:,}/{total:,} {printable(task)}"
+
+
+class ProgressLine:
+    def __init__(self, is_wanted: bool) -> None:
+        self.is_wanted = is_wanted
+        self.shown = ""
+
+    def show(self, text: str) -> None:
+        if self.is_wanted and text != self.shown:
+            ending = "" if text else "\r"
+            print(f"\r{text:{max(len(self.shown), 1)}}", end=ending, file=sys.stderr, flush=True)
+            self.shown = text

@@ -1,0 +1,32 @@
+"""Python's values, as a config holds them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ._native import Config
+
+
+def plain(value: Any) -> Any:
+    """Without paths, ranges or numpy's types. A key whose value is `None` is left unset."""
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, (list, tuple, range)):
+        return [plain(item) for item in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def as_toml(value: Any) -> str:
+    return Config.write_value(plain(value))
+
+
+def inline(text: str, keys: Mapping[str, Any]) -> str:
+    """Adds keys to a game or an agent that is written `type:key=value`."""
+    pairs = [f"{key}={as_toml(value)}" for key, value in plain(keys).items()]
+    if not pairs:
+        return text
+    return text + ("," if ":" in text else ":") + ",".join(pairs)

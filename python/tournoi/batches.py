@@ -1,0 +1,74 @@
+"""Thousands of games in one call."""
+
+from __future__ import annotations
+
+import random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import reward
+from ._configs import check_whole
+from .errors import InputError
+
+
+class Step(NamedTuple):
+    """Each array has a row for each game. A game that has ended shows the next one's start."""
+
+    observations: NDArray[np.int8]
+    """As the mover sees the game."""
+    masks: NDArray[np.int8]
+    """1 for each of the mover's legal actions."""
+    movers: NDArray[np.int64]
+    """Seats, from 1."""
+    rewards: NDArray[np.float32]
+    """A column for each seat; 0 unless the last move ended the game."""
+    done: NDArray[np.bool_]
+    """Whether it did."""
+
+
+class Batch:
+    """Games that each take one move at a time, from whoever is to move. `tournoi.batch` makes one."""
+
+    def __init__(self, game: _native.Game, games: int, seed: int | None = None) -> None:
+        check_whole("games", games, 1, 2**32)
+        self.game = game
+        self.games = games
+        self._seeds = random.Random(seed)
+        self._batch = _native.Batch(game, games, self._seeds.getrandbits(64))
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Starts every game afresh."""
+        if seed is not None:
+            self._seeds.seed(seed)
+        self._batch = _native.Batch(self.game, self.games, self._seeds.getrandbits(64))
+        return self._show(np.zeros((self.games, self.game.players), np.float32))
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Makes one move in each game. If any is illegal, none is made."""
+        numbers = np.asarray(actions)
+        if numbers.ndim != 1 or numbers.dtype.kind not in "iu":
+            raise InputError("actions: give a whole number for each game")
+        payoffs = self._batch.step(numbers.astype(np.int64, copy=False).tobytes())
+        return self._show(np.frombuffer(payoffs, np.float32).reshape(self.games, -1))
+
+    def random_actions(self) -> NDArray[np.int64]:
+        """A legal action for each game, drawn evenly."""
+        return np.frombuffer(self._batch.random_actions(), np.int64)
+
+    def _show(self, payoffs: NDArray[np.float32]) -> Step:
+        players = self.game.players
+        # A finished game shares out one point. A product adds up short rows faster than `sum`.
+        done = payoffs @ np.ones(players, np.float32) > 0
+        rewards = np.zeros_like(payoffs)
+        rewards[done] = reward(payoffs[done], players)
+        observations = np.frombuffer(self._batch.observations(), np.int8)
+        return Step(
+            observations.reshape(self.games, *self.game.observation_shape),
+            np.frombuffer(self._batch.masks(), np.int8).reshape(self.games, -1),
+            np.frombuffer(self._batch.movers(), np.int64) + 1,
+            rewards,
+            done,
+        )

@@ -1,0 +1,54 @@
+"""Environments for reinforcement learning.
+
+Observations are arrays of 0 and 1, of the game's `observation_shape`, and actions are numbers below
+its `actions`. The only reward comes at the end: 1 for a win, 0 for a draw, and for a loss what makes
+the seats' rewards add up to 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ._extras import require
+from ._native import Game
+from .games import game as read_game
+
+if TYPE_CHECKING:
+    from .batches import Batch
+    from .gym import GymEnv
+    from .zoo import ZooEnv
+
+
+def env(game: str | Game, *, render_mode: str | None = None, **keys: Any) -> ZooEnv:
+    """A PettingZoo environment, agent by agent, with action masks."""
+    require("pettingzoo", "numpy")
+    from .zoo import ZooEnv
+
+    return ZooEnv(read_game(game, **keys), render_mode)
+
+
+def gym_env(
+    game: str | Game,
+    opponents: str | Sequence[str] = "random",
+    *,
+    seat: int | None = None,
+    render_mode: str | None = None,
+    **keys: Any,
+) -> GymEnv:
+    """A Gymnasium environment against bundled agents: one for all other seats, or one for each.
+
+    Without `seat`, the learner's is drawn for each game.
+    """
+    require("gymnasium", "numpy")
+    from .gym import GymEnv
+
+    return GymEnv(read_game(game, **keys), opponents, seat, render_mode)
+
+
+def batch(game: str | Game, games: int, *, seed: int | None = None, **keys: Any) -> Batch:
+    """So many games, stepped in one call on numpy arrays."""
+    require("numpy")
+    from .batches import Batch
+
+    return Batch(read_game(game, **keys), games, seed)
