@@ -20,9 +20,7 @@ def open_spiel_iterations() -> int:
     game = pyspiel.load_game("leduc_poker")
     solver = pyspiel.CFRPlusSolver(game)
     iterations = 0
-    while (
-        iterations == 0 or pyspiel.nash_conv(game, solver.average_policy()) > NASH_CONV
-    ):
+    while iterations == 0 or pyspiel.nash_conv(game, solver.average_policy()) > NASH_CONV:
         for _ in range(10):
             solver.evaluate_and_update_policy()
         iterations += 10
@@ -51,9 +49,7 @@ def tournoi_seconds(program: Path) -> float:
     with tempfile.TemporaryDirectory() as data:
         environment = {**os.environ, "TOURNOI_DATA": data}
         started = time.perf_counter()
-        output = subprocess.run(
-            command, env=environment, check=True, capture_output=True
-        )
+        output = subprocess.run(command, env=environment, check=True, capture_output=True)
         seconds = time.perf_counter() - started
     if json.loads(output.stdout)["exploitability"] > TARGET:
         raise SystemExit("the target was not reached")
@@ -64,14 +60,9 @@ def main() -> None:
     root = Path(__file__).resolve().parent.parent
     build = ["cargo", "build", "--quiet", "--release", "--example", "poker"]
     subprocess.run(build, cwd=root, check=True)
-    program = (
-        root / os.environ.get("CARGO_TARGET_DIR", "target") / "release/examples/poker"
-    )
+    program = root / os.environ.get("CARGO_TARGET_DIR", "target") / "release/examples/poker"
     iterations = open_spiel_iterations()
-    pairs = [
-        (open_spiel_seconds(iterations), tournoi_seconds(program))
-        for _ in range(REPEATS)
-    ]
+    pairs = [(open_spiel_seconds(iterations), tournoi_seconds(program)) for _ in range(REPEATS)]
     theirs, ours = (statistics.median(times) for times in zip(*pairs))
     print(f"OpenSpiel {theirs:8.3f} s, {iterations} iterations")
     print(f"Tournoi   {ours:8.3f} s")
