@@ -18,6 +18,7 @@ use crate::lock;
 use crate::state::State;
 use crate::view::View;
 
+type Names = FxHashMap<AnyMove, Py<PyString>>;
 type SharedSolution = Arc<dyn Solution<AnyGame>>;
 
 /// The rules of a game. `tournoi.game` makes one.
@@ -27,7 +28,7 @@ pub struct Game {
     /// Leads back to the same rules.
     spec: String,
     /// Making a string for each legal move would cost more than the rules do.
-    names: Mutex<FxHashMap<AnyMove, Py<PyString>>>,
+    names: Mutex<Names>,
     moves: Mutex<FxHashMap<String, AnyMove>>,
     agents: Mutex<BTreeMap<String, Factory<AnyGame>>>,
     solution: OnceLock<SharedSolution>,
@@ -52,12 +53,7 @@ impl Game {
     }
 
     pub fn name_of<'py>(&self, py: Python<'py>, mv: AnyMove) -> Bound<'py, PyString> {
-        let mut names = lock(&self.names);
-        names
-            .entry(mv)
-            .or_insert_with(|| PyString::new(py, &mv.to_string()).unbind())
-            .bind(py)
-            .clone()
+        name(py, &mut lock(&self.names), mv)
     }
 
     pub fn names_of<'py>(
@@ -65,7 +61,12 @@ impl Game {
         py: Python<'py>,
         moves: &[AnyMove],
     ) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, moves.iter().map(|&mv| self.name_of(py, mv)))
+        // Making a list may run the garbage collector, and so any code: the lock is gone by then.
+        let names: Vec<_> = {
+            let mut known = lock(&self.names);
+            moves.iter().map(|&mv| name(py, &mut known, mv)).collect()
+        };
+        PyList::new(py, names)
     }
 
     /// The move among `legal` that is written exactly so.
@@ -116,6 +117,10 @@ impl Game {
         };
         Ok(solution.map(|solution| self.solution.get_or_init(|| solution.into()).clone()))
     }
+}
+
+fn name<'py>(py: Python<'py>, known: &mut Names, mv: AnyMove) -> Bound<'py, PyString> {
+    known.entry(mv).or_insert_with(|| PyString::new(py, &mv.to_string()).unbind()).bind(py).clone()
 }
 
 pub fn seed_or_drawn(seed: Option<u64>) -> u64 {

@@ -63,7 +63,8 @@ class Batch:
         # A finished game shares out one point. A product adds up short rows faster than `sum`.
         done = payoffs @ np.ones(players, np.float32) > 0
         rewards = np.zeros_like(payoffs)
-        rewards[done] = reward(payoffs[done], players)
+        ended = np.flatnonzero(done)
+        rewards[ended] = reward(payoffs[ended], players)
         observations = np.frombuffer(self._batch.observations(), np.int8)
         return Step(
             observations.reshape(self.games, *self.game.observation_shape),

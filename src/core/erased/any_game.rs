@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{AnyMove, AnyState, AnyView};
 use crate::core::encoding::Encoding;
 use crate::core::features::Features;
-use crate::core::game::{Game, moves_of, perft};
+use crate::core::game::{Game, perft};
 use crate::core::presentation::Presentation;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
@@ -102,12 +102,19 @@ macro_rules! forward {
     };
 }
 
+/// Room for most lists of moves, so that they need not grow.
+const USUAL_MOVES: usize = 32;
+
 forward! {
     fn players(game) -> usize { game.players() }
     fn start(game, chance: &mut Rng) -> AnyState { AnyState::new::<G>(game.start(chance)) }
     fn mover(game, state: &AnyState) -> Option<usize> { game.mover(state.typed()) }
     fn legal_moves(game, state: &AnyState, moves: &mut Vec<AnyMove>) -> () {
-        moves.extend(moves_of(game, state.typed()).into_iter().map(AnyMove::new));
+        let mut typed = Vec::with_capacity(USUAL_MOVES);
+        if game.mover(state.typed()).is_some() {
+            game.legal_moves(state.typed(), &mut typed);
+        }
+        moves.extend(typed.into_iter().map(AnyMove::new));
     }
     fn play(game, state: &mut AnyState, mv: AnyMove, chance: &mut Rng) -> () {
         game.play(state.typed_mut(), mv.typed(), chance);

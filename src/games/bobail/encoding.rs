@@ -1,5 +1,9 @@
 //! Bobail as arrays. The board is turned over for player 2, so everybody's home row comes first.
 
+use std::sync::LazyLock;
+
+use itertools::iproduct;
+
 use super::square::{SIDE, Square};
 use super::{Bobail, Move, Phase, State};
 use crate::core::encoding::Encoding;
@@ -8,9 +12,21 @@ const DIRECTIONS: usize = 8;
 const OWN_PAWN: usize = 0;
 const OTHER_PAWN: usize = 1;
 const BOBAIL: usize = 2;
-/// Set everywhere while the bobail is the piece to move.
-const BOBAIL_IS_NEXT: usize = 3;
+/// The last is set everywhere while the bobail is the piece to move.
 const PLANES: usize = 4;
+
+/// By seat, and then by the two squares of a move. Working them out took most of a batch's time.
+static ACTIONS: LazyLock<[[[u8; Square::CODES]; Square::CODES]; 2]> = LazyLock::new(|| {
+    let mut actions = [[[0; Square::CODES]; Square::CODES]; 2];
+    for (seat, from, to) in iproduct!(0..2, all_squares(), all_squares()) {
+        actions[seat][from.code()][to.code()] = action(seat, from, to) as u8;
+    }
+    actions
+});
+
+fn all_squares() -> impl Iterator<Item = Square> + Clone {
+    iproduct!(0..SIDE, 0..SIDE).map(|(row, column)| Square::at(row, column))
+}
 
 #[inline]
 fn row_from_home(square: Square, seat: usize) -> usize {
@@ -22,19 +38,22 @@ fn place(square: Square, seat: usize) -> usize {
     row_from_home(square, seat) * SIDE + square.column()
 }
 
+/// The piece's square, and then the neighbour that it sets off to, in reading order.
+fn action(seat: usize, from: Square, to: Square) -> usize {
+    let side = |from: usize, to: usize| usize::from(to >= from) + usize::from(to > from);
+    let row = side(row_from_home(from, seat), row_from_home(to, seat));
+    let neighbour = 3 * row + side(from.column(), to.column());
+    place(from, seat) * DIRECTIONS + neighbour - usize::from(neighbour > 4)
+}
+
 impl Encoding<Self> for Bobail {
     fn actions(&self) -> usize {
         SIDE * SIDE * DIRECTIONS
     }
 
-    /// The piece's square, and then the neighbour that it sets off to, in reading order.
     #[inline]
     fn action(&self, view: &State, Move { from, to }: Move) -> usize {
-        let seat = view.position.mover();
-        let side = |from: usize, to: usize| usize::from(to >= from) + usize::from(to > from);
-        let row = side(row_from_home(from, seat), row_from_home(to, seat));
-        let neighbour = 3 * row + side(from.column(), to.column());
-        place(from, seat) * DIRECTIONS + neighbour - usize::from(neighbour > 4)
+        ACTIONS[view.position.mover()][from.code()][to.code()].into()
     }
 
     fn shape(&self) -> Vec<usize> {
@@ -43,12 +62,11 @@ impl Encoding<Self> for Bobail {
 
     #[inline]
     fn observe(&self, State { position, .. }: &State, seat: usize, cells: &mut [u8]) {
+        let planes = [0, 0, 0, u8::from(position.phase() == Phase::Bobail)];
+        cells.as_chunks_mut().0.fill(planes);
         let mut set = |square, plane| cells[place(square, seat) * PLANES + plane] = 1;
         position.pawns(seat).for_each(|square| set(square, OWN_PAWN));
         position.pawns(1 - seat).for_each(|square| set(square, OTHER_PAWN));
         set(position.bobail(), BOBAIL);
-        if position.phase() == Phase::Bobail {
-            cells.chunks_exact_mut(PLANES).for_each(|planes| planes[BOBAIL_IS_NEXT] = 1);
-        }
     }
 }

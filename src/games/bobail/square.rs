@@ -56,6 +56,14 @@ impl Square {
         Self((A1 + STRIDE * row + column) as u8)
     }
 
+    pub(super) const CODES: usize = 64;
+
+    /// A number below [`CODES`](Self::CODES), for tables.
+    #[inline]
+    pub(super) const fn code(self) -> usize {
+        self.0 as usize % Self::CODES
+    }
+
     /// From 0 for row A to 4 for row E.
     #[inline]
     pub const fn row(self) -> usize {
