@@ -10,6 +10,8 @@ use super::system::open_file_limit;
 use crate::util::parallel::lock;
 
 const MAX_IDLE: usize = 64;
+/// The processes that were put back last belong to the tables that are being played.
+const IN_USE: usize = 4;
 const FILES_PER_PROCESS: u64 = 5;
 /// Left for the run's own files, and for processes that are starting or ending.
 const SPARE_FILES: u64 = 80;
@@ -34,8 +36,8 @@ impl Pool {
         let capacity =
             open_file_limit().unwrap_or(u64::MAX).saturating_sub(SPARE_FILES) / FILES_PER_PROCESS;
         while Arc::strong_count(&self.places) as u64 > capacity {
-            let Some(oldest) = lock(&self.idle).pop_front() else { break };
-            drop(oldest);
+            let Some(surplus) = take_any(&mut lock(&self.idle)) else { break };
+            drop(surplus);
         }
         Process::start(program.clone(), place)
     }
@@ -49,11 +51,16 @@ impl Pool {
     pub fn put(&self, bot: usize, process: Process) {
         let mut idle = lock(&self.idle);
         idle.push_back((bot, process));
-        let surplus = if idle.len() > MAX_IDLE { idle.pop_front() } else { None };
+        let surplus = if idle.len() > MAX_IDLE { take_any(&mut idle) } else { None };
         // Stopping a process takes a while, so the lock goes first.
         drop(idle);
         drop(surplus);
     }
+}
+
+/// A round robin comes back to its bots in turn, so the longest idle is the next to be needed.
+fn take_any(idle: &mut VecDeque<(usize, Process)>) -> Option<(usize, Process)> {
+    idle.remove(rand::random_range(0..idle.len().saturating_sub(IN_USE).max(1)))
 }
 
 impl Drop for Pool {

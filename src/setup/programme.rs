@@ -19,6 +19,8 @@ use crate::util::parallel::{lock, map_in_order};
 /// Reading the clock costs as much as a quick move, so after a table's first games only one game
 /// in this many is timed. It is a prime, so as to fall on every seating.
 const TIMED_ONE_IN: u64 = 101;
+const MANY_BOTS: usize = 16;
+const GAMES_IN_A_ROW: usize = 10;
 
 /// Gives the record of a game that was played before, and need not be played again.
 pub(crate) type Archive<'a> = &'a (dyn Fn(&Fixture) -> Result<Option<Record>, Error> + Sync);
@@ -146,6 +148,12 @@ impl<'a> Programme<'a> {
         }
     }
 
+    /// Among many bots, each table starts processes. Sharing it among threads would start more.
+    fn least_batch(&self) -> usize {
+        let bots = self.tournament.agents_where(|traits| traits.wants_trial).count();
+        if bots >= MANY_BOTS && self.plan.settings.series == 1 { GAMES_IN_A_ROW } else { 1 }
+    }
+
     fn streaks_at(&self, id: GameId) -> Option<MutexGuard<'_, Streaks>> {
         self.streaks[self.schedule.point_of(id)].as_ref().map(lock)
     }
@@ -173,8 +181,14 @@ impl<'a> Programme<'a> {
             self.play_series(&games, |party, fixture| self.play(party, fixture, None, &[]))
         };
         let threads = self.tournament.threads;
-        let outcome =
-            map_in_order(in_series(games), threads, |games| games[0].table, play, deliver);
+        let outcome = map_in_order(
+            in_series(games),
+            threads,
+            self.least_batch(),
+            |games| games[0].table,
+            play,
+            deliver,
+        );
         outcome.break_value().unwrap_or(Ok(()))
     }
 }

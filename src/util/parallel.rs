@@ -26,10 +26,12 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Does `work` on each job, and hands the results to `sink` in the jobs' order until it breaks.
-/// Jobs of one `kind` are expected to take about equally long.
+/// Jobs of one `kind` are expected to take about equally long, and one thread takes at least
+/// `least_batch` of them in a row.
 pub(crate) fn map_in_order<J: Send, R: Send, B: Send>(
     jobs: impl Iterator<Item = J> + Send,
     threads: usize,
+    least_batch: usize,
     kind: impl Fn(&J) -> usize + Sync,
     work: impl Fn(J) -> R + Sync,
     sink: impl FnMut(Vec<R>) -> ControlFlow<B> + Send,
@@ -46,6 +48,7 @@ pub(crate) fn map_in_order<J: Send, R: Send, B: Send>(
         room: Condvar::new(),
         stopped: AtomicBool::new(false),
         max_ahead: BATCHES_AHEAD * threads,
+        least_batch,
     };
     let span = tracing::Span::current();
     let worker = || span.in_scope(|| pool.work(&kind, &work));
@@ -70,7 +73,7 @@ pub(crate) fn try_for_each<J: Send, R: Send, E: Send>(
         Ok(()) => ControlFlow::Continue(()),
         Err(error) => ControlFlow::Break(error),
     };
-    match map_in_order(jobs, threads, |_| 0, work, sink) {
+    match map_in_order(jobs, threads, 1, |_| 0, work, sink) {
         ControlFlow::Continue(()) => Ok(()),
         ControlFlow::Break(error) => Err(error),
     }
@@ -83,6 +86,7 @@ struct Pool<Jobs: Iterator, R, Sink, B> {
     room: Condvar,
     stopped: AtomicBool,
     max_ahead: usize,
+    least_batch: usize,
 }
 
 /// Batches are numbered as they are claimed, and delivered in that order.
@@ -133,7 +137,7 @@ impl<Jobs: Iterator, R, Sink: FnMut(Vec<R>) -> ControlFlow<B>, B> Pool<Jobs, R, 
         }
         let next_kind = kind(queue.jobs.peek()?);
         let alike = std::iter::from_fn(|| queue.jobs.next_if(|job| kind(job) == next_kind));
-        let jobs = alike.take(pace.size_for(next_kind)).collect();
+        let jobs = alike.take(pace.size_for(next_kind).max(self.least_batch)).collect();
         let number = queue.claimed;
         queue.claimed += 1;
         Some(Batch { number, jobs })
@@ -220,6 +224,7 @@ mod tests {
         let outcome = map_in_order(
             0..,
             4,
+            1,
             |_| 0,
             work,
             |batch| {
@@ -242,6 +247,6 @@ mod tests {
     #[should_panic]
     fn a_panic_ends_all_workers() {
         let work = |job: usize| assert_ne!(job, 1000);
-        let _ = map_in_order(0.., 3, |_| 0, work, |_| ControlFlow::<()>::Continue(()));
+        let _ = map_in_order(0.., 3, 1, |_| 0, work, |_| ControlFlow::<()>::Continue(()));
     }
 }
