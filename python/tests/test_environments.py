@@ -3,10 +3,9 @@ import warnings
 import gymnasium
 import numpy as np
 import pytest
+import tournoi
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
-
-import tournoi
 
 GAMES = ["bobail", "three-pebbles", "three-pebbles:pebbles=[1,3,2]"]
 

@@ -7,10 +7,9 @@ import threading
 from pathlib import Path
 
 import pytest
+import tournoi
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
-
-import tournoi
 
 ROOT = Path(__file__).resolve().parents[2]
 

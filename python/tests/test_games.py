@@ -3,7 +3,6 @@ import pickle
 import random
 
 import pytest
-
 import tournoi
 
 GAMES = ["bobail", "three-pebbles", "three-pebbles:pebbles=[1,3,2]"]
