@@ -8,7 +8,8 @@ from typing import Any
 
 def choose(view: dict[str, Any], legal: list[str], rng: random.Random) -> str:
     plan = [0, 3, 1, 2] * 4
-    return legal[plan[view["round"]] % len(legal)]
+    step: int = plan[view["round"]]
+    return legal[step % len(legal)]
 
 
 def main() -> None:
