@@ -27,6 +27,35 @@ pub trait Presentation<G: Game> {
         None
     }
 
+    /// The position as HTML, which may hold SVG, for the web app and the report. It may show what
+    /// `viewer` knows, and without one only what everybody does. The `names` are escaped already.
+    fn picture(
+        &self,
+        _state: &G::State,
+        _viewer: Option<usize>,
+        _recent: &[G::Move],
+        _names: &[&str],
+    ) -> Option<String> {
+        None
+    }
+
+    /// The CSS that the pictures need. The page sets `--ink`, `--muted`, `--paper`, `--card`, `--line`
+    /// and `--accent` to suit its theme.
+    fn picture_style(&self) -> &'static str {
+        ""
+    }
+
+    /// The parts of the picture that a person clicks in turn to make a move, each as its `data-spot`
+    /// attribute. A move without any gets a button.
+    fn spots(&self, _mv: G::Move) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What [`Game::length`] counts, in the plural.
+    fn length_unit(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The position in the notation that [`GameSpec::build_at`](crate::GameSpec::build_at) reads.
     fn write_position(&self, _state: &G::State) -> Option<String> {
         None

@@ -20,6 +20,29 @@ impl<G: Game> Presentation<AnyGame> for Typed<G> {
         self.0.presentation().draw(state.typed(), &recent, names)
     }
 
+    fn picture(
+        &self,
+        state: &AnyState,
+        viewer: Option<usize>,
+        recent: &[AnyMove],
+        names: &[&str],
+    ) -> Option<String> {
+        let recent: Vec<G::Move> = recent.iter().map(|mv| mv.typed()).collect();
+        self.0.presentation().picture(state.typed(), viewer, &recent, names)
+    }
+
+    fn picture_style(&self) -> &'static str {
+        self.0.presentation().picture_style()
+    }
+
+    fn spots(&self, mv: AnyMove) -> Vec<String> {
+        self.0.presentation().spots(mv.typed())
+    }
+
+    fn length_unit(&self) -> Option<&'static str> {
+        self.0.presentation().length_unit()
+    }
+
     fn write_position(&self, state: &AnyState) -> Option<String> {
         self.0.presentation().write_position(state.typed())
     }

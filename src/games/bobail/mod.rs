@@ -5,6 +5,7 @@ mod evaluation;
 mod features;
 mod keys;
 mod notation;
+mod picture;
 mod position;
 mod presentation;
 mod solver;

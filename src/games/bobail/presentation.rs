@@ -60,6 +60,28 @@ impl Presentation<Self> for Bobail {
         Some(format!("     {columns}\n{}\n{rows}{}", rule('┌', "┬", '┐'), rule('└', "┴", '┘')))
     }
 
+    fn picture(
+        &self,
+        state: &State,
+        viewer: Option<usize>,
+        recent: &[Move],
+        names: &[&str],
+    ) -> Option<String> {
+        Some(super::picture::board(&state.position, viewer, recent, names))
+    }
+
+    fn picture_style(&self) -> &'static str {
+        include_str!("picture.css")
+    }
+
+    fn spots(&self, Move { from, to }: Move) -> Vec<String> {
+        vec![from.to_string(), to.to_string()]
+    }
+
+    fn length_unit(&self) -> Option<&'static str> {
+        Some("turns")
+    }
+
     fn write_position(&self, state: &State) -> Option<String> {
         Some(state.position.to_string())
     }

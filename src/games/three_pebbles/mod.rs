@@ -4,6 +4,7 @@ mod encoding;
 mod features;
 mod keys;
 mod original_data;
+mod picture;
 mod presentation;
 mod solver;
 mod view;

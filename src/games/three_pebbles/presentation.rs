@@ -34,6 +34,24 @@ impl Presentation<Self> for ThreePebbles {
         ))
     }
 
+    fn picture(
+        &self,
+        state: &State,
+        viewer: Option<usize>,
+        _recent: &[u16],
+        names: &[&str],
+    ) -> Option<String> {
+        Some(super::picture::table(state, viewer, names))
+    }
+
+    fn picture_style(&self) -> &'static str {
+        include_str!("picture.css")
+    }
+
+    fn length_unit(&self) -> Option<&'static str> {
+        Some("rounds")
+    }
+
     fn write_position(&self, state: &State) -> Option<String> {
         let public = &state.public;
         let piles = public.pebbles[..public.players()].iter().join("/");

@@ -1,0 +1,87 @@
+//! The table as HTML: each seat's pile, hand and guess.
+
+use itertools::Itertools;
+
+use super::State;
+use crate::util::text::count;
+
+/// A larger pile is shown by its number alone.
+const MAX_DRAWN: u8 = 8;
+
+pub fn table(state: &State, viewer: Option<usize>, names: &[&str]) -> String {
+    let public = &state.public;
+    let round = public.rounds + u64::from(!public.over);
+    let seats =
+        names.iter().enumerate().map(|(seat, name)| card(state, seat, viewer, name)).join("");
+    format!(
+        "<div class=pebbles><p class=round>Round {round}, with {} in play</p><div class=seats>{seats}</div>{}</div>",
+        count(public.in_play.into(), "pebble"),
+        reveal(state, names),
+    )
+}
+
+fn total(state: &State) -> u16 {
+    state.last.hands.into_iter().map(u16::from).sum()
+}
+
+/// The last round stays on show until the next one's guesses begin.
+fn shows_last_round(State { public, .. }: &State) -> bool {
+    public.rounds > 0 && !public.guessing
+}
+
+fn reveal(state: &State, names: &[&str]) -> String {
+    if !shows_last_round(state) {
+        return "<p class=reveal></p>".into();
+    }
+    let total = total(state);
+    let right = names.iter().zip(state.last.guesses).find(|&(_, guess)| guess == total);
+    let who = right.map_or("Nobody", |(name, _)| name);
+    format!(
+        "<p class=reveal>The hands of round {} held <b>{total}</b>. {who} was right.</p>",
+        state.public.rounds
+    )
+}
+
+fn card(state: &State, seat: usize, viewer: Option<usize>, name: &str) -> String {
+    let public = &state.public;
+    let pile = public.pebbles[seat];
+    let drawn = if pile <= MAX_DRAWN { "<i></i>".repeat(pile.into()) } else { "<i></i>×".into() };
+    let is_next = !public.over && usize::from(public.mover) == seat;
+    let is_first = !public.over && usize::from(public.starter) == seat;
+    format!(
+        "<div class='seat{}'><p class=who>{name}</p><p class=pile>{drawn} {pile}</p>{}<p class=said>{}</p><small>{}</small></div>",
+        if is_next { " next" } else { "" },
+        hand(state, seat, viewer),
+        guess(state, seat),
+        if is_first { "guesses first" } else { "" },
+    )
+}
+
+fn hand(state: &State, seat: usize, viewer: Option<usize>) -> String {
+    let has_hand = !state.public.over && state.public.has_hand(seat);
+    if has_hand && viewer == Some(seat) {
+        format!("<p class='hand own' title='Only this seat sees it'>{}</p>", state.hands[seat])
+    } else if has_hand {
+        "<p class='hand closed' title='A closed hand'>?</p>".into()
+    } else if shows_last_round(state) {
+        format!(
+            "<p class='hand open' title='Its hand in the last round'>{}</p>",
+            state.last.hands[seat]
+        )
+    } else {
+        "<p class=hand></p>".into()
+    }
+}
+
+fn guess(state: &State, seat: usize) -> String {
+    let public = &state.public;
+    if public.guessing && public.acted().contains(&seat) {
+        return format!("guesses <b>{}</b>", public.guesses[seat]);
+    }
+    if !shows_last_round(state) {
+        return String::new();
+    }
+    let guess = state.last.guesses[seat];
+    let verdict = if guess == total(state) { " class=right" } else { "" };
+    format!("<span{verdict}>held {}, said {guess}</span>", state.last.hands[seat])
+}
