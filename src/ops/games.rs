@@ -1,17 +1,19 @@
 //! Finds games in a stored run.
 
 use std::fmt;
+use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::play::game_record::GameRecord;
 use crate::play::record::Record;
-use crate::runs::StoredRun;
+use crate::play::schedule::Table;
+use crate::runs::{Reader, StoredRun};
 use crate::setup::config::no_such_agent;
 use crate::util::error::{Error, ErrorKind, OrKind};
 
 /// How a game ended for one agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum GameResult {
@@ -71,6 +73,16 @@ pub struct FoundGame {
     pub verdict: String,
 }
 
+/// Some of the games that pass the filters.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GamePage {
+    /// In order.
+    pub games: Vec<FoundGame>,
+    /// The number to go on from, unless the stored games have all been looked at.
+    pub next: Option<u64>,
+}
+
 /// `tournoi games`: the stored games that pass some filters.
 ///
 /// ```
@@ -127,37 +139,65 @@ impl<'a> Games<'a> {
     /// When a filter makes no sense for this run, or the games cannot be opened.
     pub fn find(self) -> Result<impl Iterator<Item = Result<FoundGame, Error>> + 'a, Error> {
         let run = self.run;
+        let filter = self.filter()?;
+        let records = run
+            .records(move |id| filter.admits(&run.schedule.tables[id.table]))
+            .or_kind(ErrorKind::Data)?;
+        let passing = records
+            .filter(move |record| record.as_ref().map_or(true, |record| filter.passes(record)));
+        Ok(passing.map(move |record| Ok(filter.found(record?, run))))
+    }
+
+    /// Up to `games` of them from the number `from` on, without their moves, in a run of one folder.
+    /// It stops short after `time`, so that a page never waits for a large run.
+    ///
+    /// # Errors
+    /// When a filter makes no sense for this run, or a line is damaged.
+    pub fn page(self, from: u64, games: usize, time: Duration) -> Result<GamePage, Error> {
+        let run = self.run;
+        let filter = self.filter()?;
+        let deadline = Instant::now() + time;
+        let mut page = GamePage { games: Vec::new(), next: None };
+        let mut read = || {
+            let mut reader = Reader::open(&run.folders[0])?;
+            let mut number = from.max(1);
+            let mut last = None;
+            while let Some(wanted) = run.schedule.next_at(number, |table| filter.admits(table)) {
+                let is_there = if last == Some(wanted - 1) {
+                    reader.advance()?
+                } else {
+                    reader.skip_to(wanted)?
+                };
+                if !is_there {
+                    break;
+                }
+                let stored = reader.number()?.max(wanted);
+                if page.games.len() == games || stored > from && Instant::now() > deadline {
+                    page.next = Some(stored);
+                    break;
+                }
+                let id = run
+                    .schedule
+                    .find(stored)
+                    .filter(|id| filter.admits(&run.schedule.tables[id.table]));
+                if let Some(id) = id.filter(|_| filter.may_pass(&reader.line)) {
+                    let record = reader.record(id, run.plan(), &run.schedule, false)?;
+                    page.games.extend(filter.passes(&record).then(|| filter.found(record, run)));
+                }
+                last = Some(stored);
+                number = stored.saturating_add(1);
+            }
+            Ok(())
+        };
+        read().or_kind(ErrorKind::Data)?;
+        Ok(page)
+    }
+
+    fn filter(&self) -> Result<Filter, Error> {
         let agent = self.place_of(self.agent.as_deref())?;
         let opponent = self.place_of(self.opponent.as_deref())?;
         self.check()?;
-        let Self { result, point, .. } = self;
-        let is_wanted = move |table: usize| {
-            let table = &run.schedule.tables[table];
-            point.is_none_or(|point| point == table.point)
-                && agent.iter().chain(&opponent).all(|agent| table.agents.contains(agent))
-        };
-        let passes = move |record: &Record| {
-            let mut asked = record
-                .fixture
-                .seats
-                .iter()
-                .filter(|&&seated| agent.is_none_or(|agent| agent == seated));
-            let has = |wanted| {
-                asked.any(|&agent| {
-                    GameResult::of(record, agent).is_some_and(|own| own.counts_as(wanted))
-                })
-            };
-            result.is_none_or(has)
-        };
-        let found = move |record: Record| FoundGame {
-            result: agent.and_then(|agent| GameResult::of(&record, agent)),
-            verdict: record.verdict(&record.fixture.names(run.agents())),
-            record: GameRecord::new(record, run.plan(), &run.schedule),
-        };
-        let records = run.records(move |id| is_wanted(id.table)).or_kind(ErrorKind::Data)?;
-        Ok(records
-            .filter(move |record| record.as_ref().map_or(true, passes))
-            .map(move |record| record.map(found)))
+        Ok(Filter { agent, opponent, result: self.result, point: self.point })
     }
 
     fn place_of(&self, name: Option<&str>) -> Result<Option<usize>, Error> {
@@ -176,6 +216,49 @@ impl<'a> Games<'a> {
                 Err(Error::input(format!("a {result} is some agent's; name it with `--agent`")))
             }
             _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Filter {
+    agent: Option<usize>,
+    opponent: Option<usize>,
+    result: Option<GameResult>,
+    point: Option<usize>,
+}
+
+impl Filter {
+    fn admits(self, table: &Table) -> bool {
+        self.point.is_none_or(|point| point == table.point)
+            && self.agent.iter().chain(&self.opponent).all(|agent| table.agents.contains(agent))
+    }
+
+    /// Forfeits and draws may be rare, and searching a line is much quicker than parsing it.
+    fn may_pass(self, line: &[u8]) -> bool {
+        let has = |text| str::from_utf8(line).map_or(true, |line| line.contains(text));
+        match self.result {
+            Some(GameResult::Forfeit) => has("forfeit"),
+            Some(GameResult::Draw) => has("null"),
+            _ => true,
+        }
+    }
+
+    fn passes(self, record: &Record) -> bool {
+        let Some(wanted) = self.result else { return true };
+        let mut asked = record
+            .fixture
+            .seats
+            .iter()
+            .filter(|&&seated| self.agent.is_none_or(|agent| agent == seated));
+        asked.any(|&agent| GameResult::of(record, agent).is_some_and(|own| own.counts_as(wanted)))
+    }
+
+    fn found(self, record: Record, run: &StoredRun) -> FoundGame {
+        FoundGame {
+            result: self.agent.and_then(|agent| GameResult::of(&record, agent)),
+            verdict: record.verdict(&record.fixture.names(run.agents())),
+            record: GameRecord::new(record, run.plan(), &run.schedule),
         }
     }
 }

@@ -32,7 +32,7 @@ pub use blunders::Blunders;
 pub use check::{Check, Checked};
 pub use copy::copy;
 pub use feedback::Feedback;
-pub use games::{FoundGame, GameResult, Games};
+pub use games::{FoundGame, GamePage, GameResult, Games};
 pub use generate::{Generate, Generated};
 pub use grade::{AgentGrade, Grade, Grades};
 pub use list::{Bundled, Catalogue, Key, TypeInfo, agents_for, list};

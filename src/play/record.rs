@@ -62,6 +62,11 @@ impl Fixture {
         }
     }
 
+    /// The book's moves and the random ones, unless the game leaves no room for them all.
+    pub fn opening_length(&self) -> u32 {
+        self.book_moves().len() as u32 + self.opening_moves
+    }
+
     pub fn names<'a>(&self, agents: &'a [String]) -> Vec<&'a str> {
         self.seats.iter().map(|&agent| agents[agent].as_str()).collect()
     }

@@ -19,19 +19,23 @@ pub(crate) struct Retrace<'a> {
     chance: Rng,
     opening_left: u32,
     /// The open moves that the last mover made in a row.
-    recent: Vec<AnyMove>,
+    pub recent: Vec<AnyMove>,
     last_mover: Option<usize>,
 }
 
 impl<'a> Retrace<'a> {
     pub fn new(game: &'a AnyGame, fixture: &Fixture, names: Vec<&'a str>) -> Self {
-        let mut chance = Rng::new(fixture.chance_seed);
+        Self::seeded(game, fixture.chance_seed, fixture.opening_length(), names)
+    }
+
+    pub fn seeded(game: &'a AnyGame, chance_seed: u64, opening: u32, names: Vec<&'a str>) -> Self {
+        let mut chance = Rng::new(chance_seed);
         Self {
             game,
             state: game.start(&mut chance),
             names,
             chance,
-            opening_left: fixture.opening_moves + fixture.book_moves().len() as u32,
+            opening_left: opening,
             recent: Vec::new(),
             last_mover: None,
         }

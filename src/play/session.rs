@@ -30,6 +30,7 @@ pub struct Session<G: Game> {
     game: G,
     state: G::State,
     chance: Rng,
+    pub(crate) chance_seed: u64,
     seats: Vec<Seat<G>>,
     moves: Vec<G::Move>,
     status: Status<G::Move>,
@@ -65,13 +66,14 @@ impl<G: Game> Session<G> {
     /// When the game breaks its contract.
     pub fn new(game: G, seed: u64) -> Result<Self, Error> {
         let mut seeds = Rng::new(seed);
-        let mut chance = Rng::new(seeds.bits());
+        let chance_seed = seeds.bits();
+        let mut chance = Rng::new(chance_seed);
         let seats = (0..game.players())
             .map(|_| Seat { agent: None, rng: Rng::new(seeds.bits()) })
             .collect();
         let state = game.start(&mut chance);
         let status = Status::of(&game, &state)?;
-        Ok(Self { game, state, chance, seats, moves: Vec::new(), status })
+        Ok(Self { game, state, chance, chance_seed, seats, moves: Vec::new(), status })
     }
 
     /// Gives a seat, counted from 0, to an agent from now on.
@@ -173,6 +175,19 @@ impl<G: Game> Session<G> {
         let mv = read_move(&self.game, &self.state, text)?;
         self.play(mv)?;
         Ok(mv)
+    }
+
+    /// Takes back all but the first `moves`, and any forfeit. The agents stay as they are.
+    ///
+    /// # Errors
+    /// When the game breaks its contract.
+    pub fn rewind(&mut self, moves: usize) -> Result<(), Error> {
+        self.moves.truncate(moves);
+        self.chance = Rng::new(self.chance_seed);
+        self.state = self.game.start(&mut self.chance);
+        self.moves.iter().for_each(|&mv| self.game.play(&mut self.state, mv, &mut self.chance));
+        self.status = Status::of(&self.game, &self.state)?;
+        Ok(())
     }
 
     /// Lets the agent that is to move do so, and returns its move. `None` means that the next move

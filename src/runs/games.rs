@@ -1,21 +1,18 @@
-//! `games.jsonl`.
+//! The lines of `games.jsonl`, and the writing of them.
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Take, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
-use super::Manifest;
-use super::shelf::current;
-use crate::core::referee::{Outcome, PerSeat};
-use crate::play::moves::Moves;
+use super::{Manifest, Reader};
+use crate::core::referee::PerSeat;
 use crate::play::plan::Plan;
-use crate::play::record::{Forfeit, GameId, Record};
+use crate::play::record::Record;
 use crate::play::schedule::Schedule;
 use crate::util::files::{self, sync_folder_of};
 use crate::util::guard::{Content, GAMES};
@@ -25,24 +22,24 @@ pub(super) const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 /// Seats and points count from 1.
 #[derive(Serialize, Deserialize)]
-struct Line<'a, List> {
-    game: u64,
-    point: usize,
+pub(super) struct Line<'a, List> {
+    pub game: u64,
+    pub point: usize,
     #[serde(borrow)]
-    seats: PerSeat<Cow<'a, str>>,
-    moves: List,
-    payoffs: PerSeat<f64>,
-    winner: Option<usize>,
-    length: u64,
-    ending: Cow<'a, str>,
+    pub seats: PerSeat<Cow<'a, str>>,
+    pub moves: List,
+    pub payoffs: PerSeat<f64>,
+    pub winner: Option<usize>,
+    pub length: u64,
+    pub ending: Cow<'a, str>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    forfeit: Option<LineForfeit<'a>>,
+    pub forfeit: Option<LineForfeit<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct LineForfeit<'a> {
-    seat: usize,
-    reason: Cow<'a, str>,
+pub(super) struct LineForfeit<'a> {
+    pub seat: usize,
+    pub reason: Cow<'a, str>,
 }
 
 pub(crate) struct Writer {
@@ -110,146 +107,6 @@ impl Writer {
             "cannot write {} (the games before are kept, and the same command resumes)",
             self.path.display()
         )
-    }
-}
-
-pub(crate) struct Reader {
-    /// The file as it was when opened, since a run may be adding to it.
-    file: Option<BufReader<Take<File>>>,
-    path: PathBuf,
-    /// The last line read.
-    pub line: Vec<u8>,
-    lines: u64,
-    bytes: u64,
-}
-
-impl Reader {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let path = current(folder, GAMES);
-        let open = || {
-            File::open(&path)
-                .and_then(|file| Ok(BufReader::new(file.try_clone()?.take(file.metadata()?.len()))))
-        };
-        let file = path
-            .exists()
-            .then(open)
-            .transpose()
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self { file, path, line: Vec::new(), lines: 0, bytes: 0 })
-    }
-
-    /// Moves to the next whole line, if there is one.
-    pub fn advance(&mut self) -> Result<bool> {
-        let Some(file) = &mut self.file else { return Ok(false) };
-        self.line.clear();
-        file.read_until(b'\n', &mut self.line)
-            .with_context(|| format!("cannot read {}", self.path.display()))?;
-        if self.line.last() != Some(&b'\n') {
-            return Ok(false);
-        }
-        self.lines += 1;
-        self.bytes += self.line.len() as u64;
-        Ok(true)
-    }
-
-    /// Where the current line begins.
-    pub fn offset(&self) -> u64 {
-        self.bytes - self.line.len() as u64
-    }
-
-    /// Makes the line that begins at `offset` the next.
-    pub fn seek(&mut self, offset: u64) -> Result<()> {
-        if let Some(file) = self.file.as_mut().filter(|_| offset != self.bytes) {
-            file.consume(file.buffer().len());
-            file.get_mut().set_limit(u64::MAX);
-            file.get_mut().get_mut().seek(SeekFrom::Start(offset))?;
-            self.bytes = offset;
-        }
-        Ok(())
-    }
-
-    /// The number of the game on the current line.
-    pub fn number(&self) -> Result<u64> {
-        Ok(self.parse().with_context(|| self.damage())?.game)
-    }
-
-    fn parse(&self) -> Result<Line<'_, &RawValue>> {
-        Ok(serde_json::from_slice(&self.line)?)
-    }
-
-    fn damage(&self) -> String {
-        format!("{}:{}: the line is damaged", self.path.display(), self.lines)
-    }
-
-    pub fn count_lines(mut self) -> Result<u64> {
-        while self.advance()? {}
-        Ok(self.lines)
-    }
-
-    /// Checks that the run's last game was the file's last.
-    pub fn expect_end(&mut self) -> Result<()> {
-        ensure!(
-            !self.advance()?,
-            "{}:{}: the run has no more games than come before",
-            self.path.display(),
-            self.lines
-        );
-        Ok(())
-    }
-
-    /// The current line, which must be that of the game `id`. Reading moves is most of the work.
-    pub fn record(
-        &self,
-        id: GameId,
-        plan: &Plan,
-        schedule: &Schedule,
-        with_moves: bool,
-    ) -> Result<Record> {
-        let parse = || {
-            let line = self.parse()?;
-            let fixture = schedule.fixture(id);
-            let seats = line.seats.len();
-            ensure!(line.game == id.number, "expected game {}, not {}", id.number, line.game);
-            ensure!(
-                line.seats[..] == fixture.names(&plan.agents),
-                "these are not the game's seats"
-            );
-            let are_shares = line.payoffs.iter().all(|payoff| (0.0..=1.0).contains(payoff));
-            ensure!(
-                line.payoffs.len() == seats && are_shares,
-                "these are not payoffs for its seats"
-            );
-            ensure!(line.length <= u32::MAX.into(), "no game is this long");
-            ensure!(
-                line.forfeit.as_ref().is_none_or(|forfeit| (1..=seats).contains(&forfeit.seat)),
-                "no such seat forfeited"
-            );
-            let forfeit = |stored: LineForfeit| Forfeit {
-                seat: stored.seat - 1,
-                reason: stored.reason.into(),
-                details: String::new(),
-                view: None,
-            };
-            let record = Record {
-                fixture,
-                moves: if with_moves {
-                    serde_json::from_str(line.moves.get())?
-                } else {
-                    Moves::default()
-                },
-                outcome: Outcome {
-                    payoffs: line.payoffs,
-                    winner: line.winner.map(|seat| seat.wrapping_sub(1)),
-                },
-                length: line.length,
-                ending: line.ending.into_owned().into(),
-                forfeit: line.forfeit.map(forfeit).map(Box::new),
-                times: Vec::new(),
-            };
-            ensure!(record.outcome.winner_fits(), "the winner is not the seat that was paid");
-            Ok(record)
-        };
-        parse().with_context(|| self.damage())
     }
 }
 

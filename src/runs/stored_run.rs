@@ -162,6 +162,10 @@ impl StoredRun {
                 "game {number} is in shard {shard}, and {folder} is shard {own}"
             )));
         }
+        if let Ok(Some(record)) = self.jump_to(wanted) {
+            return Ok(record);
+        }
+        // Reading from the start gives the number of a damaged line.
         let task = Task::begin(observer, "reading", None);
         let mut cursor = self.cursor().or_kind(ErrorKind::Data)?;
         while let Some((id, reader)) = cursor.advance().or_kind(ErrorKind::Data)? {
@@ -173,6 +177,15 @@ impl StoredRun {
             task.advance(1)?;
         }
         Err(Error::input(format!("game {number} has not been played in {folder}")))
+    }
+
+    /// Reads one game without those before it, if it has been played.
+    pub(crate) fn jump_to(&self, id: GameId) -> Result<Option<Record>> {
+        let mut reader = Reader::open(&self.folders[Shard::of(id, self.folders.len()).index - 1])?;
+        if !reader.skip_to(id.number)? || reader.number()? != id.number {
+            return Ok(None);
+        }
+        reader.record(id, self.plan(), &self.schedule, true).map(Some)
     }
 
     /// Visits the stored games in order.

@@ -156,6 +156,18 @@ impl Schedule {
         (number <= self.len()).then(|| self.game(stretch, stretch.ordinals.start + offset))
     }
 
+    /// The number of the first game from `number` on whose table is wanted.
+    pub fn next_at(&self, number: u64, is_wanted: impl Fn(&Table) -> bool) -> Option<u64> {
+        let current = self
+            .stretches
+            .partition_point(|stretch| stretch.games_before < number)
+            .saturating_sub(1);
+        let stretch = self.stretches[current..]
+            .iter()
+            .find(|stretch| is_wanted(&self.tables[stretch.table]))?;
+        Some(number.max(stretch.games_before + 1)).filter(|&number| number <= self.len())
+    }
+
     /// A table's game, in a run that has never been extended: each table is then one stretch.
     pub fn at_table(&self, table: usize, ordinal: u64) -> Option<GameId> {
         let stretch = &self.stretches[table];
