@@ -23,7 +23,7 @@ pub(crate) struct Findings<'a> {
     pub schedule: &'a Schedule,
     pub results: Results<'a>,
     /// Only where there will be a page.
-    gallery: Option<Gallery<'a>>,
+    pub gallery: Option<Gallery<'a>>,
 }
 
 impl<'a> Findings<'a> {
@@ -44,9 +44,11 @@ impl<'a> Findings<'a> {
 
     /// Adds the game on the reader's current line.
     pub fn add_stored(&mut self, id: GameId, reader: &Reader) -> Result<Record> {
-        let with_moves = Results::moves_wanted(id) > 0
-            || self.gallery.as_ref().is_some_and(|gallery| gallery.shows(id));
-        let record = reader.record(id, self.plan, self.schedule, with_moves)?;
+        let with_moves = Results::moves_wanted(id) > 0;
+        let mut record = reader.record(id, self.plan, self.schedule, with_moves)?;
+        if !with_moves && self.gallery.as_ref().is_some_and(|gallery| gallery.wants(&record)) {
+            record = reader.record(id, self.plan, self.schedule, true)?;
+        }
         // Whoever plays on asks `is_decided` first.
         let _ = self.add(&record);
         Ok(record)

@@ -6,6 +6,7 @@ pub(crate) mod remarks;
 pub(crate) mod review;
 pub(crate) mod spreadsheet;
 pub(crate) mod tables;
+pub(crate) mod transcript;
 
 /// Elo to the nearest point, with its sign.
 pub(crate) fn elo(points: f64) -> String {

@@ -1,90 +1,144 @@
-//! Scores with their intervals, as lines.
+//! Scores with their intervals, laid out as lines for `chart.html` to draw.
 
-use anyhow::Result;
 use itertools::Itertools;
-use plotters::prelude::*;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::report::tables::places;
 use crate::stats::{CurveStep, Estimate, Standing};
 
-/// Okabe and Ito's colours, which stay apart for colour-blind readers.
-pub const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(60, 60, 60),
-];
+/// The stylesheet has this many colours that stay apart, also for colour-blind readers.
+pub const MAX_LINES: usize = 7;
 
-/// Each name with its colour.
-pub fn legend<'a>(names: impl IntoIterator<Item = &'a String>) -> Value {
-    let entry = |(name, RGBColor(r, g, b))| json!([name, format!("rgb({r},{g},{b})")]);
-    names.into_iter().zip(COLOURS).map(entry).collect()
+const PLOT_HEIGHT: f64 = 240.0;
+const TOP: f64 = 12.0;
+const LEAST_WIDTH: f64 = 400.0;
+/// For each value, so that slanted labels do not touch.
+const LEAST_STEP: f64 = 24.0;
+const LETTER_WIDTH: f64 = 8.0;
+const MAX_LABEL: usize = 26;
+
+#[derive(Serialize)]
+pub struct Chart {
+    key: String,
+    left: f64,
+    width: f64,
+    height: f64,
+    /// Where the values' labels begin.
+    floor: f64,
+    is_slanted: bool,
+    columns: Vec<Column>,
+    levels: Vec<Level>,
+    lines: Vec<Line>,
 }
 
-/// The first agents' learning curves, if they play in series.
-pub fn curves(standings: &[Standing]) -> Result<Option<Value>> {
+#[derive(Serialize)]
+struct Column {
+    x: f64,
+    label: String,
+    whole_label: String,
+}
+
+#[derive(Serialize)]
+struct Level {
+    y: f64,
+    percent: u32,
+}
+
+#[derive(Serialize)]
+struct Line {
+    name: String,
+    dots: Vec<Dot>,
+}
+
+#[derive(Serialize)]
+struct Dot {
+    x: f64,
+    y: f64,
+    low: f64,
+    high: f64,
+    score: f64,
+}
+
+/// An agent's name, and its score at each value where it has played.
+pub type Scores<'a> = (&'a String, Vec<Option<Estimate>>);
+
+/// The leaders' learning curves, if they play in series.
+pub fn curves(standings: &[Standing]) -> Option<Chart> {
     let shown = standings.iter().filter(|agent| !agent.learning_curve.is_empty());
-    let shown = shown.take(COLOURS.len()).collect_vec();
-    let Some(first) = shown.first() else { return Ok(None) };
+    let shown = shown.take(MAX_LINES).collect_vec();
+    let steps = shown.iter().map(|agent| &agent.learning_curve).max_by_key(|curve| curve.len())?;
     let score = |step: &CurveStep| {
         Some(Estimate { mean: step.score, low: step.score_low, high: step.score_high })
     };
     let scores =
-        shown.iter().map(|agent| agent.learning_curve.iter().map(score).collect()).collect_vec();
-    let steps = first.learning_curve.iter().map(places).collect_vec();
-    let lines = lines("game of the series", &steps, &scores)?;
-    Ok(Some(json!({ "lines": lines, "legend": legend(shown.iter().map(|agent| &agent.name)) })))
+        shown.iter().map(|agent| (&agent.name, agent.learning_curve.iter().map(score).collect()));
+    lines("game of the series", &steps.iter().map(places).collect_vec(), &scores.collect_vec())
 }
 
-/// Each agent's score with its interval, as SVG. plotters escapes the text.
-pub fn lines(key: &str, values: &[String], agents: &[Vec<Option<Estimate>>]) -> Result<String> {
-    let mut svg = String::new();
-    let area = SVGBackend::with_string(&mut svg, (520, 340)).into_drawing_area();
-    let all = || agents.iter().flatten().flatten();
-    let low = all().map(|agent| agent.low).fold(1.0, f64::min);
-    let high = all().map(|agent| agent.high).fold(0.0, f64::max);
-    let mut chart = ChartBuilder::on(&area)
-        .margin(10)
-        .x_label_area_size(48)
-        .y_label_area_size(64)
-        .build_cartesian_2d(
-            -0.5..values.len() as f64 - 0.5,
-            (low - 0.02).max(0.0)..(high + 0.02).min(1.0),
-        )?;
-    let value_at = |x: &f64| {
-        values
-            .get(x.round() as usize)
-            .filter(|_| (x - x.round()).abs() < 1e-6)
-            .cloned()
-            .unwrap_or_default()
+/// `None` if there is no score yet.
+pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
+    let bounds = agents
+        .iter()
+        .flat_map(|(_, scores)| scores)
+        .flatten()
+        .flat_map(|score| [score.low, score.high]);
+    let (low, high) = bounds.minmax().into_option()?;
+    let spacing =
+        [1, 2, 5, 10].into_iter().find(|&step| high - low <= f64::from(step) * 0.06).unwrap_or(20);
+    let lowest = (100.0 * low) as u32 / spacing * spacing;
+    let highest = ((100.0 * high).ceil() as u32).next_multiple_of(spacing).max(lowest + spacing);
+    let y = |score: f64| {
+        tidy(TOP + PLOT_HEIGHT * (f64::from(highest) - 100.0 * score) / f64::from(highest - lowest))
     };
-    chart
-        .configure_mesh()
-        .disable_x_mesh()
-        .max_light_lines(0)
-        .label_style(("sans-serif", 18))
-        .x_labels(values.len().clamp(3, 10))
-        .x_label_formatter(&value_at)
-        .x_desc(key)
-        .y_labels(6)
-        .y_label_formatter(&|score| format!("{}%", (1000.0 * score).round() / 10.0))
-        .draw()?;
-    for (scores, colour) in agents.iter().zip(COLOURS) {
-        let placed =
-            || scores.iter().enumerate().filter_map(|(x, &agent)| Some((x as f64, agent?)));
-        chart.draw_series(LineSeries::new(
-            placed().map(|(x, agent)| (x, agent.mean)),
-            colour.stroke_width(2),
-        ))?;
-        let bar = |(x, agent): (f64, Estimate)| {
-            ErrorBar::new_vertical(x, agent.low, agent.mean, agent.high, colour.filled(), 7)
-        };
-        chart.draw_series(placed().map(bar))?;
+
+    let labels = values.iter().map(|value| shortened(value)).collect_vec();
+    let longest = labels.iter().map(|label| label.chars().count()).max()? as f64 * LETTER_WIDTH;
+    let step = LEAST_STEP.max(LEAST_WIDTH / values.len() as f64);
+    let is_slanted = longest + LETTER_WIDTH > step;
+    // At 45 degrees, a label reaches as far to the left as down.
+    let reach = if is_slanted { 0.72 * longest } else { 0.0 };
+    let left = (reach - step / 2.0).max(46.0);
+    let x = |place: usize| tidy(left + step * (place as f64 + 0.5));
+
+    let dot = |(place, score): (usize, &Option<Estimate>)| {
+        score.map(|Estimate { mean, low, high }| Dot {
+            x: x(place),
+            y: y(mean),
+            low: y(low),
+            high: y(high),
+            score: mean,
+        })
+    };
+    let line = |(name, scores): &Scores| Line {
+        name: (*name).clone(),
+        dots: scores.iter().enumerate().filter_map(dot).collect(),
+    };
+    let column = |(place, label)| Column { x: x(place), label, whole_label: values[place].clone() };
+    let level = |percent| Level { y: y(f64::from(percent) / 100.0), percent };
+    let floor = TOP + PLOT_HEIGHT + 20.0;
+    Some(Chart {
+        key: key.into(),
+        left,
+        width: tidy(left + step * values.len() as f64),
+        height: tidy(floor + reach + 8.0),
+        floor,
+        is_slanted,
+        columns: labels.into_iter().enumerate().map(column).collect(),
+        levels: (lowest..=highest).step_by(spacing as usize).map(level).collect(),
+        lines: agents.iter().map(line).collect(),
+    })
+}
+
+/// Long values, such as paths, often differ only at their ends.
+fn shortened(value: &str) -> String {
+    let letters = value.chars().collect_vec();
+    if letters.len() <= MAX_LABEL {
+        return value.into();
     }
-    drop((chart, area));
-    Ok(svg)
+    let end = letters.len() - MAX_LABEL * 2 / 3;
+    letters[..MAX_LABEL / 3].iter().chain(&['…']).chain(&letters[end..]).collect()
+}
+
+fn tidy(coordinate: f64) -> f64 {
+    (coordinate * 10.0).round() / 10.0
 }

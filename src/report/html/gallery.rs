@@ -1,15 +1,17 @@
 //! What the page needs beyond the summary: how long games were, and a few whole ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
 use super::Sample;
 use crate::play::plan::Plan;
-use crate::play::record::{GameId, Record};
+use crate::play::record::Record;
 use crate::play::schedule::Schedule;
+use crate::util::text::without_quotes;
 
-const MAX_GAMES: usize = 24;
+const SPREAD_GAMES: usize = 12;
+const MAX_FORFEITS: usize = 30;
 const MAX_BARS: u64 = 16;
 
 pub(crate) struct Gallery<'a> {
@@ -17,18 +19,41 @@ pub(crate) struct Gallery<'a> {
     /// For each point, the games of each length.
     lengths: Vec<BTreeMap<u64, u64>>,
     sample: Vec<Record>,
+    /// By agent.
+    has_loss: Vec<bool>,
+    /// The agent and the cause of each one in the sample.
+    forfeits: BTreeSet<(usize, String)>,
 }
 
 impl<'a> Gallery<'a> {
     pub fn new(plan: &Plan, schedule: &'a Schedule) -> Self {
-        Self { schedule, lengths: vec![BTreeMap::new(); plan.points.len()], sample: Vec::new() }
+        Self {
+            schedule,
+            lengths: vec![BTreeMap::new(); plan.points.len()],
+            sample: Vec::new(),
+            has_loss: vec![false; plan.agents.len()],
+            forfeits: BTreeSet::new(),
+        }
     }
 
-    /// The sample is the first games of tables that are spread over the run.
-    pub fn shows(&self, id: GameId) -> bool {
+    /// The sample has a loss of each agent, each kind of forfeit that each agent makes, and the first
+    /// games of tables that are spread over the run.
+    pub fn wants(&self, record: &Record) -> bool {
+        let id = record.fixture.id;
         let tables = self.schedule.tables.len();
-        id.table.is_multiple_of(tables.div_ceil(MAX_GAMES))
-            && id.ordinal < (MAX_GAMES / tables).max(1) as u64
+        let is_spread = id.table.is_multiple_of(tables.div_ceil(SPREAD_GAMES))
+            && id.ordinal < (SPREAD_GAMES / tables).max(1) as u64;
+        is_spread
+            || losers(record).any(|agent| !self.has_loss[agent])
+            || self.new_forfeit(record).is_some()
+    }
+
+    fn new_forfeit(&self, record: &Record) -> Option<(usize, String)> {
+        let forfeit = record.forfeit.as_ref()?;
+        let kind = (record.fixture.seats[forfeit.seat], without_quotes(&forfeit.reason));
+        let is_new_cause = self.forfeits.iter().all(|(_, cause)| *cause != kind.1);
+        let room = if is_new_cause { 2 * MAX_FORFEITS } else { MAX_FORFEITS };
+        (self.forfeits.len() < room && !self.forfeits.contains(&kind)).then_some(kind)
     }
 
     pub fn add(&mut self, record: &Record) {
@@ -38,7 +63,9 @@ impl<'a> Gallery<'a> {
         *self.lengths[self.schedule.point_of(id)]
             .entry(record.length >> dropped << dropped)
             .or_default() += 1;
-        if self.shows(id) && record.moves.len() <= Sample::MAX_MOVES {
+        if record.moves.len() <= Sample::MAX_MOVES && self.wants(record) {
+            losers(record).for_each(|agent| self.has_loss[agent] = true);
+            self.forfeits.extend(self.new_forfeit(record));
             self.sample.push(record.clone());
         }
     }
@@ -67,4 +94,11 @@ impl<'a> Gallery<'a> {
     pub fn games(&self, plan: &Plan) -> Sample {
         Sample::of(&self.sample, plan, self.schedule)
     }
+}
+
+/// The agents none of whose seats won a game that was played to a win.
+fn losers(record: &Record) -> impl Iterator<Item = usize> {
+    let seats = &record.fixture.seats;
+    let winner = record.outcome.winner.filter(|_| record.forfeit.is_none()).map(|seat| seats[seat]);
+    seats.iter().copied().filter(move |&agent| winner.is_some_and(|winner| winner != agent))
 }

@@ -1,28 +1,30 @@
-//! `report.html`: one page that needs no network.
+//! Pages that need no network: `report.html`, and an author's feedback. The web app builds its own
+//! from the same parts.
 
 mod chart;
 mod gallery;
-mod shown_game;
+mod results;
+pub(crate) mod shown_game;
 mod sweep;
 
 use anyhow::Result;
+use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 pub(crate) use gallery::Gallery;
+pub(crate) use results::results;
 pub(crate) use shown_game::Sample;
 
 use super::review::{Review, show_ms};
 use super::{elo, remarks};
 use crate::play::plan::Plan;
-use crate::stats::{PointSummary, Summary, label};
+use crate::stats::Summary;
 use crate::util::text::{percent, thousands, without_bidi};
 
-/// Later points of a sweep appear in its charts only.
-const MAX_DETAILED_POINTS: usize = 100;
-const MAX_MATRIX: usize = 40;
+pub(crate) static PARTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/report/html/parts");
 
 pub(crate) fn page(
     plan: &Plan,
@@ -30,65 +32,62 @@ pub(crate) fn page(
     gallery: &Gallery,
     sample: &Sample,
 ) -> Result<String> {
-    let detailed = summary.points.iter().take(MAX_DETAILED_POINTS).enumerate();
     let content = json!({
         "title": remarks::headline(summary),
-        "headline": remarks::headline(summary),
-        "warnings": summary.warnings.iter().chain(&sample.omission).collect_vec(),
-        "sprt": remarks::sprt(summary).map(|text| text.replace('`', "")),
-        "sweep": sweep::charts(plan, summary)?,
-        "points": detailed.map(|(index, point)| section(point, gallery.histogram(index))).collect::<Result<Vec<_>>>()?,
-        "points_left_out": summary.points.len().saturating_sub(MAX_DETAILED_POINTS),
+        "results": results(plan, summary, Some(gallery)),
         "games": sample.games,
+        "styles": sample.styles,
         "omission": sample.omission,
     });
-    render("report.html", content)
+    render(&templates(&[&PARTS])?, "report.html", content)
 }
 
 /// The page for one agent's author.
 pub(crate) fn review_page(review: &Review, losses: &Sample) -> Result<String> {
-    let standings =
-        review.placings.iter().take(1).map(|placing| placing.standing.clone()).collect_vec();
     let content = json!({
         "title": format!("feedback for {}", review.agent),
-        "headline": review.headline,
-        "warnings": review.warnings.iter().chain(&losses.omission).collect_vec(),
-        "placings": review.placing_sentences(),
-        "curve": chart::curves(&standings)?,
-        "times": review.time_sentence(),
+        "feedback": feedback(review),
         "games": losses.games,
-        "review": review,
+        "styles": losses.styles,
+        "omission": losses.omission,
     });
-    render("review.html", content)
+    render(&templates(&[&PARTS])?, "review.html", content)
 }
 
-fn render(page: &str, content: Value) -> Result<String> {
+/// What `feedback.html` shows.
+pub(crate) fn feedback(review: &Review) -> Value {
+    let standings =
+        review.placings.iter().take(1).map(|placing| placing.standing.clone()).collect_vec();
+    json!({
+        "headline": review.headline,
+        "placings": review.placing_sentences(),
+        "curve": chart::curves(&standings),
+        "times": review.time_sentence(),
+        "review": review,
+    })
+}
+
+pub(crate) fn templates(folders: &[&'static Dir]) -> Result<Environment<'static>> {
     let mut templates = Environment::new();
     templates.add_filter("percent", percent);
     templates.add_filter("elo", elo);
     templates.add_filter("thousands", thousands);
     templates.add_filter("milliseconds", show_ms);
-    templates.add_template("head.html", include_str!("head.html"))?;
-    templates.add_template("macros.html", include_str!("macros.html"))?;
-    templates.add_template("report.html", include_str!("report.html"))?;
-    templates.add_template("report.css", include_str!("report.css"))?;
-    templates.add_template("review.html", include_str!("review.html"))?;
-    templates.add_template("viewer.html", include_str!("viewer.html"))?;
-    templates.add_template("viewer.js", include_str!("viewer.js"))?;
-    Ok(without_bidi(&templates.get_template(page)?.render(Serde(content))?))
+    for file in folders.iter().flat_map(|folder| folder.files()) {
+        let Some((name, text)) = file.path().to_str().zip(file.contents_utf8()) else { continue };
+        if name.ends_with(".html") {
+            templates.add_template(name, text)?;
+        } else {
+            // Scripts and styles are full of braces, so they are not read as templates.
+            templates.add_global(
+                name.replace('.', "_"),
+                minijinja::Value::from_safe_string(text.into()),
+            );
+        }
+    }
+    Ok(templates)
 }
 
-fn section(point: &PointSummary, lengths: Vec<(String, u64)>) -> Result<Value> {
-    let bounds = point.standings.iter().flat_map(|agent| [agent.elo_low, agent.elo_high]);
-    Ok(json!({
-        "curves": chart::curves(&point.standings)?,
-        "title": label(&point.params),
-        "elo_reach": bounds.map(f64::abs).fold(1.0, f64::max),
-        "gaps": remarks::gaps(point).collect_vec(),
-        "seat_rates": point.seat_rates.iter().map(|rate| [rate.low, rate.mean, rate.high]).collect_vec(),
-        "shows_matrix": (1..MAX_MATRIX).contains(&point.gaps.len()),
-        "commonest_length": lengths.iter().map(|(_, games)| *games).max(),
-        "lengths": lengths,
-        "results": point,
-    }))
+pub(crate) fn render(templates: &Environment, page: &str, content: Value) -> Result<String> {
+    Ok(without_bidi(&templates.get_template(page)?.render(Serde(content))?))
 }

@@ -1,31 +1,37 @@
-//! Whole games, as frames for a page's viewer.
+//! Whole games, for a page's viewer.
 
-use anstream::adapter::strip_str;
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
+use crate::core::game::Game;
 use crate::play::plan::Plan;
 use crate::play::record::Record;
-use crate::play::replay::{Retrace, seat_names};
 use crate::play::schedule::Schedule;
+use crate::report::transcript::{Frame, Lens, Transcript};
 use crate::setup::rules::Rules;
+use crate::stats::label;
+
+/// Games beyond this much of pictures are drawn in text.
+const MAX_PICTURE_BYTES: usize = 6 << 20;
 
 #[derive(Default)]
 pub(crate) struct Sample {
     pub games: Vec<ShownGame>,
+    /// The CSS of their pictures.
+    pub styles: BTreeSet<&'static str>,
     pub omission: Option<String>,
+    picture_bytes: usize,
 }
 
 #[derive(Serialize)]
-pub struct ShownGame {
-    title: String,
-    frames: Vec<Frame>,
-}
-
-#[derive(Serialize)]
-struct Frame {
-    story: String,
-    /// Absent where the last one still holds.
-    board: Option<String>,
+pub(crate) struct ShownGame {
+    pub title: String,
+    /// The number of the first frame's move.
+    pub first: usize,
+    pub frames: Vec<Frame>,
+    /// If the frames reach the end.
+    pub verdict: Option<String>,
 }
 
 impl Sample {
@@ -35,30 +41,36 @@ impl Sample {
     pub fn of(records: &[Record], plan: &Plan, schedule: &Schedule) -> Self {
         let mut sample = Self::default();
         for record in records {
-            match show(record, plan, schedule) {
-                Ok(game) => sample.games.push(game),
-                Err(why) => sample.omission = Some(format!("sample games are left out: {why:#}")),
+            if let Err(why) = sample.add(record, plan, schedule) {
+                sample.omission = Some(format!("sample games are left out: {why:#}"));
             }
         }
         sample
     }
+
+    fn add(&mut self, record: &Record, plan: &Plan, schedule: &Schedule) -> anyhow::Result<()> {
+        let rules = Rules::stored(&plan.points[schedule.point_of(record.fixture.id)])?;
+        let transcript = Transcript::of(record, &rules, &plan.agents)?;
+        let lens = Lens { viewer: None, has_pictures: self.picture_bytes < MAX_PICTURE_BYTES };
+        let frames = transcript.frames(0..usize::MAX, lens);
+        self.picture_bytes +=
+            frames.iter().flat_map(|frame| &frame.picture).map(String::len).sum::<usize>();
+        self.styles.insert(rules.game().presentation().picture_style());
+        let title = title(record, &transcript.names, plan, schedule);
+        self.games.push(ShownGame { title, first: 0, frames, verdict: transcript.verdict });
+        Ok(())
+    }
 }
 
-fn show(record: &Record, plan: &Plan, schedule: &Schedule) -> anyhow::Result<ShownGame> {
+/// The players, the result and the point.
+pub(crate) fn title(record: &Record, names: &[String], plan: &Plan, schedule: &Schedule) -> String {
     let id = record.fixture.id;
-    let game = Rules::stored(&plan.points[schedule.point_of(id)])?.game_for(&record.fixture)?;
-    let names = seat_names(&record.fixture.names(&plan.agents));
-    let mut replay =
-        Retrace::new(&game, &record.fixture, names.iter().map(String::as_str).collect());
-    let frame = |story: String, replay: &Retrace| Frame {
-        story: strip_str(&story).to_string(),
-        board: replay.draw().map(|board| strip_str(&board).to_string()),
+    let result = match (&record.forfeit, record.outcome.winner) {
+        (Some(forfeit), _) => format!("{} forfeits", names[forfeit.seat]),
+        (None, Some(winner)) => format!("{} wins", names[winner]),
+        (None, None) => "a draw".into(),
     };
-    let mut frames = vec![frame("The game begins.".into(), &replay)];
-    for text in record.moves.iter() {
-        let story = replay.tell(replay.read(text)?);
-        frames.push(frame(story, &replay));
-    }
-    frames.push(Frame { story: record.verdict(&replay.names), board: None });
-    Ok(ShownGame { title: format!("Game {}: {}", id.number, names.join(" v ")), frames })
+    let point = label(&plan.points[schedule.point_of(id)].params.iter().cloned().collect());
+    let place = if point.is_empty() { point } else { format!(", at {point}") };
+    format!("Game {}: {}; {result}{place}", id.number, names.join(" v "))
 }

@@ -1,70 +1,69 @@
 //! Charts across a sweep: lines for one key, heat maps for more.
 
-use anyhow::Result;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::chart::{COLOURS, legend, lines};
-use crate::play::plan::{Plan, show_value};
-use crate::stats::{Estimate, Standing, Summary, label};
+use super::chart::{self, MAX_LINES, Scores};
+use crate::play::plan::{Plan, Point, show_value};
+use crate::stats::{Estimate, PointSummary, Standing, Summary, label};
 
 const MAX_LENGTH_BARS: usize = 100;
 
-pub fn charts(plan: &Plan, summary: &Summary) -> Result<Option<Value>> {
-    let Some(((key, _), outer)) = plan.points[0].params.split_last() else { return Ok(None) };
-    let values = |point: usize| {
-        plan.points[point].params.iter().map(|(_, value)| show_value(value)).collect_vec()
-    };
-    let columns = (0..plan.points.len())
-        .take_while(|&point| values(point)[..outer.len()] == values(0)[..outer.len()]);
-    let columns = columns.filter_map(|point| values(point).pop()).collect_vec();
-    let series = |name: &String| -> Vec<&Standing> {
-        summary
-            .points
-            .iter()
-            .filter_map(|point| point.standings.iter().find(|agent| agent.name == *name))
-            .collect()
-    };
-    let agents = plan.agents.iter().take(COLOURS.len()).map(series).collect_vec();
+pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
+    let ((key, _), outer) = plan.points[0].params.split_last()?;
+    let values =
+        |point: &Point| point.params.iter().map(|(_, value)| show_value(value)).collect_vec();
+    let row_label = |point: &Point| values(point)[..outer.len()].join(", ");
+    let first_row =
+        plan.points.iter().take_while(|point| row_label(point) == row_label(&plan.points[0]));
+    let columns = first_row.filter_map(|point| values(point).pop()).collect_vec();
+    let leaders = leaders(plan, summary);
 
-    let heat_map = |scores: &Vec<&Standing>| {
-        let row = |(index, scores): (usize, &[&Standing])| {
-            json!({
-                "label": values(index * columns.len())[..outer.len()].join(", "),
-                "scores": scores.iter().map(|agent| agent.score).collect_vec(),
-            })
-        };
-        json!({
-            "name": scores[0].name,
-            "rows": scores.chunks(columns.len()).enumerate().map(row).collect_vec(),
-        })
+    let heat_map = |(name, scores): &Scores| {
+        let cell = |(point, score): (&Point, &Option<Estimate>)| json!({ "score": score.map(|score| score.mean), "fair": 1.0 / point.players as f64 });
+        let row = |(points, scores): (&[Point], &[_])| json!({ "label": row_label(&points[0]), "cells": points.iter().zip(scores).map(cell).collect_vec() });
+        let rows = plan.points.chunks(columns.len()).zip(scores.chunks(columns.len()));
+        json!({ "name": name, "rows": rows.map(row).collect_vec() })
     };
-    let lengths = summary
-        .points
-        .iter()
-        .filter(|point| point.games > 0)
-        .take(MAX_LENGTH_BARS)
-        .map(|point| (label(&point.params), point.mean_length));
-    let has_scores = agents.iter().flatten().any(|agent| agent.games > 0);
-    let score = |agent: &&Standing| {
-        (agent.games > 0).then_some(Estimate {
-            mean: agent.score,
-            low: agent.score_low,
-            high: agent.score_high,
-        })
-    };
-    let scores = agents.iter().map(|points| points.iter().map(score).collect()).collect_vec();
-    let lines =
-        if outer.is_empty() && has_scores { Some(lines(key, &columns, &scores)?) } else { None };
-    Ok(Some(json!({
+    let played = || summary.points.iter().filter(|point| point.games > 0);
+    let lengths =
+        played().take(MAX_LENGTH_BARS).map(|point| (label(&point.params), point.mean_length));
+    Some(json!({
         "key": key,
         "outer": outer.iter().map(|(key, _)| key).join(", "),
-        "lines": lines,
-        "legend": legend(&plan.agents),
-        "heat_maps": agents.iter().filter(|_| !outer.is_empty()).map(heat_map).collect_vec(),
-        "agents_left_out": plan.agents.len() - agents.len(),
+        "lines": if outer.is_empty() { chart::lines(key, &columns, &leaders) } else { None },
+        "heat_maps": leaders.iter().filter(|_| !outer.is_empty()).map(heat_map).collect_vec(),
+        "agents_left_out": plan.agents.len() - leaders.len(),
         "columns": columns,
         "lengths": lengths.collect_vec(),
-        "longest": summary.points.iter().map(|point| point.mean_length).fold(1.0, f64::max),
-    })))
+        "longest": played().map(|point| point.mean_length).fold(1.0, f64::max),
+    }))
+}
+
+fn played<'a>(point: &'a PointSummary, name: &str) -> Option<&'a Standing> {
+    point.standing(name).filter(|standing| standing.games > 0)
+}
+
+/// The agents with the best mean rating, and their scores by point.
+fn leaders<'a>(plan: &'a Plan, summary: &Summary) -> Vec<Scores<'a>> {
+    let rating = |name: &String| {
+        let ratings =
+            summary.points.iter().filter_map(|point| Some(played(point, name)?.elo)).collect_vec();
+        if ratings.is_empty() {
+            f64::MIN
+        } else {
+            ratings.iter().sum::<f64>() / ratings.len() as f64
+        }
+    };
+    let rated = plan.agents.iter().map(|name| (name, rating(name)));
+    let scores = |name: &String| {
+        let score =
+            |own: &Standing| Estimate { mean: own.score, low: own.score_low, high: own.score_high };
+        summary.points.iter().map(|point| played(point, name).map(score)).collect()
+    };
+    rated
+        .sorted_by(|a, b| b.1.total_cmp(&a.1))
+        .take(MAX_LINES)
+        .map(|(name, _)| (name, scores(name)))
+        .collect()
 }

@@ -1,0 +1,72 @@
+//! What `results.html` shows of a summary.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::{Gallery, chart, sweep};
+use crate::core::game::Game;
+use crate::core::rng::Rng;
+use crate::play::plan::{Plan, Point};
+use crate::report::remarks;
+use crate::setup::rules::Rules;
+use crate::stats::{PointSummary, Summary, Verdict, label};
+
+/// Later points of a sweep appear in its charts only.
+const MAX_DETAILED_POINTS: usize = 100;
+const MAX_MATRIX: usize = 40;
+
+/// Without a gallery there is no chart of the games' lengths.
+pub(crate) fn results(plan: &Plan, summary: &Summary, gallery: Option<&Gallery>) -> Value {
+    let section = |(index, (point, results))| {
+        section(point, results, gallery.map(|gallery| gallery.histogram(index)).unwrap_or_default())
+    };
+    let detailed = plan.points.iter().zip(&summary.points).take(MAX_DETAILED_POINTS).enumerate();
+    json!({
+        "headline": remarks::headline(summary),
+        "warnings": summary.warnings.iter().map(|warning| warning.split('`').collect_vec()).collect_vec(),
+        "sprt": sprt(plan, summary),
+        "sweep": sweep::charts(plan, summary),
+        "unit": plan.points.iter().take(MAX_DETAILED_POINTS).map(length_unit).unique().join(" or "),
+        "points": detailed.map(section).collect_vec(),
+        "points_left_out": summary.points.len().saturating_sub(MAX_DETAILED_POINTS),
+        "max_matrix": MAX_MATRIX,
+    })
+}
+
+fn section(point: &Point, results: &PointSummary, lengths: Vec<(String, u64)>) -> Value {
+    let bounds = results.standings.iter().flat_map(|agent| [agent.elo_low, agent.elo_high]);
+    let reach = bounds.map(f64::abs).fold(1.0, f64::max);
+    let step = if reach < 100.0 { 10.0 } else { 50.0 };
+    json!({
+        "title": label(&results.params),
+        "curves": chart::curves(&results.standings),
+        "elo_reach": (reach / step).ceil() * step,
+        "gaps": remarks::gaps(results).collect_vec(),
+        "seat_rates": results.seat_rates.iter().map(|rate| [rate.low, rate.mean, rate.high]).collect_vec(),
+        "commonest_length": lengths.iter().map(|(_, games)| *games).max(),
+        "lengths": lengths,
+        "unit": length_unit(point),
+        "results": results,
+    })
+}
+
+fn length_unit(point: &Point) -> &'static str {
+    const UNKNOWN: &str = "the game's own unit";
+    let Ok(rules) = Rules::stored(point) else { return UNKNOWN };
+    let game = rules.game();
+    let counts_moves = game.length(&game.start(&mut Rng::new(0))).is_none();
+    game.presentation().length_unit().unwrap_or(if counts_moves { "moves" } else { UNKNOWN })
+}
+
+fn sprt(plan: &Plan, summary: &Summary) -> Option<Value> {
+    let test = summary.sprt.as_ref()?;
+    Some(json!({
+        "verdict": remarks::sprt(summary)?.lines().next()?.split('`').collect_vec(),
+        "is_decided": test.verdict != Verdict::Undecided,
+        "agents": plan.agents,
+        "games": summary.points[0].games,
+        "cap": plan.settings.games,
+        "place": ((test.llr - test.lower) / (test.upper - test.lower)).clamp(0.0, 1.0),
+        "test": test,
+    }))
+}
