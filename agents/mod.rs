@@ -27,6 +27,22 @@ pub const PERSON: &str = "human";
 /// The opponent that a menu offers first.
 pub const FAVOURITE: &str = "mcts";
 
+/// The search that stands in for a solution, in the web app's hints and reviews.
+pub const ANALYST: &str = "tournoi/mcts:playouts=5000,time_ms=100";
+/// The types that start no program and read no file of the user's, with their default keys.
+pub const SELF_CONTAINED: [&str; 10] = [
+    "random",
+    "flat-mc",
+    "mcts",
+    "tree",
+    "naive-bayes",
+    "knn",
+    "svm",
+    "perfect",
+    "cfr",
+    "adaptive",
+];
+
 /// A test in `setup/registry.rs` fails if a registered type is missing here, or is in `plain`
 /// although it asks to be compiled.
 macro_rules! bundled {

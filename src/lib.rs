@@ -6,6 +6,9 @@
 //! - Or build a [`Tournament`] in code. The [`ops`] do all that the command line does, a
 //!   [`StoredRun`] reads a run folder, and a [`Session`] plays one game a step at a time.
 
+// Some helpers serve only the web app.
+#![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
+
 #[path = "../agents/mod.rs"]
 mod agents;
 mod cli;
@@ -22,6 +25,8 @@ mod solve;
 mod spec;
 mod stats;
 mod util;
+#[cfg(feature = "web")]
+mod web;
 
 pub use crate::cli::{main, main_with};
 pub use crate::core::agent::{Agent, Candidate, Factory, Fault, MoveTime, Reasoning, Turn};

@@ -16,6 +16,8 @@ mod progress;
 mod replay;
 mod report;
 mod run;
+#[cfg(feature = "web")]
+mod serve;
 mod solve;
 mod spectator;
 mod terminal;
@@ -44,6 +46,8 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Play(play::Args),
+    #[cfg(feature = "web")]
+    Serve(serve::Args),
     Check(check::Args),
     List(list::Args),
     Copy(copy::Args),
@@ -84,6 +88,8 @@ pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCo
     let result = started.and_then(|()| match command {
         Command::Run(args) => args.run(&words),
         Command::Play(args) => args.run(&words),
+        #[cfg(feature = "web")]
+        Command::Serve(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::List(args) => args.run(),
         Command::Copy(args) => args.run(),

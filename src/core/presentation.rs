@@ -21,6 +21,11 @@ pub trait Presentation<G: Game> {
         "Type one of the legal moves.".into()
     }
 
+    /// The same for a person who clicks.
+    fn rules_in_brief(&self) -> String {
+        self.help()
+    }
+
     /// The position as every seat may see it, or `None` if it is not worth showing now. `recent`
     /// holds the moves that the last mover made in a row, secret ones left out.
     fn draw(&self, _state: &G::State, _recent: &[G::Move], _names: &[&str]) -> Option<String> {

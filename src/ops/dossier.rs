@@ -19,7 +19,7 @@ const EXAMPLES_PER_CAUSE: usize = 3;
 const MAX_FORFEITS_MATCHED: usize = 50_000;
 
 pub struct Dossier {
-    agent: usize,
+    pub agent: usize,
     /// Until the end, each `score` is a sum.
     opponents: BTreeMap<usize, Balance>,
     seats: BTreeMap<usize, Balance>,

@@ -1,5 +1,6 @@
 //! Tells each author how their agent did.
 
+use crate::util::text::count;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -70,17 +71,11 @@ impl<'a> Feedback<'a> {
             dossiers.insert(agent, Dossier::new(agent));
         }
         let summary = self.read_games(&mut dossiers, observer)?;
-        let mut times = Times::default();
-        for folder in &run.folders {
-            for incident in Incident::read_all(folder) {
-                dossiers.values_mut().for_each(|dossier| dossier.add_incident(&incident));
-            }
-            times.merge(Times::read(folder).or_kind(ErrorKind::Data)?, Some, |_| true);
+        let mut reviews = reviews(run, &mut dossiers.values_mut().collect_vec(), &summary)?;
+        for (review, dossier) in reviews.iter_mut().zip(dossiers.values()) {
+            self.write_page(review, dossier)?;
         }
-        let review = |(&agent, dossier): (&usize, _)| {
-            self.review(run.agents()[agent].as_str(), dossier, &summary, &times)
-        };
-        dossiers.iter().map(review).collect()
+        Ok(reviews)
     }
 
     fn read_games(
@@ -108,39 +103,49 @@ impl<'a> Feedback<'a> {
         Ok(results.summary())
     }
 
-    fn review(
-        &self,
-        name: &str,
-        dossier: &Dossier,
-        summary: &Summary,
-        times: &Times,
-    ) -> Result<Review, Error> {
-        let losses = dossier.losses();
-        let unplayed = summary
-            .unplayed
-            .map(|games| format!("the run is unfinished, and lacks {games} of its games"));
-        let review = Review {
-            agent: name.into(),
+    fn write_page(&self, review: &mut Review, dossier: &Dossier) -> Result<(), Error> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let path = folder.join(file_name(&review.agent, self.run.agents()));
+        let losses = Sample::of(&dossier.losses(), self.run.plan(), &self.run.schedule);
+        let page = html::review_page(review, &losses);
+        page.and_then(|page| files::write(&path, Content::Run, page)).or_kind(ErrorKind::Io)?;
+        review.page = Some(path);
+        Ok(())
+    }
+}
+
+/// Adds what the run's folders hold beside the games to the `dossiers`, and sums each up.
+pub(super) fn reviews(
+    run: &StoredRun,
+    dossiers: &mut [&mut Dossier],
+    summary: &Summary,
+) -> Result<Vec<Review>, Error> {
+    let mut times = Times::default();
+    for folder in &run.folders {
+        for incident in Incident::read_all(folder) {
+            dossiers.iter_mut().for_each(|dossier| dossier.add_incident(&incident));
+        }
+        times.merge(Times::read(folder).or_kind(ErrorKind::Data)?, Some, |_| true);
+    }
+    let unplayed = summary
+        .unplayed
+        .map(|games| format!("these results lack {} of the run", count(games, "game")));
+    let review = |dossier: &&mut Dossier| {
+        let name = &run.agents()[dossier.agent];
+        Review {
+            agent: name.clone(),
             headline: remarks::headline(summary),
             placings: summary.points.iter().filter_map(|point| placing(point, name)).collect(),
-            opponents: dossier.opponents(self.run.agents()),
+            opponents: dossier.opponents(run.agents()),
             seats: dossier.seats(),
             forfeits: dossier.forfeits(),
             times: times.agents.get(name).cloned(),
-            losses: losses.iter().map(|record| record.fixture.id.number).collect(),
-            warnings: unplayed.into_iter().collect(),
-            page: self
-                .folder
-                .as_ref()
-                .map(|folder| folder.join(file_name(name, self.run.agents()))),
-        };
-        if let Some(path) = &review.page {
-            let losses = Sample::of(&losses, self.run.plan(), &self.run.schedule);
-            let page = html::review_page(&review, &losses);
-            page.and_then(|page| files::write(path, Content::Run, page)).or_kind(ErrorKind::Io)?;
+            losses: dossier.losses().iter().map(|record| record.fixture.id.number).collect(),
+            warnings: unplayed.iter().cloned().collect(),
+            page: None,
         }
-        Ok(review)
-    }
+    };
+    Ok(dossiers.iter().map(review).collect())
 }
 
 fn placing(point: &PointSummary, name: &str) -> Option<Placing> {

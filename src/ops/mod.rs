@@ -7,9 +7,13 @@
 mod analyze;
 mod blunders;
 mod check;
+#[cfg(feature = "web")]
+pub(crate) mod coach;
 mod copy;
 mod dossier;
 mod feedback;
+#[cfg(feature = "web")]
+pub(crate) mod follower;
 mod forfeits;
 mod games;
 mod generate;

@@ -13,7 +13,7 @@ use crate::report::spreadsheet;
 use crate::runs::Reader;
 use crate::stats::{Results, Summary};
 use crate::util::files;
-use crate::util::guard::Content;
+use crate::util::guard::{Content, SUMMARY};
 use crate::util::observer::Observer;
 
 pub(crate) const PAGE: &str = "report.html";
@@ -57,7 +57,7 @@ impl<'a> Findings<'a> {
     /// Writes the summary, the spreadsheet and the page.
     pub fn write(&self, summary: &Summary, folder: &Path, observer: &dyn Observer) -> Result<()> {
         files::write(
-            &folder.join("summary.json"),
+            &folder.join(SUMMARY),
             Content::Run,
             serde_json::to_string_pretty(summary)? + "\n",
         )?;

@@ -143,6 +143,27 @@ impl StoredRun {
         is_same_plan && self.stored_bytes() == bytes
     }
 
+    /// How many games its folder holds, if that is known without counting them.
+    pub(crate) fn games_played(&self) -> Result<Option<u64>> {
+        if self.manifest.shard != Shard::WHOLE || self.manifest.is_set_aside {
+            return Ok(None);
+        }
+        let has = |number| anyhow::Ok(Reader::open(&self.folders[0])?.skip_to(number)?);
+        // The games are always the first ones of the schedule.
+        let mut played = 0;
+        let mut beyond = self.schedule.len() + 1;
+        let mut number = self.schedule.len();
+        while played + 1 < beyond {
+            if has(number)? {
+                played = number
+            } else {
+                beyond = number
+            }
+            number = played.midpoint(beyond);
+        }
+        Ok(Some(played))
+    }
+
     pub(crate) fn is_joined(&self) -> bool {
         self.folders.len() > 1
     }

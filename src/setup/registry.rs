@@ -104,6 +104,12 @@ pub(crate) fn has_key<T: Registered + ?Sized>(name: &str, key: &str) -> bool {
     })
 }
 
+/// Whether a game's key would read a number, whatever else its table lacks.
+pub(crate) fn takes_a_number(game: &str, key: &str) -> bool {
+    let table = Table::from_iter([("type".into(), game.into()), (key.into(), 1.into())]);
+    read::<DynGameSpec>(&table).err().is_none_or(|problem| problem.path != [key])
+}
+
 fn find<T: Registered + ?Sized>(name: &str) -> Result<SpecType<T>, Problem> {
     let answers = |kind: &SpecType<T>| {
         kind.name == name || (name.strip_prefix(BUNDLED) == Some(&kind.name) && kind.is_bundled())

@@ -55,7 +55,11 @@ pub(crate) fn adviser(
     game: &AnyGame,
     observer: &dyn Observer,
 ) -> Result<Option<AnySolution>, Error> {
-    let effort = Effort::new(all_cores(), observer);
+    adviser_within(game, Effort::new(all_cores(), observer))
+}
+
+pub(crate) fn adviser_within(game: &AnyGame, effort: Effort) -> Result<Option<AnySolution>, Error> {
+    let observer = effort.observer;
     match game.solver() {
         Some(solver) if solver.check().is_ok() => solver.open().map(Some),
         Some(solver) => solver.approximate(effort),
@@ -92,19 +96,44 @@ pub(crate) fn describe_policy(legal: &[AnyMove], weights: &[f64]) -> String {
     }
 }
 
+/// A hint, and the moves that it names.
+pub(crate) struct Advice {
+    pub text: String,
+    pub moves: Vec<AnyMove>,
+}
+
+pub(crate) fn advice(
+    solution: &dyn Solution<AnyGame>,
+    view: &AnyView,
+    legal: &[AnyMove],
+) -> Result<Option<Advice>, Error> {
+    if let Some(valued) = ValuedMoves::of(solution, view, legal)? {
+        let moves = valued.best_moves();
+        let text = format!(
+            "With best play this is {}: play {}.",
+            valued.best(),
+            moves.iter().format(" or ")
+        );
+        return Ok(Some(Advice { text, moves }));
+    }
+    let Some(mut chances) = solution.policy(view, legal) else { return Ok(None) };
+    normalise(&mut chances);
+    let likely = legal.iter().zip(&chances).filter(|&(_, &chance)| chance >= RARE);
+    Ok(Some(Advice {
+        moves: likely.map(|(&mv, _)| mv).collect(),
+        text: describe_policy(legal, &chances),
+    }))
+}
+
 pub(crate) fn hint(game: &AnyGame, view: &AnyView, legal: &[AnyMove]) -> String {
     let advise = || {
         let Some(solution) = adviser(game, &Quiet)? else { return Ok(None) };
-        Ok::<_, Error>(match ValuedMoves::of(&*solution, view, legal)? {
-            Some(moves) => {
-                let best = moves.best_moves().iter().join(" or ");
-                Some(format!("With best play this is {}: play {best}.", moves.best()))
-            }
-            None => solution.policy(view, legal).map(|weights| describe_policy(legal, &weights)),
-        })
+        advice(&*solution, view, legal)
     };
     match advise() {
-        Ok(advice) => advice.unwrap_or_else(|| "There is no hint for this position.".into()),
+        Ok(advice) => {
+            advice.map_or("There is no hint for this position.".into(), |advice| advice.text)
+        }
         Err(why) => format!("No hint: {why}."),
     }
 }

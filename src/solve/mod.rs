@@ -16,7 +16,8 @@ pub(crate) mod trials;
 mod valued_moves;
 
 pub(crate) use coach::{
-    advised_policy, adviser, blunder, describe_policy, has_hints, hint, open_if_solved,
+    Advice, advice, advised_policy, adviser, adviser_within, blunder, describe_policy, has_hints,
+    hint, open_if_solved,
 };
 pub(crate) use player::SolutionPlayer;
 pub(crate) use valued_moves::ValuedMoves;

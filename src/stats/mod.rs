@@ -21,8 +21,7 @@ use itertools::izip;
 
 pub(crate) use interval::{Estimate, Tosses};
 pub use sprt::{SprtReport, Verdict};
-use summary::Background;
-pub(crate) use summary::label;
+pub(crate) use summary::{Background, label};
 pub use summary::{Gap, PointSummary, Standing, Summary};
 
 use crate::play::plan::{Plan, Seats};

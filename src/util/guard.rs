@@ -11,9 +11,10 @@ use super::files::{decode, destination};
 pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const GAMES: &str = "games.jsonl";
 pub(crate) const FORFEITS: &str = "forfeits.jsonl";
+pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const TIMES: &str = "times.json";
-const RUN_FILES: [&str; 8] =
-    [MANIFEST, GAMES, FORFEITS, TIMES, "summary.json", "standings.csv", "report.html", ".lock"];
+pub(crate) const RUN_FILES: [&str; 8] =
+    [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, "standings.csv", "report.html", ".lock"];
 
 /// Every kind shows itself within this many bytes.
 const HEAD: u64 = 4096;

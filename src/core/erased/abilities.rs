@@ -31,6 +31,10 @@ impl<G: Game> Presentation<AnyGame> for Typed<G> {
         self.0.presentation().picture(state.typed(), viewer, &recent, names)
     }
 
+    fn rules_in_brief(&self) -> String {
+        self.0.presentation().rules_in_brief()
+    }
+
     fn picture_style(&self) -> &'static str {
         self.0.presentation().picture_style()
     }

@@ -70,6 +70,15 @@ impl Presentation<Self> for Bobail {
         Some(super::picture::board(&state.position, viewer, recent, names))
     }
 
+    fn rules_in_brief(&self) -> String {
+        "Bring the yellow bobail to your home row, or leave your opponent with no move.\n\
+         A turn is two moves, each along a row, column or diagonal. First step the bobail to an \
+         empty neighbouring square; the game's first turn skips this. Then slide one of your pawns \
+         as far as it can go.\n\
+         When the bobail reaches a home row, that row's owner wins, whoever moved it."
+            .into()
+    }
+
     fn picture_style(&self) -> &'static str {
         include_str!("picture.css")
     }

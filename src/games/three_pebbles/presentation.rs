@@ -44,6 +44,13 @@ impl Presentation<Self> for ThreePebbles {
         Some(super::picture::table(state, viewer, names))
     }
 
+    fn rules_in_brief(&self) -> String {
+        "Each round, everyone hides some of their pebbles in a hand, and then guesses the total in \
+         all hands. No two guesses may be the same, and you may bluff.\n\
+         A right guess puts one pebble aside. The first player with none left wins."
+            .into()
+    }
+
     fn picture_style(&self) -> &'static str {
         include_str!("picture.css")
     }

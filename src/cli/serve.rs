@@ -1,0 +1,37 @@
+//! `tournoi serve`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::terminal::{note, print};
+use crate::web::{Lobby, Server};
+
+/// Play in the browser, and look through the runs in a folder
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tournoi serve\n  tournoi serve results --agent mine=python:file=mine.py"
+)]
+pub struct Args {
+    /// The folder whose runs are shown, at any depth up to five
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// The port on 127.0.0.1; 0 picks a free one
+    #[arg(long, value_name = "P", default_value_t = 8064)]
+    port: u16,
+    /// Also offer this opponent, written `type:key=value` as for `play`. Repeatable
+    #[arg(long, value_name = "[NAME=]AGENT")]
+    agent: Vec<String>,
+    /// Also offer this game, with keys that are not numbers. Repeatable
+    #[arg(long)]
+    game: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let server = Server::bind(&self.folder, self.port, Lobby::new(&self.game, &self.agent)?)?;
+        print(format!("http://127.0.0.1:{}/", server.port))?;
+        note("Open that address in a browser. Ctrl-C ends the server.");
+        Ok(server.run()?)
+    }
+}

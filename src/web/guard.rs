@@ -1,0 +1,41 @@
+//! Keeps other sites out. A page of any site can have a browser send requests to this machine.
+
+use axum::extract::{Request, State};
+use axum::http::header::{self, HeaderName, HeaderValue};
+use axum::http::{HeaderMap, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src data:; \
+    connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+pub async fn check(State(port): State<u16>, request: Request, next: Next) -> Response {
+    if !is_own(request.headers(), port) {
+        let why = format!("This server answers only its own pages, at http://127.0.0.1:{port}/.");
+        return (StatusCode::FORBIDDEN, why).into_response();
+    }
+    let mut response = next.run(request).await;
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn is_own(headers: &HeaderMap, port: u16) -> bool {
+    let is_here = |address: &str| {
+        let (name, given) = address.split_once(':').unwrap_or((address, "80"));
+        ["127.0.0.1", "localhost"].contains(&name) && given.parse() == Ok(port)
+    };
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let site = text(HeaderName::from_static("sec-fetch-site"));
+    // A link from elsewhere may lead here, but another site's script or image may not.
+    let is_visit = text(HeaderName::from_static("sec-fetch-dest")) == Some("document");
+    text(header::HOST).is_some_and(is_here)
+        && text(header::ORIGIN)
+            .is_none_or(|origin| origin.strip_prefix("http://").is_some_and(is_here))
+        && (is_visit || site.is_none_or(|site| ["same-origin", "none"].contains(&site)))
+}

@@ -1,0 +1,186 @@
+//! What a browser may ask to play. It picks from lists and gives numbers, so nothing that it sends
+//! becomes a command or a file's name.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::agents::{LEVELS, SELF_CONTAINED};
+use crate::core::erased::AnyGame;
+use crate::core::game::Game;
+use crate::ops::{self, Key, TypeInfo};
+use crate::setup::inline;
+use crate::setup::registry::{self, bundled_name};
+use crate::setup::rules::Rules;
+use crate::spec::DynAgentSpec;
+use crate::util::error::Error;
+use crate::util::text::excerpt;
+
+const PERSON: &str = "person";
+
+pub(crate) struct Lobby {
+    games: Vec<GameOffer>,
+    /// Those that the command line has named: each name with its text.
+    guests: Vec<(String, String)>,
+}
+
+#[derive(Serialize)]
+struct GameOffer {
+    name: String,
+    about: String,
+    /// Those that take a number.
+    keys: Vec<Key>,
+}
+
+#[derive(Serialize)]
+struct PlayerOffer {
+    name: String,
+    about: String,
+    group: &'static str,
+    /// As the command line writes it. A person has none.
+    #[serde(skip)]
+    agent: Option<String>,
+}
+
+/// What a browser asks for.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Order {
+    game: String,
+    #[serde(default)]
+    keys: BTreeMap<String, serde_json::Number>,
+    /// By seat. The last takes any that are left over.
+    #[serde(default)]
+    pub players: Vec<String>,
+}
+
+impl Lobby {
+    /// An agent is `TEXT` or `NAME=TEXT`.
+    pub fn new(games: &[String], agents: &[String]) -> Result<Self, Error> {
+        let mut offers = Vec::new();
+        for text in games {
+            Rules::parse(text)?;
+            offers.push(GameOffer { name: text.clone(), about: String::new(), keys: Vec::new() });
+        }
+        offers.extend(ops::list().games.into_iter().map(GameOffer::of));
+        let guests = agents.iter().map(|text| guest(text)).try_collect()?;
+        Ok(Self { games: offers, guests })
+    }
+
+    /// What `lobby.html` shows, for the game that the form has so far.
+    pub(super) fn page(&self, form: &BTreeMap<String, String>) -> Value {
+        let chosen = self
+            .games
+            .iter()
+            .find(|game| Some(&game.name) == form.get("game"))
+            .unwrap_or(&self.games[0]);
+        let number = |key: &Key| {
+            Some((key.name.clone(), form.get(&format!("key-{}", key.name))?.trim().parse().ok()?))
+        };
+        let order = Order {
+            game: chosen.name.clone(),
+            keys: chosen.keys.iter().filter_map(number).collect(),
+            players: Vec::new(),
+        };
+        let mut content = json!({ "title": "play", "games": self.games, "chosen": chosen, "order": order, "form": form });
+        match self.rules(&order) {
+            Ok(rules) => {
+                content["seats"] = rules.game().players().into();
+                content["rules"] = rules.game().presentation().rules_in_brief().into();
+                content["players"] = json!(self.players(&rules));
+            }
+            Err(why) => content["error"] = why.to_string().into(),
+        }
+        content
+    }
+
+    pub(super) fn rules(&self, order: &Order) -> Result<Rules, Error> {
+        let offer = self.games.iter().find(|offer| offer.name == order.game);
+        let offer = offer.ok_or_else(|| not_offered(&order.game))?;
+        if let Some(unknown) =
+            order.keys.keys().find(|&name| offer.keys.iter().all(|key| key.name != *name))
+        {
+            return Err(not_offered(unknown));
+        }
+        let keys = order.keys.iter().map(|(key, number)| format!("{key}={number}")).join(",");
+        Rules::parse(&if keys.is_empty() {
+            offer.name.clone()
+        } else {
+            format!("{}:{keys}", offer.name)
+        })
+    }
+
+    /// For each seat, its name and its agent's text, or none for a person.
+    pub(super) fn seats(
+        &self,
+        order: &Order,
+        rules: &Rules,
+    ) -> Result<Vec<(String, Option<String>)>, Error> {
+        let seats = rules.game().players();
+        if !(1..=seats).contains(&order.players.len()) {
+            return Err(Error::input(format!("name 1 to {seats} players")));
+        }
+        let offers = self.players(rules);
+        let names =
+            order.players.iter().chain(order.players.last().into_iter().cycle()).take(seats);
+        let seat = |name: &String| {
+            let offer =
+                offers.iter().find(|offer| offer.name == *name).ok_or_else(|| not_offered(name))?;
+            Ok((offer.agent.as_ref().map_or("Player", |_| name).to_owned(), offer.agent.clone()))
+        };
+        names.map(seat).collect()
+    }
+
+    fn players(&self, rules: &Rules) -> Vec<PlayerOffer> {
+        let offer = |name: &str, about: &str, group, agent| PlayerOffer {
+            name: name.into(),
+            about: about.into(),
+            group,
+            agent,
+        };
+        let mut offers = vec![offer(PERSON, "Somebody at this screen", "People", None)];
+        offers.extend(
+            self.guests.iter().map(|(name, text)| offer(name, "", "Yours", Some(text.clone()))),
+        );
+        offers.extend(LEVELS.iter().map(|level| {
+            offer(level.name, level.about, "Levels", Some(level.agent(rules.game()).into()))
+        }));
+        for name in SELF_CONTAINED {
+            if let Some(about) = about_if_it_plays(name, rules.game()) {
+                offers.push(offer(name, about, "Agents", Some(bundled_name(name))));
+            }
+        }
+        offers.into_iter().unique_by(|offer| offer.name.clone()).collect()
+    }
+}
+
+impl GameOffer {
+    fn of(TypeInfo { name, about, mut keys, .. }: TypeInfo) -> Self {
+        // A key with no default is known to take a number if the type reads one there.
+        let takes_a_number = |key: &Key| match &key.default {
+            Some(default) => default.is_number(),
+            None => registry::takes_a_number(&name, &key.name),
+        };
+        keys.retain(takes_a_number);
+        Self { name, about, keys }
+    }
+}
+
+fn about_if_it_plays(name: &str, game: &AnyGame) -> Option<&'static str> {
+    let spec = registry::read::<DynAgentSpec>(&inline::table(&bundled_name(name)).ok()?).ok()?.spec;
+    spec.plays(game).unwrap_or(true).then(|| spec.about())
+}
+
+fn guest(text: &str) -> Result<(String, String), Error> {
+    let named = text.split_once('=').filter(|(name, _)| !name.contains(':'));
+    let (name, agent) = named.unwrap_or((text.split(':').next().unwrap_or_default(), text));
+    registry::read::<DynAgentSpec>(&inline::table(agent)?)
+        .map_err(|problem| problem.typed_as(agent))?;
+    Ok((name.into(), agent.into()))
+}
+
+fn not_offered(name: &str) -> Error {
+    Error::input(format!("`{}` is not on offer here", excerpt(name)))
+}

@@ -1,0 +1,94 @@
+//! From an operation's result to an answer.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::{App, PAGES};
+use crate::report::html::{self, PARTS};
+use crate::util::error::{Error, ErrorKind};
+
+pub type Shared = State<Arc<App>>;
+
+pub struct Refusal {
+    status: StatusCode,
+    message: String,
+}
+
+impl Refusal {
+    pub fn not_found(message: impl ToString) -> Self {
+        Self { status: StatusCode::NOT_FOUND, message: message.to_string() }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let status = match error.kind() {
+            ErrorKind::Input | ErrorKind::Unsupported | ErrorKind::Unsolved => {
+                StatusCode::BAD_REQUEST
+            }
+            ErrorKind::Conflict => StatusCode::CONFLICT,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self { status, message: error.to_string() }
+    }
+}
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Self {
+        Error::new(ErrorKind::Data, format!("{error:#}")).into()
+    }
+}
+
+/// Operations block, so each gets a thread.
+async fn work<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    outcome.unwrap_or_else(|panic| Err(Error::new(ErrorKind::Game, panic).into()))
+}
+
+/// The template filled with what `content` gives, or else a page that says why not.
+pub async fn page(
+    State(app): Shared,
+    template: &'static str,
+    content: impl FnOnce(&App) -> Result<Value, Refusal> + Send + 'static,
+) -> Response {
+    let own = app.clone();
+    match work(move || Ok(html::render(&own.templates, template, content(&own)?)?)).await {
+        Ok(page) => Html(page).into_response(),
+        Err(Refusal { status, message }) => {
+            let content = json!({ "title": status.canonical_reason(), "message": message });
+            (status, Html(html::render(&app.templates, "error.html", content).unwrap_or_default()))
+                .into_response()
+        }
+    }
+}
+
+/// JSON for a script, or else the reason as plain text.
+pub async fn data(
+    State(app): Shared,
+    content: impl FnOnce(&App) -> Result<Value, Refusal> + Send + 'static,
+) -> Response {
+    match work(move || content(&app)).await {
+        Ok(data) => Json(data).into_response(),
+        Err(Refusal { status, message }) => (status, message).into_response(),
+    }
+}
+
+pub async fn script(app: Shared, Path(name): Path<String>) -> Response {
+    let mut files = PAGES.files().chain(PARTS.files());
+    match files.find(|file| name.ends_with(".js") && file.path().as_os_str() == &*name) {
+        Some(file) => ([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], file.contents())
+            .into_response(),
+        None => nowhere(app).await,
+    }
+}
+
+pub async fn nowhere(app: Shared) -> Response {
+    page(app, "", |_| Err(Refusal::not_found("there is no such page"))).await
+}

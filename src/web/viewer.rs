@@ -1,0 +1,77 @@
+//! The page of one game, stored or just played, and its review.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::App;
+use super::recent::Shared;
+use super::reply::Refusal;
+use crate::core::game::Game;
+use crate::ops::coach::{Coach, tally};
+use crate::report::html::shown_game::ShownGame;
+use crate::report::transcript::{Lens, Transcript};
+use crate::setup::rules::Rules;
+use crate::util::error::Error;
+use crate::util::parallel::lock;
+
+/// A longer game is shown in parts.
+const MAX_FRAMES: usize = 500;
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct Viewpoint {
+    /// From 1. Without it, only what everybody saw.
+    seat: Option<usize>,
+    /// The first move to show.
+    #[serde(default)]
+    from: usize,
+}
+
+impl Viewpoint {
+    fn viewer(self, transcript: &Transcript) -> Result<Option<usize>, Refusal> {
+        let has_seat = self.seat.is_none_or(|seat| (1..=transcript.names.len()).contains(&seat));
+        if !has_seat || self.from > transcript.moves.len() {
+            return Err(Refusal::not_found("this game has no such seat or move"));
+        }
+        Ok(self.seat.map(|seat| seat - 1))
+    }
+
+    /// What `game.html` shows.
+    pub fn page(self, transcript: &Transcript, title: String) -> Result<Value, Refusal> {
+        let lens = Lens { viewer: self.viewer(transcript)?, has_pictures: true };
+        let end = self.from + MAX_FRAMES;
+        let goes_on = end <= transcript.moves.len();
+        let frames = transcript.frames(self.from..end, lens);
+        let verdict = transcript.verdict.clone().filter(|_| !goes_on);
+        Ok(json!({
+            "title": title,
+            "games": [ShownGame { title: title.clone(), first: self.from, frames, verdict }],
+            "styles": [transcript.game.presentation().picture_style()],
+            "names": transcript.names,
+            "seat": self.seat,
+            "first": self.from,
+            "earlier": (self.from > 0).then(|| self.from.saturating_sub(MAX_FRAMES)),
+            "later": goes_on.then_some(end),
+        }))
+    }
+
+    pub fn insights(
+        self,
+        app: &App,
+        rules: &Rules,
+        transcript: &Transcript,
+    ) -> Result<Value, Refusal> {
+        let seat = self.viewer(transcript)?.unwrap_or(0);
+        let coach = app.coach(rules)?;
+        let coach = lock(&coach);
+        let insights = coach.review(transcript, self.from, MAX_FRAMES, seat)?;
+        let tally =
+            format!("{} {}", tally(&insights, &transcript.names), coach.method(rules.game()));
+        Ok(json!({ "insights": insights, "tally": tally }))
+    }
+}
+
+impl App {
+    pub(super) fn coach(&self, rules: &Rules) -> Result<Shared<Coach>, Error> {
+        self.coaches.get_or(&rules.table().to_string(), || Coach::new(rules))
+    }
+}
