@@ -272,8 +272,13 @@ fn same_views<G: Game>(game: &G, a: &G::State, b: &G::State) -> bool {
     (0..game.players()).all(|seat| game.view(a, seat) == game.view(b, seat))
 }
 
-/// Bots read the JSON, and Rust agents can print the rest, so all three forms must agree.
+/// Bots read the JSON, Rust agents can print the rest and people see the picture, so all must agree.
 fn same_view<G: Game>(game: &G, a: &G::State, b: &G::State, seat: usize) -> Checked {
+    let names = vec!["name"; game.players()];
+    let pictures = |state| {
+        [Some(seat), None].map(|viewer| game.presentation().picture(state, viewer, &[], &names))
+    };
+    let has_one_picture = pictures(a) == pictures(b);
     let [a, b] = [a, b].map(|state| game.view(state, seat));
     let forms = |view: &G::View| (serde_json::to_value(view).ok(), format!("{view:?}"));
     require!(
@@ -281,5 +286,6 @@ fn same_view<G: Game>(game: &G, a: &G::State, b: &G::State, seat: usize) -> Chec
         "seat {}'s view shows a secret: it is {a:?} or {b:?}",
         seat + 1
     );
+    require!(has_one_picture, "a picture shows what seat {} may not know", seat + 1);
     Ok(())
 }
