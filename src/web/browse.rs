@@ -13,7 +13,6 @@ use super::App;
 use super::reply::{self, Refusal, Shared};
 use super::shelf::{MAX_RUNS, Shelved};
 use super::viewer::Viewpoint;
-use crate::ops::follower::Standings;
 use crate::ops::{FoundGame, GameResult, Games};
 use crate::report::html::{self, shown_game};
 use crate::report::transcript::Transcript;
@@ -36,9 +35,16 @@ fn of_run(run: &Shelved, mut content: Value) -> Value {
 pub async fn runs(app: Shared) -> Response {
     reply::page(app, "runs.html", |app| {
         let runs = app.shelf.runs();
-        let described = runs.iter().map(|run| of_run(run, describe(run).unwrap_or_else(|why| json!({ "error": format!("{why:#}") }))));
-        let root = app.shelf.root.display().to_string();
-        Ok(json!({ "title": "runs", "root": root, "runs": described.collect_vec(), "is_cut": runs.len() == MAX_RUNS }))
+        let card = |run| {
+            let damage = |why| json!({ "error": format!("{why:#}") });
+            of_run(run, describe(run).unwrap_or_else(damage))
+        };
+        Ok(json!({
+            "title": "runs",
+            "root": app.shelf.root.display().to_string(),
+            "runs": runs.iter().map(card).collect_vec(),
+            "is_cut": runs.len() == MAX_RUNS,
+        }))
     })
     .await
 }
@@ -50,15 +56,20 @@ fn describe(run: &Shelved) -> anyhow::Result<Value> {
         "game": Background::of(plan).game,
         "agents": plan.agents,
         "played": stored.games_played()?,
-        "planned": (!plan.is_open_ended).then(|| stored.schedule.len()),
+        "planned": (!plan.is_open_ended && plan.sprt.is_none()).then(|| stored.schedule.len()),
     }))
 }
 
 pub async fn standings(app: Shared, Path(key): Path<String>) -> Response {
     reply::page(app, "standings.html", move |app| {
         let (run, follower) = app.shelf.find(&key)?;
-        let Standings { results, is_unfinished, share_read } = lock(&follower).standings(READING_TIME)?;
-        let content = json!({ "title": run.title(), "results": results, "is_unfinished": is_unfinished, "share_read": share_read });
+        let standings = lock(&follower).standings(READING_TIME)?;
+        let content = json!({
+            "title": run.title(),
+            "results": standings.results,
+            "is_unfinished": standings.is_unfinished,
+            "share_read": standings.share_read,
+        });
         Ok(of_run(&run, content))
     })
     .await

@@ -84,7 +84,13 @@ impl Lobby {
             keys: chosen.keys.iter().filter_map(number).collect(),
             players: Vec::new(),
         };
-        let mut content = json!({ "title": "play", "games": self.games, "chosen": chosen, "order": order, "form": form });
+        let mut content = json!({
+            "title": "play",
+            "games": self.games,
+            "chosen": chosen,
+            "order": order,
+            "form": form,
+        });
         match self.rules(&order) {
             Ok(rules) => {
                 content["seats"] = rules.game().players().into();

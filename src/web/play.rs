@@ -57,7 +57,11 @@ pub async fn page(app: Shared, Path(id): Path<String>) -> Response {
     reply::page(app, "table.html", move |app| {
         let rules = lock(&*app.table(&id)?).rules.clone();
         let presentation = rules.game().presentation();
-        Ok(json!({ "title": "play", "rules": presentation.rules_in_brief(), "styles": [presentation.picture_style()] }))
+        Ok(json!({
+            "title": "play",
+            "rules": presentation.rules_in_brief(),
+            "styles": [presentation.picture_style()],
+        }))
     })
     .await
 }
@@ -98,8 +102,10 @@ pub async fn hint(app: Shared, Path(id): Path<String>) -> Response {
         let table = app.table(&id)?;
         let table = lock(&table);
         table.person_to_move()?;
-        let advice = lock(&*app.coach(&table.rules)?).hint(table.session.game(), table.session.state())?;
-        Ok(json!({ "text": advice.text, "moves": advice.moves.iter().map(ToString::to_string).collect_vec() }))
+        let coach = app.coach(&table.rules)?;
+        let advice = lock(&coach).hint(table.session.game(), table.session.state())?;
+        let moves = advice.moves.iter().map(ToString::to_string).collect_vec();
+        Ok(json!({ "text": advice.text, "moves": moves }))
     })
     .await
 }

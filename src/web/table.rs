@@ -1,5 +1,6 @@
 //! One game that is being played in a browser. Its secrets stay here.
 
+use anstream::adapter::strip_str;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -117,7 +118,6 @@ impl Table {
     /// left out until the mover `is_alone`.
     pub fn state(&self, is_alone: bool) -> Value {
         let game = self.session.game();
-        let presentation = game.presentation();
         let person = self.person_to_move().ok();
         let is_shared = self.people.len() > 1 && !game.perfect_information();
         let asked = person.filter(|_| is_alone || !is_shared);
@@ -134,15 +134,7 @@ impl Table {
             .frames(played..played + 1, Lens { viewer, has_pictures: true })
             .pop()
             .and_then(|frame| frame.picture);
-        let question = asked.map(|seat| {
-            let view = self.session.view(seat);
-            let option = |&mv| json!({ "move": format!("{mv}"), "spots": presentation.spots(mv) });
-            json!({
-                "prompt": presentation.prompt(&view),
-                "reminder": presentation.reminder(&view).filter(|_| picture.is_none()),
-                "options": self.session.legal_moves().iter().map(option).collect_vec(),
-            })
-        });
+        let question = asked.map(|seat| self.question(seat, picture.is_some()));
         json!({
             "version": self.version,
             "order": self.order,
@@ -157,6 +149,22 @@ impl Table {
             "can_undo": !self.choices.is_empty(),
             "viewer": viewer.map(|seat| seat + 1),
             "verdict": transcript.verdict,
+        })
+    }
+
+    fn question(&self, seat: usize, has_picture: bool) -> Value {
+        let presentation = self.session.game().presentation();
+        let view = self.session.view(seat);
+        let legal = self.session.legal_moves();
+        // A prompt says what to type, which does not fit a move that is made on the picture.
+        let is_clicked = has_picture && legal.iter().all(|&mv| !presentation.spots(mv).is_empty());
+        let prompt = if is_clicked { "your move".into() } else { presentation.prompt(&view) };
+        let reminder = presentation.reminder(&view).filter(|_| !has_picture);
+        let option = |&mv| json!({ "move": format!("{mv}"), "spots": presentation.spots(mv) });
+        json!({
+            "prompt": strip_str(&prompt).to_string(),
+            "reminder": reminder.map(|text| strip_str(&text).to_string()),
+            "options": legal.iter().map(option).collect_vec(),
         })
     }
 }
