@@ -19,6 +19,8 @@ mod redo;
 mod results;
 mod run;
 mod series;
+#[cfg(feature = "web")]
+mod serve;
 mod signals;
 mod solving;
 mod tutorials;

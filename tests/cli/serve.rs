@@ -1,0 +1,175 @@
+//! What `tournoi serve` answers and refuses. Its pages are tested in `tests/browser/`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::{Desk, assert_has};
+
+struct Server {
+    process: Child,
+    host: String,
+}
+
+struct Answer {
+    status: u16,
+    body: String,
+}
+
+impl Server {
+    fn start(desk: &Desk, args: &str) -> Self {
+        let mut command = desk.command(&format!("serve --port 0 {args}"));
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let address = BufReader::new(process.stdout.take().unwrap()).lines().next();
+        let host = address.unwrap().unwrap().replace("http://", "").replace('/', "");
+        assert!(host.starts_with("127.0.0.1:"));
+        Self { process, host }
+    }
+
+    fn send(&self, request: &str, headers: &str, body: &str) -> Answer {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let common = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
+        let text = format!("{request} HTTP/1.0\r\n{headers}\r\n{common}\r\n\r\n{body}");
+        stream.write_all(text.as_bytes()).unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
+        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+        Answer { status: head.split(' ').nth(1).unwrap().parse().unwrap(), body: body.into() }
+    }
+
+    fn get(&self, path: &str) -> Answer {
+        self.send(&format!("GET {path}"), &format!("Host: {}", self.host), "")
+    }
+
+    fn post(&self, path: &str, body: Value) -> Answer {
+        self.send(&format!("POST {path}"), &format!("Host: {}", self.host), &body.to_string())
+    }
+
+    /// The table's path.
+    fn open(&self, game: &str, players: &[&str]) -> String {
+        let answer = self.post("/tables", json!({ "game": game, "players": players }));
+        answer.json()["address"].as_str().unwrap().into()
+    }
+
+    fn play(&self, table: &str, version: u64, mv: &str) -> Answer {
+        let action = json!({ "version": version, "action": "move", "move": mv });
+        self.post(&format!("{table}/act"), action)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+impl Answer {
+    fn json(&self) -> Value {
+        assert_eq!(self.status, 200, "{}", self.body);
+        serde_json::from_str(&self.body).unwrap()
+    }
+}
+
+#[test]
+fn other_sites_are_refused() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let host = &server.host;
+    for (headers, status) in [
+        (format!("Host: {host}\r\nOrigin: http://{host}"), 200),
+        (format!("Host: {}", host.replace("127.0.0.1", "localhost")), 200),
+        (format!("Host: {}", host.replace("127.0.0.1", "example.test")), 403),
+        (format!("Host: {host}\r\nOrigin: http://example.test"), 403),
+        (format!("Host: {host}\r\nOrigin: http://127.0.0.1:1"), 403),
+        (format!("Host: {host}\r\nOrigin: null"), 403),
+        (format!("Host: {host}\r\nSec-Fetch-Site: cross-site"), 403),
+    ] {
+        assert_eq!(server.send("GET /", &headers, "").status, status, "{headers}");
+    }
+}
+
+#[test]
+fn nothing_outside_the_folder_is_read() {
+    let desk = Desk::new();
+    for folder in ["served/inside", "outside"] {
+        desk.ok(&format!("run three-pebbles --out {folder}"));
+    }
+    let links = "ln -s ../outside served/linked; cp -r outside served/half
+        ln -sf ../../outside/games.jsonl served/half/games.jsonl";
+    assert!(desk.shell(links).status.success());
+    let server = Server::start(&desk, "served");
+    assert_eq!(server.get("/runs/@inside/games/1").status, 200);
+    for run in ["@linked", "@half", "@..%2Foutside", "@inside%2F..%2F..%2Foutside", "../outside"] {
+        assert_eq!(server.get(&format!("/runs/{run}/games/1")).status, 404, "{run}");
+    }
+    assert_eq!(server.get("/scripts/..%2Fmod.rs").status, 404);
+}
+
+#[test]
+fn a_browser_names_no_program_and_no_file() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--agent mine=tree");
+    server.open("bobail", &["person", "mine"]);
+    for agent in ["external:command=touch started", "python", "tree:model=x", "human"] {
+        let answer = server.post("/tables", json!({ "game": "bobail", "players": [agent] }));
+        assert_has(&answer.body, &["not on offer"]);
+    }
+    for (order, status) in [
+        (json!({ "game": "bobail:max_turns=3", "players": ["easy"] }), 400),
+        (json!({ "game": "bobail", "keys": { "x=1,y": 1 }, "players": ["easy"] }), 400),
+        (json!({ "game": "bobail", "keys": { "max_turns": "a" }, "players": ["easy"] }), 422),
+        (json!({ "game": "three-pebbles", "keys": { "players": 99 }, "players": ["easy"] }), 400),
+        (json!({ "game": "x".repeat(5000) }), 413),
+    ] {
+        assert_eq!(server.post("/tables", order.clone()).status, status, "{order}");
+    }
+}
+
+#[test]
+fn a_hidden_hand_changes_nothing_that_the_next_player_is_sent() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let [none, all] = ["0", "3"].map(|hand| {
+        let table = server.open("three-pebbles", &["person"]);
+        let reply = server.play(&table, 0, hand).json();
+        assert_eq!(server.get(&format!("{table}/review")).status, 409);
+        assert_eq!(server.get(&format!("{table}/review/insights")).status, 409);
+        [reply, server.get(&format!("{table}/state?alone=true")).json()]
+    });
+    assert_eq!(none, all);
+}
+
+#[test]
+fn illegal_and_outdated_moves_change_nothing() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let table = server.open("bobail", &["person", "easy"]);
+    assert_eq!(server.play(&table, 0, "A1-B1").status, 400);
+    let state = server.play(&table, 0, "A1-D1").json();
+    assert_eq!(server.play(&table, 0, "A2-D2").status, 409);
+    assert_has(&server.play(&table, 1, "C3-C2").body, &["no person is to move"]);
+    assert_eq!(server.get(&format!("{table}/state")).json(), state);
+}
+
+#[test]
+fn the_table_unused_for_longest_makes_room() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let tables: Vec<_> = (0..64).map(|_| server.open("bobail", &["person"])).collect();
+    server.get(&tables[0]);
+    server.open("bobail", &["person"]);
+    assert_eq!(server.get(&tables[0]).status, 200);
+    assert_has(&server.get(&tables[1]).body, &["this game is gone"]);
+}
+
+#[test]
+fn a_port_in_use_and_a_missing_folder_are_named() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let port = server.host.split_once(':').unwrap().1;
+    assert_has(&desk.fails(&format!("serve --port {port}")), &[port, "in use", "--port 0"]);
+    assert_has(&desk.fails("serve nowhere --port 0"), &["nowhere is not a folder"]);
+}
