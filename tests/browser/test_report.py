@@ -81,7 +81,7 @@ def test_the_winner_is_left_no_pebble(desk, page):
 def test_a_sequential_test_is_explained(desk, page):
     page.goto(desk.run(DUEL.replace("games = 20", "games = 2000") + "sprt = { elo1 = 100 }"))
     text = page.inner_text("#sprt")
-    assert all(part in text for part in ("stopped early", "hypotheses", "log-likelihood", "5"))
+    assert all(part in text for part in ("stopped early", "hypotheses", "log-likelihood", "5%"))
     assert "`" not in page.inner_text("main")
 
 

@@ -35,7 +35,7 @@ fn an_sprt_says_what_it_has_shown_and_at_what_risk() {
         ));
         let risk = if new == "tree" { "at most 1%" } else { "at most 7%" };
         assert_has(&desk.ok("run config.toml --out run"), &[claim, risk, "logistic"]);
-        assert_has(&desk.read("run/report.html"), &[claim, risk, "logistic"]);
+        assert_has(&desk.read("run/report.html"), &[claim.trim_end(), risk, "logistic"]);
         assert_eq!(desk.json("report run")["sprt"]["scale"], "logistic");
     }
 }
