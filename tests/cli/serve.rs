@@ -48,9 +48,12 @@ impl Server {
     }
 
     /// The table's path.
+    fn order(&self, order: Value) -> String {
+        self.post("/tables", order).json()["address"].as_str().unwrap().into()
+    }
+
     fn open(&self, game: &str, players: &[&str]) -> String {
-        let answer = self.post("/tables", json!({ "game": game, "players": players }));
-        answer.json()["address"].as_str().unwrap().into()
+        self.order(json!({ "game": game, "players": players }))
     }
 
     fn play(&self, table: &str, version: u64, mv: &str) -> Answer {
@@ -133,7 +136,9 @@ fn a_hidden_hand_changes_nothing_that_the_next_player_is_sent() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
     let [none, all] = ["0", "3"].map(|hand| {
-        let table = server.open("three-pebbles", &["person"]);
+        let keys = json!({ "starter": 1 });
+        let table =
+            server.order(json!({ "game": "three-pebbles", "keys": keys, "players": ["person"] }));
         let reply = server.play(&table, 0, hand).json();
         assert_eq!(server.get(&format!("{table}/review")).status, 409);
         assert_eq!(server.get(&format!("{table}/review/insights")).status, 409);
