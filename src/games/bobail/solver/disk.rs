@@ -1,11 +1,11 @@
 //! A table's three files: a byte for each position, the few values too long for theirs, and a
 //! small index that vouches for both.
 //!
-//! Values only ever turn from 0 into something else, so a save can overwrite the large file in
-//! place. If it is cut short, the old index still tells which values to keep.
+//! Values only ever turn from 0 into something else, so the solver writes to the large file in
+//! place. If it is cut short, the index of its last save still tells which values to keep.
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -16,6 +16,7 @@ use super::layout::Layout;
 use crate::core::value::ExactValue;
 use crate::util::files::{self, DAMAGED, LaterFormat};
 use crate::util::guard::Content;
+use crate::util::observer::{Observer, Task};
 
 const FORMAT: u32 = 1;
 const MAX_INDEX_MIB: u64 = 4;
@@ -49,7 +50,7 @@ pub struct Index {
     /// The CRC-32 of the two fields above and the long values.
     checksum: u32,
     /// The CRC-32 of each block.
-    blocks: Vec<u32>,
+    pub blocks: Vec<u32>,
     #[serde(skip)]
     pub long: Vec<Long>,
 }
@@ -122,23 +123,12 @@ impl Files {
         }
     }
 
-    /// Loads an unfinished solve into `values`. A damaged table is set aside for a fresh start.
-    pub fn restore(&self, layout: &Layout, values: &mut [u8]) -> Result<Index> {
-        if let Some(index) = self.read_index(layout).ok().filter(|index| !index.complete) {
-            let is_read =
-                File::open(&self.values).and_then(|mut file| file.read_exact(values)).is_ok();
-            for (place, code) in values.iter_mut().enumerate() {
-                if index.value(place, *code).is_none_or(|value| value.turns() >= index.passes) {
-                    *code = 0;
-                }
-            }
-            if is_read
-                && (0..layout.waiters.len())
-                    .all(|block| index.vouches_for(block, &values[layout.range(block)]))
-            {
-                return Ok(index);
-            }
-            values.fill(0);
+    /// The index of an unfinished solve, or else of a new one. A damaged table is set aside.
+    pub fn restore(&self, layout: &Layout, observer: &dyn Observer) -> Result<Index> {
+        if let Some(index) = self.read_index(layout).ok().filter(|index| !index.complete)
+            && self.roll_back(layout, &index, observer)?
+        {
+            return Ok(index);
         }
         // Others may have the old file mapped, so it is never overwritten.
         for path in [&self.index, &self.long, &self.values].into_iter().filter(|path| path.exists())
@@ -152,48 +142,115 @@ impl Files {
                 aside.display()
             );
         }
-        Ok(Index { format: FORMAT, pawns: layout.pawns, ..Index::default() })
+        self.create(layout)
     }
 
-    pub fn save(&self, layout: &Layout, values: &[u8], index: &mut Index) -> Result<()> {
-        let file = File::options().create(true).write(true).truncate(false).open(&self.values);
-        let written =
-            file.and_then(|mut file| file.write_all(values).and_then(|()| file.sync_all()));
-        written.with_context(|| format!("cannot write {}", self.values.display()))?;
-        index.blocks = (0..layout.waiters.len())
-            .map(|block| crc32fast::hash(&values[layout.range(block)]))
+    fn create(&self, layout: &Layout) -> Result<Index> {
+        let made =
+            File::create(&self.values).and_then(|file| file.set_len(layout.positions() as u64));
+        made.with_context(|| self.cannot("write"))?;
+        let blocks = (0..layout.waiters.len())
+            .map(|block| crc32fast::hash(&vec![0; layout.range(block).len()]))
             .collect();
+        let mut index = Index { format: FORMAT, pawns: layout.pawns, blocks, ..Index::default() };
+        self.save(&mut index)?;
+        Ok(index)
+    }
+
+    /// Takes out the values that were written after `index`, and says whether the rest are sound.
+    fn roll_back(&self, layout: &Layout, index: &Index, observer: &dyn Observer) -> Result<bool> {
+        let size = std::fs::metadata(&self.values).map(|file| file.len());
+        if size.ok() != Some(layout.positions() as u64) {
+            return Ok(false);
+        }
+        let task = Task::begin(observer, "blocks", Some(layout.waiters.len() as u64));
+        for block in 0..layout.waiters.len() {
+            task.advance(1)?;
+            let mut values = self.read_block(layout, block)?;
+            if index.vouches_for(block, &values) {
+                continue;
+            }
+            for (place, code) in layout.range(block).zip(&mut values) {
+                if index.value(place, *code).is_none_or(|value| value.turns() >= index.passes) {
+                    *code = 0;
+                }
+            }
+            if !index.vouches_for(block, &values) {
+                return Ok(false);
+            }
+            self.write_block(layout, block, &values)?;
+        }
+        Ok(true)
+    }
+
+    pub fn read_block(&self, layout: &Layout, block: usize) -> Result<Vec<u8>> {
+        let mut values = vec![0; layout.range(block).len()];
+        let read = self
+            .open_at(File::options().read(true), layout, block)
+            .and_then(|mut file| file.read_exact(&mut values));
+        read.with_context(|| self.cannot("read"))?;
+        Ok(values)
+    }
+
+    pub fn write_block(&self, layout: &Layout, block: usize, values: &[u8]) -> Result<()> {
+        let written = self
+            .open_at(File::options().write(true), layout, block)
+            .and_then(|mut file| file.write_all(values));
+        written.with_context(|| self.cannot("write"))
+    }
+
+    /// Makes the values written so far last, with an index that vouches for them.
+    pub fn save(&self, index: &mut Index) -> Result<()> {
+        let synced =
+            File::options().write(true).open(&self.values).and_then(|file| file.sync_all());
+        synced.with_context(|| self.cannot("write"))?;
         index.long.sort_unstable();
         index.checksum = index.own_checksum();
         files::write(&self.long, Content::SolvedTable, index.long_bytes())?;
         files::write(&self.index, Content::SolvedTable, serde_json::to_string(index)? + "\n")
     }
+
+    fn open_at(&self, options: &OpenOptions, layout: &Layout, block: usize) -> io::Result<File> {
+        let mut file = options.open(&self.values)?;
+        file.seek(SeekFrom::Start(layout.range(block).start as u64))?;
+        Ok(file)
+    }
+
+    fn cannot(&self, verb: &str) -> String {
+        format!("cannot {verb} {}", self.values.display())
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::code::encode;
+    use super::super::backlog::Backlog;
     use super::*;
+    use crate::util::observer::Quiet;
 
     /// Only the full game has long values.
     #[test]
     fn long_values_survive_a_save_and_a_torn_one() {
-        let (folder, layout) = (tempfile::tempdir().unwrap(), Layout::new(1));
-        let (files, mut values) = (Files::new(folder.path(), 1), vec![0; layout.positions()]);
-        let mut index = files.restore(&layout, &mut values).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let layout = Layout::new(1);
+        let files = Files::new(folder.path(), 1);
+        let mut index = files.restore(&layout, &Quiet).unwrap();
         let entries =
-            [(4000, ExactValue::Loss(127)), (7, ExactValue::Win(128)), (300, ExactValue::Win(180))];
+            [(200, ExactValue::Loss(127)), (7, ExactValue::Win(128)), (30, ExactValue::Win(180))];
         let mut saved = Vec::new();
+        let mut backlog = Backlog::new(0, index.blocks[0]);
         for (place, value) in entries {
-            values[place] = encode(value);
-            index.long.push(Long::new(place, value));
+            backlog.add(&layout, place, value);
+            backlog.write(&layout, &files).unwrap();
+            index.blocks[0] = backlog.checksum;
+            index.long.append(&mut backlog.long);
             index.passes = value.turns() + 1;
-            files.save(&layout, &values, &mut index).unwrap();
+            files.save(&mut index).unwrap();
             saved.push(std::fs::read(&files.index).unwrap());
         }
         for (text, last) in [(&saved[2], ExactValue::Win(180)), (&saved[1], ExactValue::Draw)] {
             std::fs::write(&files.index, text).unwrap();
-            let index = files.restore(&layout, &mut values).unwrap();
+            let index = files.restore(&layout, &Quiet).unwrap();
+            let values = files.read_block(&layout, 0).unwrap();
             let read = entries.map(|(place, _)| index.value(place, values[place]).unwrap());
             assert_eq!(read, [entries[0].1, entries[1].1, last]);
         }

@@ -13,6 +13,7 @@ pub const BOARD: u32 = (1 << SQUARES) - 1;
 /// The rows where the bobail can stand while the game runs.
 pub const MIDDLE: u32 = 0x7FFF << 5;
 pub const BOTTOM_ROW: u32 = 0b11111 << 20;
+const LOW_SQUARES: u32 = 13;
 const LEFT_COLUMN: u32 = 0b00001_00001_00001_00001_00001;
 
 static BINOMIALS: [[u32; 8]; 32] = {
@@ -42,12 +43,17 @@ pub fn bits(mut set: u32) -> impl Iterator<Item = u32> + Clone {
 }
 
 /// A set's place among those of its size, in numerical order.
-#[inline]
-pub fn rank(set: u32) -> usize {
-    bits(set).zip(1..).map(|(bit, nth)| BINOMIALS[bit as usize & 31][nth & 7]).sum::<u32>() as usize
+pub fn slow_rank(set: u32) -> usize {
+    rank_from(set, 1)
 }
 
-/// All sets of `size` among the first `squares`, in the order of [`rank`].
+/// What the squares of `set` add to a rank, if the lowest is the `first`-th of all.
+fn rank_from(set: u32, first: u32) -> usize {
+    let terms = bits(set).zip(first..).map(|(bit, nth)| BINOMIALS[bit as usize][nth as usize % 8]);
+    terms.sum::<u32>() as usize
+}
+
+/// All sets of `size` among the first `squares`, in the order of [`slow_rank`].
 pub fn sets(squares: u32, size: u32) -> Vec<u32> {
     let next = |&set: &u32| {
         let carried = set + (set & set.wrapping_neg());
@@ -99,8 +105,11 @@ pub struct Layout {
     pub pawns: u32,
     /// The waiter's pawns in each block.
     pub waiters: Vec<u32>,
+    /// What the low and the high squares of a set of pawns add to its rank.
+    low_ranks: Box<[u16; 1 << LOW_SQUARES]>,
+    high_ranks: Box<[u16; 1 << LOW_SQUARES]>,
     /// The block of each set of pawns, by its rank.
-    blocks: Vec<u32>,
+    blocks: Vec<u16>,
     /// Where each block starts, and the last one ends.
     starts: Vec<usize>,
 }
@@ -111,14 +120,26 @@ impl Layout {
         let waiters: Vec<_> = all.iter().copied().filter(|&set| set <= mirror(set)).collect();
         let blocks = all
             .iter()
-            .map(|&set| waiters.partition_point(|&other| other < set.min(mirror(set))) as u32)
+            .map(|&set| waiters.partition_point(|&other| other < set.min(mirror(set))) as u16)
             .collect();
-        let mut layout = Self { pawns, waiters, blocks, starts: vec![0] };
+        let low_ranks = Box::new(std::array::from_fn(|low| slow_rank(low as u32) as u16));
+        let high_ranks = Box::new(std::array::from_fn(|high| {
+            let below = pawns.saturating_sub(high.count_ones());
+            rank_from((high as u32) << LOW_SQUARES, below + 1) as u16
+        }));
+        let mut layout = Self { pawns, waiters, low_ranks, high_ranks, blocks, starts: vec![0] };
         for block in 0..layout.waiters.len() {
             let bobails = (MIDDLE & !layout.waiters[block]).count_ones() as usize;
             layout.starts.push(layout.starts[block] + bobails * layout.per_bobail());
         }
         layout
+    }
+
+    /// As [`slow_rank`], for a set of as many squares as a side has pawns.
+    #[inline]
+    pub fn rank(&self, set: u32) -> usize {
+        let half = |set: u32| set as usize % (1 << LOW_SQUARES);
+        usize::from(self.low_ranks[half(set)] + self.high_ranks[half(set >> LOW_SQUARES)])
     }
 
     /// The mover's sets in a block, if the bobail is disregarded.
@@ -141,7 +162,7 @@ impl Layout {
     /// The block of a set of pawns, which may be that of its mirror image.
     #[inline]
     pub fn block_of(&self, pawns: u32) -> usize {
-        self.blocks[rank(pawns)] as usize
+        self.blocks[self.rank(pawns)] as usize
     }
 
     /// A position's block, and its place in it. `bobail` is a set of one square.
@@ -163,7 +184,8 @@ impl Layout {
     /// A place in a block, from sets and a square that have had the waiter's pawns squeezed out.
     #[inline]
     pub fn offset(&self, middle: u32, mover: u32, bobail: u32) -> usize {
+        let below = (1 << bobail) - 1;
         (bobail - middle.trailing_zeros()) as usize * self.per_bobail()
-            + rank(squeeze(mover, 1 << bobail))
+            + self.rank(mover & below | mover >> 1 & !below)
     }
 }

@@ -1,14 +1,18 @@
 //! The value of every Bobail position, by retrograde analysis.
 
-mod carry;
+mod backlog;
+mod block;
 mod code;
 mod disk;
 #[cfg(feature = "tools")]
 pub(super) mod fit;
 mod layout;
-mod pass;
+mod news;
+mod pile;
+mod post;
 mod retrograde;
 mod slides;
+mod squares;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -74,7 +78,7 @@ fn build_table(folder: &Path, pawns: u32, Effort { threads, observer, .. }: Effo
         folder.display(),
     ));
     let _lock = Lock::acquire(folder)?;
-    let mut solver = Retrograde::open(folder, pawns, threads)?;
+    let mut solver = Retrograde::open(folder, pawns, threads, observer)?;
     while !solver.is_complete() {
         let turns = count(solver.passes().into(), "turn");
         let decided = count(solver.step(observer)?, "position");

@@ -1,7 +1,7 @@
 //! Looking values up in a solved table.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
@@ -19,7 +19,7 @@ pub struct ValueTable {
     layout: Layout,
     index: Index,
     values: Mmap,
-    path: PathBuf,
+    files: Files,
     /// For each block, whether it is sound, once it has been read.
     soundness: Vec<OnceLock<bool>>,
 }
@@ -75,24 +75,31 @@ impl ValueTable {
             layout,
             index,
             values,
-            path: files.values,
+            files,
         }))
     }
 
     fn block(&self, block: usize) -> Result<&[u8]> {
         let values = &self.values[self.layout.range(block)];
+        self.check(block, values)?;
+        Ok(values)
+    }
+
+    fn check(&self, block: usize, values: &[u8]) -> Result<()> {
         let is_sound = *self.soundness[block].get_or_init(|| self.index.vouches_for(block, values));
         ensure!(
             is_sound,
             "{} is damaged; {} builds it again",
-            self.path.display(),
+            self.files.values.display(),
             command(self.layout.pawns)
         );
-        Ok(values)
+        Ok(())
     }
 
+    /// Reads the file, since going through the mapping would bring all of it into memory.
     pub fn check_all(&self) -> Result<()> {
-        (0..self.soundness.len()).try_for_each(|block| self.block(block).map(drop))
+        let check = |block| self.check(block, &self.files.read_block(&self.layout, block)?);
+        (0..self.soundness.len()).try_for_each(check)
     }
 
     /// The longest forced result, in turns.

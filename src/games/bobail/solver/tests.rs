@@ -14,7 +14,7 @@ use crate::games::bobail::Position;
 use crate::util::observer::Quiet;
 
 fn solve(folder: &Path, pawns: u32) -> ValueTable {
-    let mut solver = Retrograde::open(folder, pawns, 2).unwrap();
+    let mut solver = Retrograde::open(folder, pawns, 2, &Quiet).unwrap();
     while !solver.is_complete() {
         solver.step(&Quiet).unwrap();
     }
@@ -100,8 +100,10 @@ fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
         }
     }
 
-    let (mut solver, index) =
-        (Retrograde::open(broken.path(), 3, 1).unwrap(), broken.path().join("bobail-3.json"));
+    let (mut solver, index) = (
+        Retrograde::open(broken.path(), 3, 1, &Quiet).unwrap(),
+        broken.path().join("bobail-3.json"),
+    );
     let mut save_after = |passes| {
         (0..passes).for_each(|_| assert!(solver.step(&Quiet).is_ok()));
         solver.save().unwrap();
@@ -110,7 +112,7 @@ fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
     let early_index = save_after(4);
     save_after(3);
     std::fs::write(&index, early_index).unwrap();
-    assert_eq!(Retrograde::open(broken.path(), 3, 1).unwrap().passes(), 4);
+    assert_eq!(Retrograde::open(broken.path(), 3, 1, &Quiet).unwrap().passes(), 4);
     solve(broken.path(), 3);
     for file in ["bobail-3.values", "bobail-3.json"] {
         assert!(
