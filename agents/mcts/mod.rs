@@ -94,6 +94,9 @@ impl GenericSpec for Mcts {
         SpecError::check_range("minimax", self.minimax, 0.0..=1.0)?;
         SpecError::check_range("threads", self.threads, 1..=256)?;
         SpecError::check_range("memory_mb", self.memory_mb, 1..=65_536)?;
+        if self.rollout == Rollout::Evaluated {
+            slot.rely_on_evaluation();
+        }
         slot.fill::<G>(player::MctsPlayer::new(game, *self));
         Ok(())
     }

@@ -137,6 +137,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         false
     }
 
+    /// Raise it when [`evaluate`](Self::evaluate) changes. A stored run then goes on with a notice
+    /// that its searches play differently.
+    fn evaluation_revision(&self) -> u32 {
+        0
+    }
+
     /// How the game is shown to people.
     fn presentation(&self) -> &dyn Presentation<Self> {
         &Plain

@@ -148,12 +148,19 @@ pub(crate) struct Entrant {
     pub spec: Value,
     /// Of the models and scripts that it plays with.
     pub checksums: Vec<String>,
+    /// The revision of the game's evaluation that it plays with.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub evaluation: u32,
     /// Those of the checksums that are of what Tournoi made itself, from the rules alone.
     #[serde(skip)]
     pub derived: Vec<String>,
     /// The file that each checksum is of, where that is known.
     #[serde(skip)]
     pub sources: BTreeMap<String, String>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 impl Point {

@@ -119,23 +119,48 @@ fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
 /// The SVMs that format 1 trained on the spot differed between processors, so none can be made
 /// again. Its runs go on under the stored checksums. Returns the agents that this concerns.
 pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
     if old.edition != Edition::First {
-        return names;
+        return BTreeSet::new();
     }
+    carry_over(old, new, |_, before, after| {
+        let mut differs = false;
+        for (checksum, stored) in after.checksums.iter_mut().zip(&before.checksums) {
+            if checksum != stored && after.derived.contains(checksum) {
+                checksum.clone_from(stored);
+                differs = true;
+            }
+        }
+        differs
+    })
+}
+
+/// A game's evaluation may have been revised since. The stored revision stays on record until an
+/// agent's games are redone. Returns the agents that this concerns.
+pub fn keep_evaluations(old: &Plan, new: &mut Plan, redo: &[String]) -> BTreeSet<String> {
+    carry_over(old, new, |name, before, after| {
+        let differs = !redo.contains(name) && before.evaluation != after.evaluation;
+        if differs {
+            after.evaluation = before.evaluation;
+        }
+        differs
+    })
+}
+
+/// Shows `keep` each agent that both plans have at a point, and returns those that it says yes to.
+fn carry_over(
+    old: &Plan,
+    new: &mut Plan,
+    keep: impl Fn(&String, &Entrant, &mut Entrant) -> bool,
+) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
     let by_identity: BTreeMap<_, _> =
         old.points.iter().map(|point| (point.identity(), point)).collect();
     for after in &mut new.points {
         let Some(before) = by_identity.get(&after.identity()) else { continue };
         for (name, entrant) in new.agents.iter().zip(&mut after.agents) {
             let Some(place) = old.agents.iter().position(|other| other == name) else { continue };
-            for (checksum, stored) in
-                entrant.checksums.iter_mut().zip(&before.agents[place].checksums)
-            {
-                if checksum != stored && entrant.derived.contains(checksum) {
-                    checksum.clone_from(stored);
-                    names.insert(name.clone());
-                }
+            if keep(name, &before.agents[place], entrant) {
+                names.insert(name.clone());
             }
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::changes::changed_agents;
+use super::changes::{changed_agents, keep_evaluations};
 use super::games::renumber_points;
 use super::refusal::Refusal;
 use super::{Manifest, Reader, Redo, shelf};
@@ -13,7 +13,7 @@ use crate::setup::config::no_such_agent;
 use crate::util::error::Error;
 use crate::util::files::Lock;
 use crate::util::observer::Observer;
-use crate::util::text::count;
+use crate::util::text::{command_line, count};
 
 /// What a run asks of a folder.
 pub(crate) struct Request<'a> {
@@ -54,7 +54,15 @@ impl Claim {
             claim.manifest.plan.seed = stored.plan.seed;
         }
         let retrained = claim.manifest.adopt_rules(&stored);
+        let revised = keep_evaluations(&stored.plan, &mut claim.manifest.plan, redo);
         claim.go_on_from(stored, redo, &Refusal { folder, command }, observer)?;
+        for name in revised {
+            observer.warn(&format!(
+                "the play of `{name}` has changed since the first games were stored, because the game's \
+                 evaluation has; `{}` plays them again",
+                command_line(["--redo", &name])
+            ));
+        }
         for name in retrained {
             observer.warn(&format!(
                 "the model that `{name}` trains on the spot differs slightly from the one that the stored games were played with"

@@ -45,6 +45,8 @@ pub(crate) struct Traits {
     pub derived: Vec<String>,
     /// The file that each checksum is of, where that is known.
     pub sources: BTreeMap<String, String>,
+    /// Of the game's evaluation, if its play rests on that.
+    pub evaluation: u32,
     pub is_person: bool,
     pub wants_trial: bool,
     pub retire_after: Option<u32>,
@@ -58,6 +60,7 @@ impl Traits {
         self.checksums.extend(inner.checksums);
         self.derived.extend(inner.derived);
         self.sources.extend(inner.sources);
+        self.evaluation = self.evaluation.max(inner.evaluation);
         self.is_person |= inner.is_person;
         self.wants_trial |= inner.wants_trial;
         self.retire_after = self.retire_after.or(inner.retire_after);
@@ -178,6 +181,12 @@ impl<'a> Slot<'a> {
     /// is stored with a run, which is not resumed after it has changed.
     pub fn depend_on(&mut self, version: impl Into<String>) {
         self.traits.checksums.push(version.into());
+    }
+
+    /// Says that the agent's play rests on the game's [evaluation](Game::evaluate). A run that was
+    /// stored under another [revision](Game::evaluation_revision) of it is resumed with a notice.
+    pub fn rely_on_evaluation(&mut self) {
+        self.traits.evaluation = self.game.evaluation_revision();
     }
 
     pub(crate) fn depend_on_file(&mut self, name: String, checksum: String) {

@@ -132,6 +132,7 @@ forward! {
     }
     fn winner(game, state: &AnyState) -> Option<usize> { game.winner(state.typed()) }
     fn position_key(game, state: &AnyState) -> Option<u64> { game.position_key(state.typed()) }
+    fn evaluation_revision(game) -> u32 { game.evaluation_revision() }
     fn spec(game) -> Option<String> { game.spec() }
     fn length(game, state: &AnyState) -> Option<u64> { game.length(state.typed()) }
     fn ending(game, state: &AnyState) -> &'static str { game.ending(state.typed()) }

@@ -155,6 +155,7 @@ impl Preparer<'_> {
             entrants.push(Entrant {
                 spec,
                 checksums: slot.traits.checksums.clone(),
+                evaluation: slot.traits.evaluation,
                 derived: slot.traits.derived.clone(),
                 sources: slot.traits.sources.clone(),
             });
