@@ -101,6 +101,21 @@ fn each_format_of_run_keeps_its_own_seatings_and_forfeits() {
 }
 
 #[test]
+fn a_search_whose_evaluation_has_changed_resumes_with_a_notice() {
+    let desk = frozen_in("format-1-bobail");
+    let games = desk.read("run/games.jsonl");
+    for _ in 0..2 {
+        let notes = desk.both("run config.toml --out run --set match.games=4").1;
+        assert_has(&notes, &["the play of `mcts` has changed", "--redo mcts"]);
+        assert!(!notes.contains("`textbook`") && desk.read("run/games.jsonl").starts_with(&games));
+    }
+    desk.ok("run config.toml --out run --redo mcts");
+    assert!(!desk.both("run config.toml --out run").1.contains("has changed"));
+    let between_the_others = |games: &str| games.lines().last().unwrap().to_owned();
+    assert_eq!(between_the_others(&desk.read("run/games.jsonl")), between_the_others(&games));
+}
+
+#[test]
 fn shards_of_two_formats_are_not_joined_where_their_rules_differ() {
     let desk = frozen_in("format-1-uneven");
     desk.ok("run config.toml --shard 2/2 --out shard-2");

@@ -169,7 +169,9 @@ fn the_full_table_matches_the_reference() {
     ] {
         assert_eq!(solution["values"][mv], value, "{mv}");
     }
-    for line in include_str!("../data/bobail-values.tsv").lines().skip(1) {
+    let references =
+        [include_str!("../data/bobail-values.tsv"), include_str!("../data/bobail-hard.tsv")];
+    for line in references.iter().flat_map(|table| table.lines().skip(1)) {
         let cells: Vec<_> = line.split('\t').collect();
         let findings = json(&format!("analyze bobail '{}'", cells[0]));
         assert_eq!(findings["value"].to_string(), cells[1], "{line}");

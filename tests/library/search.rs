@@ -5,6 +5,8 @@ use tournoi::{Game, Reasoning, Rng, Turn, build_agent};
 
 use crate::{BOBAIL, legal, run, standing};
 
+pub const VALUES: &str = include_str!("../data/bobail-values.tsv");
+pub const HARD: &str = include_str!("../data/bobail-hard.tsv");
 const TEXTBOOK: &str = "mcts:rollout=uniform,solver=false";
 
 pub fn think<G: Game>(game: &G, agent: &str) -> (G::Move, Reasoning<G::Move>) {
@@ -22,8 +24,8 @@ pub fn think<G: Game>(game: &G, agent: &str) -> (G::Move, Reasoning<G::Move>) {
 }
 
 /// Games from the reference positions, each with its value and the moves that keep the result.
-fn references() -> impl Iterator<Item = (Bobail, i32, &'static str)> {
-    include_str!("../data/bobail-values.tsv").lines().skip(1).map(|line| {
+fn references(table: &'static str) -> impl Iterator<Item = (Bobail, i32, &'static str)> {
+    table.lines().skip(1).map(|line| {
         let cells: Vec<_> = line.split('\t').collect();
         (
             Bobail::default().with_start(cells[0].parse().unwrap()),
@@ -33,8 +35,8 @@ fn references() -> impl Iterator<Item = (Bobail, i32, &'static str)> {
     })
 }
 
-fn share_kept(agent: &str) -> f64 {
-    references()
+pub fn share_kept(table: &'static str, agent: &str) -> f64 {
+    references(table)
         .filter(|(game, _, keeping)| keeping.contains(&think(game, agent).0.to_string()))
         .count() as f64
         / 1000.0
@@ -42,14 +44,14 @@ fn share_kept(agent: &str) -> f64 {
 
 #[test]
 fn textbook_uct_keeps_the_reference_share_of_results() {
-    let kept = share_kept(&format!("{TEXTBOOK},playouts=1000"));
+    let kept = share_kept(VALUES, &format!("{TEXTBOOK},playouts=1000"));
     assert!((kept - 0.83).abs() < 0.025, "{kept}");
 }
 
 #[test]
-fn the_default_search_keeps_over_nine_results_in_ten() {
-    let kept = share_kept("mcts:playouts=10000");
-    assert!(kept > 0.9, "{kept}");
+fn the_default_search_keeps_nearly_all_results() {
+    let kept = share_kept(VALUES, "mcts:playouts=200");
+    assert!(kept > 0.97, "{kept}");
 }
 
 #[test]
@@ -57,7 +59,7 @@ fn proofs_are_true_and_short_wins_are_proven() {
     for agent in
         ["mcts:playouts=3000", "mcts:playouts=3000,rollout=uniform", "mcts:playouts=3000,threads=2"]
     {
-        for (game, value, keeping) in references().take(300) {
+        for (game, value, keeping) in references(VALUES).take(300) {
             let reasoning = think(&game, agent).1;
             for candidate in reasoning.candidates.iter().filter(|candidate| candidate.proven) {
                 let keeps = keeping.contains(&candidate.mv.to_string());

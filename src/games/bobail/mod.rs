@@ -13,11 +13,11 @@ mod square;
 
 use serde::Serialize;
 
+#[cfg(feature = "tools")]
+pub use evaluation::fit::fit_evaluation;
 pub(crate) use keys::Keys;
 pub use notation::NotationError;
 pub use position::{Move, Phase, Position};
-#[cfg(feature = "tools")]
-pub use solver::fit::fit_evaluation;
 pub use square::Square;
 
 use crate::core::encoding::Encoding;
@@ -202,9 +202,13 @@ impl Game for Bobail {
 
     #[inline]
     fn evaluate(&self, state: &State, payoffs: &mut [f32]) -> bool {
-        let (mover, chance) = (state.position.mover(), state.position.estimate());
+        let (mover, chance) = (state.position.mover(), evaluation::chance_to_win(&state.position));
         (payoffs[mover], payoffs[1 - mover]) = (chance, 1.0 - chance);
         true
+    }
+
+    fn evaluation_revision(&self) -> u32 {
+        1
     }
 
     fn presentation(&self) -> &dyn Presentation<Self> {

@@ -165,6 +165,22 @@ impl Position {
         }
     }
 
+    /// Left for right.
+    #[cfg(feature = "tools")]
+    pub(super) fn mirrored(&self) -> Self {
+        let mirror = |square: Square| Square::at(square.row(), SIDE - 1 - square.column());
+        let [own, other] =
+            [self.own, self.other].map(|set| squares(set).map(|pawn| mirror(pawn).bit()).sum());
+        Self { own, other, bobail: mirror(self.bobail), ..*self }
+    }
+
+    /// Whether the mover wins with the next move, by a step of the bobail.
+    #[inline]
+    pub(super) fn can_step_home(&self) -> bool {
+        let steps = around(self.bobail.bit()) & self.empty();
+        self.phase == Phase::Bobail && steps & HOMES[self.mover()] != 0
+    }
+
     #[inline]
     pub(crate) fn list_moves(&self, moves: &mut Vec<Move>) {
         let empty = self.empty();

@@ -4,8 +4,6 @@ mod backlog;
 mod block;
 mod code;
 mod disk;
-#[cfg(feature = "tools")]
-pub(super) mod fit;
 mod layout;
 mod news;
 mod pile;
@@ -13,7 +11,7 @@ mod post;
 mod retrograde;
 mod slides;
 mod squares;
-mod table;
+pub(super) mod table;
 #[cfg(test)]
 mod tests;
 
