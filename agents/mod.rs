@@ -30,10 +30,11 @@ pub const FAVOURITE: &str = "mcts";
 /// The search that stands in for a solution, in the web app's hints and reviews.
 pub const ANALYST: &str = "tournoi/mcts:playouts=5000,time_ms=100";
 /// The types that start no program and read no file of the user's, with their default keys.
-pub const SELF_CONTAINED: [&str; 10] = [
+pub const SELF_CONTAINED: [&str; 11] = [
     "random",
     "flat-mc",
     "mcts",
+    "alpha-beta",
     "tree",
     "naive-bayes",
     "knn",
@@ -61,8 +62,8 @@ macro_rules! bundled {
 }
 
 bundled! {
-    generic: random::Random, flat_mc::FlatMc, mcts::Mcts, perfect::Perfect, learner::Tree,
-        learner::NaiveBayes, learner::Knn, learner::Svm, learner::AnyModel;
+    generic: random::Random, flat_mc::FlatMc, mcts::Mcts, alpha_beta::AlphaBeta, perfect::Perfect,
+        learner::Tree, learner::NaiveBayes, learner::Knn, learner::Svm, learner::AnyModel;
     plain: adaptive::Adaptive, best_response::BestResponse, cfr::Cfr, external::External,
         external::python::Python, human::Human;
 }

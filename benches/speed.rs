@@ -10,7 +10,7 @@ use criterion::{Criterion, SamplingMode, Throughput};
 use tournoi::games::{Bobail, ThreePebbles};
 use tournoi::{Game, Rng, Tournament, Turn, build_agent};
 
-const TEXTBOOK: &str = "mcts:rollout=uniform,solver=false,";
+const TEXTBOOK: &str = "mcts:rollout=uniform,solver=false,playouts=";
 
 fn measure<T>(criterion: &mut Criterion, name: &str, elements: u64, mut work: impl FnMut() -> T) {
     let (group, name) = name.split_once('/').unwrap();
@@ -19,7 +19,8 @@ fn measure<T>(criterion: &mut Criterion, name: &str, elements: u64, mut work: im
     group.bench_function(name, |bencher| bencher.iter(&mut work));
 }
 
-/// The first decision of a game, by a fresh agent, in playouts.
+/// The first decision of a game, by a fresh agent, in playouts or positions. `agent` ends with the
+/// key that counts them.
 fn search<G: Game>(criterion: &mut Criterion, name: &str, game: &G, agent: &str, playouts: u64) {
     let (mut rng, mut legal) = (Rng::new(1), Vec::new());
     let state = game.start(&mut rng);
@@ -27,7 +28,7 @@ fn search<G: Game>(criterion: &mut Criterion, name: &str, game: &G, agent: &str,
     let view = game.view(&state, seat);
     game.legal_moves(&state, &mut legal);
     measure(criterion, &format!("search/{name}"), playouts, || {
-        let mut agent = build_agent(game, &format!("{agent}playouts={playouts}")).unwrap();
+        let mut agent = build_agent(game, &format!("{agent}{playouts}")).unwrap();
         agent.choose(Turn::new(game, seat, &view, &legal, &mut rng)).unwrap()
     });
 }
@@ -54,14 +55,16 @@ fn main() {
 
     search(criterion, "connect-four-textbook", &connect_four::ConnectFour {}, TEXTBOOK, 100_000);
     search(criterion, "bobail-textbook", &Bobail::default(), TEXTBOOK, 100_000);
-    search(criterion, "bobail-default", &Bobail::default(), "mcts:", 100_000);
+    search(criterion, "bobail-default", &Bobail::default(), "mcts:playouts=", 100_000);
     search(
         criterion,
         "largest-three-pebbles",
         &ThreePebbles::new(&[100; 32]).unwrap(),
-        "mcts:",
+        "mcts:playouts=",
         1000,
     );
+
+    search(criterion, "bobail-alpha-beta", &Bobail::default(), "alpha-beta:nodes=", 100_000);
 
     tournament(criterion, "random", "type = 'random'", 100_000, 1);
     tournament(criterion, "random-two-threads", "type = 'random'", 100_000, 2);

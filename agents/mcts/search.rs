@@ -8,7 +8,7 @@ use super::tree::{Node, Proof, ROOT, Tree};
 use super::{Mcts, Rollout};
 use crate::core::game::{Game, list_moves};
 use crate::core::rng::Rng;
-use crate::play::playout::{HORIZON, Playout};
+use crate::play::playout::{HORIZON, Playout, has_evaluation};
 
 /// Without secrets or chance an evaluation has no noise, so it needs this much less exploring.
 const EVALUATED_EXPLORATION: f32 = 0.15;
@@ -32,8 +32,8 @@ pub struct Search<G: Game> {
 
 impl<G: Game> Search<G> {
     pub fn new(game: &G, keys: &Mcts, thread: usize) -> Self {
-        let (open, mut playout) = (game.perfect_information(), Playout::new(game));
-        let evaluates = keys.rollout == Rollout::Evaluated && playout.can_evaluate(game);
+        let open = game.perfect_information();
+        let evaluates = keys.rollout == Rollout::Evaluated && has_evaluation(game);
         Self {
             tree: Tree::new((keys.memory_mb << 20) / keys.threads, !open),
             exploration: keys.exploration as f32
@@ -47,7 +47,7 @@ impl<G: Game> Search<G> {
             solves: keys.solver && open,
             jitter: if thread == 0 { 0.0 } else { 0.1 },
             path: Vec::new(),
-            playout,
+            playout: Playout::new(game),
         }
     }
 

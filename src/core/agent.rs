@@ -7,6 +7,7 @@ use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::series::{Briefing, SeriesLabel};
 use crate::util::error::{Error, ErrorKind};
+use crate::util::text::count;
 
 /// A player of the game `G`.
 ///
@@ -112,8 +113,10 @@ pub struct MoveTime {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Reasoning<M> {
-    /// The playouts that were really run.
+    /// The playouts that were really run, or else the positions that were looked at.
     pub playouts: u64,
+    /// How many moves ahead it looked, if it searches by depth.
+    pub depth: Option<u32>,
     /// The moves, the best first.
     pub candidates: Vec<Candidate<M>>,
     /// The moves that it expects from here on.
@@ -123,18 +126,16 @@ pub struct Reasoning<M> {
 impl<M> Reasoning<M> {
     /// Reasoning with no main line.
     pub fn new(playouts: u64, candidates: Vec<Candidate<M>>) -> Self {
-        Self { playouts, candidates, line: Vec::new() }
+        Self { playouts, depth: None, candidates, line: Vec::new() }
     }
 
     pub(crate) fn map<N>(self, convert: impl Fn(M) -> N) -> Reasoning<N> {
-        let candidate = |Candidate { mv, visits, value, proven }| Candidate {
-            mv: convert(mv),
-            visits,
-            value,
-            proven,
+        let candidate = |Candidate { mv, visits, value, proven, turns, is_upper_bound }| {
+            Candidate { mv: convert(mv), visits, value, proven, turns, is_upper_bound }
         };
         Reasoning {
             playouts: self.playouts,
+            depth: self.depth,
             candidates: self.candidates.into_iter().map(candidate).collect(),
             line: self.line.into_iter().map(&convert).collect(),
         }
@@ -154,12 +155,24 @@ pub struct Candidate<M> {
     pub value: f64,
     /// Whether that payoff is certain.
     pub proven: bool,
+    /// Within how many turns a proven win or loss comes, counted as an [`ExactValue`](crate::ExactValue) does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turns: Option<u16>,
+    /// Whether the search only showed that the move is worth no more than `value`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_upper_bound: bool,
 }
 
 impl<M> Candidate<M> {
     /// A move whose value is an estimate.
     pub fn new(mv: M, visits: u64, value: f64) -> Self {
-        Self { mv, visits, value, proven: false }
+        Self { mv, visits, value, proven: false, turns: None, is_upper_bound: false }
+    }
+
+    /// In words, if the distance of a win or a loss is proven.
+    pub(crate) fn forced_result(&self) -> Option<String> {
+        let result = if self.value > 0.5 { "win" } else { "loss" };
+        Some(format!("a {result} within {}", count(self.turns?.into(), "turn")))
     }
 }
 

@@ -82,7 +82,7 @@ fn catch<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
 
 /// Leaves a running game that has no move: silently if that will become an error.
 #[cold]
-pub(super) fn dead_end() -> ! {
+pub(crate) fn dead_end() -> ! {
     if IS_CATCHING.get() {
         resume_unwind(Box::new(DeadEnd));
     }

@@ -83,8 +83,11 @@ pub struct Choice {
     /// The move.
     #[serde(rename = "move")]
     pub mv: String,
-    /// The playouts that were run.
+    /// The playouts that were run, or else the positions that were looked at.
     pub playouts: u64,
+    /// How many moves ahead it looked, if it searches by depth.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
     /// The moves that were weighed, the best first.
     pub candidates: Vec<Candidate<String>>,
     /// The moves that it expects from here on.
@@ -193,6 +196,7 @@ impl<'a> Analyze<'a> {
         Ok(Some(Choice {
             mv,
             playouts: reasoning.playouts,
+            depth: reasoning.depth,
             candidates: reasoning.candidates,
             line: reasoning.line,
         }))
@@ -275,16 +279,33 @@ impl fmt::Display for Choice {
             return write!(f, "The agent plays {}.", self.mv);
         }
         let row = |candidate: &Candidate<String>| {
-            let proven = if candidate.proven { "proven" } else { "" };
+            let remark = match candidate.forced_result() {
+                Some(result) => format!("proven: {result}"),
+                None if candidate.proven => "proven".into(),
+                None if candidate.is_upper_bound => "at most".into(),
+                None => String::new(),
+            };
             vec![
                 candidate.mv.clone(),
                 thousands(candidate.visits),
                 format!("{:.3}", candidate.value),
-                proven.into(),
+                remark,
             ]
         };
-        writeln!(f, "The agent plays {} after {}.", self.mv, count(self.playouts, "playout"))?;
-        f.write_str(&grid(["move", "visits", "value", ""], &[0], self.candidates.iter().map(row)))?;
+        let work = match self.depth {
+            Some(depth) => format!(
+                "{}, {} deep",
+                count(self.playouts, "position"),
+                count(depth.into(), "move")
+            ),
+            None => count(self.playouts, "playout"),
+        };
+        writeln!(f, "The agent plays {} after {work}.", self.mv)?;
+        f.write_str(&grid(
+            ["move", "visits", "value", ""],
+            &[0, 3],
+            self.candidates.iter().map(row),
+        ))?;
         if !self.line.is_empty() {
             write!(f, "\nMain line: {}", self.line.join(" "))?;
         }

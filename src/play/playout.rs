@@ -10,6 +10,11 @@ pub(crate) const MAX_PLAYOUTS: u32 = 1_000_000_000;
 /// Pebbles last millions of moves.
 pub(crate) const HORIZON: u32 = 4096;
 
+/// Whether the game has an estimate of its start, and so presumably of other positions.
+pub(crate) fn has_evaluation<G: Game>(game: &G) -> bool {
+    game.evaluate(&game.start(&mut Rng::new(0)), &mut vec![0.0; game.players()])
+}
+
 /// The buffers of a playout, so that none allocates.
 #[derive(Clone)]
 pub(crate) struct Playout<G: Game> {
@@ -20,11 +25,6 @@ pub(crate) struct Playout<G: Game> {
 impl<G: Game> Playout<G> {
     pub fn new(game: &G) -> Self {
         Self { moves: Vec::new(), payoffs: vec![0.0; game.players()] }
-    }
-
-    /// Whether the game has an estimate of its start, and so presumably of other positions.
-    pub fn can_evaluate(&mut self, game: &G) -> bool {
-        game.evaluate(&game.start(&mut Rng::new(0)), &mut self.payoffs)
     }
 
     /// Plays at random until the game ends, or until it can be evaluated after `cutoff` moves,

@@ -3,6 +3,8 @@
 //! The files at this level are the methods. `general/` applies them to a game that is known only
 //! through [`Game`](crate::Game), and a game's own solver may apply them in a better way.
 
+pub(crate) mod alpha_beta;
+mod analyst;
 pub(crate) mod cache;
 pub(crate) mod cfr;
 pub(crate) mod choices;

@@ -1,6 +1,7 @@
 //! The library, through its public API.
 
 mod agents;
+mod alpha_beta;
 mod bobail;
 mod configs;
 mod extending;
