@@ -5,10 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::{COACHING_NODES, analyst};
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, find_move};
-use crate::solve::{has_hints, hint};
+use crate::solve::{Analyst, has_hints, hint};
 use crate::spec::{AgentSpec, Console, Slot};
 use crate::util::error::SpecError;
 
@@ -29,8 +30,11 @@ impl AgentSpec for Human {
         let console = slot.context.console.clone();
         let console =
             console.ok_or_else(|| SpecError::new("type", "a human cannot take part here"))?;
+        // Hints are no part of a person's play, so what they rest on is not kept.
+        let mut inner = slot.inner();
+        let analyst = analyst(slot.game(), COACHING_NODES, |text| inner.build_agent("type", text))?;
         slot.traits.is_person = true;
-        slot.fill::<AnyGame>(Person { console });
+        slot.fill::<AnyGame>(Person { console, analyst });
         Ok(())
     }
 
@@ -42,6 +46,17 @@ impl AgentSpec for Human {
 #[derive(Clone)]
 struct Person {
     console: Arc<dyn Console>,
+    analyst: Analyst,
+}
+
+impl Person {
+    fn hint(&self, turn: &Turn<AnyGame>) -> String {
+        match hint(turn, &self.analyst) {
+            Ok(Some(advice)) => advice.text,
+            Ok(None) => "There is no hint for this position.".into(),
+            Err(why) => format!("No hint: {why}."),
+        }
+    }
 }
 
 impl Agent<AnyGame> for Person {
@@ -76,7 +91,7 @@ impl Agent<AnyGame> for Person {
                 "hint" if !private => {
                     console.say("No hint: on a shared screen it would give your secrets away.")
                 }
-                "hint" => console.say(&hint(turn.game, turn.view, turn.legal)),
+                "hint" => console.say(&self.hint(&turn)),
                 "moves" | "m" | "legal" => console.say(&turn.legal.iter().join(" ")),
                 _ => match presentation.interpret(turn.view, text) {
                     Ok(mv) if turn.legal.contains(&mv) => return Ok(mv),

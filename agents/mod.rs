@@ -1,6 +1,8 @@
 //! The bundled agents. A new one needs its `mod`, and its place in the list below.
 
 mod adaptive;
+mod alpha_beta;
+mod analyst;
 mod best_response;
 mod cfr;
 mod external;
@@ -14,6 +16,7 @@ mod random;
 
 use std::any::Any;
 
+pub use analyst::{COACHING_NODES, analyst};
 pub use human::commands;
 pub use levels::LEVELS;
 
@@ -27,8 +30,6 @@ pub const PERSON: &str = "human";
 /// The opponent that a menu offers first.
 pub const FAVOURITE: &str = "mcts";
 
-/// The search that stands in for a solution, in the web app's hints and reviews.
-pub const ANALYST: &str = "tournoi/mcts:playouts=5000,time_ms=100";
 /// The types that start no program and read no file of the user's, with their default keys.
 pub const SELF_CONTAINED: [&str; 11] = [
     "random",

@@ -12,7 +12,8 @@ use crate::solve::examine::DEFAULT_SAMPLES;
 #[derive(clap::Args)]
 #[command(
     after_help = "The grade is what one seat that knows the agent's strategy wins, when the agent holds all the others.\n\
-                        Where moves have exact values, the config's games are also played, and each agent's blunders are counted."
+                        Between two players with nothing hidden, the config's games are also played, and each agent's\n\
+                        blunders are counted: exactly if the game is solved, and otherwise by search."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -20,6 +21,9 @@ pub struct Args {
     /// How often to watch each situation, where an agent cannot state its strategy
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SAMPLES, value_parser = clap::value_parser!(u32).range(100..=10_000_000))]
     samples: u32,
+    /// How many positions to search for each move, where the game is not solved
+    #[arg(long, value_name = "N", default_value_t = Grade::DEFAULT_NODES, value_parser = clap::value_parser!(u64).range(Grade::NODES))]
+    nodes: u64,
     /// Name the habits that cost each agent most
     #[arg(long)]
     explain: bool,
@@ -32,7 +36,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let progress = Progress::default();
         let tournament = self.games.load(None, &progress)?;
-        let mut grade = Grade::new(&tournament).samples(self.samples);
+        let mut grade = Grade::new(&tournament).samples(self.samples).nodes(self.nodes);
         if self.explain {
             grade = grade.explain();
         }

@@ -28,13 +28,19 @@ pub struct Args {
     /// Print the whole game at once, even on a terminal
     #[arg(long)]
     all: bool,
+    /// Mark the mistakes and name the better moves, by search if the game is not solved
+    #[arg(long)]
+    review: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let run = StoredRun::open(&self.folder)?;
         let mut pager = Pager { pauses: !self.all && is_interactive(), ..Pager::default() };
-        let replay = Replay::new(&run, self.number).on_scene(|scene| pager.show(scene));
+        let mut replay = Replay::new(&run, self.number).on_scene(|scene| pager.show(scene));
+        if self.review {
+            replay = replay.review();
+        }
         let record = replay.verify(&Progress::default())?;
         let point = &run.plan().points[run.schedule.point_of(record.fixture.id)];
         let game = show_spec(&point.game);
@@ -80,6 +86,7 @@ impl Pager {
                 print(format!("Position: {}", printable(&text)))?;
             }
             Scene::Undo { .. } => {}
+            Scene::Review { text } => print(text)?,
             Scene::Move { number, is_opening, story, blunder } => {
                 if std::mem::take(&mut self.is_at_a_board) && self.pauses {
                     let answer =

@@ -19,7 +19,7 @@ pub fn show(scene: Scene, terminal: &Terminal, delay: Duration) -> Result<(), Fa
             }
         }
         Scene::Move { story, .. } => terminal.show(story)?,
-        Scene::Position { .. } => {}
+        Scene::Position { .. } | Scene::Review { .. } => {}
         Scene::Undo { moves: 0 } => terminal.show("There is no move to take back.")?,
         Scene::Undo { moves } => terminal.show(format!("Took back {}.", count(moves, "move")))?,
         Scene::End { verdict } => {

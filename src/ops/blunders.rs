@@ -8,16 +8,22 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::forfeits::Forfeits;
-use crate::core::erased::AnyGame;
+use crate::agents::analyst;
+use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::{Game, moves_of};
 use crate::core::solution::Solution;
 use crate::play::record::Record;
 use crate::play::replay::Retrace;
 use crate::setup::programme::Programme;
-use crate::solve::ValuedMoves;
+use crate::setup::rules::Rules;
 use crate::solve::general::Exhaustive;
+use crate::solve::{Analyst, ValuedMoves, alpha_beta};
 use crate::util::error::{Error, ErrorKind, OrKind};
-use crate::util::observer::Task;
+use crate::util::observer::{Observer, Task, check_cancelled};
+use crate::util::parallel::try_for_each;
+
+/// So many games for each thread are judged together.
+const GAMES_AT_ONCE: usize = 32;
 
 /// How often an agent gave the result away.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -29,86 +35,158 @@ pub struct Blunders {
     pub blunders: u64,
     /// All moves that it made.
     pub all_moves: u64,
+    /// Where search stood in for a solution: the blunders that it proved. The rest are estimates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proven_blunders: Option<u64>,
 }
 
-type Values = Arc<dyn Solution<AnyGame>>;
-
-/// For each point, the exact values of its moves, if it has any.
-pub fn find_values(programme: &Programme) -> Result<Vec<Option<Values>>, Error> {
-    // Points that agree in what their solution covers share it.
-    let mut opened: BTreeMap<String, Values> = BTreeMap::new();
-    let mut values_of = |game: &AnyGame| {
-        if !game.perfect_information() {
-            return Ok(None);
+impl Blunders {
+    fn add(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.blunders += other.blunders;
+        self.all_moves += other.all_moves;
+        if let Some(proven) = other.proven_blunders {
+            *self.proven_blunders.get_or_insert(0) += proven;
         }
-        let Some(solver) = game.solver() else {
-            let solved = Exhaustive::solve(game, programme.observer)?;
-            return Ok(solved.has_values.then(|| solved.boxed().into()));
-        };
-        solver.check()?;
-        Ok(Some(match opened.entry(solver.covers()) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(entry) => entry.insert(solver.open()?.into()).clone(),
-        }))
-    };
-    programme.tournament.venues.iter().map(|venue| values_of(&venue.rules.game)).collect()
+    }
 }
 
-/// Plays the games of the points that have `values`. The result is by point, and then by agent.
-pub fn count(
-    programme: &Programme,
-    values: &[Option<Values>],
-) -> Result<Vec<Vec<Blunders>>, Error> {
-    let agents = &programme.plan.agents;
-    let mut counts = vec![vec![Blunders::default(); agents.len()]; values.len()];
-    let valued_points = values.iter().flatten().count() as u64;
-    if valued_points == 0 {
-        return Ok(counts);
-    }
-    let mut forfeits = Forfeits::default();
-    let task = Task::begin(
-        programme.observer,
-        "games",
-        Some(programme.schedule.len() * valued_points / values.len() as u64),
-    );
-    let games =
-        programme.schedule.games().filter(|&id| values[programme.schedule.point_of(id)].is_some());
-    programme.play_all(games, |records| {
-        for record in records {
-            forfeits.show(record, agents, programme.observer);
-            let point = programme.schedule.point_of(record.fixture.id);
-            if let Some(solution) = &values[point] {
-                review(
-                    &programme.venue(record.fixture.id).rules.game_for(&record.fixture)?,
-                    &**solution,
-                    record,
-                    &mut counts[point],
-                )?;
+/// What tells the blunders at one point.
+#[derive(Clone)]
+pub enum Judge {
+    Exact(Arc<dyn Solution<AnyGame>>),
+    Search(Analyst),
+}
+
+impl Judge {
+    /// The counts of one move.
+    fn count(
+        &self,
+        game: &AnyGame,
+        state: &AnyState,
+        seat: usize,
+        played: AnyMove,
+    ) -> Result<Blunders, Error> {
+        let view = game.view(state, seat);
+        let legal = moves_of(game, state);
+        let mut count = Blunders { all_moves: 1, ..Blunders::default() };
+        match self {
+            Self::Exact(solution) => {
+                if let Some(moves) = ValuedMoves::of(&**solution, &view, &legal)? {
+                    count.moves = moves.allows_a_blunder().into();
+                    count.blunders = moves.blunder(played).is_some().into();
+                }
+            }
+            Self::Search(_) if legal.len() == 1 => count.proven_blunders = Some(0),
+            Self::Search(analyst) => {
+                let moves = analyst.appraise(game, seat, &view, &legal)?;
+                let mistake = moves.mistake(played);
+                count.moves = moves.allows_a_mistake().into();
+                count.blunders = mistake.is_some().into();
+                count.proven_blunders =
+                    Some(mistake.is_some_and(|mistake| mistake.is_proven).into());
             }
         }
-        task.advance(records.len() as u64)?;
+        Ok(count)
+    }
+}
+
+/// For each point, a judge if its moves have values. A search gets so many `nodes` for a move.
+pub fn find_judges(programme: &Programme, nodes: u64) -> Result<Vec<Option<Judge>>, Error> {
+    let observer = programme.observer;
+    // Points that agree in what their solution covers share its judge.
+    let mut known: BTreeMap<String, Option<Judge>> = BTreeMap::new();
+    let mut judge_of = |rules: &Rules| {
+        let Some(solver) = rules.game.solver() else { return find_judge(rules, nodes, observer) };
+        match known.entry(solver.covers()) {
+            Entry::Occupied(entry) if matches!(entry.get(), Some(Judge::Search(_))) => {
+                search(rules, nodes, observer)
+            }
+            Entry::Occupied(entry) => Ok(entry.get().clone()),
+            Entry::Vacant(entry) => Ok(entry.insert(find_judge(rules, nodes, observer)?).clone()),
+        }
+    };
+    programme.tournament.venues.iter().map(|venue| judge_of(&venue.rules)).collect()
+}
+
+fn find_judge(rules: &Rules, nodes: u64, observer: &dyn Observer) -> Result<Option<Judge>, Error> {
+    let game = &rules.game;
+    if !game.perfect_information() {
+        return Ok(None);
+    }
+    let solution = match game.solver() {
+        Some(solver) => solver.check().and_then(|()| solver.open()).map(Some),
+        None => Exhaustive::solve(game, observer)
+            .map(|solved| solved.has_values.then(|| solved.boxed())),
+    };
+    let is_out_of_reach =
+        |error: &Error| matches!(error.kind(), ErrorKind::Unsolved | ErrorKind::Unsupported);
+    match solution {
+        Err(error) if is_out_of_reach(&error) && alpha_beta::suits(game) => {
+            observer.note(&format!(
+                "Search judges the moves, since there are no exact values: {error}."
+            ));
+            search(rules, nodes, observer)
+        }
+        other => Ok(other?.map(|solution| Judge::Exact(solution.into()))),
+    }
+}
+
+/// Unlike a solution, a search is built for all of a point's keys.
+fn search(rules: &Rules, nodes: u64, observer: &dyn Observer) -> Result<Option<Judge>, Error> {
+    Ok(Some(Judge::Search(analyst(&rules.game, nodes, |text| rules.agent(text, observer))?)))
+}
+
+/// Plays the games of the points that have `judges`. The result is by point, and then by agent.
+pub fn count(programme: &Programme, judges: &[Option<Judge>]) -> Result<Vec<Vec<Blunders>>, Error> {
+    let Programme { schedule, observer, tournament, .. } = programme;
+    let agents = &programme.plan.agents;
+    let mut counts = vec![vec![Blunders::default(); agents.len()]; judges.len()];
+    let judged_points = judges.iter().flatten().count() as u64;
+    if judged_points == 0 {
+        return Ok(counts);
+    }
+    let task =
+        Task::begin(*observer, "games", Some(schedule.len() * judged_points / judges.len() as u64));
+    let mut judge_all = |records: Vec<Record>| {
+        let judge = |record: Record| (review(programme, judges, &record), record);
+        try_for_each(records.into_iter(), tournament.threads, judge, |(seats, record)| {
+            for (count, &agent) in seats?.into_iter().zip(&record.fixture.seats) {
+                counts[schedule.point_of(record.fixture.id)][agent].add(count);
+            }
+            task.advance(1)
+        })
+    };
+    let mut forfeits = Forfeits::default();
+    let mut waiting = Vec::new();
+    let games = schedule.games().filter(|&id| judges[schedule.point_of(id)].is_some());
+    programme.play_all(games, |records| {
+        records.iter().for_each(|record| forfeits.show(record, agents, *observer));
+        waiting.extend_from_slice(records);
+        if waiting.len() >= GAMES_AT_ONCE * tournament.threads {
+            judge_all(std::mem::take(&mut waiting))?;
+        }
         Ok(ControlFlow::Continue(()))
     })?;
+    judge_all(waiting)?;
     Ok(counts)
 }
 
-/// Adds a game's moves to its agents' `counts`.
+/// The counts of each seat in one game.
 fn review(
-    game: &AnyGame,
-    solution: &dyn Solution<AnyGame>,
+    programme: &Programme,
+    judges: &[Option<Judge>],
     record: &Record,
-    counts: &mut [Blunders],
-) -> Result<(), Error> {
-    let reviewed = Retrace::choices(game, record, |state, seat, played| {
-        let count = &mut counts[record.fixture.seats[seat]];
-        count.all_moves += 1;
-        if let Some(moves) =
-            ValuedMoves::of(solution, &game.view(state, seat), &moves_of(game, state))?
-        {
-            count.moves += u64::from(moves.allows_a_blunder());
-            count.blunders += u64::from(moves.blunder(played).is_some());
-        }
+) -> Result<Vec<Blunders>, Error> {
+    let fixture = &record.fixture;
+    let mut counts = vec![Blunders::default(); fixture.seats.len()];
+    let Some(judge) = &judges[programme.schedule.point_of(fixture.id)] else { return Ok(counts) };
+    let game = programme.venue(fixture.id).rules.game_for(fixture)?;
+    let reviewed = Retrace::choices(&game, record, |state, seat, played| {
+        check_cancelled(programme.observer)?;
+        counts[seat].add(judge.count(&game, state, seat, played)?);
         Ok(())
     });
-    reviewed.or_kind(ErrorKind::Game)
+    reviewed.or_kind(ErrorKind::Game)?;
+    Ok(counts)
 }

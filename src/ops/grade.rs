@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use itertools::{Itertools, izip};
 use serde::Serialize;
@@ -23,8 +24,8 @@ use crate::util::text::{percent, printable, thousands};
 
 const FORMAT: u32 = 1;
 
-/// `tournoi grade`. Each agent meets a player who knows its strategy. Where moves have exact
-/// values, the tournament is also played, and each agent's blunders are counted.
+/// `tournoi grade`. Each agent meets a player who knows its strategy. Between two players
+/// with nothing hidden, the tournament is also played, and each agent's blunders are counted.
 ///
 /// ```
 /// use tournoi::{Quiet, Tournament, ops::Grade};
@@ -39,6 +40,7 @@ const FORMAT: u32 = 1;
 pub struct Grade<'a> {
     tournament: &'a Tournament,
     samples: u32,
+    nodes: u64,
     explains: bool,
 }
 
@@ -74,20 +76,28 @@ pub struct AgentGrade {
     /// How the score was found. It is absent only where the game has values and cannot be listed.
     #[serde(flatten)]
     pub best_response: Option<BestResponse>,
-    /// Where moves have exact values.
+    /// Where moves have exact values, or search stands in for them.
     #[serde(flatten)]
     pub blunders: Option<Blunders>,
 }
 
 impl<'a> Grade<'a> {
+    pub(crate) const DEFAULT_NODES: u64 = 20_000;
+    pub(crate) const NODES: RangeInclusive<u64> = 100..=1_000_000_000;
+
     /// Grades for all of a tournament's agents.
     pub fn new(tournament: &'a Tournament) -> Self {
-        Self { tournament, samples: DEFAULT_SAMPLES, explains: false }
+        Self { tournament, samples: DEFAULT_SAMPLES, nodes: Self::DEFAULT_NODES, explains: false }
     }
 
     /// How often to watch each situation, where an agent states no [policy](crate::Agent::policy).
     pub fn samples(self, samples: u32) -> Self {
         Self { samples, ..self }
+    }
+
+    /// How many positions to search for each move, where search judges the moves.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes, ..self }
     }
 
     /// Also finds each agent's dearest [habits](BestResponse::habits).
@@ -98,17 +108,18 @@ impl<'a> Grade<'a> {
     /// Grades the agents.
     ///
     /// # Errors
-    /// When the game is too large or has yet to be solved, an agent fails, or the work is cancelled.
+    /// When the game is too large, an agent fails, or the work is cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Grades, Error> {
         SpecError::check_range("samples", self.samples, SAMPLES)?;
+        SpecError::check_range("nodes", self.nodes, Self::NODES)?;
         let Tournament { plan, venues, .. } = self.tournament;
         let programme = Programme::whole(self.tournament, observer);
         programme.announce_seed();
-        let values = blunders::find_values(&programme)?;
-        let counts = blunders::count(&programme, &values)?;
+        let judges = blunders::find_judges(&programme, self.nodes)?;
+        let counts = blunders::count(&programme, &judges)?;
         let mut agents = Vec::new();
-        for (point, venue, values, counts) in izip!(&plan.points, venues, values, counts) {
-            let responses = self.best_responses(venue, values.is_some(), observer)?;
+        for (point, venue, judge, counts) in izip!(&plan.points, venues, judges, counts) {
+            let responses = self.best_responses(venue, judge.is_some(), observer)?;
             for (name, response, count) in izip!(&plan.agents, responses, counts) {
                 let score = response.as_ref().map(|response| response.score);
                 agents.push(AgentGrade {
@@ -119,7 +130,7 @@ impl<'a> Grade<'a> {
                     exploitability: score
                         .map(|score| (score - 1.0 / point.players as f64).max(0.0)),
                     best_response: response,
-                    blunders: values.is_some().then_some(count),
+                    blunders: judge.is_some().then_some(count),
                 });
             }
         }
@@ -175,11 +186,18 @@ impl fmt::Display for Grades {
         if self.agents.iter().any(|agent| agent.blunders.is_some()) {
             header.extend(["blunders", "moves where one was possible", "rate"]);
         }
+        let is_searched = self.agents.iter().any(|agent| agent.proven_blunders().is_some());
+        if is_searched {
+            header.push("proven");
+        }
         f.write_str(&grid(
             header,
             &[first.params.len()],
             self.agents.iter().map(|agent| agent.cells(has_responses)),
         ))?;
+        if is_searched {
+            f.write_str("\n\nSearch judged the moves. Beyond the proven blunders, these counts are estimates.")?;
+        }
         if responses().any(|agent| agent.players > 2) {
             write!(f, "\n\n{BEYOND_TWO}")?;
         }
@@ -190,6 +208,10 @@ impl fmt::Display for Grades {
 }
 
 impl AgentGrade {
+    fn proven_blunders(&self) -> Option<u64> {
+        self.blunders?.proven_blunders
+    }
+
     fn cells(&self, has_responses: bool) -> Vec<String> {
         let mut cells = self.params.values().map(show_value).collect_vec();
         cells.push(self.name.clone());
@@ -207,6 +229,7 @@ impl AgentGrade {
                 if moves == 0 { "-".into() } else { percent(blunders as f64 / moves as f64) };
             cells.extend([thousands(blunders), thousands(moves), rate]);
         }
+        cells.extend(self.proven_blunders().map(thousands));
         cells
     }
 

@@ -7,7 +7,6 @@
 mod analyze;
 mod blunders;
 mod check;
-#[cfg(feature = "web")]
 pub(crate) mod coach;
 mod copy;
 mod dossier;
@@ -18,6 +17,8 @@ mod forfeits;
 mod games;
 mod generate;
 mod grade;
+#[cfg(feature = "web")]
+pub(crate) mod insights;
 mod ledger;
 mod list;
 mod replay;

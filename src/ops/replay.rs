@@ -1,5 +1,6 @@
 //! Follows a stored game through the rules.
 
+use super::coach::{Coach, tally};
 use super::scene::{Audience, Narrator, Scene};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
@@ -36,13 +37,20 @@ use crate::util::observer::{Observer, check_cancelled};
 pub struct Replay<'a> {
     run: &'a StoredRun,
     number: u64,
+    reviews: bool,
     audience: Box<Audience<'a>>,
 }
 
 impl<'a> Replay<'a> {
     /// A replay of the game with this number, from 1.
     pub fn new(run: &'a StoredRun, number: u64) -> Self {
-        Self { run, number, audience: Box::new(|_| Ok(())) }
+        Self { run, number, reviews: false, audience: Box::new(|_| Ok(())) }
+    }
+
+    /// Marks mistakes in a game that is not solved too: by search where nothing is hidden, and
+    /// otherwise by a sound strategy.
+    pub fn review(self) -> Self {
+        Self { reviews: true, ..self }
     }
 
     /// Is shown the game as it unfolds. A fault ends the replay.
@@ -65,7 +73,18 @@ impl<'a> Replay<'a> {
         let record = self.run.record(self.number, observer)?;
         let rules = Rules::stored(&plan.points[self.run.schedule.point_of(record.fixture.id)])?;
         let game = rules.game_for(&record.fixture)?;
-        let solution = open_if_solved(&game, "To have blunders marked", observer)?;
+        let mut coach = None;
+        let mut solution = None;
+        if self.reviews {
+            coach = Some(Coach::new(&rules, observer)?);
+        } else {
+            solution = open_if_solved(
+                &game,
+                "`--review` marks mistakes by search. To have exact blunders marked",
+                observer,
+            )?;
+        }
+        let mut erring = Vec::new();
         let names = seat_names(&record.fixture.names(&plan.agents));
         let broken =
             |error: Error| error.during(format!("game {} does not follow the rules", self.number));
@@ -76,14 +95,25 @@ impl<'a> Replay<'a> {
             check_cancelled(observer)?;
             let mv = narrator.game.read(text).or_kind(ErrorKind::Data);
             let mv = mv.map_err(|error| broken(error.during(format!("move {number}"))))?;
-            let mark = match &solution {
-                Some(solution) => blunder(&game, &**solution, &narrator.game.state, mv)?,
-                None => None,
+            let state = &narrator.game.state;
+            let mark = match (&coach, &solution) {
+                (Some(coach), _) if !narrator.game.is_opening(mv) => {
+                    coach.mistake(&game, state, mv, coach.appraise(&game, state)?.as_ref())?
+                }
+                (_, Some(solution)) => blunder(&game, &**solution, state, mv)?,
+                _ => None,
             };
+            if mark.is_some() {
+                erring.extend(narrator.game.mover());
+            }
             narrator.tell(mv, mark)?;
         }
         narrator.game.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
         narrator.end(&record)?;
+        if let Some(coach) = coach {
+            let text = format!("{} {}", tally(erring.into_iter(), &names), coach.method(&game));
+            (self.audience)(Scene::Review { text })?;
+        }
         Ok(record)
     }
 }

@@ -50,7 +50,7 @@ pub enum Scene {
         is_opening: bool,
         /// What everybody learns from it.
         story: String,
-        /// In a replay of a solved game, what the move gave away.
+        /// In a review, or a replay of a solved game: what the move gave away.
         blunder: Option<String>,
     },
     /// The game is over.
@@ -58,6 +58,12 @@ pub enum Scene {
     End {
         /// The result, in a sentence.
         verdict: String,
+    },
+    /// After a replay with a review.
+    #[non_exhaustive]
+    Review {
+        /// Who made how many mistakes, and what the verdicts rest on.
+        text: String,
     },
 }
 

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::ValuedMoves;
 use super::choices::normalise;
 use super::general::{Exhaustive, Listing, listed_solution};
+use super::{Analyst, ValuedMoves};
+use crate::core::agent::Turn;
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
 use crate::core::game::{Game, moves_of};
 use crate::core::solution::{Effort, Solution};
@@ -19,11 +20,7 @@ const RARE: f64 = 0.005;
 type AnySolution = Box<dyn Solution<AnyGame>>;
 
 pub(crate) fn has_hints(game: &AnyGame) -> bool {
-    match game.solver() {
-        Some(_) => true,
-        None if game.perfect_information() => Exhaustive::if_quick(game).is_some(),
-        None => Listing::seems_possible(game),
-    }
+    game.perfect_information() || game.solver().is_some() || Listing::seems_possible(game)
 }
 
 /// The solution of a game with nothing hidden, for work that can do without. If the game has yet
@@ -78,22 +75,33 @@ pub(crate) fn advised_policy(
     if game.perfect_information() {
         return Ok(None);
     }
-    let mut policy = adviser(game, observer)?.and_then(|solution| solution.policy(view, legal));
-    policy.iter_mut().for_each(|weights| normalise(weights));
-    Ok(policy)
+    Ok(adviser(game, observer)?.and_then(|solution| chances_of(&*solution, view, legal)))
 }
 
-pub(crate) fn describe_policy(legal: &[AnyMove], weights: &[f64]) -> String {
-    let total: f64 = weights.iter().sum();
-    let likely = legal.iter().zip(weights).filter(|&(_, weight)| weight / total >= RARE);
-    match &likely.sorted_by(|a, b| b.1.total_cmp(a.1)).collect_vec()[..] {
+/// The moves that are worth naming, the likeliest first.
+fn likely_moves(legal: &[AnyMove], chances: &[f64]) -> Vec<(AnyMove, f64)> {
+    let all = legal.iter().copied().zip(chances.iter().copied());
+    all.filter(|&(_, chance)| chance >= RARE).sorted_by(|a, b| b.1.total_cmp(&a.1)).collect()
+}
+
+pub(crate) fn describe_policy(legal: &[AnyMove], chances: &[f64]) -> String {
+    match &likely_moves(legal, chances)[..] {
         [(only, _)] => format!("A sound strategy plays {only}."),
         several => {
-            let shares =
-                several.iter().map(|&(mv, weight)| format!("{mv} ({})", percent(weight / total)));
+            let shares = several.iter().map(|&(mv, chance)| format!("{mv} ({})", percent(chance)));
             format!("A sound strategy draws lots between {}.", shares.format(", "))
         }
     }
+}
+
+fn chances_of(
+    solution: &dyn Solution<AnyGame>,
+    view: &AnyView,
+    legal: &[AnyMove],
+) -> Option<Vec<f64>> {
+    let mut weights = solution.policy(view, legal)?;
+    normalise(&mut weights);
+    Some(weights)
 }
 
 /// A hint, and the moves that it names.
@@ -116,25 +124,22 @@ pub(crate) fn advice(
         );
         return Ok(Some(Advice { text, moves }));
     }
-    let Some(mut chances) = solution.policy(view, legal) else { return Ok(None) };
-    normalise(&mut chances);
-    let likely = legal.iter().zip(&chances).filter(|&(_, &chance)| chance >= RARE);
+    let Some(chances) = chances_of(solution, view, legal) else { return Ok(None) };
     Ok(Some(Advice {
-        moves: likely.map(|(&mv, _)| mv).collect(),
+        moves: likely_moves(legal, &chances).into_iter().map(|(mv, _)| mv).collect(),
         text: describe_policy(legal, &chances),
     }))
 }
 
-pub(crate) fn hint(game: &AnyGame, view: &AnyView, legal: &[AnyMove]) -> String {
-    let advise = || {
-        let Some(solution) = adviser(game, &Quiet)? else { return Ok(None) };
-        advice(&*solution, view, legal)
-    };
-    match advise() {
-        Ok(advice) => {
-            advice.map_or("There is no hint for this position.".into(), |advice| advice.text)
-        }
-        Err(why) => format!("No hint: {why}."),
+/// By the game's solution, or by search where nothing is hidden and no solution is at hand.
+pub(crate) fn hint(turn: &Turn<AnyGame>, analyst: &Analyst) -> Result<Option<Advice>, Error> {
+    let &Turn { game, seat, view, legal, .. } = turn;
+    let is_open = game.perfect_information();
+    let solution = if is_open { open_if_solved(game, "", &Quiet)? } else { adviser(game, &Quiet)? };
+    match solution {
+        Some(solution) => advice(&*solution, view, legal),
+        None if is_open => Ok(Some(analyst.appraise(game, seat, view, legal)?.advice())),
+        None => Ok(None),
     }
 }
 

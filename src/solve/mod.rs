@@ -17,6 +17,7 @@ pub(crate) mod telling;
 pub(crate) mod trials;
 mod valued_moves;
 
+pub(crate) use analyst::{Analyst, Appraisal};
 pub(crate) use coach::{
     Advice, advice, advised_policy, adviser, adviser_within, blunder, describe_policy, has_hints,
     hint, open_if_solved,

@@ -12,6 +12,7 @@ use crate::report::html::shown_game::ShownGame;
 use crate::report::transcript::{Lens, Transcript};
 use crate::setup::rules::Rules;
 use crate::util::error::Error;
+use crate::util::observer::Quiet;
 use crate::util::parallel::lock;
 
 /// A longer game is shown in parts.
@@ -64,14 +65,18 @@ impl Viewpoint {
         let coach = app.coach(rules)?;
         let coach = lock(&coach);
         let insights = coach.review(transcript, self.from, MAX_FRAMES, seat)?;
-        let tally =
-            format!("{} {}", tally(&insights, &transcript.names), coach.method(rules.game()));
+        let erring = insights.iter().filter(|insight| insight.mistake.is_some());
+        let tally = format!(
+            "{} {}",
+            tally(erring.map(|insight| insight.seat), &transcript.names),
+            coach.method(rules.game())
+        );
         Ok(json!({ "insights": insights, "tally": tally }))
     }
 }
 
 impl App {
     pub(super) fn coach(&self, rules: &Rules) -> Result<Shared<Coach>, Error> {
-        self.coaches.get_or(&rules.table().to_string(), || Coach::new(rules))
+        self.coaches.get_or(&rules.table().to_string(), || Coach::new(rules, &Quiet))
     }
 }

@@ -5,6 +5,7 @@ mod bots;
 mod cfr;
 mod class;
 mod clocks;
+mod coaching;
 mod damage;
 mod docs;
 mod feedback;

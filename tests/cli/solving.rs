@@ -90,10 +90,9 @@ fn without_a_table_each_command_names_the_one_that_builds_it() {
     desk.ok("run config.toml --out run");
     for message in [
         desk.fails("play bobail perfect random"),
-        desk.fails("grade config.toml"),
+        desk.both("grade config.toml --nodes 100").1,
         desk.both("analyze bobail").1,
         desk.both("replay run 1").1,
-        text(&desk.typed("play bobail human random", "hint\n").stdout),
     ] {
         assert_has(&message, &["`tournoi solve bobail`"]);
     }

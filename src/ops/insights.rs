@@ -1,0 +1,127 @@
+//! A review of a game for the browser: each position's value, and each move's verdict.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::coach::Coach;
+use crate::core::erased::{AnyGame, AnyState};
+use crate::core::game::{Game, moves_of};
+use crate::core::value::ExactValue;
+use crate::report::transcript::Transcript;
+use crate::solve::{Appraisal, ValuedMoves};
+use crate::util::error::Error;
+
+/// Later moves of a review are not searched.
+const REVIEW_TIME: Duration = Duration::from_secs(10);
+
+/// What there is to say of one frame of a game.
+#[derive(Default, Serialize)]
+pub(crate) struct Insight {
+    /// The payoff that the chosen seat can expect.
+    pub chance: Option<f64>,
+    pub value: Option<String>,
+    /// About the move that led here.
+    pub mistake: Option<String>,
+    /// Who made that move.
+    #[serde(skip)]
+    pub seat: usize,
+}
+
+/// What is known of a position.
+#[derive(Default)]
+struct Outlook {
+    /// By seat, where they are known.
+    chances: Vec<f64>,
+    exact: Option<ExactValue>,
+    appraisal: Option<Appraisal>,
+}
+
+impl Coach {
+    /// For so many `frames` from the `first` on, with the chances of `seat`.
+    pub fn review(
+        &self,
+        transcript: &Transcript,
+        first: usize,
+        frames: usize,
+        seat: usize,
+    ) -> Result<Vec<Insight>, Error> {
+        let deadline = Instant::now() + REVIEW_TIME;
+        let game = &transcript.game;
+        let mut replay = transcript.after(first);
+        let mut outlook = self.outlook(game, &replay.state, true)?;
+        let mut insights = vec![outlook.insight(transcript, &replay.state, seat)];
+        for &mv in transcript.moves.iter().skip(first).take(frames - 1) {
+            let before = replay.state.clone();
+            let is_choice = !replay.is_opening(mv);
+            replay.play(mv);
+            let next = self.outlook(game, &replay.state, Instant::now() < deadline)?;
+            let mistake = if is_choice {
+                self.mistake(game, &before, mv, outlook.appraisal.as_ref())?
+            } else {
+                None
+            };
+            let mover = game.mover(&before).unwrap_or_default();
+            insights.push(Insight {
+                mistake,
+                seat: mover,
+                ..next.insight(transcript, &replay.state, seat)
+            });
+            outlook = next;
+        }
+        Ok(insights)
+    }
+
+    fn outlook(
+        &self,
+        game: &AnyGame,
+        state: &AnyState,
+        may_search: bool,
+    ) -> Result<Outlook, Error> {
+        let seats = 0..game.players();
+        let Some(mover) = game.mover(state) else {
+            return Ok(Outlook {
+                chances: seats.map(|seat| game.payoff(state, seat)).collect(),
+                ..Outlook::default()
+            });
+        };
+        let mut outlook = Outlook::default();
+        let legal = moves_of(game, state);
+        if let Some(solution) = &self.solution {
+            outlook.exact = ValuedMoves::of(&**solution, &game.view(state, mover), &legal)?
+                .map(|moves| moves.best());
+        } else if may_search {
+            outlook.appraisal = self.appraise(game, state)?;
+        }
+        let own = match outlook.exact {
+            Some(value) => Some(f64::from(value.signed().signum() + 1) / 2.0),
+            None => outlook.appraisal.as_ref().map(|moves| moves.best().value),
+        };
+        let mut estimates = vec![0.0; game.players()];
+        if let Some(own) = own.filter(|_| game.players() == 2) {
+            outlook.chances =
+                seats.map(|seat| if seat == mover { own } else { 1.0 - own }).collect();
+        } else if game.evaluate(state, &mut estimates) {
+            outlook.chances = estimates.into_iter().map(f64::from).collect();
+        }
+        Ok(outlook)
+    }
+}
+
+impl Outlook {
+    fn insight(&self, transcript: &Transcript, state: &AnyState, seat: usize) -> Insight {
+        let names = &transcript.names;
+        let chance = self.chances.get(seat).copied();
+        let is_certain = self.appraisal.as_ref().is_some_and(Appraisal::is_certain);
+        let value = match (transcript.game.mover(state), self.exact) {
+            (Some(mover), Some(value)) => {
+                Some(format!("With best play this is {value} for {}.", names[mover]))
+            }
+            (mover, _) => chance.map(|chance| {
+                let kind = if is_certain || mover.is_none() { "certain" } else { "estimated" };
+                format!("Chances of {}: {:.0}%, {kind}.", names[seat], 100.0 * chance)
+            }),
+        };
+        Insight { chance, value, ..Insight::default() }
+    }
+}
