@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::core::agent::{Agent, Fault, Turn};
-use crate::core::game::Game;
+use crate::core::game::{Game, is_among};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::SpecError;
 
@@ -37,12 +37,10 @@ struct RandomPlayer<M> {
 impl<G: Game> Agent<G> for RandomPlayer<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
         let Turn { game, view, legal, rng, .. } = turn;
-        // Stored runs rest on the game's own way of drawing a move, which `rng.pick` need not
-        // match. Any state that fits the view has the same moves, so a copy of `rng` finds one.
-        let state = game.sample(view, &mut rng.clone());
-        let mv = game.random_move(&state, &mut self.buffer, rng);
+        // Stored runs rest on the game's own way of drawing a move, which `rng.pick` need not match.
+        let mv = game.random_choice(view, &mut self.buffer, rng);
         // An agent that wraps this one may have offered it fewer moves.
-        Ok(if legal.contains(&mv) { mv } else { rng.pick(legal) })
+        Ok(if is_among(mv, legal) { mv } else { rng.pick(legal) })
     }
 
     fn policy(&mut self, turn: Turn<G>) -> Option<Vec<f64>> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use thread_local::ThreadLocal;
 
 use crate::core::agent::{Agent, Fault, Turn};
@@ -16,13 +16,52 @@ use crate::learn::Classifier;
 const CACHE_SIZE: usize = 1 << 18;
 
 type Weights = SmallVec<[f64; 16]>;
-type Cache = FxHashMap<Box<[i32]>, Box<[f64]>>;
 
-/// A classifier, and its earlier answers: most games put the same few questions again and again.
+/// Earlier answers, by their questions: most games put the same few again and again.
+#[derive(Default)]
+struct Cache {
+    answers: FxHashMap<Box<[i32]>, Box<[f64]>>,
+    /// The numbers in both.
+    size: usize,
+    question: Vec<i32>,
+}
+
+impl Cache {
+    #[inline]
+    fn new_question(&mut self, width: usize) -> &mut [i32] {
+        self.question.clear();
+        self.question.resize(width, 0);
+        &mut self.question
+    }
+
+    /// Hands `take` the answer to the present question, which `find` is asked for if it is new.
+    #[inline]
+    fn answer<T>(
+        &mut self,
+        find: impl FnOnce(&[i32]) -> Vec<f64>,
+        take: impl FnOnce(&[f64]) -> T,
+    ) -> T {
+        if let Some(answer) = self.answers.get(&self.question[..]) {
+            return take(answer);
+        }
+        let answer = find(&self.question);
+        let taken = take(&answer);
+        if self.size > CACHE_SIZE {
+            self.answers.clear();
+            self.size = 0;
+        }
+        self.size += self.question.len() + answer.len();
+        self.answers.insert(self.question[..].into(), answer.into());
+        taken
+    }
+}
+
+/// The classifier of one decision.
 pub struct Judge {
     classifier: Arc<Classifier>,
     /// Where its features are in the game's rows.
     places: Vec<usize>,
+    /// A question is a row of features, and then any labels to choose from.
     cache: ThreadLocal<RefCell<Cache>>,
 }
 
@@ -31,38 +70,16 @@ impl Judge {
         Self { classifier, places, cache: ThreadLocal::new() }
     }
 
-    /// Appends the likelihood of each of `labels`, given `row`.
-    #[inline]
-    fn rate(&self, row: &[i32], labels: impl Iterator<Item = i32>, weights: &mut Weights) {
+    /// The likelihood of each of `labels`, given `row`.
+    fn rate(&self, row: &[i32], labels: &[i32]) -> Vec<f64> {
         let known = &self.classifier.labels;
-        let rate = |likelihoods: &[f64]| {
-            // `max` also turns a NaN into 0.
-            weights.extend(labels.map(|label| {
-                class_of(known, label).map_or(0.0, |class| likelihoods[class].max(0.0))
-            }));
+        let features: Vec<_> = self.places.iter().map(|&place| row[place]).collect();
+        let likelihoods = self.classifier.predict(&features);
+        // `max` also turns a NaN into 0.
+        let rate = |&label: &i32| {
+            known.binary_search(&label).map_or(0.0, |class| likelihoods[class].max(0.0))
         };
-        let mut cache = self.cache.get_or_default().borrow_mut();
-        if let Some(likelihoods) = cache.get(row) {
-            return rate(likelihoods);
-        }
-        let likelihoods = self
-            .classifier
-            .predict(&self.places.iter().map(|&place| row[place]).collect::<Vec<_>>());
-        rate(&likelihoods);
-        if cache.len() * (row.len() + known.len()) > CACHE_SIZE {
-            cache.clear();
-        }
-        cache.insert(row.into(), likelihoods.into());
-    }
-}
-
-/// Labels usually run from 0 without a gap, which saves the search.
-#[inline]
-fn class_of(known: &[i32], label: i32) -> Option<usize> {
-    if known.get(label as usize) == Some(&label) {
-        Some(label as usize)
-    } else {
-        known.binary_search(&label).ok()
+        labels.iter().map(rate).collect()
     }
 }
 
@@ -79,31 +96,37 @@ impl ModelPlayer {
         Self { judges: judges.into(), temperature }
     }
 
-    /// The chance of each legal move, up to a common factor.
+    /// Hands `take` the chance of each legal move, up to a common factor.
     #[inline]
-    fn weights<G: Game>(
+    fn with_weights<G: Game, T>(
         &self,
         features: &dyn Features<G>,
         view: &G::View,
         legal: &[G::Move],
-    ) -> Weights {
+        take: impl FnOnce(&[f64]) -> T,
+    ) -> T {
         let index = features.decision(view);
         let judge = &self.judges[index];
         let decision = features.decisions()[index];
-        let mut row: SmallVec<[i32; 16]> = smallvec![0; features.names().len()];
-        let mut weights = Weights::new();
+        let width = features.names().len();
+        let cache = &mut *judge.cache.get_or_default().borrow_mut();
         if decision.rates_moves() {
+            let mut weights = Weights::new();
             for &mv in legal {
-                row.fill(0);
-                features.describe_move(view, mv, &mut row);
-                judge.rate(&row, std::iter::once(1), &mut weights);
+                features.describe_move(view, mv, cache.new_question(width));
+                cache.answer(|row| judge.rate(row, &[1]), |rating| weights.push(rating[0]));
             }
-        } else {
-            features.describe_view(view, &mut row);
-            judge.rate(&row, legal.iter().map(|&mv| features.label(mv)), &mut weights);
+            decision.weigh(&mut weights, self.temperature);
+            return take(&weights);
         }
-        decision.weigh(&mut weights, self.temperature);
-        weights
+        features.describe_view(view, cache.new_question(width));
+        cache.question.extend(legal.iter().map(|&mv| features.label(mv)));
+        let find = |question: &[i32]| {
+            let mut weights = judge.rate(&question[..width], &question[width..]);
+            decision.weigh(&mut weights, self.temperature);
+            weights
+        };
+        cache.answer(find, take)
     }
 }
 
@@ -111,10 +134,11 @@ impl<G: Game> Agent<G> for ModelPlayer {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
         let features =
             turn.game.features().ok_or_else(|| Fault::Abort("the game has no features".into()))?;
-        Ok(turn.legal[turn.rng.weighted(&self.weights(features, turn.view, turn.legal))])
+        let draw = |weights: &[f64]| turn.rng.weighted(weights);
+        Ok(turn.legal[self.with_weights(features, turn.view, turn.legal, draw)])
     }
 
     fn policy(&mut self, turn: Turn<G>) -> Option<Vec<f64>> {
-        Some(self.weights(turn.game.features()?, turn.view, turn.legal).to_vec())
+        Some(self.with_weights(turn.game.features()?, turn.view, turn.legal, <[f64]>::to_vec))
     }
 }

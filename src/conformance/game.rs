@@ -207,8 +207,13 @@ fn check_samples<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &m
 }
 
 fn check_hooks<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut Rng) -> Checked {
+    let view = game.view(state, game.mover(state).unwrap_or_default());
+    let chosen = game.random_choice(&view, &mut Vec::new(), &mut rng.clone());
     let mv = game.random_move(state, &mut Vec::new(), rng);
     require!(legal.contains(&mv), "`random_move` gave the illegal move `{mv}`");
+    // With secrets, the order of a draw may depend on what the mover cannot see.
+    let agrees = if game.perfect_information() { chosen == mv } else { legal.contains(&chosen) };
+    require!(agrees, "`random_choice` gave `{chosen}`, where `random_move` gave `{mv}`");
     let mut estimate = vec![0.0; game.players()];
     if game.evaluate(state, &mut estimate) {
         check_shares(&estimate.into_iter().map(f64::from).collect_vec())

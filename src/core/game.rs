@@ -115,7 +115,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// A uniformly random legal move. Override it to speed up search; `buffer` is scratch space.
-    /// The `random` agent draws with it too, so a change to it changes that agent's games.
+    /// The `random` agent draws the same moves, so a change to it changes that agent's games.
     #[inline]
     fn random_move(
         &self,
@@ -128,6 +128,19 @@ pub trait Game: Clone + Send + Sync + 'static {
             dead_end();
         }
         rng.pick(moves)
+    }
+
+    /// The move that [`random_move`](Self::random_move) would draw, from the mover's view.
+    /// Override it where sampling a state is slow.
+    #[inline]
+    fn random_choice(
+        &self,
+        view: &Self::View,
+        buffer: &mut Vec<Self::Move>,
+        rng: &mut Rng,
+    ) -> Self::Move {
+        // Any state that fits the view has the same moves, so a copy of `rng` finds one.
+        self.random_move(&self.sample(view, &mut rng.clone()), buffer, rng)
     }
 
     /// Estimates each seat's payoff in a running game, so that search can cut playouts short.
@@ -184,6 +197,12 @@ pub(crate) fn moves_of<G: Game>(game: &G, state: &G::State) -> Vec<G::Move> {
         game.legal_moves(state, &mut moves);
     }
     moves
+}
+
+/// It looks at all `moves`, which is quicker than a search that ends at an unforeseeable place.
+#[inline(always)]
+pub(crate) fn is_among<M: Copy + Eq>(mv: M, moves: &[M]) -> bool {
+    moves.iter().fold(false, |found, &other| found | (other == mv))
 }
 
 /// The move among `legal` that is written `text`, in any letter case if no exact one matches.

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use smallvec::SmallVec;
 
 use super::agent::{Agent, Fault, Turn};
-use super::game::{Game, list_moves};
+use super::game::{Game, is_among, list_moves};
 use crate::util::text::excerpt;
 
 /// One value for each seat. Small tables need no allocation.
@@ -18,11 +18,11 @@ pub(crate) type PerSeat<T> = SmallVec<[T; 4]>;
 #[inline(always)]
 pub(crate) fn ask<G: Game>(agent: &mut dyn Agent<G>, turn: Turn<G>) -> Result<G::Move, Fault> {
     let legal = turn.legal;
-    // A quick move costs less than passing a fault's bytes along, or a mispredicted search.
+    // A quick move costs less than passing a fault's bytes along.
     let mut fault = None;
     let answer = catch(|| agent.choose(turn).map_err(|why| fault = Some(why)).ok());
     match answer {
-        Ok(Some(mv)) if legal.iter().fold(false, |found, &other| found | (other == mv)) => Ok(mv),
+        Ok(Some(mv)) if is_among(mv, legal) => Ok(mv),
         Ok(Some(mv)) => Err(illegal(&mv)),
         Ok(None) => Err(fault.expect("an agent that gives no move gives a fault")),
         Err(panic) => Err(blame(&*panic)),

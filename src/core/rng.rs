@@ -32,6 +32,7 @@ impl Clone for Rng {
 
 impl Rng {
     /// A generator whose numbers depend on `seed` alone.
+    #[inline]
     pub fn new(seed: u64) -> Self {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), script: None }
     }

@@ -9,13 +9,16 @@ use super::record::{Fixture, Forfeit, Record};
 use super::timing::SeatTime;
 use crate::core::agent::{Agent, Fault, MoveTime, Turn};
 use crate::core::erased::{AnyGame, AnyMove};
-use crate::core::game::{Game, find_move, moves_of};
+use crate::core::game::{Game, find_move, is_among, moves_of};
 use crate::core::presentation::narrate;
 use crate::core::referee::{Outcome, PerSeat, ask, brief, checked_moves, dismiss};
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
 use crate::util::observer::Observer;
 use crate::util::text::excerpt;
+
+/// Room for most lists of moves, so that they need not grow.
+const USUAL_MOVES: usize = 32;
 
 /// Is told each step as it is made, secret moves included, and may end the game.
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Step) -> Result<(), Fault>;
@@ -77,7 +80,9 @@ pub(super) fn play<G: Game>(
         seats.push(Seat { agent: &mut **agent, rng: Rng::new(fixture.seat_seeds[seat]), fault });
     }
     let mut playing = Playing::new(game, fixture, notes);
-    playing.play_opening()?;
+    if playing.fixture.opening_length() > 0 {
+        playing.play_opening()?;
+    }
     let forfeit = playing.play_out(&mut seats)?;
     playing.finish(&mut seats, forfeit)
 }
@@ -108,6 +113,8 @@ struct Playing<'a, 'n, G: Game> {
     moves: Moves,
     times: Vec<SeatTime>,
     snapshots: Vec<Snapshot<G>>,
+    /// Whether a log, a record or a watcher wants to hear of the moves.
+    is_followed: bool,
 }
 
 impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
@@ -116,6 +123,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
         let state = game.start(&mut chance);
         let times = vec![SeatTime::default(); if notes.time { game.players() } else { 0 }];
         Self {
+            is_followed: enabled!(Level::DEBUG) || notes.moves > 0 || notes.watcher.is_some(),
             game,
             fixture,
             notes,
@@ -130,6 +138,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
 
     /// The book's moves and then random ones, but none that ends the game: the agents must have
     /// something left to play.
+    #[inline(never)]
     fn play_opening(&mut self) -> Result<(), Fault> {
         for text in self.fixture.book_moves().to_vec() {
             let mv = find_move(&moves_of(self.game, &self.state), &text);
@@ -155,7 +164,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
     }
 
     fn play_out(&mut self, seats: &mut [Seat<G>]) -> Result<Option<Box<Forfeit>>, Fault> {
-        let mut buffer = Vec::new();
+        let mut buffer = Vec::with_capacity(USUAL_MOVES);
         while let Some(mover) = self.game.mover(&self.state) {
             if self.notes.observer.is_cancelled() {
                 return Err(Fault::Quit);
@@ -172,7 +181,7 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
                 let measured = MoveTime { thinking: started.elapsed(), ..MoveTime::default() };
                 self.times[mover].add(self.played + 1, agent.last_move_time().unwrap_or(measured));
             }
-            let may_undo = self.notes.may_undo.contains(&mover);
+            let may_undo = is_among(mover, self.notes.may_undo);
             match answer {
                 Ok(mv) => {
                     if may_undo {
@@ -245,6 +254,15 @@ impl<'a, 'n, G: Game> Playing<'a, 'n, G> {
     #[inline(always)]
     fn advance(&mut self, mv: G::Move, opening: bool) -> Result<(), Fault> {
         self.played += 1;
+        if self.is_followed {
+            return self.play_and_tell(mv, opening);
+        }
+        self.game.play(&mut self.state, mv, &mut self.chance);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn play_and_tell(&mut self, mv: G::Move, opening: bool) -> Result<(), Fault> {
         if enabled!(Level::DEBUG) {
             self.play_and_log(mv, opening);
         } else {

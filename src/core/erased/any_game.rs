@@ -139,6 +139,9 @@ forward! {
     fn random_move(game, state: &AnyState, _buffer: &mut Vec<AnyMove>, rng: &mut Rng) -> AnyMove {
         AnyMove::new(game.random_move(state.typed(), &mut Vec::new(), rng))
     }
+    fn random_choice(game, view: &AnyView, _buffer: &mut Vec<AnyMove>, rng: &mut Rng) -> AnyMove {
+        AnyMove::new(game.random_choice(view.typed(), &mut Vec::new(), rng))
+    }
     fn evaluate(game, state: &AnyState, payoffs: &mut [f32]) -> bool {
         game.evaluate(state.typed(), payoffs)
     }

@@ -42,7 +42,7 @@ impl Features<Self> for ThreePebbles {
             view.public.position(view.seat()) as i32,
             hand.unwrap_or(-1),
             hand.map_or(-1, |hand| hand + others / 2),
-            view.guesses().last().map_or(-1, i32::from),
+            view.public.last_guess().map_or(-1, i32::from),
         ]);
     }
 

@@ -3,6 +3,7 @@
 mod encoding;
 mod features;
 mod keys;
+mod lists;
 mod original_data;
 mod picture;
 mod presentation;
@@ -122,6 +123,39 @@ impl Public {
         if self.guessing { self.in_play } else { self.pebbles[usize::from(self.mover)].into() }
     }
 
+    /// Of this round.
+    #[inline]
+    fn last_guess(&self) -> Option<u16> {
+        let before = self.mover.checked_sub(1).unwrap_or(self.players - 1);
+        (self.guessing && self.mover != self.starter).then(|| self.guesses[usize::from(before)])
+    }
+
+    fn list_many_moves(&self, moves: &mut Vec<u16>) {
+        let mut taken = [0; MAX_PLAYERS];
+        let mut count = 0;
+        for seat in self.acted().filter(|_| self.guessing) {
+            taken[count] = self.guesses[seat];
+            count += 1;
+        }
+        taken[..count].sort_unstable();
+        let mut from = 0;
+        for &guess in &taken[..count] {
+            moves.extend(from..guess);
+            from = guess + 1;
+        }
+        moves.extend(from..self.highest_move() + 1);
+    }
+
+    #[inline(always)]
+    fn random_move(&self, rng: &mut Rng) -> u16 {
+        loop {
+            let mv = rng.below(usize::from(self.highest_move()) + 1) as u16;
+            if !self.is_taken(mv) {
+                return mv;
+            }
+        }
+    }
+
     fn is_start_of_round(&self) -> bool {
         !self.over && !self.guessing && self.mover == self.starter
     }
@@ -230,35 +264,15 @@ impl Game for ThreePebbles {
     #[inline(always)]
     fn legal_moves(&self, state: &State, moves: &mut Vec<u16>) {
         let public = &state.public;
-        let mut taken = [0; MAX_PLAYERS];
-        let mut count = 0;
+        let options = public.highest_move() + 1;
+        if options > 64 {
+            return public.list_many_moves(moves);
+        }
+        let mut free = u64::MAX >> (64 - options);
         if public.guessing {
-            for seat in public.acted() {
-                taken[count] = public.guesses[seat];
-                count += 1;
-            }
-            if count > 1 {
-                taken[..count].sort_unstable();
-            }
+            public.acted().for_each(|seat| free &= !(1 << public.guesses[seat]));
         }
-        if public.highest_move() > 64 {
-            let mut from = 0;
-            for &guess in &taken[..count] {
-                moves.extend(from..guess);
-                from = guess + 1;
-            }
-            return moves.extend(from..public.highest_move() + 1);
-        }
-        // Eight at a time, each stepping over the guesses taken: no branch to mispredict.
-        let legal = public.highest_move() + 1 - count as u16;
-        for eighth in 0..legal.div_ceil(8) {
-            let numbers: [u16; 8] = std::array::from_fn(|offset| 8 * eighth + offset as u16);
-            let step_over = |numbers: [u16; 8], &guess: &u16| {
-                numbers.map(|number| number + u16::from(number >= guess))
-            };
-            moves.extend_from_slice(&taken[..count].iter().fold(numbers, step_over));
-        }
-        moves.truncate(legal.into());
+        lists::push_members(free, moves);
     }
 
     #[inline(always)]
@@ -344,12 +358,12 @@ impl Game for ThreePebbles {
 
     #[inline(always)]
     fn random_move(&self, state: &State, _buffer: &mut Vec<u16>, rng: &mut Rng) -> u16 {
-        loop {
-            let mv = rng.below(usize::from(state.public.highest_move()) + 1) as u16;
-            if !state.public.is_taken(mv) {
-                return mv;
-            }
-        }
+        state.public.random_move(rng)
+    }
+
+    #[inline(always)]
+    fn random_choice(&self, view: &View, _buffer: &mut Vec<u16>, rng: &mut Rng) -> u16 {
+        view.public.random_move(rng)
     }
 
     /// Between rounds, a seat's chances grow by a fixed factor for each standard deviation of
