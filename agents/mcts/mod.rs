@@ -81,7 +81,7 @@ impl AgentSpec for Mcts {
     }
 
     fn about(&self) -> &'static str {
-        "Monte Carlo tree search"
+        "Monte Carlo tree search; more `threads` make it no stronger"
     }
 }
 
