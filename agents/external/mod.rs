@@ -4,6 +4,7 @@ mod allowance;
 mod failure;
 mod import_guard;
 mod limits;
+mod params;
 mod pipes;
 mod pool;
 mod process;
@@ -29,6 +30,7 @@ use crate::util::error::SpecError;
 use crate::util::files::checksum_of;
 use import_guard::ImportGuard;
 use limits::{Clock, Limits};
+use params::Params;
 use pool::Pool;
 use process::Program;
 use seat::{Bot, Seat};
@@ -45,6 +47,7 @@ const MAX_CHECKSUMMED: u64 = 64 << 20;
 #[serde(default, deny_unknown_fields)]
 pub struct External {
     command: Vec<String>,
+    params: Option<Params>,
     timeout_ms: u64,
     startup_ms: u64,
     clock_ms: Option<u64>,
@@ -58,6 +61,7 @@ impl Default for External {
     fn default() -> Self {
         Self {
             command: Vec::new(),
+            params: None,
             timeout_ms: 5000,
             startup_ms: 5000,
             clock_ms: None,
@@ -112,21 +116,23 @@ impl External {
 
         let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
         let import_guard = import_guard(slot)?;
-        let program =
-            Program { command: self.command.clone(), folder, import_guard, ..Program::default() };
-        let program =
-            slot.shared(&format!("{:?}", self.command), || Ok::<_, SpecError>(program))?;
+        let params = self.params.clone().unwrap_or_default();
+        let command = params.fill_in(&self.command);
+        let name = format!("{command:?}");
+        let program = Program { command, folder, import_guard, ..Program::default() };
+        let program = slot.shared(&name, || Ok::<_, SpecError>(program))?;
         let bot = Arc::new(Bot {
             id: pool.new_id(),
             program,
             limits,
+            params,
             rules: without_nulls(slot.rules()),
             pool,
             first_exit: OnceLock::new(),
         });
         // Starting it now shows that it can be started, and its first game uses that process.
         let start = || bot.start().map(|process| bot.pool.put(bot.id, process));
-        slot.shared(&format!("start of {:?}", self.command), start).map_err(blame)?;
+        slot.shared(&format!("start of {name}"), start).map_err(blame)?;
         slot.fill::<AnyGame>(Seat::new(bot));
         Ok(())
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::limits::Limits;
+use super::params::Params;
 use crate::core::agent::Fault;
 use crate::core::erased::AnyView;
 use crate::util::text::excerpt;
@@ -17,6 +18,7 @@ pub enum Message<'a> {
     Start {
         protocol: u32,
         game: &'a Value,
+        params: &'a Params,
         seat: usize,
         seed: u64,
         #[serde(flatten)]

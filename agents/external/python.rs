@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::External;
 use super::limits::Clock;
+use super::params::Params;
 use super::process::locate;
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
@@ -24,6 +25,7 @@ pub struct Python {
     file: Option<String>,
     class: Option<String>,
     python: Option<String>,
+    params: Option<Params>,
     timeout_ms: u64,
     startup_ms: u64,
     clock_ms: Option<u64>,
@@ -49,6 +51,7 @@ impl Default for Python {
             file: None,
             class: None,
             python: None,
+            params: None,
             timeout_ms,
             startup_ms,
             clock_ms,
@@ -82,6 +85,7 @@ impl AgentSpec for Python {
         let files = self.files.clone();
         let bot = External {
             command,
+            params: self.params.clone(),
             timeout_ms,
             startup_ms,
             clock_ms,

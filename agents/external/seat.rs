@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::failure::Failure;
 use super::limits::Limits;
+use super::params::Params;
 use super::pool::Pool;
 use super::process::{Process, Program};
 use super::protocol::{Message, PROTOCOL, Place, read_reply};
@@ -24,6 +25,7 @@ pub struct Bot {
     pub id: usize,
     pub program: Arc<Program>,
     pub limits: Limits,
+    pub params: Params,
     pub rules: Value,
     pub pool: Arc<Pool>,
     /// When a process that had been playing well first exited.
@@ -101,6 +103,7 @@ impl Seat {
             }
             let start = Message::Start {
                 protocol: PROTOCOL,
+                params: &self.bot.params,
                 game: &bot.rules,
                 seat: turn.seat + 1,
                 // 53 bits survive languages whose only number is a double.

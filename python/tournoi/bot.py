@@ -72,8 +72,8 @@ def read_view(start: dict[str, Any], line: str) -> View:
 
 class Bot:
     def __init__(self, agent: type[Agent]) -> None:
-        self.seat = Seat(agent)
         self.start: dict[str, Any] = {}
+        self.seat = Seat(lambda: agent(**self.start["params"]))
         self.has_begun = False
 
     def hear(self, line: str) -> dict[str, str] | None:
