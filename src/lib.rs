@@ -51,7 +51,9 @@ pub use crate::setup::config::Config;
 pub use crate::setup::rules::{GameSpec, Rules, build_agent};
 pub use crate::setup::tournament::Tournament;
 pub use crate::spec::{AgentSpec, GenericSpec, Slot};
-pub use crate::stats::{CurveStep, Gap, PointSummary, SprtReport, Standing, Summary, Verdict};
+pub use crate::stats::{
+    BestPoint, CurveStep, Gap, PointSummary, SprtReport, Standing, Summary, Verdict,
+};
 pub use crate::util::error::{Error, ErrorKind, SpecError};
 pub use crate::util::observer::{Canceller, Observer, Quiet};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::play::plan::{Format, Sprt};
-use crate::stats::{PointSummary, Summary, Verdict};
+use crate::stats::{PointSummary, Summary, Verdict, label};
 use crate::util::text::{count, percent};
 
 /// The game, the format, the number of games and the seed.
@@ -32,6 +32,18 @@ pub(crate) fn gaps(point: &PointSummary) -> impl Iterator<Item = String> {
         format!(
             "{claim}: {:+.1} ± {:.1} Elo, likelihood of superiority {likelihood}.",
             gap.elo, gap.margin
+        )
+    })
+}
+
+pub(crate) fn best_points(summary: &Summary) -> impl Iterator<Item = String> {
+    summary.best_points.iter().map(|best| {
+        let doubt = if best.too_close { "It is too close to call against the next" } else { "It is ahead of the next" };
+        format!(
+            "Best point for {}: {}, with a score of {}. {doubt}; confirm it on another seed, since the best was also lucky.",
+            best.agent,
+            label(&best.params),
+            percent(best.score)
         )
     })
 }

@@ -20,6 +20,7 @@ impl fmt::Display for Summary {
             [point] if point.params.is_empty() => parts.extend(one_point(point)),
             _ => parts.extend(sweep(self)),
         }
+        parts.extend(remarks::best_points(self).map(|text| printable(&text)));
         parts.extend(remarks::sprt(self).as_deref().map(printable));
         parts.retain(|part| !part.is_empty());
         f.write_str(&parts.join("\n\n"))

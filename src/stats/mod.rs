@@ -1,5 +1,7 @@
 //! From game records to scores, ratings and how sure they are.
 
+mod best;
+pub(crate) mod clop;
 mod curve;
 mod field;
 mod interval;
@@ -19,6 +21,7 @@ use std::ops::ControlFlow;
 
 use itertools::izip;
 
+pub use best::BestPoint;
 pub(crate) use interval::{Estimate, Tosses};
 pub use sprt::{SprtReport, Verdict};
 pub(crate) use summary::{Background, label};
@@ -99,13 +102,14 @@ impl<'a> Results<'a> {
         let point = |(point, tallies, openings, curves)| {
             point::summarize(&self.plan.agents, point, tallies, openings, curves)
         };
+        let points: Vec<_> =
+            izip!(&self.plan.points, by_point, &self.openings, &self.curves).map(point).collect();
         Summary {
             format: summary::FORMAT,
             seed: self.plan.seed,
             unplayed: self.unplayed(),
-            points: izip!(&self.plan.points, by_point, &self.openings, &self.curves)
-                .map(point)
-                .collect(),
+            best_points: best::find(&self.plan.agents, &points),
+            points,
             sprt: self.test.as_ref().map(SequentialTest::report),
             warnings: self.warnings(),
             background: Some(Background::of(self.plan)),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::best::BestPoint;
 use super::curve::CurveStep;
 use super::interval::Estimate;
 use super::sprt::SprtReport;
@@ -39,6 +40,9 @@ pub struct Summary {
     pub unplayed: Option<u64>,
     /// One for each combination of swept values; one in all if there is no sweep.
     pub points: Vec<PointSummary>,
+    /// For each agent whose keys are swept, where it did best.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub best_points: Vec<BestPoint>,
     /// The state of the sequential test, if the run has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtReport>,
