@@ -13,9 +13,9 @@ use crate::error::{OrRaise, wrong_input};
 #[pyclass(frozen, module = "tournoi._native")]
 #[derive(Clone)]
 pub struct Config {
-    config: tournoi::Config,
-    seed: Option<u64>,
-    threads: Option<usize>,
+    pub config: tournoi::Config,
+    pub seed: Option<u64>,
+    pub threads: Option<usize>,
 }
 
 impl Config {

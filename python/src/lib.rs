@@ -24,7 +24,7 @@ mod _native {
         batch::Batch,
         config::Config,
         game::Game,
-        operations::{generate, grade, main, run, solve, train},
+        operations::{generate, grade, main, run, solve, train, tune},
         state::State,
         stored::StoredRun,
         view::{Player, View},

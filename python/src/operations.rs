@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use pyo3::prelude::*;
 use pythonize::depythonize;
 use serde::Serialize;
-use tournoi::ops::{Generate, Grade, Run, Solve, Train};
+use tournoi::ops::{Generate, Grade, Run, Solve, Train, Tune};
 use tournoi::{Error, ModelKind, TrainSettings};
 
 use crate::config::Config;
@@ -54,6 +54,7 @@ pub fn grade(
     watch: &Watch,
     config: &Config,
     samples: Option<u32>,
+    nodes: Option<u64>,
     explain: bool,
 ) -> PyResult<Printed> {
     let examine = || {
@@ -62,10 +63,29 @@ pub fn grade(
         if let Some(samples) = samples {
             grade = grade.samples(samples);
         }
+        if let Some(nodes) = nodes {
+            grade = grade.nodes(nodes);
+        }
         if explain { grade.explain() } else { grade }.execute(watch)
     };
     let grades = py.detach(examine).or_raise()?;
     Ok(printed(&grades, &grades))
+}
+
+#[pyfunction]
+pub fn tune(
+    py: Python,
+    watch: &Watch,
+    config: &Config,
+    folder: Option<PathBuf>,
+) -> PyResult<Printed> {
+    let search = || {
+        let tune = config.seed.into_iter().fold(Tune::new(&config.config), Tune::seed);
+        let tune = config.threads.into_iter().fold(tune, Tune::threads);
+        folder.into_iter().fold(tune, Tune::folder).execute(watch)
+    };
+    let tuning = py.detach(search).or_raise()?;
+    Ok(printed(&tuning, &tuning))
 }
 
 #[derive(FromPyObject)]

@@ -197,3 +197,25 @@ def test_the_docs_run_as_printed(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     Path("page.py").write_text("".join(blocks))
     assert "mine" in python("page.py")
+
+
+def test_a_class_is_tuned_through_its_constructor(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        "import tournoi\n"
+        "class Mine(tournoi.Agent):\n"
+        "    def __init__(self, care=0):\n"
+        "        self.care = care\n"
+        "    def choose(self, turn):\n"
+        "        is_careful = turn.rng.random() < self.care\n"
+        "        return turn.ask('tree') if is_careful else turn.legal[0]\n"
+    )
+    config = {
+        "seed": 1,
+        "game": {"type": "three-pebbles"},
+        "agents": [{"type": "python", "file": str(file)}, {"type": "random"}],
+        "tune": {"games": 100, "agents.python.params.care": {"min": 0.0, "max": 1.0}},
+    }
+    tuning = tournoi.tune(config)
+    assert tuning["gained"]
+    assert tuning["best"]["agents.python.params.care"] > 0.6

@@ -24,7 +24,7 @@ from .errors import (
     TournoiError,
     UnsupportedError,
 )
-from .experiments import generate, grade, load, run, solve, train
+from .experiments import generate, grade, load, run, solve, train, tune
 from .games import game
 from .results import Report, Results
 
@@ -55,4 +55,5 @@ __all__ = [
     "run",
     "solve",
     "train",
+    "tune",
 ]

@@ -86,6 +86,7 @@ def grade(
     *,
     agents: Mapping[str, Any] | None = None,
     samples: int | None = None,
+    nodes: int | None = None,
     explain: bool = False,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
@@ -103,10 +104,33 @@ def grade(
         guests = {name: agent, **guests}
         config, guests = contest_for(config, guests)
     check_whole("samples", samples, 0, 2**32 - 1)
+    check_whole("nodes", nodes, 0, 2**64 - 1)
     prepared = configure(config, guests, set, seed, threads)
-    report = Report(call(lambda watch: _native.grade(watch, prepared, samples, explain), progress))
+    printed = call(lambda watch: _native.grade(watch, prepared, samples, nodes, explain), progress)
+    report = Report(printed)
     if agent is not None:
         report.update(next(own for own in report["agents"] if own["name"] == name))
+    return report
+
+
+def tune(
+    config: Source,
+    agents: Mapping[str, Any] | None = None,
+    *,
+    out: Path | None = None,
+    set: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Report:
+    """Searches the ranges of the config's `[tune]` table, and confirms the best values.
+
+    To tune a class, enter its file as `type = "python"`: its `params` go to the constructor.
+    """
+    prepared = configure(config, agents, set, seed, threads)
+    report = Report(call(lambda watch: _native.tune(watch, prepared, out), progress))
+    for warning in report["warnings"]:
+        log.warning("%s", printable(warning))
     return report
 
 

@@ -50,12 +50,12 @@ impl Threads {
 #[derive(clap::Args)]
 pub struct Games {
     #[command(flatten)]
-    config: ConfigName,
+    pub config: ConfigName,
     /// Use this seed instead of the config's
     #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     #[command(flatten)]
-    threads: Threads,
+    pub threads: Threads,
 }
 
 impl Games {

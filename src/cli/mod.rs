@@ -22,6 +22,7 @@ mod solve;
 mod spectator;
 mod terminal;
 mod train;
+mod tune;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -60,6 +61,7 @@ enum Command {
     Inspect(train::InspectArgs),
     Solve(solve::Args),
     Grade(grade::Args),
+    Tune(tune::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(tournoi completions bash)")]
     Completions {
@@ -98,6 +100,7 @@ pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCo
         Command::Replay(args) => args.run(),
         Command::Solve(args) => args.run(),
         Command::Grade(args) => args.run(),
+        Command::Tune(args) => args.run(),
         Command::Completions { shell } => completions(shell),
         Command::Analyze(args) => args.run(),
         Command::Generate(args) => args.run(),

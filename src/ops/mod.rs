@@ -28,6 +28,7 @@ mod scene;
 mod solve;
 mod train;
 mod trial;
+mod tune;
 mod watched;
 
 pub use crate::report::review::{Balance, ForfeitGroup, Placing, Review};
@@ -49,3 +50,4 @@ pub use scene::Scene;
 pub use solve::Solve;
 pub use train::{ModelInfo, Train, Training, inspect};
 pub use trial::Trial;
+pub use tune::{Tune, Tuning};

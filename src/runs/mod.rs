@@ -17,6 +17,7 @@ mod shards;
 mod shelf;
 mod stored_run;
 mod times;
+mod tuning;
 
 pub(crate) use claim::{Claim, Request};
 pub(crate) use games::Writer;
@@ -30,3 +31,4 @@ pub(crate) use shelf::current;
 pub use stored_run::StoredRun;
 pub(crate) use times::Times;
 pub use times::{AgentTimes, SlowMove};
+pub(crate) use tuning::{Notebook, TrialResult, TuningFolder};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::builder::TournamentBuilder;
-use super::config::Config;
+use super::config::{Config, Ranges};
 use super::rules::Rules;
 use crate::play::lineup::Lineup;
 use crate::play::plan::Plan;
@@ -33,6 +33,8 @@ pub struct Tournament {
     pub(crate) plan: Plan,
     /// For each point of the sweep.
     pub(crate) venues: Vec<Venue>,
+    /// The `[tune]` table.
+    pub(crate) ranges: Option<Ranges>,
     pub(crate) threads: usize,
     pub(crate) seed_was_drawn: bool,
     /// Whether it stands for a game's name alone, so that nobody has chosen its size.
@@ -53,6 +55,7 @@ pub(crate) struct Venue {
     pub lineup: Box<dyn Lineup>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     pub offer: Offer,
     pub traits: Traits,
@@ -63,6 +66,11 @@ impl Venue {
         let offers = entries.iter().map(|entry| entry.offer.clone()).collect_vec();
         Self { lineup: rules.lineup(&offers), rules, entries }
     }
+
+    /// For another point with the same agents.
+    pub fn share(&self) -> Self {
+        Self::new(self.rules.clone(), self.entries.clone())
+    }
 }
 
 impl Tournament {
@@ -70,6 +78,7 @@ impl Tournament {
         Self {
             plan,
             venues,
+            ranges: None,
             threads: all_cores(),
             seed_was_drawn,
             is_bare_game: false,

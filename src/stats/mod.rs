@@ -4,6 +4,7 @@ mod best;
 pub(crate) mod clop;
 mod curve;
 mod field;
+pub(crate) mod gain;
 mod interval;
 mod openings;
 mod point;
@@ -23,9 +24,11 @@ use itertools::izip;
 
 pub use best::BestPoint;
 pub(crate) use interval::{Estimate, Tosses};
+pub(crate) use repetition::Repetition;
 pub use sprt::{SprtReport, Verdict};
 pub(crate) use summary::{Background, label};
 pub use summary::{Gap, PointSummary, Standing, Summary};
+pub(crate) use tally::whole_series;
 
 use crate::play::plan::{Plan, Seats};
 use crate::play::record::{GameId, Record};

@@ -134,7 +134,7 @@ impl Spread {
 }
 
 /// The square of Student's quantile over the normal one, by Wallace's approximation.
-fn widening(freedom: f64) -> f64 {
+pub fn widening(freedom: f64) -> f64 {
     if freedom >= PLENTY {
         return 1.0;
     }

@@ -23,6 +23,7 @@ const HEAD: u64 = 4096;
 pub(crate) enum Content {
     Config,
     Run,
+    Tuning,
     DataSet,
     Model,
     SolvedTable,
@@ -72,6 +73,8 @@ impl Content {
             |word: &str| word.starts_with("20") && word.len() > 19 && word.ends_with('z');
         if json.starts_with("{\"timestamp\":") || text.split(' ').next().is_some_and(is_timestamp) {
             Some(Self::Log)
+        } else if has_keys(&["format", "ranges", "is_logarithmic"]) {
+            Some(Self::Tuning)
         } else if has_keys(&["format", "config"]) || has_keys(&["game", "point", "seats"]) {
             Some(Self::Run)
         } else if has_keys(&["trained_for"]) || has_keys(&["checksum", "decisions"]) {
@@ -116,6 +119,7 @@ impl Content {
                 "`tournoi run` plays it, and `tournoi generate` makes a data set from it"
             }
             Self::Run => "`tournoi report` reads its folder",
+            Self::Tuning => "`tournoi tune CONFIG --out` resumes its folder",
             Self::SolvedTable | Self::Log => return error,
         };
         Error::input(format!("{} is {held}, not {self}; {advice}", path.display()))
@@ -137,6 +141,7 @@ impl fmt::Display for Content {
             Self::Config => "a config",
             Self::Run => "a file of a stored run",
             Self::DataSet => "a data set",
+            Self::Tuning => "a tuning",
             Self::Model => "a model",
             Self::SolvedTable => "a file of a solved table",
             Self::Log => "a log",

@@ -24,6 +24,7 @@ mod series;
 mod serve;
 mod signals;
 mod solving;
+mod tune;
 mod tutorials;
 
 use std::path::PathBuf;

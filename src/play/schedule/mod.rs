@@ -38,6 +38,9 @@ pub(crate) struct Schedule {
     book: Vec<Arc<Opening>>,
     opening_moves: u32,
     openings: Seeds,
+    /// How many cycles later each point's openings begin than the last one's.
+    openings_apart: u64,
+    first_point: u64,
     edition: Edition,
 }
 
@@ -82,6 +85,8 @@ impl Schedule {
             book: plan.book.clone(),
             opening_moves: settings.opening_moves,
             openings: Seeds::new(plan.seed, "openings"),
+            openings_apart: 0,
+            first_point: 0,
             edition: plan.edition,
         };
         let mut scheduled = vec![0; schedule.tables.len()];
@@ -89,6 +94,14 @@ impl Schedule {
             schedule.add_stage(plan, stage, &mut scheduled);
         }
         schedule
+    }
+
+    /// Gives each point openings of its own, as if `first` points had come before these.
+    pub fn with_openings_by_point(mut self, first: u64) -> Self {
+        self.openings_apart =
+            self.stretches[0].ordinals.end.div_ceil(self.tables[0].seating.cycle());
+        self.first_point = first;
+        self
     }
 
     /// Adds the games that the stage has beyond those that are `scheduled` at each table.
@@ -174,6 +187,11 @@ impl Schedule {
         stretch.ordinals.contains(&ordinal).then(|| self.game(stretch, ordinal))
     }
 
+    /// All of them.
+    pub fn games_at(&self, table: usize) -> impl Iterator<Item = GameId> + Send {
+        (0..).map_while(move |ordinal| self.at_table(table, ordinal))
+    }
+
     fn game(&self, stretch: &Stretch, ordinal: u64) -> GameId {
         let offset = ordinal - stretch.ordinals.start;
         let before = stretch.games_before + offset;
@@ -242,7 +260,8 @@ impl Schedule {
         let table = &self.tables[id.table];
         let seeds = table.seeds;
         let seats = table.seats(id.index);
-        let cycle = || id.index / table.seating.cycle();
+        let earlier = (self.first_point + table.point as u64) * self.openings_apart;
+        let cycle = || earlier + id.index / table.seating.cycle();
         Fixture {
             id,
             seat_seeds: (0..seats.len()).map(|seat| seeds.get(id.index, seat as u8)).collect(),

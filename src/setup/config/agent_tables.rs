@@ -9,6 +9,7 @@ use crate::setup::keys;
 use crate::setup::problem::Problem;
 use crate::spec::Context;
 
+#[derive(Clone)]
 pub struct AgentTable {
     pub name: String,
     /// All but its name.

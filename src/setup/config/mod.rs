@@ -6,9 +6,11 @@ mod each;
 mod guests;
 mod limits;
 mod overrides;
+mod ranges;
 mod sections;
 mod source;
 mod sweep;
+mod trials;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,8 +19,11 @@ use itertools::Itertools;
 use toml::Table;
 
 pub(crate) use limits::check_plan;
+pub(crate) use ranges::{EXAMPLE as EXAMPLE_RANGE, Range, Ranges};
 pub(crate) use sections::no_such_agent;
 pub use source::Config;
+pub(crate) use sweep::set_key;
+pub(crate) use trials::Trials;
 
 use super::problem::Problem;
 use super::registry::{self, to_json};
@@ -42,6 +47,7 @@ pub(super) struct Values {
     pub seed: Option<u64>,
     pub overrides: Vec<Override>,
     pub game: Option<Rules>,
+    pub trials: Option<Trials>,
     /// By their places in the config.
     pub agents: BTreeMap<usize, AgentValue>,
 }
@@ -72,7 +78,10 @@ pub(super) fn prepare(
     values: &Values,
     context: &Context,
 ) -> Result<Tournament, Problem> {
-    let sections = Sections::read(config, &values.overrides, context)?;
+    let mut sections = Sections::read(config, &values.overrides, context)?;
+    if let Some(trials) = &values.trials {
+        trials.arrange(&mut sections);
+    }
     let mut preparer = Preparer {
         sections: &sections,
         values,
@@ -94,7 +103,7 @@ pub(super) fn prepare(
         None => Vec::new(),
     };
     let seed = values.seed.or(sections.seed);
-    let Sections { settings, names, sprt, .. } = sections;
+    let Sections { settings, names, sprt, tune, .. } = sections;
     let plan = Plan {
         edition: Edition::default(),
         seed: seed.unwrap_or_else(draw_seed),
@@ -107,6 +116,7 @@ pub(super) fn prepare(
     };
     limits::check_shape(&plan)?;
     let mut tournament = Tournament::new(plan, venues, seed.is_none());
+    tournament.ranges = tune;
     tournament.inputs.extend(context.inputs.take());
     for name in tournament.agents_where(|traits| traits.is_uncompiled) {
         context.observer.note(&format!(
@@ -242,11 +252,15 @@ impl Preparer<'_> {
         };
         let mut own = swept.iter().filter(|setting| setting.axis.target == target);
         let mut table = agent.map_or(&self.sections.game, |agent| &agent.keys).clone();
-        table.extend(own.clone().map(|setting| (setting.axis.key.clone(), setting.value.clone())));
+        for setting in own.clone() {
+            set_key(&mut table, &setting.axis.key, setting.value.clone());
+        }
         build(&table).map_err(|mut problem| {
             let key = problem.path.first().cloned().unwrap_or_default();
-            if let Some(setting) = own.find(|setting| setting.axis.key == key) {
-                return Problem { path: setting.axis.path.clone(), ..problem }.within("sweep");
+            if let Some(setting) =
+                own.find(|setting| setting.axis.key.split('.').next() == Some(&key))
+            {
+                return Problem { path: setting.axis.path.clone(), ..problem };
             }
             if !swept.is_empty() {
                 problem.message += &format!(" (with {})", swept.iter().format(", "));
@@ -277,7 +291,7 @@ impl Roster for PointRoster<'_> {
 fn check_not_swept(target: Target, swept: &[Setting]) -> Result<(), Problem> {
     match swept.iter().find(|setting| setting.axis.target == target) {
         Some(setting) => {
-            Err(Problem::at(&setting.axis.key, "only what is given as text can be swept"))
+            Err(Problem::at(&setting.axis.key, "only what is given as text can be swept or tuned"))
         }
         None => Ok(()),
     }

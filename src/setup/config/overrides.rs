@@ -8,7 +8,7 @@ use crate::setup::inline;
 use crate::setup::problem::Problem;
 use crate::util::text::{excerpt, suggest};
 
-const SECTIONS: [&str; 5] = ["game", "match", "agents", "sprt", "sweep"];
+const SECTIONS: [&str; 6] = ["game", "match", "agents", "sprt", "sweep", "tune"];
 
 #[derive(Clone, Debug)]
 pub struct Override {
@@ -42,7 +42,7 @@ impl Override {
         if !self.is_for_an_agent()
             && let Value::Table(table) = config.entry(section).or_insert(Table::new().into())
         {
-            if section == "sweep" {
+            if section == "sweep" || section == "tune" {
                 remove_nested(table, key);
             }
             table.insert(key.into(), self.value.clone());

@@ -7,7 +7,8 @@ use toml::Table;
 use super::agent_tables::{self, AgentTable};
 use super::limits;
 use super::overrides::Override;
-use super::sweep::{Sweep, Target, resolve};
+use super::ranges::Ranges;
+use super::sweep::{Sweep, Target, resolve, set_key};
 use crate::play::plan::{Format, Match, Seats, Sprt};
 use crate::setup::keys;
 use crate::setup::problem::Problem;
@@ -25,6 +26,7 @@ struct Document {
     #[serde(default)]
     sweep: Table,
     sprt: Option<Table>,
+    tune: Option<Table>,
 }
 
 pub struct Sections {
@@ -35,6 +37,7 @@ pub struct Sections {
     pub agents: Vec<AgentTable>,
     pub sweep: Sweep,
     pub sprt: Option<Sprt>,
+    pub tune: Option<Ranges>,
 }
 
 impl Sections {
@@ -61,6 +64,12 @@ impl Sections {
             Some(table) => Some(read_sprt(table).map_err(|problem| problem.within("sprt"))?),
             None => None,
         };
+        let tune = match &document.tune {
+            Some(table) => {
+                Some(Ranges::read(table, &names).map_err(|problem| problem.within("tune"))?)
+            }
+            None => None,
+        };
         let mut sweep =
             Sweep::read(&document.sweep, &names).map_err(|problem| problem.within("sweep"))?;
         for setting in overrides {
@@ -69,10 +78,19 @@ impl Sections {
         for setting in overrides.iter().filter(|setting| setting.is_for_an_agent()) {
             let resolved = resolve(&setting.key, &names).map_err(|why| setting.problem(why))?;
             if let (Target::Agent(agent), key) = resolved {
-                agents[agent].keys.insert(key.into(), setting.value.clone());
+                set_key(&mut agents[agent].keys, key, setting.value.clone());
             }
         }
-        Ok(Self { seed: document.seed, game: document.game, settings, names, agents, sweep, sprt })
+        Ok(Self {
+            seed: document.seed,
+            game: document.game,
+            settings,
+            names,
+            agents,
+            sweep,
+            sprt,
+            tune,
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::guests::{Guest, GuestSource};
 use super::limits::MAX_MIB;
 use super::overrides::Override;
-use super::{Values, prepare};
+use super::{Trials, Values, prepare};
 use crate::agents::BASELINE;
 use crate::setup::inline;
 use crate::setup::problem::Problem;
@@ -90,7 +90,7 @@ impl Config {
     }
 
     /// The same config with another value for `key`, which is named as in `[sweep]`, or as
-    /// `match.KEY`, `sprt.KEY`, `sweep.KEY` or `seed`. The value is TOML, or else plain text.
+    /// `match.KEY`, `sprt.KEY`, `sweep.KEY`, `tune.KEY` or `seed`. The value is TOML, or else plain text.
     #[must_use]
     pub fn set(mut self, key: &str, value: &str) -> Self {
         self.overrides.push(Override::new(key, value));
@@ -135,6 +135,23 @@ impl Config {
         console: Option<Arc<dyn Console>>,
         observer: &dyn Observer,
     ) -> Result<Tournament, Error> {
+        self.build(console, None, observer)
+    }
+
+    pub(crate) fn prepare_trials(
+        &self,
+        trials: Trials,
+        observer: &dyn Observer,
+    ) -> Result<Tournament, Error> {
+        self.build(None, Some(trials), observer)
+    }
+
+    fn build(
+        &self,
+        console: Option<Arc<dyn Console>>,
+        trials: Option<Trials>,
+        observer: &dyn Observer,
+    ) -> Result<Tournament, Error> {
         let (mut table, seed) = self.parse()?;
         let mut context = Context::new(observer);
         context.console = console;
@@ -153,7 +170,8 @@ impl Config {
             Origin::Bundled | Origin::Text | Origin::BareGame => {}
         }
         let seed = seed.filter(|_| self.overrides.iter().all(|setting| setting.key != "seed"));
-        let mut values = Values { seed, overrides: self.overrides.clone(), ..Values::default() };
+        let mut values =
+            Values { seed, trials, overrides: self.overrides.clone(), ..Values::default() };
         self.guests.iter().try_for_each(|guest| guest.join(&mut table, &mut values))?;
         let tournament =
             prepare(&table, &values, &context).map_err(|problem| self.explain(&problem))?;

@@ -20,11 +20,11 @@ pub enum Target {
 pub struct Axis {
     /// As in `agents.deep.playouts`, however it was quoted.
     pub name: String,
-    /// The keys under `[sweep]` that spell the name.
+    /// The keys that lead to it, from the top of the config.
     pub path: Vec<String>,
     pub target: Target,
     pub key: String,
-    values: Vec<Value>,
+    pub values: Vec<Value>,
 }
 
 #[derive(Clone)]
@@ -42,6 +42,8 @@ impl fmt::Display for Setting<'_> {
 #[derive(Default)]
 pub struct Sweep {
     axes: Vec<Axis>,
+    /// Whether the n-th values of all axes make the n-th point, as the trials of a tuning do.
+    is_listed: bool,
 }
 
 impl Sweep {
@@ -49,6 +51,10 @@ impl Sweep {
         let mut sweep = Self::default();
         sweep.gather(table, &[], agents)?;
         Ok(sweep)
+    }
+
+    pub fn listed(axes: Vec<Axis>) -> Self {
+        Self { axes, is_listed: true }
     }
 
     /// Unquoted dotted keys arrive as nested tables.
@@ -92,7 +98,7 @@ impl Sweep {
         self.axes.push(Axis {
             key: key.into(),
             name,
-            path: path.into(),
+            path: [&["sweep".to_owned()], path].concat(),
             target,
             values: values.clone(),
         });
@@ -107,9 +113,14 @@ impl Sweep {
     }
 
     /// Every combination, the last key varying fastest. With no key there is one, empty.
-    pub fn points(&self) -> impl Iterator<Item = Vec<Setting<'_>>> {
-        let settings = |axis| Axis::settings(axis).collect_vec();
-        self.axes.iter().map(settings).multi_cartesian_product()
+    pub fn points(&self) -> Vec<Vec<Setting<'_>>> {
+        let settings = self.axes.iter().map(|axis| axis.settings().collect_vec());
+        if !self.is_listed {
+            return settings.multi_cartesian_product().collect();
+        }
+        let settings = settings.collect_vec();
+        let point = |index: usize| settings.iter().map(|axis| axis[index].clone()).collect();
+        (0..self.axes[0].values.len()).map(point).collect()
     }
 }
 
@@ -123,13 +134,29 @@ pub fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(Target, &'a str)
     const FORMS: &str = "a key here is `game.KEY` or `agents.NAME.KEY`";
     match name.split_once('.').ok_or(FORMS)? {
         ("game", key) => Ok((Target::Game, key)),
-        ("agents", rest) => match rest.rsplit_once('.').ok_or(FORMS)? {
-            (_, "name") => Err("an agent's name cannot be swept or set".into()),
-            (agent, key) => {
-                let index = agents.iter().position(|name| name == agent);
-                Ok((Target::Agent(index.ok_or_else(|| no_such_agent(agent, agents))?), key))
+        ("agents", rest) => {
+            // Both a name and a key may hold dots.
+            let key_after = |name: &String| rest.strip_prefix(name.as_str())?.strip_prefix('.');
+            let keys = agents
+                .iter()
+                .enumerate()
+                .filter_map(|(index, name)| Some((index, key_after(name)?)));
+            match keys.min_by_key(|(_, key)| key.len()) {
+                Some((_, "name")) => Err("an agent's name cannot be swept or set".into()),
+                Some((index, key)) => Ok((Target::Agent(index), key)),
+                None => Err(no_such_agent(rest.rsplit_once('.').ok_or(FORMS)?.0, agents)),
             }
-        },
+        }
         (other, _) => Err(format!("{FORMS}; {}", suggest(other, ["game", "agents"]))),
     }
+}
+
+/// Puts a value in a table. The dots of a key such as `params.depth` lead into inner ones.
+pub fn set_key(table: &mut Table, key: &str, value: Value) {
+    if let Some((outer, rest)) = key.split_once('.').filter(|_| !table.contains_key(key))
+        && let Value::Table(inner) = table.entry(outer).or_insert(Table::new().into())
+    {
+        return set_key(inner, rest, value);
+    }
+    table.insert(key.into(), value);
 }

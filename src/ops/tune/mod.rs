@@ -1,0 +1,111 @@
+//! Searches for the best values of an agent's keys, and confirms them on fresh games.
+
+mod arena;
+mod tuner;
+mod tuning;
+
+use std::path::{Path, PathBuf};
+
+pub use tuning::Tuning;
+
+use crate::runs::{Notebook, TuningFolder};
+use crate::setup::config::{Config, EXAMPLE_RANGE};
+use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::observer::Observer;
+use crate::util::parallel::all_cores;
+use arena::Arena;
+use tuner::{Budget, Tuner};
+
+/// `tournoi tune`: searches the ranges of a config's `[tune]` table.
+///
+/// The agent meets the config's other agents, or its untuned self if there are none.
+///
+/// ```
+/// use tournoi::{Config, Quiet, ops::Tune};
+///
+/// let config = Config::from_toml(r#"
+///     seed = 1
+///     game.type = "three-pebbles"
+///     agents = [{ type = "flat-mc", playouts = 1 }]
+///     tune = { games = 600, "agents.flat-mc.playouts" = { min = 1, max = 300 } }
+/// "#);
+/// let tuning = Tune::new(&config).execute(&Quiet)?;
+/// assert!(tuning.gained && tuning.best["agents.flat-mc.playouts"].as_u64() > Some(50));
+/// # Ok::<(), tournoi::Error>(())
+/// ```
+#[must_use]
+pub struct Tune<'a> {
+    config: &'a Config,
+    folder: Option<PathBuf>,
+    seed: Option<u64>,
+    threads: usize,
+}
+
+impl<'a> Tune<'a> {
+    /// It takes a config and not a tournament, since it builds the agent anew for each trial.
+    pub fn new(config: &'a Config) -> Self {
+        Self { config, folder: None, seed: None, threads: all_cores() }
+    }
+
+    /// Keeps the results in this folder, and goes on from those that it holds.
+    pub fn folder(self, folder: impl AsRef<Path>) -> Self {
+        Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Uses this seed instead of the config's.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Uses this many threads, instead of all cores. No result changes.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Plays the games.
+    ///
+    /// # Errors
+    /// When the config is wrong, the folder holds something else, or the work is cancelled.
+    pub fn execute(self, observer: &dyn Observer) -> Result<Tuning, Error> {
+        let mut untuned = self.config.prepare(observer)?;
+        if let Some(seed) = self.seed {
+            untuned = untuned.with_seed(seed);
+        }
+        let blame = |why: &str| Error::input(format!("{}: {why}", self.config.name()));
+        let Some(mut ranges) = untuned.ranges.take() else {
+            return Err(blame(&format!(
+                "add a `[tune]` table, with a line such as `{EXAMPLE_RANGE}`"
+            )));
+        };
+        let point = &untuned.plan.points[0];
+        if !point.params.is_empty() {
+            return Err(blame(
+                "a tuning is of one game and one field of agents, so take out `[sweep]`",
+            ));
+        }
+        // `{ min = 0, max = 1 }` is no range of whole numbers if the key takes fractions.
+        for range in &mut ranges.ranges {
+            range.is_whole &= !range.value_in(&point.agents[ranges.agent].spec).is_f64();
+        }
+        let mut arena = Arena::new(self.config, ranges.clone(), self.threads, observer)?;
+        let budget = Budget::new(&ranges, arena.fair_games).map_err(|why| blame(&why))?;
+
+        let mut notebook = Notebook::new(untuned.plan.clone(), &ranges.ranges);
+        let mut folder = None;
+        if let Some(path) = &self.folder {
+            let claim = TuningFolder::claim(path, &mut notebook, untuned.seed_was_drawn, observer);
+            folder = Some(claim.or_kind(ErrorKind::Data)?);
+        }
+        if untuned.seed_was_drawn {
+            observer.note(&format!(
+                "No seed was given; `--seed {}` repeats this tuning.",
+                notebook.plan.seed
+            ));
+        }
+        // Its bots' processes need not wait through the tuning.
+        drop(untuned);
+        let best =
+            Tuner { arena: &mut arena, notebook: &mut notebook, folder, budget, observer }.run()?;
+        Ok(Tuning::new(&notebook, &ranges, &best, arena.is_repetitive))
+    }
+}

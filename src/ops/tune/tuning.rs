@@ -1,0 +1,160 @@
+//! What a tuning found.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::play::plan::show_value;
+use crate::runs::Notebook;
+use crate::setup::config::{Range, Ranges, set_key};
+use crate::setup::registry::to_json;
+use crate::stats::gain::gain;
+use crate::util::grid::grid;
+use crate::util::text::{count, percent, printable};
+
+const FORMAT: u32 = 1;
+
+/// The best values that a tuning found, and what they gained in games that the search never saw.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    format: u32,
+    /// The seed that repeats it.
+    pub seed: u64,
+    /// The tuned agent's name.
+    pub agent: String,
+    /// The value of each key, named as in `[tune]`.
+    pub best: BTreeMap<String, Value>,
+    /// The config's own values. One that is not set is `null`.
+    pub own: BTreeMap<String, Value>,
+    /// The gain of the best values over those.
+    pub elo: f64,
+    /// The bottom of its 95% interval.
+    pub elo_low: f64,
+    /// The top of its 95% interval.
+    pub elo_high: f64,
+    /// Whether that interval lies above 0.
+    pub gained: bool,
+    /// The agent's share of the payoffs with the best values.
+    pub score: f64,
+    /// The same with the config's own.
+    pub own_score: f64,
+    /// The games of the search.
+    pub search_games: u64,
+    /// The games that the gain is measured in.
+    pub confirmation_games: u64,
+    /// The best values as lines for the agent's table.
+    pub toml: String,
+    /// Reasons to trust the figures less, each as a sentence.
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    ranges: Vec<Range>,
+}
+
+impl Tuning {
+    pub(super) fn new(
+        notebook: &Notebook,
+        Ranges { agent, ranges, .. }: &Ranges,
+        best: &[toml::Value],
+        is_repetitive: bool,
+    ) -> Self {
+        let Notebook { plan, pairs, .. } = notebook;
+        let spec = &plan.points[0].agents[*agent].spec;
+        let names = || ranges.iter().map(|range| range.name.clone());
+        let gain = gain(pairs, notebook.block_games);
+        let mut tuning = Self {
+            format: FORMAT,
+            seed: plan.seed,
+            agent: plan.agents[*agent].clone(),
+            best: names().zip(best.iter().map(to_json)).collect(),
+            own: names().zip(ranges.iter().map(|range| range.value_in(spec).clone())).collect(),
+            elo: gain.mean,
+            elo_low: gain.low,
+            elo_high: gain.high,
+            gained: gain.low > 0.0,
+            score: pairs.iter().map(|pair| pair.tuned).sum::<f64>() / pairs.len() as f64,
+            own_score: pairs.iter().map(|pair| pair.own).sum::<f64>() / pairs.len() as f64,
+            search_games: notebook.searched_games(),
+            confirmation_games: notebook.confirming_games(),
+            toml: lines_to_paste(spec, ranges, best),
+            warnings: Vec::new(),
+            ranges: ranges.clone(),
+        };
+        if is_repetitive {
+            tuning.warnings.push("the games mostly repeat each other, so the gain holds only for those few; set `match.opening_moves`".into());
+        }
+        if tuning.score.min(tuning.own_score) > 0.97 || tuning.score.max(tuning.own_score) < 0.03 {
+            tuning.warnings.push(
+                "nearly all games go one way, whatever the values; choose closer rivals".into(),
+            );
+        }
+        tuning
+    }
+
+    fn verdict(&self) -> String {
+        let figures = format!(
+            "{:+.0} Elo (95%: {:+.0} to {:+.0}), with a score of {} against {}",
+            self.elo,
+            self.elo_low,
+            self.elo_high,
+            percent(self.score),
+            percent(self.own_score)
+        );
+        if self.gained {
+            format!(
+                "The best values gain {figures}.\nPut them in the table of {}:\n\n{}",
+                self.agent, self.toml
+            )
+        } else if self.elo_high < 0.0 {
+            format!(
+                "Nothing was gained: the values found are worse than the config's own.\nThey make {figures}. Keep your own."
+            )
+        } else {
+            format!(
+                "Nothing was gained that these games can show.\nThe values found make {figures}.\n\
+                 Keep your own, or raise `tune.games`. To try them anyway:\n\n{}",
+                self.toml
+            )
+        }
+    }
+}
+
+/// An inner table is written whole, since TOML lets nothing be added to an inline one.
+fn lines_to_paste(spec: &Value, ranges: &[Range], best: &[toml::Value]) -> String {
+    let mut table = toml::Table::new();
+    for (range, value) in ranges.iter().zip(best) {
+        if let Some((outer, _)) = range.key.split_once('.')
+            && let Ok(inner) = toml::Table::try_from(&spec[outer])
+        {
+            table.entry(outer).or_insert(inner.into());
+        }
+        set_key(&mut table, &range.key, value.clone());
+    }
+    table.iter().map(|(key, value)| format!("{key} = {value}")).join("\n")
+}
+
+impl fmt::Display for Tuning {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let headline = format!(
+            "Tuned {} in {}, and confirmed in {}, seed {}",
+            self.agent,
+            count(self.search_games, "game"),
+            count(self.confirmation_games, "fresh one"),
+            self.seed
+        );
+        let row = |range: &Range| {
+            let own = &self.own[&range.name];
+            vec![
+                range.key.clone(),
+                format!("{} to {}", range.min, range.max),
+                if own.is_null() { "unset".into() } else { show_value(own) },
+                show_value(&self.best[&range.name]),
+            ]
+        };
+        let table = grid(["key", "range", "own", "best"], &[0, 1], self.ranges.iter().map(row));
+        write!(f, "{}\n\n{table}\n\n{}", printable(&headline), printable(&self.verdict()))
+    }
+}

@@ -1,0 +1,167 @@
+//! The `[tune]` table: a budget, and a range for each key of one agent.
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use super::sweep::{Target, resolve};
+use crate::setup::keys;
+use crate::setup::problem::Problem;
+use crate::util::error::SpecError;
+
+const USUAL_GAMES: u64 = 4000;
+const MAX_GAMES: u64 = 1_000_000_000;
+const MAX_KEYS: usize = 10;
+
+#[derive(Clone)]
+pub(crate) struct Ranges {
+    pub games: u64,
+    /// Its place in the config.
+    pub agent: usize,
+    pub ranges: Vec<Range>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Range {
+    /// As in `agents.deep.playouts`.
+    pub name: String,
+    /// The part of the name after the agent's.
+    pub key: String,
+    pub min: f64,
+    pub max: f64,
+    pub is_logarithmic: bool,
+    pub is_whole: bool,
+    /// The keys that lead to it, from the top of the config.
+    #[serde(skip)]
+    pub path: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ends {
+    min: f64,
+    max: f64,
+    #[serde(default)]
+    log: bool,
+}
+
+#[derive(Deserialize)]
+struct Budget {
+    games: Option<u64>,
+}
+
+impl Ranges {
+    pub fn read(table: &Table, agents: &[String]) -> Result<Self, Problem> {
+        let games = keys::read::<Budget>(table)?.games.unwrap_or(USUAL_GAMES);
+        SpecError::check_range("games", games, 1..=MAX_GAMES)?;
+        let mut table = table.clone();
+        table.remove("games");
+        let mut ranges = Self { games, agent: 0, ranges: Vec::new() };
+        ranges.gather(&table, &[], agents)?;
+        if ranges.ranges.is_empty() {
+            return Err(Problem::here(format!("give a key to tune, as in `{EXAMPLE}`")));
+        }
+        Ok(ranges)
+    }
+
+    /// Unquoted dotted keys arrive as nested tables.
+    fn gather(
+        &mut self,
+        table: &Table,
+        parents: &[String],
+        agents: &[String],
+    ) -> Result<(), Problem> {
+        for (key, value) in table {
+            let path = [parents, std::slice::from_ref(key)].concat();
+            let place = |problem: Problem| Problem {
+                path: [path.clone(), problem.path].concat(),
+                ..problem
+            };
+            match value {
+                Value::Table(inner) if inner.values().any(Value::is_table) => {
+                    self.gather(inner, &path, agents)?
+                }
+                Value::Table(ends) => self.add(&path, ends, agents).map_err(place)?,
+                _ => {
+                    return Err(place(Problem::here(format!(
+                        "expected `games`, or a range as in `{EXAMPLE}`"
+                    ))));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: &[String], ends: &Table, agents: &[String]) -> Result<(), Problem> {
+        let name = path.join(".");
+        let (Target::Agent(agent), key) = resolve(&name, agents).map_err(Problem::here)? else {
+            return Err(Problem::here(
+                "only an agent's keys can be tuned; `[sweep]` varies a game's",
+            ));
+        };
+        if !self.ranges.is_empty() && agent != self.agent {
+            return Err(Problem::here(format!(
+                "tune one agent at a time; the keys before are of `{}`",
+                agents[self.agent]
+            )));
+        }
+        if self.ranges.iter().any(|range| range.name == name) {
+            return Err(Problem::here("this key has two ranges"));
+        }
+        if self.ranges.len() == MAX_KEYS {
+            return Err(Problem::here(format!("at most {MAX_KEYS} keys are tuned at once")));
+        }
+        let Ends { min, max, log } = keys::read(ends)?;
+        SpecError::check_range("min", min, -1e15..=1e15)?;
+        SpecError::check_range("max", max, -1e15..=1e15)?;
+        if max <= min {
+            return Err(Problem::at("max", format!("must be above `min`, which is {min}")));
+        }
+        if log && min <= 0.0 {
+            return Err(Problem::at("min", "must be above 0 for `log = true`"));
+        }
+        self.agent = agent;
+        self.ranges.push(Range {
+            key: key.into(),
+            name,
+            min,
+            max,
+            is_logarithmic: log,
+            is_whole: ends["min"].is_integer() && ends["max"].is_integer(),
+            path: [&["tune".to_owned()], path].concat(),
+        });
+        Ok(())
+    }
+}
+
+pub(crate) const EXAMPLE: &str = r#""agents.NAME.KEY" = { min = 0.1, max = 10.0 }"#;
+
+impl Range {
+    /// The value at a place from -1 to 1, with no more digits than tell it from its neighbours.
+    pub fn value_at(&self, place: f64) -> Value {
+        let share = f64::midpoint(place, 1.0);
+        // Each whole number has an equal part of the range, the two ends included.
+        let slack = if self.is_whole { 0.5 } else { 0.0 };
+        let low = self.min - slack;
+        let high = self.max + slack;
+        let mut value = low + share * (high - low);
+        let mut width = high - low;
+        if self.is_logarithmic {
+            let span = libm::log(high) - libm::log(low);
+            value = libm::exp(libm::log(low) + share * span);
+            width = value * span;
+        }
+        if self.is_whole {
+            return Value::Integer(value.round().clamp(self.min, self.max) as i64);
+        }
+        let decimals = (2.5 - libm::log10(width)).ceil().clamp(0.0, 400.0) as usize;
+        let rounded = format!("{value:.decimals$}").parse().unwrap_or(value);
+        Value::Float(rounded.clamp(self.min, self.max))
+    }
+
+    /// Its key's value in an agent's table.
+    pub fn value_in<'a>(&self, table: &'a serde_json::Value) -> &'a serde_json::Value {
+        table
+            .get(&self.key)
+            .unwrap_or_else(|| self.key.split('.').fold(table, |table, key| &table[key]))
+    }
+}

@@ -1,0 +1,46 @@
+//! A config turned into a round of a tuning: one point for each trial.
+
+use toml::Value;
+
+use super::agent_tables::AgentTable;
+use super::ranges::Range;
+use super::sections::Sections;
+use super::sweep::{Axis, Sweep, Target};
+use crate::play::plan::Format;
+
+#[derive(Clone)]
+pub(crate) struct Trials {
+    /// The place of the tuned agent in the config.
+    pub agent: usize,
+    pub ranges: Vec<Range>,
+    /// For each trial, a value for each range. With none, the agent keeps the config's.
+    pub values: Vec<Vec<Value>>,
+    /// At each table.
+    pub games: u64,
+}
+
+impl Trials {
+    /// An agent with no rival in its config meets its untuned self.
+    pub(super) fn arrange(&self, sections: &mut Sections) {
+        if let [alone] = &sections.agents[..] {
+            let name = format!("{}, untuned", alone.name);
+            sections.names.push(name.clone());
+            sections.agents.push(AgentTable { name, ..alone.clone() });
+        }
+        if sections.settings.format == Format::Single || self.agent > 0 {
+            sections.settings.format = Format::RoundRobin;
+        }
+        sections.settings.games = self.games;
+        sections.sprt = None;
+        let axis = |(index, range): (usize, &Range)| Axis {
+            name: range.name.clone(),
+            path: range.path.clone(),
+            target: Target::Agent(self.agent),
+            key: range.key.clone(),
+            values: self.values.iter().map(|values| values[index].clone()).collect(),
+        };
+        if !self.values.is_empty() {
+            sections.sweep = Sweep::listed(self.ranges.iter().enumerate().map(axis).collect());
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! How much better one agent did than another, when both met the same rivals with the same luck.
+
+use serde::{Deserialize, Serialize};
+
+use super::interval::{ELO_PER_LOGIT, Estimate, Z95};
+use super::spread::widening;
+
+/// The mean payoffs of both in one block of games.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Pair {
+    pub tuned: f64,
+    pub own: f64,
+}
+
+/// In Elo, with a 95% interval. There are at least two `pairs`, each of so many `games` a side.
+pub(crate) fn gain(pairs: &[Pair], games: u64) -> Estimate {
+    let blocks = pairs.len() as f64;
+    let games = blocks * games as f64;
+    // Half a win and half a loss keep a clean sweep finite.
+    let mean = |score: fn(&Pair) -> f64| {
+        (pairs.iter().map(score).sum::<f64>() / blocks * games + 0.5) / (games + 1.0)
+    };
+    let tuned = mean(|pair| pair.tuned);
+    let own = mean(|pair| pair.own);
+    let log_odds = |score: f64| libm::log(score / (1.0 - score));
+    let slope = |score: f64| 1.0 / (score * (1.0 - score));
+
+    // The blocks are independent, whatever ties the games within one together.
+    let deviation =
+        |pair: &Pair| (pair.tuned - tuned) * slope(tuned) - (pair.own - own) * slope(own);
+    let measured =
+        pairs.iter().map(|pair| deviation(pair).powi(2)).sum::<f64>() / (blocks - 1.0) / blocks;
+    // A surprise or two on either side may just not have come yet.
+    let least = (slope(tuned).powi(2) + slope(own).powi(2)) / (games * games);
+    let margin = ELO_PER_LOGIT * Z95 * libm::sqrt(measured.max(least) * widening(blocks - 1.0));
+    let elo = ELO_PER_LOGIT * (log_odds(tuned) - log_odds(own));
+    Estimate { mean: elo, low: elo - margin, high: elo + margin }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::interval::elo_of;
+    use super::*;
+    use crate::core::rng::Rng;
+
+    #[test]
+    fn the_interval_holds_the_true_gain_nineteen_times_in_twenty() {
+        let mut rng = Rng::new(1);
+        for (tuned, own, games) in [(0.5, 0.5, 20), (0.6, 0.3, 2), (0.97, 0.9, 10)] {
+            let truth = elo_of(tuned) - elo_of(own);
+            let mut score = |chance| {
+                (0..games).filter(|_| rng.fraction() < chance).count() as f64 / games as f64
+            };
+            let mut covers = || {
+                let pairs: Vec<_> =
+                    (0..40).map(|_| Pair { tuned: score(tuned), own: score(own) }).collect();
+                let gain = gain(&pairs, games);
+                (gain.low..=gain.high).contains(&truth)
+            };
+            let covered = (0..4000).filter(|_| covers()).count();
+            assert!((3760..3900).contains(&covered), "{covered} at {tuned} and {own}");
+        }
+    }
+}
