@@ -15,7 +15,7 @@ const COSTLY: f64 = 0.17;
 
 #[derive(Clone)]
 pub(crate) struct Analyst {
-    /// A later one is asked only about what the earlier ones could not prove.
+    /// A later one gives the values that the earlier ones could not prove.
     searches: Vec<Factory<AnyGame>>,
 }
 
@@ -41,6 +41,9 @@ impl Analyst {
     ) -> Result<Appraisal, Error> {
         let mut moves: Vec<Candidate<AnyMove>> = Vec::new();
         for search in &self.searches {
+            if !moves.is_empty() && moves.iter().all(|candidate| candidate.proven) {
+                break;
+            }
             let mut agent = search.make();
             ask(&mut *agent, Turn::new(game, seat, view, legal, &mut Rng::new(0)))?;
             let mut found =

@@ -145,6 +145,15 @@ fn what_it_proves_is_true_at_any_budget_and_with_enough_it_proves_all() {
 }
 
 #[test]
+fn with_all_moves_the_best_comes_first_wherever_the_budget_ends() {
+    for (game, nodes) in toy_trees().zip(1..) {
+        let candidates =
+            think(&game, &format!("alpha-beta:nodes={nodes},all_moves=true")).1.candidates;
+        assert!(candidates.is_sorted_by(|a, b| a.value >= b.value), "{game:?}, {nodes}");
+    }
+}
+
+#[test]
 fn its_distances_are_those_of_the_solved_table() {
     use_fresh_data_folder();
     let rules = Rules::parse("bobail:pawns=2").unwrap();

@@ -63,6 +63,7 @@ pub(crate) fn think<G: Game>(
         nodes: 0,
     };
     let mut ranking: Vec<_> = moves.iter().enumerate().map(root_move).collect();
+    let deepen = if limits.values_all { value_all } else { find_best };
     let mut reached = 0;
     while reached < limits.depth && deepen(&mut search, &root, &mut ranking, reached).is_ok() {
         reached += 1;
@@ -72,6 +73,9 @@ pub(crate) fn think<G: Game>(
             break;
         }
     }
+    // The favourite stays ahead of moves that were only shown to be no better.
+    let settled = usize::from(!limits.values_all);
+    ranking[settled..].sort_by_key(|mv| Reverse(mv.verdict.score));
     Reasoning {
         line: search.line(&root, ranking[0].branch),
         depth: Some(reached.into()),
@@ -81,27 +85,49 @@ pub(crate) fn think<G: Game>(
 
 /// Searches `depth` moves beyond each of the root's, and puts the best first. If the budget ends
 /// midway, a move that has beaten the last favourite still takes its place.
-fn deepen<G: Game>(
+fn find_best<G: Game>(
     search: &mut Search<G>,
     root: &Node<G>,
     ranking: &mut [RootMove<G::Move>],
     depth: u8,
 ) -> Result<(), Stopped> {
-    let values_all = search.limits.values_all;
     let mut window = Window::OPEN;
     for rank in 0..ranking.len() {
         let before = search.nodes;
         let mv = &mut ranking[rank];
-        let searched =
-            search.try_in_turn(root, mv.branch, if values_all { 0 } else { rank }, depth, window);
+        let searched = search.try_in_turn(root, mv.branch, rank, depth, window);
         mv.nodes += search.nodes - before;
         mv.verdict = searched?;
         mv.is_bound = depth > 0 && mv.verdict.score <= window.alpha;
-        if !values_all && mv.verdict.score > window.alpha {
+        if mv.verdict.score > window.alpha {
             window.alpha = mv.verdict.score;
             ranking[..=rank].rotate_right(1);
         }
     }
+    ranking.sort_by_key(|mv| Reverse(mv.verdict.score));
+    Ok(())
+}
+
+/// As [`find_best`], but every move gets its value. If the budget ends midway, only the new proofs
+/// are kept, since estimates of two depths cannot be compared.
+fn value_all<G: Game>(
+    search: &mut Search<G>,
+    root: &Node<G>,
+    ranking: &mut [RootMove<G::Move>],
+    depth: u8,
+) -> Result<(), Stopped> {
+    let mut verdicts = Vec::new();
+    for mv in &mut *ranking {
+        let before = search.nodes;
+        let searched = search.try_move(root, mv.branch, depth, Window::OPEN);
+        mv.nodes += search.nodes - before;
+        let verdict = searched?;
+        if verdict.is_certain || verdict.score.turns().is_some() {
+            mv.verdict = verdict;
+        }
+        verdicts.push(verdict);
+    }
+    ranking.iter_mut().zip(verdicts).for_each(|(mv, verdict)| mv.verdict = verdict);
     ranking.sort_by_key(|mv| Reverse(mv.verdict.score));
     Ok(())
 }

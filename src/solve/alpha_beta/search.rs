@@ -13,6 +13,11 @@ use crate::core::rng::Rng;
 /// The clock is read once in this many positions.
 const CLOCK_EVERY: u64 = 64;
 
+/// The weights of a reduction, found by trial on Bobail. Others nearby do as well.
+const LATENESS: f64 = 0.55;
+const SHORTFALL: f64 = 4.0;
+const SHORTFALL_PER_DEPTH: f64 = 0.5;
+
 /// The budget is spent.
 pub struct Stopped;
 
@@ -224,8 +229,8 @@ impl<'a, G: Game> Search<'a, G> {
         };
         let shortfall = (window.alpha.payoff() - guess.score.payoff()).max(0.0);
         let depth = f64::from(depth);
-        let for_lateness = 0.55 * (rank as f64 * depth).sqrt();
-        let for_shortfall = shortfall * (4.0 + depth / 2.0);
+        let for_lateness = LATENESS * (rank as f64 * depth).sqrt();
+        let for_shortfall = shortfall * (SHORTFALL + SHORTFALL_PER_DEPTH * depth);
         (for_lateness + for_shortfall) as u8
     }
 
