@@ -9,6 +9,8 @@ use toml::{Table, Value};
 use super::keys::{self, Shape};
 use super::problem::Problem;
 use super::rules::{DynGameSpec, registered_games};
+use crate::agents::LEVELS;
+use crate::core::erased::AnyGame;
 use crate::spec::{DynAgentSpec, ReadSpec, Registration, registered_agents};
 use crate::util::text::{excerpt, suggest};
 
@@ -73,7 +75,7 @@ impl<T: Registered + ?Sized> SpecType<T> {
 /// Every type, in the order of their names.
 pub(crate) fn types<T: Registered + ?Sized>() -> Vec<SpecType<T>> {
     let registrations = T::registrations();
-    let plain = |entry: &Registration<T>| entry.name.trim_start_matches(BUNDLED);
+    let plain = |entry: &Registration<T>| plain_name(entry.name);
     let counts = registrations.iter().map(plain).counts();
     let mut types = Vec::new();
     for entry in &registrations {
@@ -90,6 +92,18 @@ pub(crate) fn types<T: Registered + ?Sized>() -> Vec<SpecType<T>> {
 /// The name that reaches a bundled type whatever else is registered.
 pub(crate) fn bundled_name(name: &str) -> String {
     format!("{BUNDLED}{name}")
+}
+
+/// The agent that a level stands for, unless a type has taken that name. Other text stays as it is.
+pub(crate) fn spell_out<'a>(agent: &'a str, game: &AnyGame) -> &'a str {
+    let level = LEVELS.iter().find(|level| level.name.eq_ignore_ascii_case(agent));
+    let level = level.filter(|_| !is_known::<DynAgentSpec>(agent));
+    level.map_or(agent, |level| level.agent(game))
+}
+
+/// A name as users know it, whether or not it is spelt as a bundled one.
+pub(crate) fn plain_name(name: &str) -> &str {
+    name.trim_start_matches(BUNDLED)
 }
 
 pub(crate) fn is_known<T: Registered + ?Sized>(name: &str) -> bool {

@@ -14,13 +14,14 @@ const MAX_DEPTH: usize = 16;
 
 pub(super) fn enter(spec: &dyn AgentSpec, slot: &mut Slot) -> Result<Offer, SpecError> {
     spec.build(slot)?;
-    take_offer(slot, spec.typetag_name())
+    take_offer(slot, registry::plain_name(spec.typetag_name()))
 }
 
 pub(super) fn enter_text(text: &str, slot: &mut Slot) -> Result<Offer, Error> {
+    let text = registry::spell_out(text, slot.game());
     let read = registry::read::<DynAgentSpec>(&inline::table(text)?);
     let read = read.map_err(|problem| problem.typed_as(text))?;
-    enter(&*read.spec, slot).map_err(|why| Problem::from(why).typed_as(text))
+    enter(&*read.spec, slot).map_err(|why| Problem::from(why).typed_as(registry::plain_name(text)))
 }
 
 pub(super) fn take_offer(slot: &mut Slot, name: &str) -> Result<Offer, SpecError> {

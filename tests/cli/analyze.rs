@@ -42,3 +42,11 @@ fn any_game_is_analyzed_after_some_moves() {
     assert_has(&desk.fails("analyze three-pebbles --moves 1,9"), &["move 2: cannot play `9`"]);
     assert_has(&desk.fails("analyze three-pebbles 3-3"), &["as in `3/2 1`"]);
 }
+
+#[test]
+fn a_search_may_be_asked_about_a_finished_game() {
+    for agent in ["mcts", "alpha-beta", "hard"] {
+        let command = format!("analyze bobail '11B11/..1../...../...../22222 1 b' --agent {agent}");
+        crate::assert_has(&Desk::new().ok(&command), &["Player 1 has won"]);
+    }
+}

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::agents::{LEVELS, PERSON};
+use crate::agents::PERSON;
 use crate::cli::progress::Progress;
 use crate::cli::terminal::Terminal;
 use crate::core::game::Game;
-use crate::setup::registry::{bundled_name, is_known};
+use crate::setup::registry::{bundled_name, spell_out};
 use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
-use crate::spec::DynAgentSpec;
 use crate::util::error::Error;
 
 /// As many as anyone could want.
@@ -36,7 +35,7 @@ impl Seating {
         for (seat, (agent, title)) in agents.iter().zip(&titles).enumerate() {
             let is_alone = titles.iter().filter(|&other| other == title).count() == 1;
             let name = if is_alone { title.to_string() } else { format!("{title} {}", seat + 1) };
-            builder = builder.agent(&name, self.spell_out(agent));
+            builder = builder.agent(&name, spell_out(agent, self.rules.game()));
         }
         if let Some(seed) = self.seed {
             builder = builder.seed(seed);
@@ -44,13 +43,6 @@ impl Seating {
         let mut tournament = builder.prepare(&Progress::default())?;
         tournament.plan.is_open_ended = true;
         Ok(tournament)
-    }
-
-    /// The agent that a level stands for, unless a type has taken that name.
-    fn spell_out<'a>(&self, agent: &'a str) -> &'a str {
-        let level = LEVELS.iter().find(|level| level.name.eq_ignore_ascii_case(agent));
-        let level = level.filter(|_| !is_known::<DynAgentSpec>(agent));
-        level.map_or(agent, |level| level.agent(self.rules.game()))
     }
 }
 

@@ -202,7 +202,11 @@ impl Game for Bobail {
 
     #[inline]
     fn evaluate(&self, state: &State, payoffs: &mut [f32]) -> bool {
-        let (mover, chance) = (state.position.mover(), evaluation::chance_to_win(&state.position));
+        if state.position.is_bobail_home() {
+            return false;
+        }
+        let mover = state.position.mover();
+        let chance = evaluation::chance_to_win(&state.position);
         (payoffs[mover], payoffs[1 - mover]) = (chance, 1.0 - chance);
         true
     }

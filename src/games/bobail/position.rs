@@ -158,7 +158,7 @@ impl Position {
             Phase::Bobail => (self.bobail.bit(), Ending::Trapped),
             Phase::Pawn => (self.own, Ending::NoPawnMove),
         };
-        if self.bobail.is_in(HOMES[0] | HOMES[1]) {
+        if self.is_bobail_home() {
             Some(Ending::Home)
         } else {
             (around(pieces) & self.empty() == 0).then_some(stuck)
@@ -172,6 +172,11 @@ impl Position {
         let [own, other] =
             [self.own, self.other].map(|set| squares(set).map(|pawn| mirror(pawn).bit()).sum());
         Self { own, other, bobail: mirror(self.bobail), ..*self }
+    }
+
+    #[inline]
+    pub(super) fn is_bobail_home(&self) -> bool {
+        self.bobail.is_in(HOMES[0] | HOMES[1])
     }
 
     /// Whether the mover wins with the next move, by a step of the bobail.
