@@ -10,7 +10,7 @@ use crate::core::game::Game;
 use crate::core::referee::guard_playouts;
 use crate::solve::alpha_beta::{Limits, MAX_DEPTH, suits, think};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
-use crate::util::error::SpecError;
+use crate::util::error::{Error, ErrorKind, SpecError};
 
 const USUAL_NODES: u64 = 10_000;
 const MAX_NODES: u64 = 1_000_000_000_000;
@@ -70,10 +70,13 @@ impl GenericSpec for AlphaBeta {
         SpecError::check_range("nodes", self.nodes.unwrap_or(1), 1..=MAX_NODES)?;
         SpecError::check_range("time_ms", self.time_ms.unwrap_or(1), 1..=86_400_000)?;
         SpecError::check_range("memory_mb", self.memory_mb, 1..=65_536)?;
-        if suits(game) {
-            slot.rely_on_evaluation();
-            slot.fill::<G>(AlphaBetaPlayer { keys: *self, reasoning: None });
+        if !suits(game) {
+            let why =
+                "`alpha-beta` does not play this game: it needs two players and nothing hidden";
+            return Err(Error::new(ErrorKind::Unsupported, why).into());
         }
+        slot.rely_on_evaluation();
+        slot.fill::<G>(AlphaBetaPlayer { keys: *self, reasoning: None });
         Ok(())
     }
 }

@@ -46,8 +46,12 @@ def configure(
         if seed is None and "seed" not in (settings or {}):
             seed = own_seed
         config = Config.from_dict(tables)
-    else:
+    elif isinstance(source, (str, os.PathLike, Game)):
         config = Config.open(str(source) if isinstance(source, Game) else source)
+    else:
+        raise InputError(
+            f"the first argument is a config or a game, not {source!r}; agents come after it"
+        )
     check_whole("seed", seed, 0, 2**64 - 1)
     check_whole("threads", threads, 1, MAX_THREADS)
     if not isinstance(agents or {}, Mapping):

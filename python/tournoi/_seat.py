@@ -66,7 +66,8 @@ class Seat:
         try:
             return legal.index(move)
         except ValueError:
-            raise Forfeit(f"played the illegal move {quote(move)}") from None
+            clue = ": `choose` must return a move" if move == "None" else ""
+            raise Forfeit(f"played the illegal move {quote(move)}{clue}") from None
 
     def policy(self, seat: int, legal: list[str], source: View) -> list[float] | None:
         try:

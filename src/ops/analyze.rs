@@ -139,7 +139,10 @@ impl<'a> Analyze<'a> {
         };
         let mut session = Session::new(rules.game.clone(), self.seed)?;
         for (text, number) in self.moves.iter().zip(1..) {
-            session.play_text(text).map_err(|error| error.during(format!("move {number}")))?;
+            let advice = if text.contains(' ') { " (put commas between moves)" } else { "" };
+            session
+                .play_text(text)
+                .map_err(|error| error.during(format!("move {number}{advice}")))?;
         }
         let mut analysis = Analysis::of(&session);
         let choice = self.consult(&rules, &session, observer)?;
@@ -292,6 +295,7 @@ impl fmt::Display for Choice {
                 remark,
             ]
         };
+        let effort = if self.depth.is_some() { "positions" } else { "visits" };
         let work = match self.depth {
             Some(depth) => format!(
                 "{}, {} deep",
@@ -302,10 +306,15 @@ impl fmt::Display for Choice {
         };
         writeln!(f, "The agent plays {} after {work}.", self.mv)?;
         f.write_str(&grid(
-            ["move", "visits", "value", ""],
+            ["move", effort, "value", ""],
             &[0, 3],
             self.candidates.iter().map(row),
         ))?;
+        if self.candidates.iter().any(|candidate| candidate.is_upper_bound) {
+            f.write_str(
+                "\nA move marked `at most` may be far worse; `all_moves=true` gives its value.",
+            )?;
+        }
         if !self.line.is_empty() {
             write!(f, "\nMain line: {}", self.line.join(" "))?;
         }

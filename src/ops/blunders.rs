@@ -124,7 +124,7 @@ fn find_judge(rules: &Rules, nodes: u64, observer: &dyn Observer) -> Result<Opti
     match solution {
         Err(error) if is_out_of_reach(&error) && alpha_beta::suits(game) => {
             observer.note(&format!(
-                "Search judges the moves, since there are no exact values: {error}."
+                "Search judges the moves. A solution would make the counts exact, but {error}."
             ));
             search(rules, nodes, observer)
         }

@@ -50,9 +50,13 @@ fn choose_people(terminal: &Terminal) -> Result<usize, Fault> {
 fn choose_agent(seat: usize, seating: &Seating) -> Result<String, Fault> {
     let mut options = ops::agents_for(&seating.rules).iter().map(MenuItem::of).collect_vec();
     options.sort_by_key(|option| (option.name != FAVOURITE, !option.required.is_empty()));
-    options.extend(LEVELS.iter().map(|level| {
-        MenuItem::new(level.name, &format!("A level: {}", level.about.to_lowercase()))
-    }));
+    let after_favourite = options.len().min(1);
+    options.splice(
+        after_favourite..after_favourite,
+        LEVELS.iter().map(|level| {
+            MenuItem::new(level.name, &format!("A level: {}", level.about.to_lowercase()))
+        }),
+    );
     let title = format!(
         "Which agent for seat {}? Keys may follow, as in {FAVOURITE}:playouts=50000",
         seat + 1

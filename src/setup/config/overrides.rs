@@ -33,6 +33,9 @@ impl Override {
             return Ok(());
         }
         let (section, key) = self.key.split_once('.').unwrap_or((&self.key, ""));
+        if section == "games" {
+            return Err(self.problem("did you mean `match.games`?"));
+        }
         if !SECTIONS.contains(&section) {
             return Err(self.problem(format!("no such table; {}", suggest(section, SECTIONS))));
         }

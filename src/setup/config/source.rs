@@ -18,7 +18,7 @@ use crate::setup::rules::{DynGameSpec, Rules};
 use crate::setup::tournament::Tournament;
 use crate::spec::{Console, Context, DynAgentSpec, Slot};
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
-use crate::util::guard::Content;
+use crate::util::guard::{Content, MANIFEST};
 use crate::util::observer::Observer;
 use crate::util::text::{excerpt, suggest};
 use crate::util::{bundle, files};
@@ -69,7 +69,14 @@ impl Config {
         if has_keys || is_game || Rules::parse(&name).is_ok() {
             return Self::random_play(&name);
         }
-        let hint = suggest(&name, bundle::configs().map(|(name, _)| name));
+        if path.join(MANIFEST).is_file() {
+            return Err(Error::input(format!(
+                "{name} is a run folder; give the config that it was played from"
+            )));
+        }
+        let games = registry::types::<DynGameSpec>();
+        let games = games.iter().map(|kind| kind.name.as_str());
+        let hint = suggest(&name, games.chain(bundle::configs().map(|(name, _)| name as &str)));
         Err(Error::input(format!("`{name}` is neither a config file nor a bundled config; {hint}")))
     }
 

@@ -103,7 +103,7 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
             let chances =
                 rounds.evaluate(&policies, |place| rounds.choices(place).plan(&policies[place]));
             let how = format!(
-                "Each of its {} was solved by discounted CFR.",
+                "It has {}, each solved by discounted CFR.",
                 count(rounds.trees.len() as u64, "round")
             );
             ("listed", how, rounds.by_seat(&chances), strategy_json(rounds, &policies))
