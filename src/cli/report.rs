@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::terminal::{note, print, print_json, warn};
 use crate::ops::{Conclusion, Feedback, Report};
 use crate::report::tables;
-use crate::runs::StoredRun;
+use crate::runs::{FEEDBACK, StoredRun};
 use crate::util::text::count;
 
 /// Rebuild the standings and the HTML page from stored games, or give one agent's feedback
@@ -52,7 +52,7 @@ impl Args {
     }
 
     fn give_feedback(&self, run: &StoredRun) -> Result<()> {
-        let folder = self.out.clone().unwrap_or_else(|| self.folders[0].join("feedback"));
+        let folder = self.out.clone().unwrap_or_else(|| self.folders[0].join(FEEDBACK));
         let feedback = Feedback::new(run).folder(&folder);
         let Some(name) = &self.agent else {
             let reviews = feedback.execute(&Progress::default())?;

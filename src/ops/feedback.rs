@@ -150,7 +150,11 @@ pub(super) fn reviews(
 
 fn placing(point: &PointSummary, name: &str) -> Option<Placing> {
     let ranked = point.standings.iter().filter(|standing| standing.games > 0).collect_vec();
-    let (place, &standing) = ranked.iter().find_position(|standing| standing.name == name)?;
+    let standing = *ranked.iter().find(|standing| standing.name == name)?;
+    // Agents with the same results share a rank.
+    let place = ranked
+        .iter()
+        .position(|other| other.elo == standing.elo && other.score == standing.score)?;
     Some(Placing {
         params: point.params.clone(),
         rank: place + 1,

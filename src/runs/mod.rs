@@ -27,7 +27,7 @@ pub(crate) use manifest::Manifest;
 pub use played_moves::PlayedMove;
 pub(crate) use reader::Reader;
 pub(crate) use redo::Redo;
-pub(crate) use shelf::current;
+pub(crate) use shelf::{FEEDBACK, current};
 pub use stored_run::StoredRun;
 pub(crate) use times::Times;
 pub use times::{AgentTimes, SlowMove};

@@ -13,6 +13,7 @@ use super::Manifest;
 use crate::util::files::sync_folder_of;
 
 pub const REPLACED: &str = "replaced";
+pub(crate) const FEEDBACK: &str = "feedback";
 const REDONE: &str = "redone";
 const DRAFT: &str = "redo-";
 
@@ -40,6 +41,10 @@ pub fn swap(folder: &Path, draft: &Path) -> Result<Option<PathBuf>> {
     let place = draft.join(REPLACED).exists().then(|| next_place(folder));
     rename(draft, &folder.join(REDONE))?;
     finish_swap(folder)?;
+    // The authors' pages tell of the old games.
+    if let Some(place) = place.as_ref().filter(|_| folder.join(FEEDBACK).is_dir()) {
+        rename(&folder.join(FEEDBACK), &place.join(FEEDBACK))?;
+    }
     Ok(place)
 }
 

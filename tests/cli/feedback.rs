@@ -110,3 +110,24 @@ fn a_page_stays_in_its_folder_whatever_the_agent_is_called() {
         desk.names("pages").iter().map(|name| name.to_lowercase()).collect();
     assert_eq!(names.len(), 3);
 }
+
+#[test]
+fn equal_agents_share_a_rank_and_a_redo_sets_their_pages_aside() {
+    let desk = Desk::with_config(
+        "seed = 1
+         game.type = 'bobail'
+         match.games = 2
+         agents = [
+             { name = 'a', type = 'external', command = ['false'] },
+             { name = 'b', type = 'external', command = ['false'] },
+             { type = 'random' },
+         ]",
+    );
+    desk.ok("run config.toml --out run");
+    for name in ["a", "b"] {
+        assert_has(&desk.ok(&format!("report run --agent {name}")), &["Rank 2 of 3"]);
+    }
+    desk.ok("run config.toml --out run --redo a");
+    assert!(!desk.path("run/feedback").exists());
+    assert_eq!(desk.names("run/replaced/1/feedback"), ["a.html", "b.html"]);
+}
