@@ -114,7 +114,8 @@ impl<'a> Field<'a> {
         let mut margin = Z95 * error;
         let mut standard_errors = elo / error;
         if duel.count * (1.0 - share) < MANY_UPSETS {
-            standard_errors = duel.lead_over(0.5);
+            // Allowing for whole counts would take all of a small lead, so it may take half at most.
+            standard_errors = duel.lead_over(0.5).max((share - 0.5) * duel.count.sqrt());
             // Near a clean sweep the interval is lopsided, and the side that matters is towards 0.
             if duel.low() > 0.2 {
                 margin = elo - elo_of(duel.low());
