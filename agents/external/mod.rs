@@ -43,7 +43,7 @@ const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua"
 /// Larger programs are not compared on resuming.
 const MAX_CHECKSUMMED: u64 = 64 << 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct External {
     command: Vec<String>,
@@ -82,17 +82,18 @@ impl AgentSpec for External {
                     .into(),
             ));
         }
+        let command = self.params.clone().unwrap_or_default().fill_in(&self.command);
         // Any argument may be one of the bot's files, which no output is to replace.
-        for argument in &self.command {
+        for argument in &command {
             slot.path(argument);
         }
         let folder = Path::new(".").join(slot.path(""));
         let checksums =
-            slot.shared(&format!("files of {:?}", self.command), || self.checksums(&folder));
+            slot.shared(&format!("files of {command:?}"), || checksums(&command, &folder));
         for (file, checksum) in checksums.map_err(blame)?.iter().cloned() {
             slot.depend_on_file(file, checksum);
         }
-        self.enter(slot)
+        Self { command, ..self.clone() }.enter(slot)
     }
 
     fn about(&self) -> &'static str {
@@ -117,7 +118,7 @@ impl External {
         let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
         let import_guard = import_guard(slot)?;
         let params = self.params.clone().unwrap_or_default();
-        let command = params.fill_in(&self.command);
+        let command = self.command.clone();
         let name = format!("{command:?}");
         let program = Program { command, folder, import_guard, ..Program::default() };
         let program = slot.shared(&name, || Ok::<_, SpecError>(program))?;
@@ -153,34 +154,32 @@ impl External {
         }
         Ok(limits)
     }
+}
 
-    /// The program or scripts that the command names, each with its checksum.
-    fn checksums(&self, folder: &Path) -> Result<Vec<(String, String)>, String> {
-        let mut checksums = Vec::new();
-        let first_operand =
-            (1..self.command.len()).find(|&index| !self.command[index].starts_with('-'));
-        for (index, argument) in self.command.iter().enumerate() {
-            let path = folder.join(argument);
-            let is_script = path
-                .extension()
-                .is_some_and(|ending| SCRIPT_EXTENSIONS.iter().any(|known| ending == *known));
-            // Other arguments may be the bot's own output, and an interpreter may be upgraded.
-            let is_code = is_script
-                || index == 0 && (self.command.len() == 1 || Path::new(argument).is_relative());
-            match path.metadata() {
-                Ok(file) if is_code && file.is_file() && file.len() <= MAX_CHECKSUMMED => {
-                    checksums.extend(
-                        checksum_of(&path).ok().map(|checksum| (argument.clone(), checksum)),
-                    );
-                }
-                Err(why) if is_script && Some(index) == first_operand => {
-                    return Err(format!("cannot start the script {}: {why}", path.display()));
-                }
-                _ => {}
+/// The program or scripts that the command names, each with its checksum.
+fn checksums(command: &[String], folder: &Path) -> Result<Vec<(String, String)>, String> {
+    let mut checksums = Vec::new();
+    let first_operand = (1..command.len()).find(|&index| !command[index].starts_with('-'));
+    for (index, argument) in command.iter().enumerate() {
+        let path = folder.join(argument);
+        let is_script = path
+            .extension()
+            .is_some_and(|ending| SCRIPT_EXTENSIONS.iter().any(|known| ending == *known));
+        // Other arguments may be the bot's own output, and an interpreter may be upgraded.
+        let is_code =
+            is_script || index == 0 && (command.len() == 1 || Path::new(argument).is_relative());
+        match path.metadata() {
+            Ok(file) if is_code && file.is_file() && file.len() <= MAX_CHECKSUMMED => {
+                checksums
+                    .extend(checksum_of(&path).ok().map(|checksum| (argument.clone(), checksum)));
             }
+            Err(why) if is_script && Some(index) == first_operand => {
+                return Err(format!("cannot start the script {}: {why}", path.display()));
+            }
+            _ => {}
         }
-        Ok(checksums)
     }
+    Ok(checksums)
 }
 
 /// A file that `each` has matched lies among the other students' files.

@@ -14,12 +14,30 @@ pub struct Params(BTreeMap<String, Value>);
 impl Params {
     /// The command with each `{KEY}` replaced by its value.
     pub fn fill_in(&self, command: &[String]) -> Vec<String> {
-        let mut command = command.to_vec();
-        for (key, value) in &self.0 {
-            for word in &mut command {
-                *word = word.replace(&format!("{{{key}}}"), &show_value(value));
+        command.iter().map(|word| self.fill_in_word(word)).collect()
+    }
+
+    /// From left to right, so that nothing within a value is taken for a key.
+    fn fill_in_word(&self, word: &str) -> String {
+        let mut pieces = word.split('{');
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            match piece.split_once('}').and_then(|(key, rest)| Some((self.0.get(key)?, rest))) {
+                Some((value, rest)) => filled.extend([&show_value(value), rest]),
+                None => filled.extend(["{", piece]),
             }
         }
-        command
+        filled
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_keys_in_braces_are_replaced_and_only_once() {
+        let params: Params = serde_json::from_str(r#"{"a": "{b}", "b": 0.5}"#).unwrap();
+        assert_eq!(params.fill_in_word("{a}={b}{c}{{b}}{"), "{b}=0.5{c}{0.5}{");
     }
 }
