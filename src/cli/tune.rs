@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::interrupt;
 use super::load::Games;
 use super::progress::Progress;
-use super::terminal::{print, print_json, warn};
+use super::terminal::{note, print, print_json, warn};
 use crate::ops::Tune;
 
 /// Search for the best values of an agent's keys, and confirm them on fresh games
@@ -37,10 +38,18 @@ impl Args {
         if let Some(seed) = self.games.seed {
             tune = tune.seed(seed);
         }
-        if let Some(folder) = self.out {
+        if let Some(folder) = &self.out {
             tune = tune.folder(folder);
         }
-        let tuning = tune.execute(&Progress::default())?;
+        interrupt::defer();
+        let outcome = tune.execute(&Progress::default());
+        if interrupt::has_come() {
+            note(match self.out {
+                Some(_) => "\nInterrupted. Run the same command again to resume.",
+                None => "\nInterrupted. With `--out DIR`, a tuning can be resumed.",
+            });
+        }
+        let tuning = outcome?;
         tuning.warnings.iter().for_each(|warning| warn(warning));
         if self.json {
             return print_json(&tuning);

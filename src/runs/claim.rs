@@ -10,8 +10,9 @@ use super::refusal::Refusal;
 use super::{Manifest, Reader, Redo, shelf};
 use crate::play::schedule::Stage;
 use crate::setup::config::no_such_agent;
-use crate::util::error::Error;
+use crate::util::error::{Error, ErrorKind};
 use crate::util::files::Lock;
+use crate::util::guard::TUNING;
 use crate::util::observer::Observer;
 use crate::util::text::{command_line, count};
 
@@ -41,6 +42,10 @@ impl Claim {
     pub fn new(request: Request, observer: &dyn Observer) -> Result<Self> {
         let Request { folder, manifest, takes_seed, redo, command } = request;
         let _lock = Lock::acquire(folder)?;
+        if folder.join(TUNING).exists() {
+            let why = format!("{} holds a tuning; choose another folder", folder.display());
+            return Err(Error::new(ErrorKind::Conflict, why).into());
+        }
         let mut claim =
             Self { manifest, folder: folder.into(), is_outgrown: false, redo: None, _lock };
         shelf::finish_swap(folder)?;

@@ -31,4 +31,4 @@ pub(crate) use shelf::{FEEDBACK, current};
 pub use stored_run::StoredRun;
 pub(crate) use times::Times;
 pub use times::{AgentTimes, SlowMove};
-pub(crate) use tuning::{Notebook, TrialResult, TuningFolder};
+pub(crate) use tuning::{Confirmation, Notebook, TuningFolder};

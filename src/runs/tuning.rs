@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::changes::{check_extends, keep_evaluations};
 use crate::play::plan::Plan;
 use crate::setup::config::{Range, check_plan};
+use crate::stats::clop::Sample;
 use crate::stats::gain::Pair;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::files::{self, DAMAGED, Lock};
-use crate::util::guard::{Content, MANIFEST};
+use crate::util::guard::{Content, MANIFEST, TUNING};
 use crate::util::observer::Observer;
 use crate::util::text::count;
 
-const FILE: &str = "tune.json";
 const FORMAT: u32 = 1;
 const MAX_MIB: u64 = 64;
 
@@ -25,18 +25,26 @@ pub(crate) struct Notebook {
     pub ranges: Vec<Range>,
     /// The config as it is before any tuning.
     pub plan: Plan,
-    pub trials: Vec<TrialResult>,
-    /// The confirmation of what the trials point to, and the games of a side in each of its blocks.
-    pub pairs: Vec<Pair>,
-    pub block_games: u64,
+    pub trials: Vec<Sample>,
+    pub confirmation: Confirmation,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct TrialResult {
-    /// In each range, from -1 to 1.
-    pub place: Vec<f64>,
-    pub games: u64,
-    pub score: f64,
+/// The games between the values that the trials point to, and the config's own.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Confirmation {
+    pub pairs: Vec<Pair>,
+    /// Of one side, in each pair.
+    pub block_games: u64,
+    /// The games that the agent forfeited with each.
+    pub forfeits: u64,
+    pub own_forfeits: u64,
+    pub is_repetitive: bool,
+}
+
+impl Confirmation {
+    pub fn games(&self) -> u64 {
+        2 * self.block_games * self.pairs.len() as u64
+    }
 }
 
 impl Notebook {
@@ -46,34 +54,35 @@ impl Notebook {
         plan.sprt = None;
         let ranges =
             ranges.iter().map(|range| Range { path: Vec::new(), ..range.clone() }).collect();
-        Self { format: FORMAT, ranges, plan, trials: Vec::new(), pairs: Vec::new(), block_games: 0 }
+        Self {
+            format: FORMAT,
+            ranges,
+            plan,
+            trials: Vec::new(),
+            confirmation: Confirmation::default(),
+        }
     }
 
     pub fn searched_games(&self) -> u64 {
         self.trials.iter().map(|trial| trial.games).sum()
     }
 
-    pub fn confirming_games(&self) -> u64 {
-        2 * self.block_games * self.pairs.len() as u64
-    }
-
     fn read(path: &Path) -> Result<Self> {
         let notebook: Self = files::parse_versioned(&files::read_text(path, MAX_MIB)?, FORMAT)?;
         check_plan(&notebook.plan).map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
         let is_share = |score: f64| (0.0..=1.001).contains(&score);
-        let is_count = |games: u64| games <= u32::MAX.into();
-        let is_sound = |trial: &TrialResult| {
+        let is_count = |games: u64| (1..=u32::MAX.into()).contains(&games);
+        let is_sound = |trial: &Sample| {
             let is_within = trial.place.iter().all(|place| place.abs() <= 1.0);
             is_within
                 && trial.place.len() == notebook.ranges.len()
                 && is_share(trial.score)
                 && is_count(trial.games)
         };
-        ensure!(notebook.trials.iter().all(is_sound) && is_count(notebook.block_games), DAMAGED);
-        ensure!(
-            notebook.pairs.iter().all(|pair| is_share(pair.tuned) && is_share(pair.own)),
-            DAMAGED
-        );
+        let Confirmation { pairs, block_games, .. } = &notebook.confirmation;
+        ensure!(notebook.trials.iter().all(is_sound), DAMAGED);
+        ensure!(pairs.is_empty() || is_count(*block_games), DAMAGED);
+        ensure!(pairs.iter().all(|pair| is_share(pair.tuned) && is_share(pair.own)), DAMAGED);
         Ok(notebook)
     }
 
@@ -99,7 +108,7 @@ impl TuningFolder {
         takes_seed: bool,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let claimed = Self { file: folder.join(FILE), _lock: Lock::acquire(folder)? };
+        let claimed = Self { file: folder.join(TUNING), _lock: Lock::acquire(folder)? };
         let refusal = |why: String| {
             Error::new(
                 ErrorKind::Conflict,
@@ -125,7 +134,7 @@ impl TuningFolder {
             observer.warn(&format!("the play of `{name}` has changed since the tuning began"));
         }
         *notebook = stored;
-        let games = count(notebook.searched_games() + notebook.confirming_games(), "game");
+        let games = count(notebook.searched_games() + notebook.confirmation.games(), "game");
         observer.note(&format!("Resuming after {games} in {}.", folder.display()));
         Ok(claimed)
     }

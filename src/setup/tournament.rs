@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::builder::TournamentBuilder;
-use super::config::{Config, Ranges};
+use super::config::{Config, TuneTable};
 use super::rules::Rules;
 use crate::play::lineup::Lineup;
 use crate::play::plan::Plan;
@@ -34,7 +34,7 @@ pub struct Tournament {
     /// For each point of the sweep.
     pub(crate) venues: Vec<Venue>,
     /// The `[tune]` table.
-    pub(crate) ranges: Option<Ranges>,
+    pub(crate) tune: Option<TuneTable>,
     pub(crate) threads: usize,
     pub(crate) seed_was_drawn: bool,
     /// Whether it stands for a game's name alone, so that nobody has chosen its size.
@@ -78,7 +78,7 @@ impl Tournament {
         Self {
             plan,
             venues,
-            ranges: None,
+            tune: None,
             threads: all_cores(),
             seed_was_drawn,
             is_bare_game: false,

@@ -7,6 +7,7 @@
 
 use libm::{exp, sqrt};
 use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
 
 use crate::core::rng::Rng;
 
@@ -18,10 +19,11 @@ const MAX_FITS: usize = 50;
 /// For each coordinate, in the walk that draws a trial.
 const STEPS: usize = 100;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Sample {
     /// Each coordinate is from -1 to 1.
     pub place: Vec<f64>,
-    pub games: f64,
+    pub games: u64,
     /// The mean payoff.
     pub score: f64,
 }
@@ -122,7 +124,7 @@ fn regress(
         curvature = PRIOR * DMatrix::identity(size, size);
         for ((row, sample), weight) in rows.iter().zip(samples).zip(weights) {
             let expected = 1.0 / (1.0 + exp(-coefficients.dot(row)));
-            let games = weight * sample.games;
+            let games = weight * sample.games as f64;
             slope.axpy(games * (sample.score - expected), row, 1.0);
             curvature.syger(games * expected * (1.0 - expected), row, row, 1.0);
         }
@@ -150,7 +152,7 @@ mod tests {
             for _ in 0..15 {
                 let place = region.draw(&mut rng);
                 let wins = (0..10).filter(|_| rng.fraction() < chance(&place)).count();
-                samples.push(Sample { place, games: 10.0, score: wins as f64 / 10.0 });
+                samples.push(Sample { place, games: 10, score: wins as f64 / 10.0 });
             }
         }
         Region::new(dimensions, &samples).centre

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::interval::{ELO_PER_LOGIT, Estimate, Z95};
+use super::interval::{ELO_PER_LOGIT, Estimate, Z95, elo_of};
 use super::spread::widening;
 
 /// The mean payoffs of both in one block of games.
@@ -22,7 +22,6 @@ pub(crate) fn gain(pairs: &[Pair], games: u64) -> Estimate {
     };
     let tuned = mean(|pair| pair.tuned);
     let own = mean(|pair| pair.own);
-    let log_odds = |score: f64| libm::log(score / (1.0 - score));
     let slope = |score: f64| 1.0 / (score * (1.0 - score));
 
     // The blocks are independent, whatever ties the games within one together.
@@ -31,17 +30,23 @@ pub(crate) fn gain(pairs: &[Pair], games: u64) -> Estimate {
     let measured =
         pairs.iter().map(|pair| deviation(pair).powi(2)).sum::<f64>() / (blocks - 1.0) / blocks;
     // A surprise or two on either side may just not have come yet.
-    let least = (slope(tuned).powi(2) + slope(own).powi(2)) / (games * games);
+    let unseen = |score: f64| (slope(score) / games).powi(2).min(slope(score) / games);
+    let least = unseen(tuned) + unseen(own);
     let margin = ELO_PER_LOGIT * Z95 * libm::sqrt(measured.max(least) * widening(blocks - 1.0));
-    let elo = ELO_PER_LOGIT * (log_odds(tuned) - log_odds(own));
+    let elo = elo_of(tuned) - elo_of(own);
     Estimate { mean: elo, low: elo - margin, high: elo + margin }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::interval::elo_of;
     use super::*;
     use crate::core::rng::Rng;
+
+    #[test]
+    fn most_games_against_none_is_a_gain() {
+        let pairs = [0.5, 1.0].repeat(5).into_iter().map(|tuned| Pair { tuned, own: 0.0 });
+        assert!(gain(&pairs.collect::<Vec<_>>(), 2).low > 0.0);
+    }
 
     #[test]
     fn the_interval_holds_the_true_gain_nineteen_times_in_twenty() {

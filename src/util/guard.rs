@@ -12,6 +12,7 @@ pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const GAMES: &str = "games.jsonl";
 pub(crate) const FORFEITS: &str = "forfeits.jsonl";
 pub(crate) const SUMMARY: &str = "summary.json";
+pub(crate) const TUNING: &str = "tune.json";
 pub(crate) const TIMES: &str = "times.json";
 pub(crate) const RUN_FILES: [&str; 8] =
     [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, "standings.csv", "report.html", ".lock"];

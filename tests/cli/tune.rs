@@ -63,6 +63,24 @@ fn a_key_that_does_nothing_gains_nothing() {
 }
 
 #[test]
+fn games_that_repeat_are_warned_of_on_resuming_too() {
+    let desk = Desk::with_config(
+        "seed = 1
+         game.type = 'bobail'
+         agents = [{ type = 'alpha-beta', depth = 1 }]
+         tune = { games = 250, agents.alpha-beta.depth = { min = 1, max = 3 } }",
+    );
+    for _ in 0..2 {
+        assert_has(&desk.both("tune config.toml --out kept").1, &["repeat each other"]);
+    }
+    desk.write(
+        "kept/tune.json",
+        desk.read("kept/tune.json").replace("\"block_games\":2", "\"block_games\":0"),
+    );
+    assert_has(&desk.fails("tune config.toml --out kept"), &["damaged"]);
+}
+
+#[test]
 fn a_bots_own_key_is_tuned() {
     let desk = Desk::with_config(
         "seed = 1
@@ -103,6 +121,9 @@ fn a_killed_tuning_resumes_to_the_same_result() {
         &desk.fails("tune config.toml --out kept --set game.pebbles=3"),
         &["another tuning", "`game.pebbles` was 2"],
     );
+    assert_has(&desk.fails("run config.toml --out kept"), &["holds a tuning"]);
+    let narrowed = "tune config.toml --set tune.games=100 --set tune.agents.mine.playouts.max=3";
+    assert_has(&desk.ok(narrowed), &["1 to 3, whole numbers"]);
     assert_has(
         &desk.fails("generate config.toml --out kept/tune.json"),
         &["would overwrite a tuning"],
@@ -132,12 +153,20 @@ fn mistakes_name_their_line() {
         ("agents.mine.playouts = { min = 0, max = 2 }", "from 1"),
         ("agents.mine.playouts = { min = 0, max = 2, log = true }", "above 0"),
         ("agents.mine.playouts = { min = 3, max = 2 }", "above `min`"),
-        ("agents.mine.playouts = { min = 1.5, max = 2 }", "whole number"),
-        ("agents.mine.playouts = [1, 2]", "a range as in"),
+        ("agents.mine.playouts = { min = 1.5, max = 2 }", "floating point"),
+        ("agents.mine.playouts = [1, 2]", "a range has `min` and `max`"),
         ("game.pebbles = { min = 1, max = 2 }", "only an agent's keys"),
     ] {
         let refusal = Desk::with_config(&PLAYOUTS.replace(range, line)).fails("tune config.toml");
         assert_has(&refusal, &["config.toml:6", message]);
+    }
+    let bot = "type = 'external', command = ['true'], params = { care = 1, label = 'a' }";
+    let config = PLAYOUTS.replace("type = 'flat-mc', playouts = 1", bot);
+    for (key, message) in
+        [("care", "`params.care`"), ("params.car", "`care`"), ("params.label", "no number")]
+    {
+        let desk = Desk::with_config(&config.replace("playouts", key));
+        assert_has(&desk.fails("tune config.toml"), &[message]);
     }
     assert_has(&Desk::new().fails("tune single"), &["add a `[tune]` table"]);
     assert_has(&Desk::new().fails("tune tuning --set tune.games=10"), &["at least 100"]);

@@ -7,8 +7,9 @@ use toml::Value;
 
 use crate::ops::forfeits::Forfeits;
 use crate::play::plan::{Plan, Point};
+use crate::play::record::Record;
 use crate::play::schedule::Schedule;
-use crate::setup::config::{Config, Ranges, Trials};
+use crate::setup::config::{Config, TuneTable, TuningRound};
 use crate::setup::programme::Programme;
 use crate::setup::tournament::Tournament;
 use crate::stats::{Repetition, whole_series};
@@ -19,114 +20,104 @@ use crate::util::observer::{Observer, Task};
 pub struct Bout {
     /// With the same number come the same table and the same luck.
     pub number: u64,
-    /// For each range, or else none, for the config's own.
-    pub values: Vec<Value>,
+    /// For each range. Without them, the agent plays as the config has it.
+    pub values: Option<Vec<Value>>,
+}
+
+/// How some bouts went for the agent.
+#[derive(Default)]
+pub struct Outcome {
+    /// Its mean share of the payoff in each.
+    pub scores: Vec<f64>,
+    pub forfeits: u64,
+    pub repetition: Repetition,
 }
 
 pub struct Arena<'a> {
     config: &'a Config,
-    ranges: Ranges,
+    table: TuneTable,
     threads: usize,
     observer: &'a dyn Observer,
     forfeits: Forfeits,
-    /// The fewest games that give the agent each seat in turn, and split no series.
-    pub fair_games: u64,
-    /// Whether the games with the best values only repeat each other.
-    pub is_repetitive: bool,
 }
 
 impl<'a> Arena<'a> {
-    /// Fails unless the agent takes the values at both ends of the ranges.
     pub fn new(
         config: &'a Config,
-        ranges: Ranges,
+        table: TuneTable,
         threads: usize,
         observer: &'a dyn Observer,
-    ) -> Result<Self, Error> {
-        let mut arena = Self {
-            config,
-            ranges,
-            threads,
-            observer,
-            forfeits: Forfeits::default(),
-            fair_games: 1,
-            is_repetitive: false,
-        };
-        let ends = [-1.0, 1.0].map(|end| arena.values_at(&vec![end; arena.ranges.ranges.len()]));
-        let plan = arena.prepare(ends.into(), 1)?.plan;
+    ) -> Self {
+        Self { config, table, threads, observer, forfeits: Forfeits::default() }
+    }
+
+    /// The fewest games that give the agent each seat in turn, and split no series. It fails unless
+    /// the agent takes the values at both ends of the ranges.
+    pub fn fair_games(&self) -> Result<u64, Error> {
+        let ends = [-1.0, 1.0].map(|end| self.values_at(&vec![end; self.table.ranges.len()]));
+        let plan = self.prepare(ends.into(), 1)?.plan;
         let seating = Schedule::new(&plan, &[]).tables[0].seating;
-        arena.fair_games = whole_series(seating.round(), plan.settings.series);
-        Ok(arena)
+        Ok(whole_series(seating.round(), plan.settings.series))
     }
 
     pub fn values_at(&self, place: &[f64]) -> Vec<Value> {
-        self.ranges.ranges.iter().zip(place).map(|(range, &place)| range.value_at(place)).collect()
+        self.table.ranges.iter().zip(place).map(|(range, &place)| range.value_at(place)).collect()
     }
 
-    /// The agent's mean share of the payoff in each bout. All have values, or none has.
+    /// The bouts' numbers follow each other. All have values, or none has.
     pub fn play(
         &mut self,
         bouts: &[Bout],
         games: u64,
         seed: u64,
         task: &Task,
-    ) -> Result<Vec<f64>, Error> {
-        // Bouts with the same values share their agents, and so a bot's processes.
-        let distinct = bouts.iter().map(|bout| bout.values.clone()).dedup().collect_vec();
-        let mut tournament = self.prepare(
-            distinct.iter().filter(|values| !values.is_empty()).cloned().collect(),
-            games,
-        )?;
-        let points = std::mem::take(&mut tournament.plan.points);
-        let venues = std::mem::take(&mut tournament.venues);
-        for bout in bouts {
-            let built =
-                distinct.iter().position(|values| *values == bout.values).unwrap_or_default();
-            // A table's seeds follow from its point's swept values.
-            let params = vec![("bout".into(), bout.number.into())];
-            tournament.plan.points.push(Point { params, ..points[built].clone() });
-            tournament.venues.push(venues[built].share());
-        }
-        self.play_points(&tournament.with_seed(seed), bouts, task)
-    }
-
-    fn play_points(
-        &mut self,
-        tournament: &Tournament,
-        bouts: &[Bout],
-        task: &Task,
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<Outcome, Error> {
+        let tournament = &self.tournament_of(bouts, games)?.with_seed(seed);
         let plan = &tournament.plan;
         let schedule = Schedule::new(plan, &[]).with_openings_by_point(bouts[0].number);
         let tables = self.tables_of(bouts, plan, &schedule);
         let mut programme = Programme::new(tournament, plan, schedule, self.observer);
         programme.keeps_moves = false;
-        let mut totals = vec![0.0; bouts.len()];
-        let mut repetition = Repetition::default();
-        programme.play_all(
-            tables.into_iter().flat_map(|table| programme.schedule.games_at(table)),
-            |records| {
-                for record in records {
-                    self.forfeits.show(record, &plan.agents, self.observer);
-                    repetition.add(record);
-                    let seats = record.fixture.seats.iter().zip(&record.outcome.payoffs);
-                    let own = seats.filter(|&(&agent, _)| agent == self.ranges.agent);
-                    totals[programme.schedule.point_of(record.fixture.id)] +=
-                        own.map(|(_, paid)| paid).sum::<f64>();
-                }
-                task.advance(records.len() as u64)?;
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
-        self.is_repetitive = repetition.distinct().is_some();
-        Ok(totals.into_iter().map(|total| total / plan.settings.games as f64).collect())
+        let mut outcome = Outcome { scores: vec![0.0; bouts.len()], ..Outcome::default() };
+        let ids = tables.into_iter().flat_map(|table| programme.schedule.games_at(table));
+        programme.play_all(ids, |records| {
+            for record in records {
+                self.forfeits.show(record, &plan.agents, self.observer);
+                outcome.add(
+                    record,
+                    self.table.agent,
+                    programme.schedule.point_of(record.fixture.id),
+                );
+            }
+            task.advance(records.len() as u64)?;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        outcome.scores.iter_mut().for_each(|total| *total /= games as f64);
+        Ok(outcome)
+    }
+
+    /// A point for each bout. Those with the same values share their agents, and so a bot's processes.
+    fn tournament_of(&self, bouts: &[Bout], games: u64) -> Result<Tournament, Error> {
+        let distinct = bouts.iter().filter_map(|bout| bout.values.clone()).dedup().collect_vec();
+        let mut tournament = self.prepare(distinct.clone(), games)?;
+        let points = std::mem::take(&mut tournament.plan.points);
+        let venues = std::mem::take(&mut tournament.venues);
+        for bout in bouts {
+            let built = distinct.iter().position(|values| Some(values) == bout.values.as_ref());
+            let built = built.unwrap_or_default();
+            // A table's seeds follow from its point's swept values, so the bout's number is the one.
+            let params = vec![("bout".into(), bout.number.into())];
+            tournament.plan.points.push(Point { params, ..points[built].clone() });
+            tournament.venues.push(venues[built].share());
+        }
+        Ok(tournament)
     }
 
     /// The table of each bout. They take the agent's tables in turn.
     fn tables_of(&self, bouts: &[Bout], plan: &Plan, schedule: &Schedule) -> Vec<usize> {
         let per_point = schedule.tables.len() / plan.points.len();
         let own = (0..per_point)
-            .filter(|&table| schedule.tables[table].agents.contains(&self.ranges.agent))
+            .filter(|&table| schedule.tables[table].agents.contains(&self.table.agent))
             .collect_vec();
         let table = |(point, bout): (usize, &Bout)| {
             point * per_point + own[(bout.number % own.len() as u64) as usize]
@@ -135,9 +126,20 @@ impl<'a> Arena<'a> {
     }
 
     fn prepare(&self, values: Vec<Vec<Value>>, games: u64) -> Result<Tournament, Error> {
-        let Ranges { agent, ranges, .. } = self.ranges.clone();
-        let trials = Trials { agent, ranges, values, games };
+        let TuneTable { agent, ranges, .. } = self.table.clone();
+        let trials = TuningRound { agent, ranges, values, games };
         Ok(self.config.prepare_trials(trials, &Hushed(self.observer))?.with_threads(self.threads))
+    }
+}
+
+impl Outcome {
+    fn add(&mut self, record: &Record, agent: usize, bout: usize) {
+        let seats = &record.fixture.seats;
+        let own = seats.iter().zip(&record.outcome.payoffs).filter(|&(&seated, _)| seated == agent);
+        self.scores[bout] += own.map(|(_, paid)| paid).sum::<f64>();
+        self.forfeits +=
+            u64::from(record.forfeit.as_ref().is_some_and(|forfeit| seats[forfeit.seat] == agent));
+        self.repetition.add(record);
     }
 }
 

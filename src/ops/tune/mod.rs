@@ -13,8 +13,9 @@ use crate::setup::config::{Config, EXAMPLE_RANGE};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
+use crate::util::text::excerpt;
 use arena::Arena;
-use tuner::{Budget, Tuner};
+use tuner::{Split, Tuner};
 
 /// `tournoi tune`: searches the ranges of a config's `[tune]` table.
 ///
@@ -72,7 +73,7 @@ impl<'a> Tune<'a> {
             untuned = untuned.with_seed(seed);
         }
         let blame = |why: &str| Error::input(format!("{}: {why}", self.config.name()));
-        let Some(mut ranges) = untuned.ranges.take() else {
+        let Some(mut table) = untuned.tune.take() else {
             return Err(blame(&format!(
                 "add a `[tune]` table, with a line such as `{EXAMPLE_RANGE}`"
             )));
@@ -83,14 +84,14 @@ impl<'a> Tune<'a> {
                 "a tuning is of one game and one field of agents, so take out `[sweep]`",
             ));
         }
-        // `{ min = 0, max = 1 }` is no range of whole numbers if the key takes fractions.
-        for range in &mut ranges.ranges {
-            range.is_whole &= !range.value_in(&point.agents[ranges.agent].spec).is_f64();
+        for range in &mut table.ranges {
+            let fitted = range.fit_to(&point.agents[table.agent].spec);
+            fitted.map_err(|why| blame(&format!("tune.{}: {why}", excerpt(&range.name))))?;
         }
-        let mut arena = Arena::new(self.config, ranges.clone(), self.threads, observer)?;
-        let budget = Budget::new(&ranges, arena.fair_games).map_err(|why| blame(&why))?;
+        let mut arena = Arena::new(self.config, table.clone(), self.threads, observer);
+        let split = Split::new(&table, arena.fair_games()?).map_err(|why| blame(&why))?;
 
-        let mut notebook = Notebook::new(untuned.plan.clone(), &ranges.ranges);
+        let mut notebook = Notebook::new(untuned.plan.clone(), &table.ranges);
         let mut folder = None;
         if let Some(path) = &self.folder {
             let claim = TuningFolder::claim(path, &mut notebook, untuned.seed_was_drawn, observer);
@@ -105,7 +106,7 @@ impl<'a> Tune<'a> {
         // Its bots' processes need not wait through the tuning.
         drop(untuned);
         let best =
-            Tuner { arena: &mut arena, notebook: &mut notebook, folder, budget, observer }.run()?;
-        Ok(Tuning::new(&notebook, &ranges, &best, arena.is_repetitive))
+            Tuner { arena: &mut arena, notebook: &mut notebook, folder, split, observer }.run()?;
+        Ok(Tuning::new(&notebook, &table, &best))
     }
 }

@@ -5,8 +5,8 @@ use toml::Value;
 
 use super::arena::{Arena, Bout};
 use crate::core::rng::Rng;
-use crate::runs::{Notebook, TrialResult, TuningFolder};
-use crate::setup::config::Ranges;
+use crate::runs::{Confirmation, Notebook, TuningFolder};
+use crate::setup::config::TuneTable;
 use crate::stats::clop::{Region, Sample};
 use crate::stats::gain::Pair;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -22,17 +22,21 @@ const FEWEST_BLOCKS: u64 = 10;
 /// Results are learnt from, and saved, after this many bouts.
 const ROUND: u64 = 12;
 
+/// How the budget is shared out.
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct Split {
     games: u64,
     trial_games: u64,
     block_games: u64,
     blocks: u64,
 }
 
-impl Budget {
+impl Split {
     /// Each bout is a multiple of `fair_games`.
-    pub fn new(Ranges { games, ranges, .. }: &Ranges, fair_games: u64) -> Result<Self, String> {
+    pub fn new(
+        TuneTable { games, ranges, .. }: &TuneTable,
+        fair_games: u64,
+    ) -> Result<Self, String> {
         let fifth = games / 5;
         if fifth < FEWEST_BLOCKS * fair_games {
             let least = thousands(5 * FEWEST_BLOCKS * fair_games);
@@ -59,16 +63,20 @@ pub struct Tuner<'a, 'b> {
     pub arena: &'a mut Arena<'b>,
     pub notebook: &'a mut Notebook,
     pub folder: Option<TuningFolder>,
-    pub budget: Budget,
+    pub split: Split,
     pub observer: &'a dyn Observer,
 }
 
 impl Tuner<'_, '_> {
     /// Returns the best values. Their confirmation is in the notebook.
     pub fn run(mut self) -> Result<Vec<Value>, Error> {
-        let to_search = self.budget.to_search().saturating_sub(self.notebook.searched_games());
+        if self.notebook.searched_games() > self.split.to_search() {
+            self.observer
+                .note("The folder holds more games than `tune.games`, and all of them count.");
+        }
+        let to_search = self.split.to_search().saturating_sub(self.notebook.searched_games());
         let task = Task::begin(self.observer, "games of the search", Some(to_search));
-        let mut trials = to_search / self.budget.trial_games;
+        let mut trials = to_search / self.split.trial_games;
         while trials > 0 {
             self.search(trials.min(ROUND), &task)?;
             trials = trials.saturating_sub(ROUND);
@@ -76,15 +84,20 @@ impl Tuner<'_, '_> {
         drop(task);
 
         let best = self.arena.values_at(&self.region().centre);
-        if self.notebook.pairs.is_empty() {
-            self.notebook.block_games = self.budget.block_games;
+        let confirmation = &mut self.notebook.confirmation;
+        if confirmation.pairs.is_empty() {
+            confirmation.block_games = self.split.block_games;
         }
-        let blocks_left =
-            |tuner: &Self| tuner.budget.blocks.saturating_sub(tuner.notebook.pairs.len() as u64);
-        let games = 2 * blocks_left(&self) * self.notebook.block_games;
-        let task = Task::begin(self.observer, "games to confirm", Some(games));
-        while blocks_left(&self) > 0 {
-            self.confirm(&best, blocks_left(&self).min(ROUND), &task)?;
+        let allowed = self.split.blocks * self.split.block_games / confirmation.block_games;
+        let mut blocks = allowed.max(FEWEST_BLOCKS).saturating_sub(confirmation.pairs.len() as u64);
+        let task = Task::begin(
+            self.observer,
+            "games to confirm",
+            Some(2 * blocks * confirmation.block_games),
+        );
+        while blocks > 0 {
+            self.confirm(&best, blocks.min(ROUND), &task)?;
+            blocks = blocks.saturating_sub(ROUND);
         }
         Ok(best)
     }
@@ -95,52 +108,42 @@ impl Tuner<'_, '_> {
         let mut rng = Rng::new(Rng::new(seed).bits() ^ first);
         let region = self.region();
         let places = (0..trials).map(|_| region.draw(&mut rng)).collect_vec();
-        let bout = |(place, number): (&Vec<f64>, u64)| Bout {
-            number,
-            values: self.arena.values_at(place),
-        };
-        let bouts = places.iter().zip(first..).map(bout).collect_vec();
-        let games = self.budget.trial_games;
-        let scores = self.arena.play(&bouts, games, seed, task)?;
-        let results = places.into_iter().zip(scores).map(|(place, score)| TrialResult {
-            place,
-            games,
-            score,
-        });
-        self.notebook.trials.extend(results);
+        let values = places.iter().map(|place| Some(self.arena.values_at(place)));
+        let bouts =
+            values.zip(first..).map(|(values, number)| Bout { number, values }).collect_vec();
+        let games = self.split.trial_games;
+        let scores = self.arena.play(&bouts, games, seed, task)?.scores;
+        for (place, score) in places.into_iter().zip(scores) {
+            self.notebook.trials.push(Sample { place, games, score });
+        }
         // With a larger budget, other values are to be confirmed.
-        self.notebook.pairs.clear();
+        self.notebook.confirmation = Confirmation::default();
         self.save()
     }
 
     fn confirm(&mut self, best: &[Value], blocks: u64, task: &Task) -> Result<(), Error> {
-        let Notebook { plan, trials, pairs, block_games, .. } = &*self.notebook;
+        let Notebook { plan, trials, confirmation, .. } = &mut *self.notebook;
         // No game of the search, nor of an earlier confirmation, had this seed.
         let seed = Rng::new(!plan.seed ^ trials.len() as u64).bits();
-        let first = pairs.len() as u64;
-        let mut play = |values: &[Value]| {
+        let first = confirmation.pairs.len() as u64;
+        let mut play = |values: Option<Vec<Value>>| {
             let bouts =
-                (first..first + blocks).map(|number| Bout { number, values: values.into() });
-            self.arena.play(&bouts.collect_vec(), *block_games, seed, task)
+                (first..first + blocks).map(|number| Bout { number, values: values.clone() });
+            self.arena.play(&bouts.collect_vec(), confirmation.block_games, seed, task)
         };
-        let own = play(&[])?;
-        let tuned = play(best)?;
-        self.notebook
-            .pairs
-            .extend(tuned.into_iter().zip(own).map(|(tuned, own)| Pair { tuned, own }));
+        let own = play(None)?;
+        let tuned = play(Some(best.into()))?;
+        confirmation.forfeits += tuned.forfeits;
+        confirmation.own_forfeits += own.forfeits;
+        confirmation.is_repetitive |= tuned.repetition.distinct().is_some();
+        for (tuned, own) in tuned.scores.into_iter().zip(own.scores) {
+            confirmation.pairs.push(Pair { tuned, own });
+        }
         self.save()
     }
 
     fn region(&self) -> Region {
-        let sample = |trial: &TrialResult| Sample {
-            place: trial.place.clone(),
-            games: trial.games as f64,
-            score: trial.score,
-        };
-        Region::new(
-            self.notebook.ranges.len(),
-            &self.notebook.trials.iter().map(sample).collect_vec(),
-        )
+        Region::new(self.notebook.ranges.len(), &self.notebook.trials)
     }
 
     fn save(&self) -> Result<(), Error> {

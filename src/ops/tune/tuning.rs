@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::play::plan::show_value;
-use crate::runs::Notebook;
-use crate::setup::config::{Range, Ranges, set_key};
+use crate::runs::{Confirmation, Notebook};
+use crate::setup::config::{Range, TuneTable, set_key};
 use crate::setup::registry::to_json;
 use crate::stats::gain::gain;
 use crate::util::grid::grid;
@@ -57,14 +57,14 @@ pub struct Tuning {
 impl Tuning {
     pub(super) fn new(
         notebook: &Notebook,
-        Ranges { agent, ranges, .. }: &Ranges,
+        TuneTable { agent, ranges, .. }: &TuneTable,
         best: &[toml::Value],
-        is_repetitive: bool,
     ) -> Self {
-        let Notebook { plan, pairs, .. } = notebook;
+        let Notebook { plan, confirmation, .. } = notebook;
+        let pairs = &confirmation.pairs;
         let spec = &plan.points[0].agents[*agent].spec;
         let names = || ranges.iter().map(|range| range.name.clone());
-        let gain = gain(pairs, notebook.block_games);
+        let gain = gain(pairs, confirmation.block_games);
         let mut tuning = Self {
             format: FORMAT,
             seed: plan.seed,
@@ -78,20 +78,48 @@ impl Tuning {
             score: pairs.iter().map(|pair| pair.tuned).sum::<f64>() / pairs.len() as f64,
             own_score: pairs.iter().map(|pair| pair.own).sum::<f64>() / pairs.len() as f64,
             search_games: notebook.searched_games(),
-            confirmation_games: notebook.confirming_games(),
+            confirmation_games: confirmation.games(),
             toml: lines_to_paste(spec, ranges, best),
             warnings: Vec::new(),
             ranges: ranges.clone(),
         };
-        if is_repetitive {
-            tuning.warnings.push("the games mostly repeat each other, so the gain holds only for those few; set `match.opening_moves`".into());
+        tuning.warnings = tuning.doubts(confirmation);
+        tuning
+    }
+
+    fn doubts(&self, confirmation: &Confirmation) -> Vec<String> {
+        let mut doubts = Vec::new();
+        for (forfeits, whose) in
+            [(confirmation.forfeits, "the best"), (confirmation.own_forfeits, "the config's own")]
+        {
+            if forfeits > 0 {
+                doubts.push(format!(
+                    "with {whose} values the agent forfeited {}",
+                    count(forfeits, "game")
+                ));
+            }
         }
-        if tuning.score.min(tuning.own_score) > 0.97 || tuning.score.max(tuning.own_score) < 0.03 {
-            tuning.warnings.push(
+        if confirmation.is_repetitive {
+            doubts.push(
+                "the games mostly repeat each other, so the gain holds only for those few; \
+                 set `match.opening_moves`"
+                    .into(),
+            );
+        }
+        if self.score.min(self.own_score) > 0.97 || self.score.max(self.own_score) < 0.03 {
+            doubts.push(
                 "nearly all games go one way, whatever the values; choose closer rivals".into(),
             );
         }
-        tuning
+        for range in
+            self.ranges.iter().filter(|range| range.is_whole && range.max - range.min < 2.0)
+        {
+            doubts.push(format!(
+                "only two values of `{}` were tried; for fractions, write `min = {:.1}`",
+                range.key, range.min
+            ));
+        }
+        doubts
     }
 
     fn verdict(&self) -> String {
@@ -108,6 +136,8 @@ impl Tuning {
                 "The best values gain {figures}.\nPut them in the table of {}:\n\n{}",
                 self.agent, self.toml
             )
+        } else if self.best == self.own {
+            "Nothing was gained: the best values found are the config's own.".into()
         } else if self.elo_high < 0.0 {
             format!(
                 "Nothing was gained: the values found are worse than the config's own.\nThey make {figures}. Keep your own."
@@ -149,7 +179,12 @@ impl fmt::Display for Tuning {
             let own = &self.own[&range.name];
             vec![
                 range.key.clone(),
-                format!("{} to {}", range.min, range.max),
+                format!(
+                    "{} to {}{}",
+                    range.min,
+                    range.max,
+                    if range.is_whole { ", whole numbers" } else { "" }
+                ),
                 if own.is_null() { "unset".into() } else { show_value(own) },
                 show_value(&self.best[&range.name]),
             ]

@@ -31,6 +31,14 @@ struct Stretch {
     series_before: u64,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Stagger {
+    /// How many later each point's openings begin than the last one's.
+    cycles: u64,
+    /// The points that are taken to have come before the first.
+    points_before: u64,
+}
+
 pub(crate) struct Schedule {
     pub tables: Vec<Table>,
     stretches: Vec<Stretch>,
@@ -38,9 +46,8 @@ pub(crate) struct Schedule {
     book: Vec<Arc<Opening>>,
     opening_moves: u32,
     openings: Seeds,
-    /// How many cycles later each point's openings begin than the last one's.
-    openings_apart: u64,
-    first_point: u64,
+    /// Where each point has openings of its own, as in a tuning.
+    stagger: Stagger,
     edition: Edition,
 }
 
@@ -85,8 +92,7 @@ impl Schedule {
             book: plan.book.clone(),
             opening_moves: settings.opening_moves,
             openings: Seeds::new(plan.seed, "openings"),
-            openings_apart: 0,
-            first_point: 0,
+            stagger: Stagger::default(),
             edition: plan.edition,
         };
         let mut scheduled = vec![0; schedule.tables.len()];
@@ -98,9 +104,8 @@ impl Schedule {
 
     /// Gives each point openings of its own, as if `first` points had come before these.
     pub fn with_openings_by_point(mut self, first: u64) -> Self {
-        self.openings_apart =
-            self.stretches[0].ordinals.end.div_ceil(self.tables[0].seating.cycle());
-        self.first_point = first;
+        let cycles = self.stretches[0].ordinals.end.div_ceil(self.tables[0].seating.cycle());
+        self.stagger = Stagger { cycles, points_before: first };
         self
     }
 
@@ -260,7 +265,7 @@ impl Schedule {
         let table = &self.tables[id.table];
         let seeds = table.seeds;
         let seats = table.seats(id.index);
-        let earlier = (self.first_point + table.point as u64) * self.openings_apart;
+        let earlier = (self.stagger.points_before + table.point as u64) * self.stagger.cycles;
         let cycle = || earlier + id.index / table.seating.cycle();
         Fixture {
             id,

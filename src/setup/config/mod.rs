@@ -6,11 +6,11 @@ mod each;
 mod guests;
 mod limits;
 mod overrides;
-mod ranges;
 mod sections;
 mod source;
 mod sweep;
-mod trials;
+mod tune_table;
+mod tuning_round;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -19,11 +19,11 @@ use itertools::Itertools;
 use toml::Table;
 
 pub(crate) use limits::check_plan;
-pub(crate) use ranges::{EXAMPLE as EXAMPLE_RANGE, Range, Ranges};
 pub(crate) use sections::no_such_agent;
 pub use source::Config;
 pub(crate) use sweep::set_key;
-pub(crate) use trials::Trials;
+pub(crate) use tune_table::{EXAMPLE as EXAMPLE_RANGE, Range, TuneTable};
+pub(crate) use tuning_round::TuningRound;
 
 use super::problem::Problem;
 use super::registry::{self, to_json};
@@ -47,7 +47,7 @@ pub(super) struct Values {
     pub seed: Option<u64>,
     pub overrides: Vec<Override>,
     pub game: Option<Rules>,
-    pub trials: Option<Trials>,
+    pub trials: Option<TuningRound>,
     /// By their places in the config.
     pub agents: BTreeMap<usize, AgentValue>,
 }
@@ -116,7 +116,7 @@ pub(super) fn prepare(
     };
     limits::check_shape(&plan)?;
     let mut tournament = Tournament::new(plan, venues, seed.is_none());
-    tournament.ranges = tune;
+    tournament.tune = tune;
     tournament.inputs.extend(context.inputs.take());
     for name in tournament.agents_where(|traits| traits.is_uncompiled) {
         context.observer.note(&format!(

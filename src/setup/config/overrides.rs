@@ -45,6 +45,13 @@ impl Override {
         if !self.is_for_an_agent()
             && let Value::Table(table) = config.entry(section).or_insert(Table::new().into())
         {
+            if let Some((name, part)) = key.rsplit_once('.').filter(|_| section == "tune")
+                && ["min", "max", "log"].contains(&part)
+                && let Some(range) = find_nested(table, name)
+            {
+                range.insert(part.into(), self.value.clone());
+                return Ok(());
+            }
             if section == "sweep" || section == "tune" {
                 remove_nested(table, key);
             }
@@ -61,6 +68,14 @@ impl Override {
         let key = problem.full_key.clone().unwrap_or_else(|| problem.path.join("."));
         key == self.key || key.strip_prefix("sweep.") == Some(&self.key)
     }
+}
+
+/// The table under a dotted key, however much of that was written in quotes.
+fn find_nested<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut Table> {
+    table.iter_mut().find_map(|(name, value)| match key.strip_prefix(name.as_str())? {
+        "" => value.as_table_mut(),
+        rest => find_nested(value.as_table_mut()?, rest.strip_prefix('.')?),
+    })
 }
 
 /// Removes a dotted key that was written without quotes, and so lies in nested tables.

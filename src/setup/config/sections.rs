@@ -7,8 +7,8 @@ use toml::Table;
 use super::agent_tables::{self, AgentTable};
 use super::limits;
 use super::overrides::Override;
-use super::ranges::Ranges;
 use super::sweep::{Sweep, Target, resolve, set_key};
+use super::tune_table::TuneTable;
 use crate::play::plan::{Format, Match, Seats, Sprt};
 use crate::setup::keys;
 use crate::setup::problem::Problem;
@@ -37,7 +37,7 @@ pub struct Sections {
     pub agents: Vec<AgentTable>,
     pub sweep: Sweep,
     pub sprt: Option<Sprt>,
-    pub tune: Option<Ranges>,
+    pub tune: Option<TuneTable>,
 }
 
 impl Sections {
@@ -66,7 +66,7 @@ impl Sections {
         };
         let tune = match &document.tune {
             Some(table) => {
-                Some(Ranges::read(table, &names).map_err(|problem| problem.within("tune"))?)
+                Some(TuneTable::read(table, &names).map_err(|problem| problem.within("tune"))?)
             }
             None => None,
         };

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::guests::{Guest, GuestSource};
 use super::limits::MAX_MIB;
 use super::overrides::Override;
-use super::{Trials, Values, prepare};
+use super::{TuningRound, Values, prepare};
 use crate::agents::BASELINE;
 use crate::setup::inline;
 use crate::setup::problem::Problem;
@@ -147,7 +147,7 @@ impl Config {
 
     pub(crate) fn prepare_trials(
         &self,
-        trials: Trials,
+        trials: TuningRound,
         observer: &dyn Observer,
     ) -> Result<Tournament, Error> {
         self.build(None, Some(trials), observer)
@@ -156,7 +156,7 @@ impl Config {
     fn build(
         &self,
         console: Option<Arc<dyn Console>>,
-        trials: Option<Trials>,
+        trials: Option<TuningRound>,
         observer: &dyn Observer,
     ) -> Result<Tournament, Error> {
         let (mut table, seed) = self.parse()?;

@@ -144,7 +144,10 @@ pub fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(Target, &'a str)
             match keys.min_by_key(|(_, key)| key.len()) {
                 Some((_, "name")) => Err("an agent's name cannot be swept or set".into()),
                 Some((index, key)) => Ok((Target::Agent(index), key)),
-                None => Err(no_such_agent(rest.rsplit_once('.').ok_or(FORMS)?.0, agents)),
+                None => {
+                    let parts = rest.split_once(".params.").or(rest.rsplit_once('.'));
+                    Err(no_such_agent(parts.ok_or(FORMS)?.0, agents))
+                }
             }
         }
         (other, _) => Err(format!("{FORMS}; {}", suggest(other, ["game", "agents"]))),

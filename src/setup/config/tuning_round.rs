@@ -3,13 +3,13 @@
 use toml::Value;
 
 use super::agent_tables::AgentTable;
-use super::ranges::Range;
 use super::sections::Sections;
 use super::sweep::{Axis, Sweep, Target};
+use super::tune_table::Range;
 use crate::play::plan::Format;
 
 #[derive(Clone)]
-pub(crate) struct Trials {
+pub(crate) struct TuningRound {
     /// The place of the tuned agent in the config.
     pub agent: usize,
     pub ranges: Vec<Range>,
@@ -19,7 +19,7 @@ pub(crate) struct Trials {
     pub games: u64,
 }
 
-impl Trials {
+impl TuningRound {
     /// An agent with no rival in its config meets its untuned self.
     pub(super) fn arrange(&self, sections: &mut Sections) {
         if let [alone] = &sections.agents[..] {

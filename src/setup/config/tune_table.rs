@@ -7,13 +7,14 @@ use super::sweep::{Target, resolve};
 use crate::setup::keys;
 use crate::setup::problem::Problem;
 use crate::util::error::SpecError;
+use crate::util::text::suggest;
 
 const USUAL_GAMES: u64 = 4000;
 const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_KEYS: usize = 10;
 
 #[derive(Clone)]
-pub(crate) struct Ranges {
+pub(crate) struct TuneTable {
     pub games: u64,
     /// Its place in the config.
     pub agent: usize,
@@ -45,13 +46,13 @@ struct Ends {
 }
 
 #[derive(Deserialize)]
-struct Budget {
+struct OwnKeys {
     games: Option<u64>,
 }
 
-impl Ranges {
+impl TuneTable {
     pub fn read(table: &Table, agents: &[String]) -> Result<Self, Problem> {
-        let games = keys::read::<Budget>(table)?.games.unwrap_or(USUAL_GAMES);
+        let games = keys::read::<OwnKeys>(table)?.games.unwrap_or(USUAL_GAMES);
         SpecError::check_range("games", games, 1..=MAX_GAMES)?;
         let mut table = table.clone();
         table.remove("games");
@@ -93,6 +94,12 @@ impl Ranges {
 
     fn add(&mut self, path: &[String], ends: &Table, agents: &[String]) -> Result<(), Problem> {
         let name = path.join(".");
+        if !name.starts_with("agents.") && !name.starts_with("game.") {
+            return Err(Problem::here("a key here is `agents.NAME.KEY`"));
+        }
+        if !ends.contains_key("min") && !ends.contains_key("max") {
+            return Err(Problem::here(format!("a range has `min` and `max`, as in `{EXAMPLE}`")));
+        }
         let (Target::Agent(agent), key) = resolve(&name, agents).map_err(Problem::here)? else {
             return Err(Problem::here(
                 "only an agent's keys can be tuned; `[sweep]` varies a game's",
@@ -156,6 +163,32 @@ impl Range {
         let decimals = (2.5 - libm::log10(width)).ceil().clamp(0.0, 400.0) as usize;
         let rounded = format!("{value:.decimals$}").parse().unwrap_or(value);
         Value::Float(rounded.clamp(self.min, self.max))
+    }
+
+    /// Checks the key against the agent's `table`, and learns from it whether it takes fractions.
+    pub fn fit_to(&mut self, table: &serde_json::Value) -> Result<(), String> {
+        let own = self.value_in(table);
+        let inner = self.key.rsplit_once('.');
+        if !own.is_number() && !own.is_null() {
+            return Err("this key is no number; `[sweep]` tries a list of any values".into());
+        }
+        if own.is_null() && !table["params"][&self.key].is_null() {
+            return Err(format!("did you mean `params.{}`?", self.key));
+        }
+        // An agent's type cannot tell a misspelt key of an inner table from a new one.
+        if let Some((outer, key)) = inner.filter(|_| own.is_null()) {
+            let known = table[outer].as_object().into_iter().flat_map(serde_json::Map::keys);
+            let hint = suggest(key, known.map(String::as_str));
+            return Err(format!(
+                "give it a value of its own in `{outer}` first; of those there, {hint}"
+            ));
+        }
+        if own.is_f64() {
+            self.is_whole = false;
+        } else if own.is_number() && inner.is_none() {
+            self.is_whole = self.min.fract() == 0.0 && self.max.fract() == 0.0;
+        }
+        Ok(())
     }
 
     /// Its key's value in an agent's table.
