@@ -25,7 +25,7 @@ pub const LEVELS: [Level; 3] = [
     Level {
         name: "medium",
         about: "Looks a little way ahead",
-        in_a_duel: Some("tournoi/alpha-beta:depth=1"),
+        in_a_duel: Some("tournoi/mcts:playouts=500,rollout=uniform"),
         with_nothing_hidden: "tournoi/mcts:playouts=60",
         with_secrets: "tournoi/mcts:playouts=200",
     },
