@@ -5,16 +5,16 @@ use crate::{Desk, assert_has, text};
 const SMALL: &str = "seed = 1
     game = { type = 'bobail', pawns = 3, max_turns = 40 }
     match.games = 30
-    agents = [{ type = 'alpha-beta', depth = 2 }, { type = 'flat-mc', playouts = 30 }]";
+    agents = [{ type = 'random' }, { type = 'flat-mc', playouts = 30 }]";
 
 #[test]
 fn a_hint_says_whether_it_is_proven() {
     let hint = |game: &str| {
-        text(&Desk::new().typed(&format!("play '{game}' human random"), "hint\n").stdout)
+        text(&Desk::new().typed(&format!("play '{game}' human human"), "hint\n").stdout)
     };
     assert_has(&hint("bobail"), &["Search suggests", "an estimated"]);
-    let short_win = "bobail:start=.1..1/12.../2B..1/...1./2..22 1 b";
-    assert_has(&hint(short_win), &["Search proves a"]);
+    let short_win = "bobail:start=.1..1/12.../2B..1/...1./2..22 2 b";
+    assert_has(&hint(short_win), &["Search proves a win within 3 turns"]);
 }
 
 #[test]

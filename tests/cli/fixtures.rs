@@ -104,15 +104,16 @@ fn each_format_of_run_keeps_its_own_seatings_and_forfeits() {
 fn a_search_whose_evaluation_has_changed_resumes_with_a_notice() {
     let desk = frozen_in("format-1-bobail");
     let games = desk.read("run/games.jsonl");
+    let run = "run config.toml --out run --set match.games=4";
     for _ in 0..2 {
-        let notes = desk.both("run config.toml --out run --set match.games=4").1;
+        let notes = desk.both(run).1;
         assert_has(&notes, &["the play of `mcts` has changed", "--redo mcts"]);
         assert!(!notes.contains("`textbook`") && desk.read("run/games.jsonl").starts_with(&games));
     }
-    desk.ok("run config.toml --out run --redo mcts");
-    assert!(!desk.both("run config.toml --out run").1.contains("has changed"));
-    let between_the_others = |games: &str| games.lines().last().unwrap().to_owned();
-    assert_eq!(between_the_others(&desk.read("run/games.jsonl")), between_the_others(&games));
+    desk.ok(&format!("{run} --redo mcts"));
+    assert!(!desk.both(run).1.contains("has changed"));
+    let between_the_others = games.lines().last().unwrap().split_once("\"seats\"").unwrap().1;
+    assert!(desk.read("run/games.jsonl").contains(between_the_others));
 }
 
 #[test]

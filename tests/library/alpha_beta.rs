@@ -156,7 +156,7 @@ fn with_all_moves_the_best_comes_first_wherever_the_budget_ends() {
 #[test]
 fn its_distances_are_those_of_the_solved_table() {
     use_fresh_data_folder();
-    let rules = Rules::parse("bobail:pawns=2").unwrap();
+    let rules = Rules::parse("bobail:pawns=3").unwrap();
     Solve::new(&rules).execute(&Quiet).unwrap();
     let small = rules.game().downcast::<Bobail>().unwrap();
     let table = small.solver().unwrap().open().unwrap();
