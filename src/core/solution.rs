@@ -163,7 +163,7 @@ impl BestResponse {
     }
 
     /// The measured score of a response that may not be the best, with the bottom of its interval.
-    pub fn at_least(score: f64, low: f64) -> Self {
+    pub(crate) fn at_least(score: f64, low: f64) -> Self {
         Self { is_lower_bound: true, ..Self::sampled(score, low, 1.0) }
     }
 }

@@ -42,7 +42,7 @@ impl ExactValue {
     }
 
     /// Whether this is a worse result than `best`, however long either takes.
-    pub fn gives_away(self, best: Self) -> bool {
+    pub(crate) fn gives_away(self, best: Self) -> bool {
         self.result() < best.result()
     }
 

@@ -32,10 +32,10 @@ pub struct Trial {
     pub games: u32,
     /// Its slowest move, with its limits and its slowest start.
     #[serde(skip)]
-    pub slowest: MoveTime,
+    slowest: MoveTime,
     /// The most that it spent on one game.
     #[serde(skip)]
-    pub slowest_game: Duration,
+    slowest_game: Duration,
 }
 
 impl Trial {

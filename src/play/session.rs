@@ -181,7 +181,7 @@ impl<G: Game> Session<G> {
     ///
     /// # Errors
     /// When the game breaks its contract.
-    pub fn rewind(&mut self, moves: usize) -> Result<(), Error> {
+    pub(crate) fn rewind(&mut self, moves: usize) -> Result<(), Error> {
         self.moves.truncate(moves);
         self.chance = Rng::new(self.chance_seed);
         self.state = self.game.start(&mut self.chance);

@@ -26,7 +26,7 @@ pub struct Review {
     pub agent: String,
     /// The game, the format, the number of games and the seed.
     #[serde(skip)]
-    pub headline: String,
+    pub(crate) headline: String,
     /// For each point of the sweep where it has played.
     pub placings: Vec<Placing>,
     /// Its results at the tables that it shared with each other agent, the worst first.

@@ -14,6 +14,7 @@ mod square;
 use serde::Serialize;
 
 #[cfg(feature = "tools")]
+#[doc(hidden)]
 pub use evaluation::fit::fit_evaluation;
 pub(crate) use keys::Keys;
 pub use notation::NotationError;
