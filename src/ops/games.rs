@@ -154,42 +154,46 @@ impl<'a> Games<'a> {
     /// # Errors
     /// When a filter makes no sense for this run, or a line is damaged.
     pub fn page(self, from: u64, games: usize, time: Duration) -> Result<GamePage, Error> {
+        self.read_page(self.filter()?, from, games, Instant::now() + time).or_kind(ErrorKind::Data)
+    }
+
+    fn read_page(
+        &self,
+        filter: Filter,
+        from: u64,
+        games: usize,
+        deadline: Instant,
+    ) -> anyhow::Result<GamePage> {
         let run = self.run;
-        let filter = self.filter()?;
-        let deadline = Instant::now() + time;
         let mut page = GamePage { games: Vec::new(), next: None };
-        let mut read = || {
-            let mut reader = Reader::open(&run.folders[0])?;
-            let mut number = from.max(1);
-            let mut last = None;
-            while let Some(wanted) = run.schedule.next_at(number, |table| filter.admits(table)) {
-                let is_there = if last == Some(wanted - 1) {
-                    reader.advance()?
-                } else {
-                    reader.skip_to(wanted)?
-                };
-                if !is_there {
-                    break;
-                }
-                let stored = reader.number()?.max(wanted);
-                if page.games.len() == games || stored > from && Instant::now() > deadline {
-                    page.next = Some(stored);
-                    break;
-                }
-                let id = run
-                    .schedule
-                    .find(stored)
-                    .filter(|id| filter.admits(&run.schedule.tables[id.table]));
-                if let Some(id) = id.filter(|_| filter.may_pass(&reader.line)) {
-                    let record = reader.record(id, run.plan(), &run.schedule, false)?;
-                    page.games.extend(filter.passes(&record).then(|| filter.found(record, run)));
-                }
-                last = Some(stored);
-                number = stored.saturating_add(1);
+        let mut reader = Reader::open(&run.folders[0])?;
+        let mut number = from.max(1);
+        let mut last = None;
+        while let Some(wanted) = run.schedule.next_at(number, |table| filter.admits(table)) {
+            let is_there = if last == Some(wanted - 1) {
+                reader.advance()?
+            } else {
+                reader.skip_to(wanted)?
+            };
+            if !is_there {
+                break;
             }
-            Ok(())
-        };
-        read().or_kind(ErrorKind::Data)?;
+            let stored = reader.number()?.max(wanted);
+            if page.games.len() == games || stored > from && Instant::now() > deadline {
+                page.next = Some(stored);
+                break;
+            }
+            let id = run
+                .schedule
+                .find(stored)
+                .filter(|id| filter.admits(&run.schedule.tables[id.table]));
+            if let Some(id) = id.filter(|_| filter.may_pass(&reader.line)) {
+                let record = reader.record(id, run.plan(), &run.schedule, false)?;
+                page.games.extend(filter.passes(&record).then(|| filter.found(record, run)));
+            }
+            last = Some(stored);
+            number = stored.saturating_add(1);
+        }
         Ok(page)
     }
 

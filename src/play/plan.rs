@@ -171,6 +171,15 @@ impl Point {
     }
 }
 
+/// The agent that a key such as `agents.deep.playouts` belongs to, and the rest of that key. Both
+/// may hold dots, so the longest name wins.
+pub(crate) fn owner<'a>(key: &'a str, agents: &[String]) -> Option<(usize, &'a str)> {
+    let after =
+        |name: &String| key.strip_prefix("agents.")?.strip_prefix(name.as_str())?.strip_prefix('.');
+    let owners = agents.iter().enumerate().filter_map(|(index, name)| Some((index, after(name)?)));
+    owners.min_by_key(|(_, rest)| rest.len())
+}
+
 /// A value as people read it: strings lose their quotes.
 pub(crate) fn show_value(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)

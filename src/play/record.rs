@@ -1,6 +1,7 @@
 //! A game before it is played, and after.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -89,14 +90,22 @@ pub(crate) struct Record {
 impl Record {
     /// The result, in a sentence.
     pub fn verdict(&self, names: &[&str]) -> String {
-        let result =
-            self.outcome.winner.map_or("A draw".into(), |seat| format!("{} wins", names[seat]));
-        match &self.forfeit {
-            Some(forfeit) => {
-                format!("{result}: {} forfeits ({}).", names[forfeit.seat], forfeit.reason)
-            }
-            None => format!("{result}: {}.", self.ending),
+        verdict(self.outcome.winner, self.forfeit.as_deref(), &self.ending, names)
+    }
+}
+
+pub(crate) fn verdict(
+    winner: Option<usize>,
+    forfeit: Option<&Forfeit>,
+    ending: &str,
+    names: &[impl Display],
+) -> String {
+    let result = winner.map_or("A draw".into(), |seat| format!("{} wins", names[seat]));
+    match forfeit {
+        Some(forfeit) => {
+            format!("{result}: {} forfeits ({}).", names[forfeit.seat], forfeit.reason)
         }
+        None => format!("{result}: {ending}."),
     }
 }
 

@@ -11,10 +11,10 @@ pub(crate) mod choices;
 mod coach;
 pub(crate) mod examine;
 pub(crate) mod general;
+pub(crate) mod measuring;
 mod player;
 pub(crate) mod sampled_cfr;
 pub(crate) mod telling;
-pub(crate) mod trials;
 mod valued_moves;
 
 pub(crate) use analyst::{Analyst, Appraisal};

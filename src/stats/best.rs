@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::summary::{PointSummary, Standing};
+use crate::play::plan::owner;
 
 /// The swept values of one agent's keys with which it scored most, over all those of other keys.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,8 +48,11 @@ fn contenders(
     agents: &[String],
     points: &[PointSummary],
 ) -> Option<Vec<Contender>> {
-    let keys =
-        points[0].params.keys().filter(|key| owner(key, agents) == Some(agent)).collect_vec();
+    let keys = points[0]
+        .params
+        .keys()
+        .filter(|key| owner(key, agents).is_some_and(|(owner, _)| agents[owner] == *agent))
+        .collect_vec();
     if keys.is_empty() {
         return None;
     }
@@ -65,12 +69,6 @@ fn contenders(
             .map(|(params, standings)| Contender::new(params, &standings))
             .collect(),
     )
-}
-
-/// The agent that a swept key belongs to. One name may begin with another.
-fn owner<'a>(key: &str, agents: &'a [String]) -> Option<&'a String> {
-    let owns = |name: &&String| key.starts_with(&format!("agents.{name}."));
-    agents.iter().filter(owns).max_by_key(|name| name.len())
 }
 
 impl Contender {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::lobby::{Lobby, Order};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
+use crate::play::record::verdict;
 use crate::play::replay::seat_names;
 use crate::play::session::Session;
 use crate::report::transcript::{Lens, Transcript};
@@ -104,14 +105,8 @@ impl Table {
     fn verdict(&self) -> Option<String> {
         let session = &self.session;
         session.payoffs()?;
-        let result =
-            session.winner().map_or("A draw".into(), |seat| format!("{} wins", self.names[seat]));
-        Some(match session.forfeit() {
-            Some(forfeit) => {
-                format!("{result}: {} forfeits ({}).", self.names[forfeit.seat], forfeit.reason)
-            }
-            None => format!("{result}: {}.", session.game().ending(session.state())),
-        })
+        let ending = session.game().ending(session.state());
+        Some(verdict(session.winner(), session.forfeit(), ending, &self.names))
     }
 
     /// All that the browser may know. Where people with secrets share the screen, the mover's are

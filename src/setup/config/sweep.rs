@@ -7,6 +7,7 @@ use toml::{Table, Value};
 
 use super::limits::MAX_POINTS;
 use super::no_such_agent;
+use crate::play::plan::owner;
 use crate::setup::problem::Problem;
 use crate::util::text::{excerpt, suggest, thousands};
 
@@ -134,22 +135,14 @@ pub fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(Target, &'a str)
     const FORMS: &str = "a key here is `game.KEY` or `agents.NAME.KEY`";
     match name.split_once('.').ok_or(FORMS)? {
         ("game", key) => Ok((Target::Game, key)),
-        ("agents", rest) => {
-            // Both a name and a key may hold dots.
-            let key_after = |name: &String| rest.strip_prefix(name.as_str())?.strip_prefix('.');
-            let keys = agents
-                .iter()
-                .enumerate()
-                .filter_map(|(index, name)| Some((index, key_after(name)?)));
-            match keys.min_by_key(|(_, key)| key.len()) {
-                Some((_, "name")) => Err("an agent's name cannot be swept or set".into()),
-                Some((index, key)) => Ok((Target::Agent(index), key)),
-                None => {
-                    let parts = rest.split_once(".params.").or(rest.rsplit_once('.'));
-                    Err(no_such_agent(parts.ok_or(FORMS)?.0, agents))
-                }
+        ("agents", rest) => match owner(name, agents) {
+            Some((_, "name")) => Err("an agent's name cannot be swept or set".into()),
+            Some((index, key)) => Ok((Target::Agent(index), key)),
+            None => {
+                let parts = rest.split_once(".params.").or(rest.rsplit_once('.'));
+                Err(no_such_agent(parts.ok_or(FORMS)?.0, agents))
             }
-        }
+        },
         (other, _) => Err(format!("{FORMS}; {}", suggest(other, ["game", "agents"]))),
     }
 }

@@ -17,7 +17,7 @@ use crate::solve::cache::{Checkpoint, Learnt, Table, weights};
 use crate::solve::cfr::Listed;
 use crate::solve::choices::{Choices, worth};
 use crate::solve::examine::Strategy;
-use crate::solve::trials::self_play;
+use crate::solve::measuring::self_play;
 use crate::solve::{sampled_cfr, telling};
 use crate::util::error::Error;
 use crate::util::text::count;

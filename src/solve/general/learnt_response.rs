@@ -8,7 +8,7 @@ use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
-use crate::solve::trials::{measure, payoff, seated};
+use crate::solve::measuring::{measure, payoff, seated};
 use crate::util::error::Error;
 use crate::util::observer::Task;
 use crate::util::parallel::try_for_each;

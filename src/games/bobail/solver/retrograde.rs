@@ -145,7 +145,8 @@ impl Retrograde {
         };
         let deliver = |post: &Post| post.letters().for_each(|letter| Goals::add(goals, letter));
         let decided = setting.for_each(blocks, task, decide, deliver)?;
-        // The second pass has more than the news to look at: a step to a home row ends the game.
+        // From now on only news can decide a position. Until a turn has been played that is not so,
+        // since a step to the other home row loses whatever is known.
         if turns > 0 {
             escapes.iter_mut().for_each(|escapes| escapes.closed = Some(Pile::default()));
         }
@@ -175,7 +176,11 @@ impl Retrograde {
         let task = Task::begin(observer, "blocks", Some(2 * blocks.len() as u64));
         let recall_wins = |block: &mut Block, post: &mut Post| {
             let saved = setting.saved_values(index, block)?;
-            setting.recall(block, |offset| matches!(saved(offset), ExactValue::Win(_)), Some(post));
+            setting.close_where(
+                block,
+                |offset| matches!(saved(offset), ExactValue::Win(_)),
+                Some(post),
+            );
             Ok(0)
         };
         let deliver =
@@ -184,12 +189,12 @@ impl Retrograde {
 
         let recall_losses = |block: &mut Block, post: &mut Post| {
             let saved = setting.saved_values(index, block)?;
-            setting.recall(
+            setting.close_where(
                 block,
                 |offset| saved(offset) == ExactValue::Loss(index.passes - 1),
                 Some(post),
             );
-            setting.recall(block, |offset| saved(offset) != ExactValue::Draw, None);
+            setting.close_where(block, |offset| saved(offset) != ExactValue::Draw, None);
             Ok(0)
         };
         let deliver = |post: &Post| post.letters().for_each(|letter| Goals::add(goals, letter));
@@ -256,7 +261,12 @@ impl Setting {
         })
     }
 
-    fn recall(&self, block: &mut Block, test: impl Fn(usize) -> bool, mut post: Option<&mut Post>) {
+    fn close_where(
+        &self,
+        block: &mut Block,
+        test: impl Fn(usize) -> bool,
+        mut post: Option<&mut Post>,
+    ) {
         for positions in block.select(&self.layout, &self.movers, test) {
             block.close(&self.movers, positions, post.as_deref_mut());
         }

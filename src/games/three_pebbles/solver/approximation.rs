@@ -12,7 +12,7 @@ use crate::core::solution::{Account, Effort, Exam, Solution};
 use crate::games::three_pebbles::ThreePebbles;
 use crate::solve::cache::{Checkpoint, Learnt, Table, recall_or};
 use crate::solve::examine::{Question, Questionnaire};
-use crate::solve::{SolutionPlayer, sampled_cfr, telling, trials};
+use crate::solve::{SolutionPlayer, measuring, sampled_cfr, telling};
 use crate::util::error::Error;
 use crate::util::text::count;
 
@@ -118,7 +118,7 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
             (
                 "sampled",
                 how,
-                trials::self_play(game, &SolutionPlayer::factory(Box::new(book)), GAMES)?,
+                measuring::self_play(game, &SolutionPlayer::factory(Box::new(book)), GAMES)?,
                 strategy,
             )
         }

@@ -15,7 +15,7 @@ use crate::core::solution::{BestResponse, Exam};
 use crate::games::three_pebbles::ThreePebbles;
 use crate::solve::choices::Choices;
 use crate::solve::examine::{self, Questionnaire};
-use crate::solve::{SolutionPlayer, trials};
+use crate::solve::{SolutionPlayer, measuring};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::text::thousands;
 
@@ -79,7 +79,7 @@ pub fn by_reading(
 ) -> Result<BestResponse, Error> {
     check_length(game, exam.samples)?;
     let player = SolutionPlayer::factory(Box::new(Reader::new(&watch(game, exam, rng)?)));
-    Ok(with_player(trials::measure(game, &player, exam, rng)?, game, player))
+    Ok(with_player(measuring::measure(game, &player, exam, rng)?, game, player))
 }
 
 fn with_player(

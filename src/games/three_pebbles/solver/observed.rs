@@ -7,7 +7,7 @@ use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::Exam;
 use crate::games::three_pebbles::ThreePebbles;
-use crate::solve::trials::{payoff, seated};
+use crate::solve::measuring::{payoff, seated};
 use crate::util::error::Error;
 use crate::util::observer::Task;
 use crate::util::parallel::try_for_each;
