@@ -14,6 +14,7 @@ use super::failure::{Clue, Failure};
 use super::import_guard::ImportGuard;
 use super::limits::Limits;
 use super::pipes::{News, Pipes};
+use super::python::interpreter;
 use super::reply::Reply;
 use super::stopwatch::Stopwatch;
 use super::system::is_stopped_by_terminal;
@@ -241,6 +242,10 @@ impl Drop for Process {
 
 /// Platforms differ on which folder a relative program is looked for in.
 pub fn locate(program: &str, folder: &Path) -> io::Result<PathBuf> {
+    // There, `python3` is seldom more than an advertisement for Python.
+    if cfg!(windows) && program == "python3" {
+        return Ok(interpreter().into());
+    }
     if program.contains(std::path::is_separator) {
         return std::path::absolute(folder.join(program));
     }

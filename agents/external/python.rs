@@ -73,8 +73,7 @@ impl AgentSpec for Python {
         if !path.is_file() {
             return Err(SpecError::new("file", format!("there is no file {}", path.display())));
         }
-        let chosen = self.python.clone().or_else(|| std::env::var(CHOSEN_INTERPRETER).ok());
-        let python = chosen.unwrap_or(USUAL_INTERPRETER.into());
+        let python = self.python.clone().unwrap_or_else(interpreter);
         let folder = Path::new(".").join(slot.path(""));
         slot.shared(&format!("package of {python}"), || check_package(&python, &folder))?;
 
@@ -101,6 +100,10 @@ impl AgentSpec for Python {
     fn about(&self) -> &'static str {
         "A Python file that defines a tournoi.Agent; needs the Python package"
     }
+}
+
+pub(super) fn interpreter() -> String {
+    std::env::var(CHOSEN_INTERPRETER).unwrap_or(USUAL_INTERPRETER.into())
 }
 
 fn check_package(python: &str, folder: &Path) -> Result<(), SpecError> {
