@@ -6,6 +6,7 @@ mod copy;
 mod games;
 mod generate;
 mod grade;
+mod help;
 mod hyperparameters;
 mod interrupt;
 mod list;
@@ -27,7 +28,7 @@ mod tune;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::core::agent::Fault;
 use crate::util::error::{Error, ErrorKind};
@@ -35,7 +36,8 @@ use crate::util::error::{Error, ErrorKind};
 /// Game-playing agents meet, and you learn how good each one is.
 #[derive(Parser)]
 #[command(name = "tournoi", version, max_term_width = 100)]
-#[command(after_help = "Start with `tournoi run round-robin`, `tournoi play` or `tournoi list`.")]
+#[command(after_help = "Start with `tournoi run round-robin`, `tournoi play` or `tournoi list`.\n\
+                        `tournoi COMMAND --help` explains each command.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -84,7 +86,8 @@ pub fn main() -> ExitCode {
 /// Like [`main`], with these words in place of the program's own. The first names the program.
 pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
-    let Cli { command, logging } = Cli::parse_from(&words);
+    let matches = help::grouped(Cli::command()).get_matches_from(&words);
+    let Cli { command, logging } = Cli::from_arg_matches(&matches).unwrap_or_else(|why| why.exit());
     logging::limit_panic_messages();
     let started = interrupt::listen().map_err(Into::into).and_then(|()| logging.start());
     let result = started.and_then(|()| match command {
