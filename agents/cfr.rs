@@ -42,6 +42,8 @@ impl AgentSpec for Cfr {
     }
 
     fn plays(&self, game: &AnyGame) -> Option<bool> {
-        Some(!game.perfect_information() || Exhaustive::if_quick(game).is_some())
+        // With nothing hidden, a game that has its own solver is for `perfect`, and may be vast.
+        let is_small = || game.solver().is_none() && Exhaustive::if_quick(game).is_some();
+        Some(!game.perfect_information() || is_small())
     }
 }
