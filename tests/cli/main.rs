@@ -27,11 +27,22 @@ mod solving;
 mod tune;
 mod tutorials;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// The program's folder comes first, and then Python's own: a version manager's stand-in for it can
+/// take a tenth of a second to start each bot.
+static PATH: LazyLock<String> = LazyLock::new(|| {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_tournoi")).parent().unwrap().display();
+    let script = "import os, sys; print(os.path.dirname(sys.executable))";
+    let python =
+        Command::new("python3").args(["-c", script]).output().expect("the tests need `python3`");
+    format!("{binaries}:{}:{}", text(&python.stdout).trim(), std::env::var("PATH").unwrap())
+});
 
 /// An empty folder to run `tournoi` in.
 struct Desk(TempDir);
@@ -64,7 +75,7 @@ impl Desk {
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tournoi"));
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
-        command.env_remove("RUST_LOG").env("TOURNOI_DATA", self.path("data"));
+        command.env_remove("RUST_LOG").env("TOURNOI_DATA", self.path("data")).env("PATH", &*PATH);
         command
     }
 
@@ -105,10 +116,9 @@ impl Desk {
 
     /// Runs a shell script in which `tournoi` is the program.
     fn shell(&self, script: &str) -> Output {
-        let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_tournoi")).parent().unwrap();
         let mut shell = Command::new("sh");
         shell.args(["-ec", script]).current_dir(self.path("")).stdin(Stdio::null());
-        shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        shell.env("PATH", &*PATH);
         shell.env("TOURNOI_DATA", self.path("data")).output().unwrap()
     }
 

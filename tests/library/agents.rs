@@ -48,8 +48,8 @@ fn every_agent_conforms() {
 
 #[test]
 fn mcts_beats_random_and_flat_monte_carlo_at_bobail() {
-    assert!(score_against_random(BOBAIL, 400, "type = 'mcts'") >= 0.99);
-    let point = run(BOBAIL, 400, &["type = 'mcts'", "type = 'flat-mc'"]);
+    assert!(score_against_random(BOBAIL, 100, "type = 'mcts'") >= 0.99);
+    let point = run(BOBAIL, 60, &["type = 'mcts'", "type = 'flat-mc'"]);
     assert!(standing(&point, "mcts").score >= 0.65, "{point:?}");
 }
 

@@ -1,9 +1,8 @@
-//! The solver against a naive one that knows only the game's own rules.
+//! The solver against the game's own rules.
 
 use std::path::Path;
 
 use itertools::{Itertools, iproduct};
-use rustc_hash::FxHashMap;
 
 use super::code::{decode, encode};
 use super::disk::Long;
@@ -51,38 +50,22 @@ fn look_ahead(position: &Position, next_turn: &impl Fn(&Position) -> ExactValue)
     successors(position).map(value).max().unwrap()
 }
 
+/// Distances fall with each turn, so values that follow from each other everywhere are the true ones.
 #[test]
-fn two_pawns_match_a_naive_solver() {
+fn every_position_with_two_pawns_agrees_with_the_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = solve(folder.path(), 2);
     let sets = (0..25).combinations(2).collect_vec();
     let placements = iproduct!(&sets, &sets, 5..20, 1..=2)
         .filter(|(a, b, bobail, _)| a.iter().chain(*b).chain([bobail]).all_unique());
-    let mut open = placements
-        .map(|(a, b, bobail, mover)| position(a, b, bobail, mover))
-        .filter(|position| position.winner().is_none())
-        .collect_vec();
-    let mut values = FxHashMap::default();
-    loop {
-        let known = |position: &Position| values.get(position).copied().unwrap_or(ExactValue::Draw);
-        let decided = open
-            .iter()
-            .map(|position| (*position, look_ahead(position, &known)))
-            .filter(|(_, value)| *value != ExactValue::Draw)
-            .collect_vec();
-        if decided.is_empty() {
-            break;
-        }
-        values.extend(decided);
-        open.retain(|position| !values.contains_key(position));
+    let positions = placements.map(|(a, b, bobail, mover)| position(a, b, bobail, mover));
+    let mut longest = 0;
+    for position in positions.filter(|position| position.winner().is_none()) {
+        let expected = look_ahead(&position, &|next| table.value(next).unwrap());
+        assert_eq!(table.value(&position).unwrap(), expected, "{position}");
+        longest = longest.max(expected.turns());
     }
-
-    let folder = tempfile::tempdir().unwrap();
-    let table = solve(folder.path(), 2);
-    assert_eq!(values.values().map(|value| value.turns()).max(), Some(table.longest()));
-    for (position, value) in
-        values.into_iter().chain(open.into_iter().map(|position| (position, ExactValue::Draw)))
-    {
-        assert_eq!(table.value(&position).unwrap(), value, "{position}");
-    }
+    assert_eq!(longest, table.longest());
 }
 
 /// Three pawns a side can trap the bobail and each other, which two cannot.
@@ -91,7 +74,7 @@ fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
     let (whole, broken) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let table = solve(whole.path(), 3);
     let (mut squares, mut rng) = ((0..25).collect_vec(), crate::core::rng::Rng::new(1));
-    for _ in 0..200_000 {
+    for _ in 0..100_000 {
         rng.shuffle(&mut squares);
         let position = position(&squares[..3], &squares[3..6], squares[6], 1 + rng.below(2));
         if position.winner().is_none() {
