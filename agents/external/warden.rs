@@ -13,7 +13,6 @@ pub const MARK: &str = "TOURNOI_BOT";
 #[cfg(unix)]
 pub struct Warden {
     shell: std::process::Child,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a /proc"))]
     pub token: String,
 }
 
