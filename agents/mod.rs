@@ -1,4 +1,4 @@
-//! The bundled agents. A new one needs its `mod`, and its place in the list below.
+//! The bundled agents. A new one needs its `mod`, and its place in the lists below.
 
 mod adaptive;
 mod alpha_beta;
