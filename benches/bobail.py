@@ -20,12 +20,12 @@ from functools import partial
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
-GAMES = 60
+GAMES = 100
 CONFIG = f"""
 seed = 1
 game.type = "bobail"
 match = {{ games = {GAMES}, opening_moves = 4 }}
-agents = [{{ type = "mcts", rollout = "uniform" }}, {{ type = "alpha-beta", depth = 1 }}]
+agents = [{{ type = "flat-mc", playouts = 200 }}, {{ type = "tree" }}]
 """
 
 
