@@ -10,9 +10,9 @@ pub struct ImportGuard(Temporary);
 
 impl ImportGuard {
     pub fn new() -> io::Result<Self> {
-        let folder = Temporary::private_folder()?;
-        std::fs::write(folder.path().join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
-        Ok(Self(folder))
+        let script = include_str!("sitecustomize.py");
+        Temporary::private_folder(|folder| std::fs::write(folder.join("sitecustomize.py"), script))
+            .map(Self)
     }
 
     pub fn protect(&self, bot: &mut Command) {

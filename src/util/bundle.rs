@@ -43,7 +43,5 @@ pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
 
 /// Bots can only run from real files.
 pub(crate) fn unpack_configs() -> std::io::Result<Temporary> {
-    let folder = Temporary::private_folder()?;
-    CONFIGS.extract(folder.path())?;
-    Ok(folder)
+    Temporary::private_folder(|folder| CONFIGS.extract(folder))
 }

@@ -25,13 +25,15 @@ impl Temporary {
         Ok((Self(path), made))
     }
 
-    /// An empty folder that other users cannot read.
-    pub fn private_folder() -> io::Result<Self> {
+    /// A folder that other users cannot read. A signal waits for `fill`, which could otherwise make
+    /// it again after it had been removed.
+    pub fn private_folder(fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<Self> {
         let mut builder = std::fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let create = |path: &Path| builder.recursive(false).create(path);
-        Ok(Self::new(&std::env::temp_dir(), "tournoi-", create)?.0)
+        let create = |path: &Path| builder.recursive(false).create(path).map(|()| fill(path));
+        let (folder, filled) = Self::new(&std::env::temp_dir(), "tournoi-", create)?;
+        filled.map(|()| folder)
     }
 
     pub fn path(&self) -> &Path {
