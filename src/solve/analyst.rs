@@ -127,6 +127,7 @@ impl Appraisal {
 fn worth(candidate: &Candidate<AnyMove>) -> String {
     candidate.forced_result().unwrap_or_else(|| match candidate.value {
         1.0 => "a win".into(),
+        0.5 => "a draw".into(),
         0.0 => "a loss".into(),
         share => format!("a share of {:.0}%", 100.0 * share),
     })

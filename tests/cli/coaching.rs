@@ -18,37 +18,39 @@ fn a_hint_says_whether_it_is_proven() {
 }
 
 #[test]
-fn proven_blunders_are_the_tables_and_estimates_come_close() {
+fn a_missed_win_in_the_last_turn_is_a_proven_blunder() {
+    let desk = Desk::with_config(
+        "seed = 1
+         game = { type = 'bobail', start = '1.1../B..1./...../...../.222. 1 b', max_turns = 1 }
+         match.games = 6
+         agents = [{ type = 'random' }]",
+    );
+    let draws = desk.json("run config.toml --out run")["points"][0]["draws"].clone();
+    let grade = &desk.json("grade config.toml")["agents"][0];
+    assert_eq!([&grade["blunders"], &grade["proven_blunders"]], [&draws, &draws]);
+    let reviews: String =
+        (1..=6).map(|game| desk.ok(&format!("replay run {game} --review"))).collect();
+    assert_has(
+        &reviews,
+        &["?? A proven blunder: this is a draw, and B1-A2 was a win within 1 turn."],
+    );
+}
+
+#[test]
+fn estimates_come_close_to_the_table() {
     let desk = Desk::with_config(SMALL);
     desk.ok("run config.toml --out run");
     let searched = desk.json("grade config.toml --nodes 2000");
     assert_has(&desk.ok("grade config.toml --nodes 100"), &["proven", "estimates"]);
-    let reviews =
-        (1..=6).map(|game| desk.ok(&format!("replay run {game} --review"))).collect::<Vec<_>>();
-    assert_has(
-        &reviews.concat(),
-        &["?? A proven blunder", "?? Probably a mistake", "Mistakes: ", "estimates by search"],
-    );
+    let review = desk.ok("replay run 1 --review");
+    assert_has(&review, &["?? Probably a mistake", "Mistakes: ", "estimates by search"]);
 
     desk.ok("solve bobail pawns=3");
+    assert_has(&desk.ok("replay run 1 --review"), &["?? A blunder", "are exact"]);
     let exact = desk.json("grade config.toml");
-    let count =
-        |grades: &serde_json::Value, field: &str| grades["agents"][1][field].as_f64().unwrap();
-    assert!(exact["agents"][1]["proven_blunders"].is_null());
-    assert!(
-        (count(&searched, "blunders") / count(&exact, "blunders") - 1.0).abs() < 0.3,
-        "{searched} {exact}"
-    );
-    for (review, game) in reviews.iter().zip(1..) {
-        let truth = desk.ok(&format!("replay run {game} --review"));
-        assert_has(&truth, &["are exact"]);
-        let lines: Vec<_> = review.lines().collect();
-        for pair in
-            lines.windows(2).filter(|pair| pair[1].contains("A proven blunder: this is a loss"))
-        {
-            assert_has(&truth, &[&format!("{}\n   ?? A blunder", pair[0])]);
-        }
-    }
+    assert!(exact["agents"][0]["proven_blunders"].is_null());
+    let blunders = |grades: &serde_json::Value| grades["agents"][0]["blunders"].as_f64().unwrap();
+    assert!((blunders(&searched) / blunders(&exact) - 1.0).abs() < 0.3, "{searched} {exact}");
 }
 
 #[test]
