@@ -33,7 +33,8 @@ fn a_wrong_setting_is_blamed_on_the_flag() {
     let desk = Desk::with_config(CONFIG);
     for (setting, why) in [
         ("match.gmes=1", "did you mean `games`?"),
-        ("games=1", "did you mean `game`?"),
+        ("games=1", "did you mean `match.games`?"),
+        ("gmae.pebbles=1", "did you mean `game`?"),
         ("agents.x.playouts=1", "no agent is named `x`"),
         ("agents.x.y.playouts=0", "must be from 1"),
         ("game.pebbles=0", "must be from 1"),

@@ -66,7 +66,7 @@ fn a_key_that_does_nothing_gains_nothing() {
 fn games_that_repeat_are_warned_of_on_resuming_too() {
     let desk = Desk::with_config(
         "seed = 1
-         game.type = 'bobail'
+         game = { type = 'bobail', start = '1111./....1/.B.../...../22222 2 b' }
          agents = [{ type = 'alpha-beta', depth = 1 }]
          tune = { games = 250, agents.alpha-beta.depth = { min = 1, max = 3 } }",
     );

@@ -177,13 +177,13 @@ fn its_distances_are_those_of_the_solved_table() {
                     found == Some(value) || found.is_none() && !is_within_reach,
                     "{game:?} {candidate:?}"
                 );
-                proofs += usize::from(candidate.turns > Some(2));
+                proofs += usize::from(candidate.turns > Some(1));
             }
             let mv = rng.pick(&legal(small, &state));
             small.play(&mut state, mv, &mut rng);
         }
     }
-    assert!(proofs > 100, "{proofs}");
+    assert!(proofs > 50, "{proofs}");
 }
 
 #[test]

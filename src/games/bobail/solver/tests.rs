@@ -56,9 +56,10 @@ fn every_position_with_two_pawns_agrees_with_the_rules() {
     let folder = tempfile::tempdir().unwrap();
     let table = solve(folder.path(), 2);
     let sets = (0..25).combinations(2).collect_vec();
-    let placements = iproduct!(&sets, &sets, 5..20, 1..=2)
-        .filter(|(a, b, bobail, _)| a.iter().chain(*b).chain([bobail]).all_unique());
-    let positions = placements.map(|(a, b, bobail, mover)| position(a, b, bobail, mover));
+    let placements = iproduct!(&sets, &sets, 5..20)
+        .filter(|(a, b, bobail)| a.iter().chain(*b).chain([bobail]).all_unique());
+    // The table holds each position once, whichever seat is to move and however it is mirrored.
+    let positions = placements.map(|(a, b, bobail)| position(a, b, bobail, 1));
     let mut longest = 0;
     for position in positions.filter(|position| position.winner().is_none()) {
         let expected = look_ahead(&position, &|next| table.value(next).unwrap());
