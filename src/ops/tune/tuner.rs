@@ -54,7 +54,7 @@ impl Split {
         })
     }
 
-    fn to_search(&self) -> u64 {
+    fn search_games(&self) -> u64 {
         self.games - 2 * self.blocks * self.block_games
     }
 }
@@ -70,11 +70,11 @@ pub struct Tuner<'a, 'b> {
 impl Tuner<'_, '_> {
     /// Returns the best values. Their confirmation is in the notebook.
     pub fn run(mut self) -> Result<Vec<Value>, Error> {
-        if self.notebook.searched_games() > self.split.to_search() {
+        if self.notebook.searched_games() > self.split.search_games() {
             self.observer
                 .note("The folder holds more games than `tune.games`, and all of them count.");
         }
-        let to_search = self.split.to_search().saturating_sub(self.notebook.searched_games());
+        let to_search = self.split.search_games().saturating_sub(self.notebook.searched_games());
         let task = Task::begin(self.observer, "games of the search", Some(to_search));
         let mut trials = to_search / self.split.trial_games;
         while trials > 0 {
