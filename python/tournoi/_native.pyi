@@ -20,6 +20,7 @@ __all__ = [
     "run",
     "solve",
     "train",
+    "tune",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
