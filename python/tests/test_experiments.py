@@ -70,8 +70,8 @@ def test_a_class_is_graded_exactly_if_it_states_its_policy():
     sampled = tournoi.grade("three-pebbles", Uniform, explain=True)
     assert not sampled.exact and sampled.low < exact.best_response_score < sampled.high
     assert "cannot be right" in str(sampled) and len(sampled["agents"]) == 1
-    with pytest.raises(tournoi.UnsupportedError, match="tournoi solve"):
-        tournoi.grade("bobail:pawns=1", Uniform)
+    searched = tournoi.grade("bobail:pawns=1", Uniform, nodes=100)
+    assert searched.blunders >= searched.proven_blunders and searched.blunders > 0
     tournoi.solve("bobail", pawns=1)
     assert tournoi.grade("bobail:pawns=1", Uniform).blunders > 0
 
@@ -213,7 +213,10 @@ def test_a_class_is_tuned_through_its_constructor(tmp_path):
     config = {
         "seed": 1,
         "game": {"type": "three-pebbles"},
-        "agents": [{"type": "python", "file": str(file)}, {"type": "random"}],
+        "agents": [
+            {"type": "python", "file": str(file), "params": {"care": 0}},
+            {"type": "random"},
+        ],
         "tune": {"games": 100, "agents.python.params.care": {"min": 0.0, "max": 1.0}},
     }
     tuning = tournoi.tune(config)
