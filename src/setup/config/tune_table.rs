@@ -177,11 +177,9 @@ impl Range {
         }
         // An agent's type cannot tell a misspelt key of an inner table from a new one.
         if let Some((outer, key)) = inner.filter(|_| own.is_null()) {
-            let known = table[outer].as_object().into_iter().flat_map(serde_json::Map::keys);
-            let hint = suggest(key, known.map(String::as_str));
-            return Err(format!(
-                "give it a value of its own in `{outer}` first; of those there, {hint}"
-            ));
+            let advice = format!("give it a value of its own in `{outer}` first");
+            let Some(known) = table[outer].as_object() else { return Err(advice) };
+            return Err(format!("{advice}; {}", suggest(key, known.keys().map(String::as_str))));
         }
         if own.is_f64() {
             self.is_whole = false;
