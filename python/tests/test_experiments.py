@@ -208,7 +208,8 @@ def test_a_class_is_tuned_through_its_constructor(tmp_path):
         "        self.care = care\n"
         "    def choose(self, turn):\n"
         "        is_careful = turn.rng.random() < self.care\n"
-        "        return turn.ask('tree') if is_careful else turn.legal[0]\n"
+        "        hopeless = turn.legal[0 if turn.view['phase'] == 'hand' else -1]\n"
+        "        return turn.ask('tree') if is_careful else hopeless\n"
     )
     config = {
         "seed": 1,
@@ -220,5 +221,5 @@ def test_a_class_is_tuned_through_its_constructor(tmp_path):
         "tune": {"games": 100, "agents.python.params.care": {"min": 0.0, "max": 1.0}},
     }
     tuning = tournoi.tune(config)
-    assert tuning["gained"]
+    assert tuning["gained"], tuning
     assert tuning["best"]["agents.python.params.care"] > 0.6
