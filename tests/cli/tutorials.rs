@@ -28,7 +28,7 @@ fn a_separate_crate_adds_an_agent_and_a_game() {
         ("src/main.rs", [code[1], code[3], code[5]].concat()),
         ("src/nim.rs", code[2].into()),
         ("src/pennies.rs", code[4].into()),
-        ("sweep.toml", "game = { type = 'nim', sticks = 9 }\nagents = [{ type = 'greedy' }, { type = 'mcts' }]\nsweep.agents.greedy.oversight = [0, 0.5]".into()),
+        ("sweep.toml", "seed = 1\ngame = { type = 'nim', sticks = 9 }\nagents = [{ type = 'greedy' }, { type = 'mcts' }]\nsweep.agents.greedy.oversight = [0, 0.5]".into()),
     ] {
         std::fs::write(home.join(file), contents).unwrap();
     }
