@@ -11,16 +11,20 @@ use super::forfeits::Forfeits;
 use crate::agents::analyst;
 use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::{Game, moves_of};
+use crate::core::rng::Rng;
 use crate::core::solution::Solution;
+use crate::play::plan::Opening;
 use crate::play::record::Record;
 use crate::play::replay::Retrace;
 use crate::setup::programme::Programme;
 use crate::setup::rules::Rules;
+use crate::setup::tournament::Venue;
 use crate::solve::general::Exhaustive;
 use crate::solve::{Analyst, ValuedMoves, alpha_beta};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::parallel::try_for_each;
+use crate::util::text::excerpt;
 
 /// So many games for each thread are judged together.
 const GAMES_AT_ONCE: usize = 32;
@@ -52,7 +56,6 @@ impl Blunders {
 }
 
 /// What tells the blunders at one point.
-#[derive(Clone)]
 pub enum Judge {
     Exact(Arc<dyn Solution<AnyGame>>),
     Search(Analyst),
@@ -91,28 +94,44 @@ impl Judge {
     }
 }
 
+/// What a game's solver makes of it.
+#[derive(Clone)]
+enum Values {
+    /// It has secrets or chance, or more than two players.
+    Undefined,
+    Solved(Arc<dyn Solution<AnyGame>>),
+    OutOfReach,
+}
+
 /// For each point, a judge if its moves have values. A search gets so many `nodes` for a move.
 pub fn find_judges(programme: &Programme, nodes: u64) -> Result<Vec<Option<Judge>>, Error> {
     let observer = programme.observer;
-    // Points that agree in what their solution covers share its judge.
-    let mut known: BTreeMap<String, Option<Judge>> = BTreeMap::new();
-    let mut judge_of = |rules: &Rules| {
-        let Some(solver) = rules.game.solver() else { return find_judge(rules, nodes, observer) };
-        match known.entry(solver.covers()) {
-            Entry::Occupied(entry) if matches!(entry.get(), Some(Judge::Search(_))) => {
-                search(rules, nodes, observer)
+    // Points that agree in what their solution covers share it.
+    let mut known: BTreeMap<String, Values> = BTreeMap::new();
+    let mut judges = Vec::new();
+    for Venue { rules, .. } in &programme.tournament.venues {
+        let values = match rules.game.solver().map(|solver| known.entry(solver.covers())) {
+            Some(Entry::Occupied(entry)) => entry.get().clone(),
+            Some(Entry::Vacant(entry)) => entry.insert(find_values(&rules.game, observer)?).clone(),
+            None => find_values(&rules.game, observer)?,
+        };
+        judges.push(match values {
+            Values::Undefined => None,
+            Values::Solved(solution) if covers_the_openings(&*solution, rules, programme)? => {
+                Some(Judge::Exact(solution))
             }
-            Entry::Occupied(entry) => Ok(entry.get().clone()),
-            Entry::Vacant(entry) => Ok(entry.insert(find_judge(rules, nodes, observer)?).clone()),
-        }
-    };
-    programme.tournament.venues.iter().map(|venue| judge_of(&venue.rules)).collect()
+            _ => {
+                let build = |text: &str| rules.agent(text, observer);
+                Some(Judge::Search(analyst(&rules.game, nodes, build)?))
+            }
+        });
+    }
+    Ok(judges)
 }
 
-fn find_judge(rules: &Rules, nodes: u64, observer: &dyn Observer) -> Result<Option<Judge>, Error> {
-    let game = &rules.game;
+fn find_values(game: &AnyGame, observer: &dyn Observer) -> Result<Values, Error> {
     if !game.perfect_information() {
-        return Ok(None);
+        return Ok(Values::Undefined);
     }
     let solution = match game.solver() {
         Some(solver) => solver.check().and_then(|()| solver.open()).map(Some),
@@ -126,15 +145,35 @@ fn find_judge(rules: &Rules, nodes: u64, observer: &dyn Observer) -> Result<Opti
             observer.note(&format!(
                 "Search judges the moves. A solution would make the counts exact, but {error}."
             ));
-            search(rules, nodes, observer)
+            Ok(Values::OutOfReach)
         }
-        other => Ok(other?.map(|solution| Judge::Exact(solution.into()))),
+        other => Ok(other?.map_or(Values::Undefined, |solution| Values::Solved(solution.into()))),
     }
 }
 
-/// Unlike a solution, a search is built for all of a point's keys.
-fn search(rules: &Rules, nodes: u64, observer: &dyn Observer) -> Result<Option<Judge>, Error> {
-    Ok(Some(Judge::Search(analyst(&rules.game, nodes, |text| rules.agent(text, observer))?)))
+/// An opening's position may have other pieces, or be out of reach from the game's start.
+fn covers_the_openings(
+    solution: &dyn Solution<AnyGame>,
+    rules: &Rules,
+    programme: &Programme,
+) -> Result<bool, Error> {
+    let covered = |game: &AnyGame| game.solver().map(|solver| solver.covers());
+    for opening in &programme.plan.book {
+        let Opening::Position(position) = &**opening else { continue };
+        let game = rules.game_at(position)?;
+        let start = game.start(&mut Rng::new(0));
+        let view = game.view(&start, game.mover(&start).unwrap_or_default());
+        if covered(&game) != covered(&rules.game)
+            || ValuedMoves::of(solution, &view, &moves_of(&game, &start))?.is_none()
+        {
+            programme.observer.note(&format!(
+                "Search judges the moves, since the game's solution lacks the opening `{}`.",
+                excerpt(position)
+            ));
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Plays the games of the points that have `judges`. The result is by point, and then by agent.

@@ -76,7 +76,7 @@ impl<'a> Replay<'a> {
         let mut coach = None;
         let mut solution = None;
         if self.reviews {
-            coach = Some(Coach::new(&rules, observer)?);
+            coach = Some(Coach::new(&rules.for_fixture(&record.fixture)?, observer)?);
         } else {
             solution = open_if_solved(
                 &game,

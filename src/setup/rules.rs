@@ -233,6 +233,14 @@ impl Rules {
         }
     }
 
+    /// The same as rules, for work that needs that game's own solution.
+    pub(crate) fn for_fixture(&self, fixture: &Fixture) -> Result<Self, Error> {
+        match fixture.opening.as_deref() {
+            Some(Opening::Position(position)) => self.at(position),
+            _ => Ok(self.clone()),
+        }
+    }
+
     /// The game from a position in its [notation](GameSpec::build_at). Its states are this game's too.
     ///
     /// # Errors

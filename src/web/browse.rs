@@ -188,7 +188,7 @@ fn open_game(app: &App, key: &str, number: u64) -> Result<Opened, Refusal> {
     let rules = Rules::stored(&stored.plan().points[stored.schedule.point_of(record.fixture.id)])?;
     let transcript = Transcript::of(&record, &rules, stored.agents())?;
     let title = shown_game::title(&record, &transcript.names, stored.plan(), &stored.schedule);
-    Ok(Opened { run, rules, transcript, title })
+    Ok(Opened { run, rules: rules.for_fixture(&record.fixture)?, transcript, title })
 }
 
 pub async fn game(

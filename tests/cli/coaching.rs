@@ -54,6 +54,28 @@ fn estimates_come_close_to_the_table() {
 }
 
 #[test]
+fn an_opening_with_other_pieces_is_not_looked_up_in_the_games_table() {
+    let desk = Desk::with_config(
+        "seed = 1
+         game = { type = 'bobail', pawns = 1, max_turns = 6 }
+         match = { games = 2, openings = 'openings.txt' }
+         agents = [{ type = 'random' }]",
+    );
+    desk.write("openings.txt", ".1.1./...../..B../...../.2.2. 1 p");
+    desk.ok("run config.toml --out run");
+    desk.ok("solve bobail pawns=1");
+    let (review, notes) = desk.both("replay run 1 --review");
+    assert_has(&review, &["estimates by search"]);
+    assert_has(&notes, &["solve bobail pawns=2"]);
+    let (grades, notes) = desk.both("grade config.toml --nodes 100");
+    assert_has(&grades, &["Search judged the moves"]);
+    assert_has(&notes, &["lacks the opening"]);
+
+    desk.ok("solve bobail pawns=2");
+    assert_has(&desk.ok("replay run 1 --review"), &["are exact"]);
+}
+
+#[test]
 fn a_game_with_secrets_is_reviewed_by_a_sound_strategy() {
     let desk = Desk::new();
     desk.ok("run three-pebbles --set match.games=1 --out run");
