@@ -55,6 +55,12 @@ impl<'a> Report<'a> {
 
     pub(crate) fn conclude(self, observer: &dyn Observer) -> Result<Conclusion, Error> {
         let run = self.run;
+        for name in &run.revised_agents {
+            observer.warn(&format!(
+                "`{name}` does not play alike in all shards, because the game's evaluation \
+                 changed between them; its results are a mix of both"
+            ));
+        }
         let folder = self.folder.as_deref();
         let mut findings = Findings::new(run.plan(), &run.schedule, folder.is_some());
         let before = run.stored_bytes();

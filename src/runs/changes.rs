@@ -146,6 +146,11 @@ pub fn keep_evaluations(old: &Plan, new: &mut Plan, redo: &[String]) -> BTreeSet
     })
 }
 
+/// The agents that play with another revision of the game's evaluation in each plan.
+pub fn differ_in_evaluation(one: &Plan, other: &Plan) -> BTreeSet<String> {
+    keep_evaluations(one, &mut other.clone(), &[])
+}
+
 /// Shows `keep` each agent that both plans have at a point, and returns those that it says yes to.
 fn carry_over(
     old: &Plan,

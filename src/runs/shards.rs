@@ -1,22 +1,24 @@
 //! The shards of one run, put together.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::Manifest;
+use super::changes::differ_in_evaluation;
+use super::{Manifest, StoredRun};
 use crate::play::schedule::Shard;
 use crate::util::error::{ErrorKind, OrKind};
 
-/// Checks that `folders` hold each shard of one run exactly once. Returns the manifest that an
-/// unsharded run would have, and the folders in the order of their shards.
-pub fn join(folders: &[PathBuf]) -> Result<(Manifest, Vec<PathBuf>)> {
+/// Checks that `folders` hold each shard of one run exactly once.
+pub fn join(folders: &[PathBuf]) -> Result<StoredRun> {
     let first = folders.first().context("no folder was given")?;
     let read = |folder: &PathBuf| Manifest::read(folder).or_kind(ErrorKind::Data);
     let mut manifest = read(first)?;
     let count = manifest.shard.count;
     let mut places: Vec<Option<&PathBuf>> = vec![None; count];
+    let mut revised_agents = BTreeSet::new();
     for folder in folders {
         let other = read(folder)?;
         let name = folder.display();
@@ -25,6 +27,7 @@ pub fn join(folders: &[PathBuf]) -> Result<(Manifest, Vec<PathBuf>)> {
             || format!("{name} (shard {shard}) is from another run than {}", first.display());
         manifest.check_same_run(&other).with_context(foreign)?;
         ensure!(shard.count == count, "{}, which has {count} shards", foreign());
+        revised_agents.extend(differ_in_evaluation(&manifest.plan, &other.plan));
         if let Some(twin) = places[shard.index - 1].replace(folder) {
             bail!("shard {shard} is repeated: both {} and {name} hold it", twin.display());
         }
@@ -37,5 +40,6 @@ pub fn join(folders: &[PathBuf]) -> Result<(Manifest, Vec<PathBuf>)> {
         shards => bail!("missing shards {}", shards.iter().format(", ")),
     }
     manifest.shard = Shard::WHOLE;
-    Ok((manifest, places.into_iter().flatten().cloned().collect()))
+    let folders = places.into_iter().flatten().cloned().collect();
+    Ok(StoredRun { schedule: manifest.schedule(), manifest, folders, revised_agents })
 }

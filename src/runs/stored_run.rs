@@ -1,11 +1,12 @@
 //! A run folder, opened for reading.
 
-use super::cursor::Cursor;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use super::cursor::Cursor;
 use super::{Journal, Manifest, Reader, shards};
 use crate::play::game_record::GameRecord;
 use crate::play::plan::Plan;
@@ -39,6 +40,8 @@ pub struct StoredRun {
     pub(crate) schedule: Schedule,
     /// One, or one for each shard in order.
     pub(crate) folders: Vec<PathBuf>,
+    /// Those whose shards were played with different revisions of the game's evaluation.
+    pub(crate) revised_agents: BTreeSet<String>,
 }
 
 impl StoredRun {
@@ -53,7 +56,8 @@ impl StoredRun {
     }
 
     pub(super) fn of(manifest: Manifest, folder: &Path) -> Self {
-        Self { schedule: manifest.schedule(), manifest, folders: vec![folder.into()] }
+        let folders = vec![folder.into()];
+        Self { schedule: manifest.schedule(), manifest, folders, revised_agents: BTreeSet::new() }
     }
 
     /// Opens the folders of all shards of a run, in any order, as the one run.
@@ -62,8 +66,7 @@ impl StoredRun {
     /// When a shard is missing, repeated, damaged or from another run.
     pub fn open_shards(folders: &[impl AsRef<Path>]) -> Result<Self, Error> {
         let folders = folders.iter().map(|folder| folder.as_ref().to_owned()).collect_vec();
-        let (manifest, folders) = shards::join(&folders).or_kind(ErrorKind::Input)?;
-        Ok(Self { schedule: manifest.schedule(), manifest, folders })
+        shards::join(&folders).or_kind(ErrorKind::Input)
     }
 
     /// The run's seed.

@@ -117,6 +117,19 @@ fn a_search_whose_evaluation_has_changed_resumes_with_a_notice() {
 }
 
 #[test]
+fn shards_with_two_evaluations_are_joined_with_a_warning() {
+    let desk = frozen_in("format-1-bobail");
+    desk.ok("run config.toml --shard 1/2 --out one");
+    desk.ok("run config.toml --shard 2/2 --out two");
+    assert!(!desk.both("report one two").1.contains("alike"));
+    let earlier = desk.read("two/run.json").replace("\"evaluation\": 1", "\"evaluation\": 0");
+    desk.write("two/run.json", earlier);
+    let notes = desk.both("report one two").1;
+    assert_has(&notes, &["`mcts` does not play alike in all shards"]);
+    assert!(!notes.contains("`textbook`"));
+}
+
+#[test]
 fn shards_of_two_formats_are_not_joined_where_their_rules_differ() {
     let desk = frozen_in("format-1-uneven");
     desk.ok("run config.toml --shard 2/2 --out shard-2");
