@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::terminal::{note, print};
+use super::terminal::{note, print, warn};
 use crate::web::{Lobby, Server};
 
 /// Play in the browser, and look through the runs in a folder
@@ -29,7 +29,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let server = Server::bind(&self.folder, self.port, Lobby::new(&self.game, &self.agent)?)?;
+        let lobby = Lobby::new(&self.game, &self.agent)?;
+        for doubt in lobby.doubts() {
+            warn(&doubt);
+        }
+        let server = Server::bind(&self.folder, self.port, lobby)?;
         print(format!("http://127.0.0.1:{}/", server.port))?;
         note("Open that address in a browser. Ctrl-C ends the server.");
         Ok(server.run()?)

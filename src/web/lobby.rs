@@ -16,6 +16,7 @@ use crate::setup::registry::{self, bundled_name};
 use crate::setup::rules::Rules;
 use crate::spec::DynAgentSpec;
 use crate::util::error::Error;
+use crate::util::observer::Quiet;
 use crate::util::text::excerpt;
 
 const PERSON: &str = "person";
@@ -67,6 +68,19 @@ impl Lobby {
         offers.extend(ops::list().games.into_iter().map(GameOffer::of));
         let guests = agents.iter().map(|text| guest(text)).try_collect()?;
         Ok(Self { games: offers, guests })
+    }
+
+    /// Why each guest that can play none of the games cannot play the first. Other keys for a game
+    /// may yet suit it, so this is no error.
+    pub fn doubts(&self) -> Vec<String> {
+        let games = self.games.iter().filter_map(|game| Rules::parse(&game.name).ok());
+        let games = games.collect_vec();
+        let doubt = |(name, text): &(String, String)| {
+            let refusals = games.iter().map(|rules| rules.agent(text, &Quiet).err());
+            let refusals: Vec<_> = refusals.collect::<Option<_>>()?;
+            Some(format!("`{name}` cannot play: {}", refusals.first()?))
+        };
+        self.guests.iter().filter_map(doubt).collect()
     }
 
     /// What `lobby.html` shows, for the game that the form has so far.

@@ -178,3 +178,11 @@ fn a_port_in_use_and_a_missing_folder_are_named() {
     assert_has(&desk.fails(&format!("serve --port {port}")), &[port, "in use", "--port 0"]);
     assert_has(&desk.fails("serve nowhere --port 0"), &["nowhere is not a folder"]);
 }
+
+#[test]
+fn a_guest_that_can_play_no_game_is_named_at_the_start() {
+    let guests = "--agent mine=python:file=gone.py --agent alpha-beta";
+    let notes = Desk::new().fails(&format!("serve nowhere {guests}"));
+    assert_has(&notes, &["`mine` cannot play", "no file gone.py"]);
+    assert!(!notes.contains("alpha-beta"), "{notes}");
+}
