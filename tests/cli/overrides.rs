@@ -62,3 +62,16 @@ fn a_stored_run_gives_the_data_set_that_its_config_does() {
     assert_has(&desk.fails("generate run --out x.csv --seed 1"), &["played already"]);
     assert_has(&desk.fails("generate run --out run/games.jsonl"), &["would overwrite"]);
 }
+
+#[test]
+fn a_param_that_a_bot_lacks_gets_a_warning() {
+    let desk = Desk::with_config(
+        "game.type = 'three-pebbles'
+         agents = [{ name = 'bot', type = 'external', command = ['true'], params = { care = 1 } }]",
+    );
+    let notes = |setting: &str| desk.fails(&format!("check config.toml --set {setting}"));
+    for setting in ["agents.bot.params.car=2", "sweep.agents.bot.params.car=[1,2]"] {
+        assert_has(&notes(setting), &["`bot` has no `car`", "did you mean `care`?"]);
+    }
+    assert!(!notes("agents.bot.params.care=2").contains("has no"));
+}

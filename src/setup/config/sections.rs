@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use toml::Table;
+use toml::{Table, Value};
 
 use super::agent_tables::{self, AgentTable};
 use super::limits;
@@ -72,12 +72,18 @@ impl Sections {
         };
         let mut sweep =
             Sweep::read(&document.sweep, &names).map_err(|problem| problem.within("sweep"))?;
+        for axis in sweep.axes() {
+            if let Target::Agent(agent) = axis.target {
+                warn_of_a_new_param(&agents[agent], &axis.key, context);
+            }
+        }
         for setting in overrides {
             sweep.narrow(&setting.key, &setting.value);
         }
         for setting in overrides.iter().filter(|setting| setting.is_for_an_agent()) {
             let resolved = resolve(&setting.key, &names).map_err(|why| setting.problem(why))?;
             if let (Target::Agent(agent), key) = resolved {
+                warn_of_a_new_param(&agents[agent], key, context);
                 set_key(&mut agents[agent].keys, key, setting.value.clone());
             }
         }
@@ -91,6 +97,21 @@ impl Sections {
             sprt,
             tune,
         })
+    }
+}
+
+/// An agent's type cannot tell a misspelt key of an inner table from a new one.
+fn warn_of_a_new_param(agent: &AgentTable, key: &str, context: &Context) {
+    let Some((outer, inner)) = key.split_once('.') else { return };
+    let Some(Value::Table(known)) = agent.keys.get(outer) else { return };
+    let inner = inner.split('.').next().unwrap_or(inner);
+    if !known.is_empty() && !known.contains_key(inner) {
+        let advice = suggest(inner, known.keys().map(String::as_str));
+        context.observer.warn(&format!(
+            "`{}` has no `{}` among its own `{outer}`, and gets it as a new key; {advice}",
+            agent.name,
+            excerpt(inner)
+        ));
     }
 }
 

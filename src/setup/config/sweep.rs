@@ -50,7 +50,10 @@ pub struct Sweep {
 impl Sweep {
     pub fn read(table: &Table, agents: &[String]) -> Result<Self, Problem> {
         let mut sweep = Self::default();
-        sweep.gather(table, &[], agents)?;
+        for (path, value) in dotted_entries(table, |_| true) {
+            let added = sweep.add(&path, value, agents);
+            added.map_err(|message| Problem { path, ..Problem::here(message) })?;
+        }
         Ok(sweep)
     }
 
@@ -58,23 +61,8 @@ impl Sweep {
         Self { axes, is_listed: true }
     }
 
-    /// Unquoted dotted keys arrive as nested tables.
-    fn gather(
-        &mut self,
-        table: &Table,
-        parents: &[String],
-        agents: &[String],
-    ) -> Result<(), Problem> {
-        for (key, value) in table {
-            let path = [parents, std::slice::from_ref(key)].concat();
-            match value {
-                Value::Table(inner) => self.gather(inner, &path, agents)?,
-                _ => self
-                    .add(&path, value, agents)
-                    .map_err(|message| Problem { path, ..Problem::here(message) })?,
-            }
-        }
-        Ok(())
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
     }
 
     fn add(&mut self, path: &[String], values: &Value, agents: &[String]) -> Result<(), String> {
@@ -145,6 +133,23 @@ pub fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(Target, &'a str)
         },
         (other, _) => Err(format!("{FORMS}; {}", suggest(other, ["game", "agents"]))),
     }
+}
+
+/// Each value with the keys that lead to it. Unquoted dotted keys arrive as nested tables, so this
+/// enters every table that `holds_keys`.
+pub fn dotted_entries(table: &Table, holds_keys: fn(&Table) -> bool) -> Vec<(Vec<String>, &Value)> {
+    let mut entries = Vec::new();
+    for (key, value) in table {
+        let inner = match value {
+            Value::Table(inner) if holds_keys(inner) => dotted_entries(inner, holds_keys),
+            _ => vec![(Vec::new(), value)],
+        };
+        for (mut path, value) in inner {
+            path.insert(0, key.clone());
+            entries.push((path, value));
+        }
+    }
+    entries
 }
 
 /// Puts a value in a table. The dots of a key such as `params.depth` lead into inner ones.

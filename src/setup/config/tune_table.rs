@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::sweep::{Target, resolve};
+use super::sweep::{Target, dotted_entries, resolve};
 use crate::setup::keys;
 use crate::setup::problem::Problem;
 use crate::util::error::SpecError;
@@ -57,39 +57,17 @@ impl TuneTable {
         let mut table = table.clone();
         table.remove("games");
         let mut ranges = Self { games, agent: 0, ranges: Vec::new() };
-        ranges.gather(&table, &[], agents)?;
+        for (path, value) in dotted_entries(&table, |inner| inner.values().any(Value::is_table)) {
+            let added = match value {
+                Value::Table(ends) => ranges.add(&path, ends, agents),
+                _ => Err(Problem::here(format!("expected `games`, or a range as in `{EXAMPLE}`"))),
+            };
+            added.map_err(|problem| Problem { path: [path, problem.path].concat(), ..problem })?;
+        }
         if ranges.ranges.is_empty() {
             return Err(Problem::here(format!("give a key to tune, as in `{EXAMPLE}`")));
         }
         Ok(ranges)
-    }
-
-    /// Unquoted dotted keys arrive as nested tables.
-    fn gather(
-        &mut self,
-        table: &Table,
-        parents: &[String],
-        agents: &[String],
-    ) -> Result<(), Problem> {
-        for (key, value) in table {
-            let path = [parents, std::slice::from_ref(key)].concat();
-            let place = |problem: Problem| Problem {
-                path: [path.clone(), problem.path].concat(),
-                ..problem
-            };
-            match value {
-                Value::Table(inner) if inner.values().any(Value::is_table) => {
-                    self.gather(inner, &path, agents)?
-                }
-                Value::Table(ends) => self.add(&path, ends, agents).map_err(place)?,
-                _ => {
-                    return Err(place(Problem::here(format!(
-                        "expected `games`, or a range as in `{EXAMPLE}`"
-                    ))));
-                }
-            }
-        }
-        Ok(())
     }
 
     fn add(&mut self, path: &[String], ends: &Table, agents: &[String]) -> Result<(), Problem> {
