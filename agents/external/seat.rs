@@ -63,6 +63,7 @@ pub struct Seat {
     bot: Arc<Bot>,
     process: Option<Process>,
     has_series: bool,
+    is_trial: bool,
     place: Place,
     ids: Vec<usize>,
     /// The time that it has used in this game, once it has been told of the game.
@@ -83,6 +84,7 @@ impl Seat {
             bot,
             process: None,
             has_series: false,
+            is_trial: false,
             place: Place { game: 1, games: 1 },
             ids: Vec::new(),
             used: None,
@@ -94,7 +96,10 @@ impl Seat {
     /// A process that has been told of the game's start.
     fn take_process(&mut self, turn: &mut Turn<AnyGame>) -> Result<Process, Fault> {
         let bot = &self.bot;
-        let is_fit = |process: &Process| !(self.has_series && process.has_answered);
+        // A series needs a process with no past. One with a head start would hide a slow start-up.
+        let is_fit = |process: &Process| {
+            if process.has_answered { !self.has_series } else { !self.is_trial }
+        };
         let process = self.process.take().or_else(|| bot.pool.take(bot.id).filter(is_fit));
         let mut process = process.map_or_else(|| bot.start(), Ok).map_err(Fault::Abort)?;
         if self.used.is_none() {
@@ -121,6 +126,7 @@ impl Seat {
 impl Agent<AnyGame> for Seat {
     fn begin(&mut self, briefing: Briefing) {
         self.has_series = briefing.has_series;
+        self.is_trial = briefing.is_trial;
         self.place = Place { game: briefing.game, games: briefing.games };
         self.ids = briefing.ids.into();
     }

@@ -6,14 +6,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::tree::{Node, Proof, ROOT, Tree};
 use super::{Mcts, Rollout};
-use crate::core::game::{Game, list_moves};
+use crate::core::game::{Game, USUAL_MOVES, list_moves};
 use crate::core::rng::Rng;
 use crate::play::playout::{HORIZON, Playout, has_evaluation};
 
 /// Without secrets or chance an evaluation has no noise, so it needs this much less exploring.
 const EVALUATED_EXPLORATION: f32 = 0.15;
-/// The most nodes that a playout is expected to add, beyond the root's number of moves.
-const USUAL_MOVES: usize = 32;
 
 #[derive(Clone)]
 pub struct Search<G: Game> {

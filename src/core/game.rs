@@ -14,6 +14,8 @@ use crate::core::solution::Solver;
 
 /// The most seats that a game may have.
 pub(crate) const MAX_PLAYERS: usize = 32;
+/// Room for most lists of moves, so that they need not grow.
+pub(crate) const USUAL_MOVES: usize = 32;
 
 /// The validated rules of a turn-based game. Positions are separate [`State`](Self::State) values.
 ///

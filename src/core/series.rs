@@ -16,12 +16,14 @@ pub struct Briefing<'a> {
     pub ids: &'a [usize],
     /// Whether `match.series` is above 1, so that nothing may be carried over from another series.
     pub has_series: bool,
+    /// Whether the game is only a [trial](crate::Slot::request_trial), which counts for nothing.
+    pub is_trial: bool,
 }
 
 impl<'a> Briefing<'a> {
     /// A briefing to give to an agent, in a test or from another agent.
     pub fn new(seat: usize, game: u64, games: u64, ids: &'a [usize]) -> Self {
-        Self { seat, game, games, ids, has_series: games > 1 }
+        Self { seat, game, games, ids, has_series: games > 1, is_trial: false }
     }
 }
 

@@ -79,8 +79,8 @@ impl Trial {
                 has_series: series > 1,
                 edition: Edition::default(),
             };
-            let record =
-                party.play(fixture, Notes { time: true, ..Notes::new(&names, observer) })?;
+            let notes = Notes { time: true, is_trial: true, ..Notes::new(&names, observer) };
+            let record = party.play(fixture, notes)?;
             if let Some(forfeit) = record.forfeit {
                 return Ok(Self { forfeit: Some(*forfeit), ..trial });
             }

@@ -9,16 +9,13 @@ use super::record::{Fixture, Forfeit, Record};
 use super::timing::SeatTime;
 use crate::core::agent::{Agent, Fault, MoveTime, Turn};
 use crate::core::erased::{AnyGame, AnyMove};
-use crate::core::game::{Game, find_move, is_among, moves_of};
+use crate::core::game::{Game, USUAL_MOVES, find_move, is_among, moves_of};
 use crate::core::presentation::narrate;
 use crate::core::referee::{Outcome, PerSeat, ask, brief, checked_moves, dismiss};
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
 use crate::util::observer::Observer;
 use crate::util::text::excerpt;
-
-/// Room for most lists of moves, so that they need not grow.
-const USUAL_MOVES: usize = 32;
 
 /// Is told each step as it is made, secret moves included, and may end the game.
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Step) -> Result<(), Fault>;
@@ -35,6 +32,7 @@ pub(crate) struct Notes<'a> {
     pub agents: &'a [String],
     pub moves: usize,
     pub time: bool,
+    pub is_trial: bool,
     /// Whether secret moves may be logged. Not while a player can read the log.
     pub log_secrets: bool,
     pub watcher: Option<Watcher<'a>>,
@@ -53,6 +51,7 @@ impl<'a> Notes<'a> {
             agents,
             moves: 0,
             time: false,
+            is_trial: false,
             log_secrets: true,
             watcher: None,
             observer,
@@ -75,7 +74,11 @@ pub(super) fn play<G: Game>(
     for (seat, agent) in players.iter_mut().enumerate() {
         let place = u64::from(fixture.id.place) + 1;
         let games = place + u64::from(fixture.id.rest);
-        let briefing = Briefing { seat, game: place, games, ids, has_series: fixture.has_series };
+        let briefing = Briefing {
+            has_series: fixture.has_series,
+            is_trial: notes.is_trial,
+            ..Briefing::new(seat, place, games, ids)
+        };
         let fault = brief(&mut **agent, briefing).err().map(Box::new);
         seats.push(Seat { agent: &mut **agent, rng: Rng::new(fixture.seat_seeds[seat]), fault });
     }

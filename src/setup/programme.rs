@@ -103,6 +103,7 @@ impl<'a> Programme<'a> {
             agents: &self.plan.agents,
             moves: if self.keeps_moves { usize::MAX } else { Results::moves_wanted(id) },
             time: has_bot || id.ordinal < TIMED_ONE_IN || id.ordinal.is_multiple_of(TIMED_ONE_IN),
+            is_trial: false,
             log_secrets: !self.has_people,
             watcher: watcher.map(|watcher| watcher as Watcher),
             observer: self.observer,

@@ -120,3 +120,17 @@ fn check_shows_the_slowest_move_against_the_limit() {
     assert!(!shown.contains("(0%)"), "{shown}");
     assert_has(&Desk::new().fails("check bot --games 0"), &["--games"]);
 }
+
+#[test]
+fn check_shows_a_whole_start_up_though_bots_are_started_ahead() {
+    let desk = Desk::new();
+    desk.ok("copy bot");
+    let slow =
+        "type = 'external', command = ['sh', '-c', 'sleep 0.4; python3 bots/starter.py', '$NAME']";
+    let [one, two] =
+        ["a", "b"].map(|name| format!("name = '{name}', {}", slow.replace("$NAME", name)));
+    desk.write("config.toml", format!("game.type = 'bobail'\nagents = [{{ {one} }}, {{ {two} }}]"));
+    let shown = desk.ok("check config.toml");
+    let last = shown.rsplit_once("start-up ").unwrap().1.split_once(" ms").unwrap().0;
+    assert!(last.parse::<f64>().unwrap() > 200.0, "{shown}");
+}

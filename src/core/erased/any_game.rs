@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{AnyMove, AnyState, AnyView};
 use crate::core::encoding::Encoding;
 use crate::core::features::Features;
-use crate::core::game::{Game, perft};
+use crate::core::game::{Game, USUAL_MOVES, perft};
 use crate::core::presentation::Presentation;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
@@ -101,9 +101,6 @@ macro_rules! forward {
         }
     };
 }
-
-/// Room for most lists of moves, so that they need not grow.
-const USUAL_MOVES: usize = 32;
 
 forward! {
     fn players(game) -> usize { game.players() }
