@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::agent::{Agent, Fault, Reasoning, Turn};
 use crate::core::erased::AnyGame;
-use crate::core::game::Game;
+use crate::core::game::{Game, win_on_offer};
 use crate::core::referee::guard_playouts;
 use crate::solve::alpha_beta::{Limits, MAX_DEPTH, suits, think};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
@@ -23,6 +23,7 @@ struct Keys {
     nodes: Option<u64>,
     time_ms: Option<u32>,
     all_moves: Option<bool>,
+    book: Option<bool>,
     memory_mb: Option<usize>,
 }
 
@@ -33,6 +34,7 @@ pub struct AlphaBeta {
     nodes: Option<u64>,
     time_ms: Option<u32>,
     all_moves: bool,
+    book: bool,
     memory_mb: usize,
 }
 
@@ -44,6 +46,7 @@ impl From<Keys> for AlphaBeta {
             nodes: if has_other_limit { keys.nodes } else { keys.nodes.or(Some(USUAL_NODES)) },
             time_ms: keys.time_ms,
             all_moves: keys.all_moves.unwrap_or(false),
+            book: keys.book.unwrap_or(false),
             memory_mb: keys.memory_mb.unwrap_or(256),
         }
     }
@@ -104,6 +107,13 @@ struct AlphaBetaPlayer<M> {
 
 impl<G: Game> Agent<G> for AlphaBetaPlayer<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
+        if self.keys.book
+            && let Some(win) = win_on_offer(turn.game, turn.view, turn.legal)
+        {
+            self.reasoning =
+                Some(Reasoning { depth: Some(0), ..Reasoning::new(0, vec![win.into()]) });
+            return Ok(win.mv);
+        }
         let limits = self.keys.limits();
         let state = turn.game.sample(turn.view, turn.rng);
         // Ties are broken at random.

@@ -32,7 +32,7 @@ pub const LEVELS: [Level; 3] = [
     Level {
         name: "hard",
         about: "Searches deeply, or gives nothing away",
-        in_a_duel: Some("tournoi/alpha-beta:nodes=300000"),
+        in_a_duel: Some("tournoi/alpha-beta:nodes=300000,book=true"),
         with_nothing_hidden: "tournoi/mcts:playouts=100000",
         with_secrets: "tournoi/cfr:effort=0.2",
     },

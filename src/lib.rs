@@ -38,7 +38,7 @@ pub use crate::core::presentation::Presentation;
 pub use crate::core::rng::Rng;
 pub use crate::core::series::{Briefing, SeriesLabel};
 pub use crate::core::solution::{Account, BestResponse, Effort, Exam, Solution, Solver};
-pub use crate::core::value::ExactValue;
+pub use crate::core::value::{ExactValue, KnownWin};
 pub use crate::learn::{Criterion, ModelKind, TrainSettings, Validation};
 pub use crate::play::batch::Batch;
 pub use crate::play::game_record::GameRecord;

@@ -214,6 +214,9 @@ fn check_hooks<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut
     // With secrets, the order of a draw may depend on what the mover cannot see.
     let agrees = if game.perfect_information() { chosen == mv } else { legal.contains(&chosen) };
     require!(agrees, "`random_choice` gave `{chosen}`, where `random_move` gave `{mv}`");
+    if let Some(win) = game.known_win(state) {
+        require!(legal.contains(&win.mv), "`known_win` gave the illegal move `{}`", win.mv);
+    }
     let mut estimate = vec![0.0; game.players()];
     if game.evaluate(state, &mut estimate) {
         check_shares(&estimate.into_iter().map(f64::from).collect_vec())

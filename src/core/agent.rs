@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::series::{Briefing, SeriesLabel};
+use crate::core::value::KnownWin;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::text::count;
 
@@ -173,6 +174,12 @@ impl<M> Candidate<M> {
     pub(crate) fn forced_result(&self) -> Option<String> {
         let result = if self.value > 0.5 { "win" } else { "loss" };
         Some(format!("a {result} within {}", count(self.turns?.into(), "turn")))
+    }
+}
+
+impl<M> From<KnownWin<M>> for Candidate<M> {
+    fn from(win: KnownWin<M>) -> Self {
+        Self { proven: true, turns: Some(win.turns), ..Self::new(win.mv, 0, 1.0) }
     }
 }
 

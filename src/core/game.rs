@@ -1,16 +1,17 @@
 //! The rules of a game, as the runner and the agents see them.
 
-use crate::core::encoding::Encoding;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
 use serde::Serialize;
 
+use crate::core::encoding::Encoding;
 use crate::core::features::Features;
 use crate::core::presentation::{Plain, Presentation};
 use crate::core::referee::dead_end;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
+use crate::core::value::KnownWin;
 
 /// The most seats that a game may have.
 pub(crate) const MAX_PLAYERS: usize = 32;
@@ -158,6 +159,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         0
     }
 
+    /// A forced win for the mover that needs no search, as from a book of openings or endings.
+    /// Hints and `alpha-beta:book=true` follow it, where nothing is hidden.
+    fn known_win(&self, _state: &Self::State) -> Option<KnownWin<Self::Move>> {
+        None
+    }
+
     /// How the game is shown to people.
     fn presentation(&self) -> &dyn Presentation<Self> {
         &Plain
@@ -190,6 +197,18 @@ pub(crate) fn list_moves<'a, G: Game>(
     buffer.clear();
     game.legal_moves(state, buffer);
     buffer
+}
+
+/// The game's known win from a view with nothing hidden, if its move is on offer.
+pub(crate) fn win_on_offer<G: Game>(
+    game: &G,
+    view: &G::View,
+    legal: &[G::Move],
+) -> Option<KnownWin<G::Move>> {
+    if !game.perfect_information() {
+        return None;
+    }
+    game.known_win(&game.sample(view, &mut Rng::new(0))).filter(|win| legal.contains(&win.mv))
 }
 
 /// The legal moves, which are none once the game is over.

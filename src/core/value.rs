@@ -94,3 +94,20 @@ impl fmt::Display for ExactValue {
         }
     }
 }
+
+/// A move that wins against every defence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KnownWin<M> {
+    /// The move.
+    pub mv: M,
+    /// The most turns that the win takes, counted as an [`ExactValue`] does.
+    pub turns: u16,
+}
+
+impl<M> KnownWin<M> {
+    /// A win by `mv` within so many turns.
+    pub fn new(mv: M, turns: u16) -> Self {
+        Self { mv, turns }
+    }
+}

@@ -297,6 +297,7 @@ impl fmt::Display for Choice {
         };
         let effort = if self.depth.is_some() { "positions" } else { "visits" };
         let work = match self.depth {
+            Some(0) => "no search".into(),
             Some(depth) => format!(
                 "{}, {} deep",
                 count(self.playouts, "position"),

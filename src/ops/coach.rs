@@ -52,7 +52,7 @@ impl Coach {
         }
         let seat = game.mover(state).ok_or_else(|| Error::input("the game is over"))?;
         let view = game.view(state, seat);
-        Ok(self.analyst.appraise(game, seat, &view, &moves_of(game, state))?.advice())
+        self.analyst.advise(game, seat, &view, &moves_of(game, state))
     }
 
     /// What search makes of a position, where the verdicts rest on that.

@@ -3,6 +3,7 @@
 use super::Advice;
 use crate::core::agent::{Candidate, Factory, Turn};
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
+use crate::core::game::win_on_offer;
 use crate::core::referee::ask;
 use crate::core::rng::Rng;
 use crate::util::error::Error;
@@ -30,6 +31,21 @@ pub(crate) struct Mistake {
 impl Analyst {
     pub fn new(searches: Vec<Factory<AnyGame>>) -> Self {
         Self { searches }
+    }
+
+    /// A hint. The game's own knowledge of a win comes before any search.
+    pub fn advise(
+        &self,
+        game: &AnyGame,
+        seat: usize,
+        view: &AnyView,
+        legal: &[AnyMove],
+    ) -> Result<Advice, Error> {
+        let Some(win) = win_on_offer(game, view, legal) else {
+            return Ok(self.appraise(game, seat, view, legal)?.advice());
+        };
+        let text = format!("This is proven to be {}: play {}.", worth(&win.into()), win.mv);
+        Ok(Advice { text, moves: vec![win.mv] })
     }
 
     pub fn appraise(
@@ -74,7 +90,7 @@ impl Appraisal {
         wins || self.0.iter().all(|candidate| candidate.proven)
     }
 
-    pub fn advice(&self) -> Advice {
+    fn advice(&self) -> Advice {
         let best = self.best();
         let text = if self.is_certain() {
             format!("Search proves {}: play {}.", worth(best), best.mv)

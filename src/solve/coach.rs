@@ -138,7 +138,7 @@ pub(crate) fn hint(turn: &Turn<AnyGame>, analyst: &Analyst) -> Result<Option<Adv
     let solution = if is_open { open_if_solved(game, "", &Quiet)? } else { adviser(game, &Quiet)? };
     match solution {
         Some(solution) => advice(&*solution, view, legal),
-        None if is_open => Ok(Some(analyst.appraise(game, seat, view, legal)?.advice())),
+        None if is_open => analyst.advise(game, seat, view, legal).map(Some),
         None => Ok(None),
     }
 }

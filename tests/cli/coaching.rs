@@ -12,9 +12,11 @@ fn a_hint_says_whether_it_is_proven() {
     let hint = |game: &str| {
         text(&Desk::new().typed(&format!("play '{game}' human human"), "hint\n").stdout)
     };
-    assert_has(&hint("bobail"), &["Search suggests", "an estimated"]);
+    assert_has(&hint("bobail"), &["proven to be a win within 31 turns: play A"]);
+    assert_has(&hint("bobail:max_turns=30"), &["Search suggests", "an estimated"]);
     let short_win = "bobail:start=.1..1/12.../2B..1/...1./2..22 2 b";
-    assert_has(&hint(short_win), &["Search proves a win within 3 turns"]);
+    assert_has(&hint(short_win), &["proven to be a win within 3 turns"]);
+    assert_has(&hint("bobail:max_turns=1"), &["Search proves a draw"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod agents;
 mod alpha_beta;
 mod bobail;
+mod book;
 mod configs;
 mod extending;
 mod learners;

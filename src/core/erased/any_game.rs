@@ -10,6 +10,7 @@ use crate::core::game::{Game, USUAL_MOVES, perft};
 use crate::core::presentation::Presentation;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
+use crate::core::value::KnownWin;
 
 /// Whatever game the config names, behind virtual calls.
 ///
@@ -130,6 +131,9 @@ forward! {
     fn winner(game, state: &AnyState) -> Option<usize> { game.winner(state.typed()) }
     fn position_key(game, state: &AnyState) -> Option<u64> { game.position_key(state.typed()) }
     fn evaluation_revision(game) -> u32 { game.evaluation_revision() }
+    fn known_win(game, state: &AnyState) -> Option<KnownWin<AnyMove>> {
+        game.known_win(state.typed()).map(|win| KnownWin::new(AnyMove::new(win.mv), win.turns))
+    }
     fn spec(game) -> Option<String> { game.spec() }
     fn length(game, state: &AnyState) -> Option<u64> { game.length(state.typed()) }
     fn ending(game, state: &AnyState) -> &'static str { game.ending(state.typed()) }

@@ -1,5 +1,6 @@
 //! Bobail: bring the shared piece to your home row.
 
+mod book;
 mod encoding;
 mod evaluation;
 mod features;
@@ -15,6 +16,9 @@ use serde::Serialize;
 
 #[cfg(feature = "tools")]
 #[doc(hidden)]
+pub use book::write::write_book;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
 pub use evaluation::fit::fit_evaluation;
 pub(crate) use keys::Keys;
 pub use notation::NotationError;
@@ -27,6 +31,7 @@ use crate::core::game::Game;
 use crate::core::presentation::Presentation;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
+use crate::core::value::KnownWin;
 use crate::util::error::SpecError;
 use position::Ending;
 
@@ -214,6 +219,12 @@ impl Game for Bobail {
 
     fn evaluation_revision(&self) -> u32 {
         1
+    }
+
+    fn known_win(&self, state: &State) -> Option<KnownWin<Move>> {
+        self.mover(state)?;
+        let turns_left = self.max_turns - state.next_turn() + 1;
+        book::known_win(&state.position).filter(|win| u32::from(win.turns) <= turns_left)
     }
 
     fn presentation(&self) -> &dyn Presentation<Self> {

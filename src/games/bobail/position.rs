@@ -166,7 +166,6 @@ impl Position {
     }
 
     /// Left for right.
-    #[cfg(feature = "tools")]
     pub(super) fn mirrored(&self) -> Self {
         let mirror = |square: Square| Square::at(square.row(), SIDE - 1 - square.column());
         let [own, other] =

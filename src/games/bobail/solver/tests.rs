@@ -10,6 +10,7 @@ use super::retrograde::Retrograde;
 use super::table::ValueTable;
 use crate::core::value::ExactValue;
 use crate::games::bobail::Position;
+use crate::games::bobail::book::known_win;
 use crate::util::observer::Quiet;
 
 fn solve(folder: &Path, pawns: u32) -> ValueTable {
@@ -81,6 +82,9 @@ fn three_pawns_agree_with_the_rules_and_survive_a_torn_save() {
         if position.winner().is_none() {
             let expected = look_ahead(&position, &|next| table.value(next).unwrap());
             assert_eq!(table.value(&position).unwrap(), expected, "{position}");
+            let quick_win = Some(expected).filter(|&value| value >= ExactValue::Win(3));
+            let known = known_win(&position).map(|win| ExactValue::Win(win.turns));
+            assert_eq!(known, quick_win, "{position}");
         }
     }
 
