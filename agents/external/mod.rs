@@ -168,12 +168,14 @@ fn checksums(command: &[String], folder: &Path) -> Result<Vec<(String, String)>,
         // Other arguments may be the bot's own output, and an interpreter may be upgraded.
         let is_code =
             is_script || index == 0 && (command.len() == 1 || Path::new(argument).is_relative());
+        // As in `sh -c "cd bot && python3 main.py"`.
+        let is_shell_line = index > 1 && argument.contains(' ');
         match path.metadata() {
             Ok(file) if is_code && file.is_file() && file.len() <= MAX_CHECKSUMMED => {
                 checksums
                     .extend(checksum_of(&path).ok().map(|checksum| (argument.clone(), checksum)));
             }
-            Err(why) if is_script && Some(index) == first_operand => {
+            Err(why) if is_script && Some(index) == first_operand && !is_shell_line => {
                 return Err(format!("cannot start the script {}: {why}", path.display()));
             }
             _ => {}

@@ -204,6 +204,16 @@ fn a_command_that_cannot_start_is_a_config_error() {
 }
 
 #[test]
+fn a_shell_line_that_ends_like_a_script_is_not_taken_for_a_missing_file() {
+    let desk = desk_with("", 2, 2, "name = 'x'");
+    desk.write("main.py", bot(0, "pass"));
+    let config = desk.read("config.toml");
+    let line = "'sh', '-c', 'cd . && python3 main.py'";
+    desk.write("config.toml", config.replace("'python3', 'my bot.py'", line));
+    assert_has(&desk.ok("check config.toml"), &["x finished a trial game"]);
+}
+
+#[test]
 fn check_plays_each_bot_a_trial_game() {
     assert_has(&Desk::new().ok("check bot"), &["starter finished a trial game"]);
     let broken = desk_with(&bot(2, "1 / 0"), 2, 2, "name = 'sloppy'");
