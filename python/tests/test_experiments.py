@@ -126,7 +126,11 @@ def test_bad_input_raises_the_command_lines_message(wrong, error, message):
 
 
 ENDLESS = """
+import signal
 import tournoi
+
+# A shell starts a background job with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def stuck(turn):
     while True:
@@ -143,12 +147,15 @@ except KeyboardInterrupt:
 def test_a_long_call_shows_progress_stops_on_ctrl_c_and_lets_go_of_its_folder(agents):
     script = ENDLESS.format(agents=agents)
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:
-        shown = b""
-        while b"/1,000,000,000 games" not in shown:
-            shown += process.stderr.read(1) or pytest.fail(shown.decode())
-        process.send_signal(signal.SIGINT)
-        # The second call gets past the lock, and finds a larger run.
-        assert b"is now lower" in process.communicate(timeout=120)[1]
+        try:
+            shown = b""
+            while b"/1,000,000,000 games" not in shown:
+                shown += process.stderr.read(1) or pytest.fail(shown.decode())
+            process.send_signal(signal.SIGINT)
+            # The second call gets past the lock, and finds a larger run.
+            assert b"is now lower" in process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
 
 
 def test_other_threads_run_during_a_long_call():
