@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 
 /// Quick jobs are batched up to this long, so that they do not queue for the lock.
 const BATCH_TIME: Duration = Duration::from_millis(2);
-const MAX_BATCH: usize = 256;
+/// The results of a larger batch take so much memory that the system is asked for it afresh each time.
+const MAX_BATCH: usize = 64;
 /// How far each thread may run ahead of the oldest unfinished batch.
 const BATCHES_AHEAD: usize = 32;
 
