@@ -15,6 +15,7 @@ mod folders;
 mod learning;
 mod logging;
 mod overrides;
+mod pinned_moves;
 mod play;
 mod redo;
 mod results;
