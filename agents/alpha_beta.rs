@@ -1,4 +1,5 @@
-//! `alpha-beta`: minimax with pruning, for two players with nothing hidden.
+//! `alpha-beta`: minimax search with alpha-beta pruning, for two players with perfect information.
+//! The search itself is in `src/solve/alpha_beta/`.
 
 use std::time::{Duration, Instant};
 
@@ -8,14 +9,14 @@ use crate::core::agent::{Agent, Fault, Reasoning, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, win_on_offer};
 use crate::core::referee::guard_playouts;
-use crate::solve::alpha_beta::{Limits, MAX_DEPTH, suits, think};
+use crate::solve::alpha_beta::{Limits, MAX_DEPTH, iterative_deepening, suits};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
 
-const USUAL_NODES: u64 = 10_000;
+const DEFAULT_NODES: u64 = 10_000;
 const MAX_NODES: u64 = 1_000_000_000_000;
 
-/// The keys as a config gives them. One default depends on the others.
+/// The keys as a config gives them. The default of `nodes` depends on the other keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
@@ -43,7 +44,7 @@ impl From<Keys> for AlphaBeta {
         let has_other_limit = keys.depth.is_some() || keys.time_ms.is_some();
         Self {
             depth: keys.depth,
-            nodes: if has_other_limit { keys.nodes } else { keys.nodes.or(Some(USUAL_NODES)) },
+            nodes: if has_other_limit { keys.nodes } else { keys.nodes.or(Some(DEFAULT_NODES)) },
             time_ms: keys.time_ms,
             all_moves: keys.all_moves.unwrap_or(false),
             book: keys.book.unwrap_or(false),
@@ -85,14 +86,14 @@ impl GenericSpec for AlphaBeta {
 }
 
 impl AlphaBeta {
-    /// For a decision that begins now.
+    /// The limits for a decision that begins now.
     fn limits(&self) -> Limits {
         Limits {
             depth: self.depth.map_or(MAX_DEPTH, |depth| depth as u8),
             nodes: self.nodes.unwrap_or(u64::MAX),
             deadline: self.time_ms.map(|ms| Instant::now() + Duration::from_millis(ms.into())),
             memory: self.memory_mb << 20,
-            // A depth is a promise to see everything up to it.
+            // A user who sets a depth expects every move to be searched to that depth.
             is_selective: self.depth.is_none(),
             values_all: self.all_moves,
         }
@@ -119,7 +120,7 @@ impl<G: Game> Agent<G> for AlphaBetaPlayer<G::Move> {
         // Ties are broken at random.
         let mut moves = turn.legal.to_vec();
         turn.rng.shuffle(&mut moves);
-        let reasoning = guard_playouts(|| think(turn.game, state, &moves, limits))?;
+        let reasoning = guard_playouts(|| iterative_deepening(turn.game, state, &moves, limits))?;
         Ok(self.reasoning.insert(reasoning).candidates[0].mv)
     }
 

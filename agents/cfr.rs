@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::solution::Effort;
-use crate::solve::general::{Exhaustive, sound_agents};
+use crate::solve::general::{Exhaustive, equilibrium_agents};
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::parallel::all_cores;
 
-/// Raise it when the same keys come to give another strategy, so that stored runs notice.
+/// Raise this number when the same keys start to give a different strategy, so that stored runs
+/// notice the change.
 const METHOD: &str = "cfr 1";
 
 #[derive(Serialize, Deserialize)]
@@ -31,7 +32,7 @@ impl AgentSpec for Cfr {
         SpecError::check_range("effort", self.effort, Effort::SCALES)?;
         let effort = Effort { scale: self.effort, ..Effort::new(all_cores(), slot.observer()) };
         let key = format!("cfr with effort {} at {}", self.effort, slot.rules());
-        let agents = slot.shared(&key, || sound_agents(slot.game(), effort))?;
+        let agents = slot.shared(&key, || equilibrium_agents(slot.game(), effort))?;
         slot.depend_on(METHOD);
         slot.fill_with::<AnyGame>(move || agents.make());
         Ok(())
@@ -42,7 +43,8 @@ impl AgentSpec for Cfr {
     }
 
     fn plays(&self, game: &AnyGame) -> Option<bool> {
-        // With nothing hidden, a game that has its own solver is for `perfect`, and may be vast.
+        // A game of perfect information that has its own solver may be huge, and is left to
+        // `perfect`.
         let is_small = || game.solver().is_none() && Exhaustive::if_quick(game).is_some();
         Some(!game.perfect_information() || is_small())
     }

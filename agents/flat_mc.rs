@@ -1,4 +1,6 @@
-//! `flat-mc`: the move whose random playouts pay best.
+//! `flat-mc`: flat Monte Carlo search. It plays the move whose random playouts pay best on average.
+//!
+//! Each playout starts from a new determinization: a state drawn at random to fit the view.
 
 use serde::{Deserialize, Serialize};
 
@@ -43,14 +45,14 @@ impl GenericSpec for FlatMc {
 #[derive(Clone)]
 struct FlatMcPlayer<M> {
     playouts: usize,
-    /// From the last decision, the best first.
+    /// The moves of the last decision, the best first.
     candidates: Vec<Candidate<M>>,
 }
 
 impl<M: Copy> FlatMcPlayer<M> {
     fn search<G: Game<Move = M>>(&mut self, turn: Turn<G>) -> M {
         let Turn { game, seat, view, legal, rng } = turn;
-        // A random order deals the spare playouts and breaks ties without favour.
+        // The random order decides fairly which moves get the spare playouts, and breaks ties.
         let mut moves = legal.to_vec();
         rng.shuffle(&mut moves);
         let mut playout = Playout::new(game);

@@ -30,7 +30,7 @@ impl AgentSpec for Human {
         let console = slot.context.console.clone();
         let console =
             console.ok_or_else(|| SpecError::new("type", "a human cannot take part here"))?;
-        // Hints are no part of a person's play, so what they rest on is not kept.
+        // Hints are not part of a person's play, so what the analyst depends on is not recorded.
         let mut inner = slot.inner();
         let analyst = analyst(slot.game(), COACHING_NODES, |text| inner.build_agent("type", text))?;
         slot.traits.is_person = true;

@@ -23,7 +23,7 @@ pub use levels::LEVELS;
 use crate::core::game::Game;
 use crate::spec::Compiled;
 
-/// The type that plays a bare game, and that `check` tries bots against.
+/// The type that plays when only a game is named, and that `check` tests bots against.
 pub const BASELINE: &str = "random";
 /// The type of a person.
 pub const PERSON: &str = "human";
@@ -45,8 +45,8 @@ pub const SELF_CONTAINED: [&str; 11] = [
     "adaptive",
 ];
 
-/// A test in `setup/registry.rs` fails if a registered type is missing here, or is in `plain`
-/// although it asks to be compiled.
+/// Defines the functions that need the list of bundled types. A test in `setup/registry.rs` fails
+/// if a registered type is missing here, or is in `plain` although it asks to be compiled.
 macro_rules! bundled {
     (generic: $($generic:ty),*; plain: $($plain:ty),*;) => {
         pub fn is_bundled(spec: &dyn Any) -> bool {

@@ -1,4 +1,4 @@
-//! `perfect`: play by the game's exact solution.
+//! `perfect`: plays by the game's exact solution.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! `random`: any legal move.
+//! `random`: plays a legal move at random.
 
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,8 @@ struct RandomPlayer<M> {
 impl<G: Game> Agent<G> for RandomPlayer<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
         let Turn { game, view, legal, rng, .. } = turn;
-        // Stored runs rest on the game's own way of drawing a move, which `rng.pick` need not match.
+        // Stored runs depend on the game's own way of drawing a move, which `rng.pick` may not
+        // match.
         let mv = game.random_choice(view, &mut self.buffer, rng);
         // An agent that wraps this one may have offered it fewer moves.
         Ok(if is_among(mv, legal) { mv } else { rng.pick(legal) })

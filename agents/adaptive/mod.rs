@@ -1,10 +1,11 @@
-//! `adaptive`: starts from the equilibrium of Three Pebbles, and exploits what it sees.
+//! `adaptive`: starts from the equilibrium of Three Pebbles, and exploits the habits that it sees.
 //!
-//! It keeps a `rival` model of each opponent. As long as the equilibrium predicts their moves as
-//! well as the models do, it plays the equilibrium. After that it plays the best `reply`.
+//! The method is opponent modelling. The agent keeps an `opponent_model` for each opponent. As long
+//! as the equilibrium predicts their moves as well as the models do, it plays the equilibrium.
+//! After that it plays the best `reply` to the models.
 
+mod opponent_model;
 mod reply;
-mod rival;
 mod round;
 
 use std::collections::BTreeMap;
@@ -18,9 +19,9 @@ use crate::core::series::Briefing;
 use crate::games::three_pebbles::{Phase, ThreePebbles, View};
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
+use opponent_model::OpponentModel;
 use reply::Reply;
-use rival::Rival;
-use round::{Round, Theory};
+use round::{EquilibriumPolicy, Round};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,14 +32,14 @@ impl AgentSpec for Adaptive {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         let Some(game) = slot.game().downcast::<ThreePebbles>() else { return Ok(()) };
         let is_solved = game.solver().is_some_and(|solver| solver.check().is_ok());
-        let sound = if is_solved { "tournoi/perfect" } else { "tournoi/cfr" };
-        let sound = slot.build_agent::<ThreePebbles>("type", sound)?;
+        let baseline = if is_solved { "tournoi/perfect" } else { "tournoi/cfr" };
+        let baseline = slot.build_agent::<ThreePebbles>("type", baseline)?;
         let players = game.players();
         slot.fill_with::<ThreePebbles>(move || {
             Box::new(AdaptivePlayer {
-                theory: Theory(sound.make()),
+                equilibrium: EquilibriumPolicy(baseline.make()),
                 ids: (1..=players).collect(),
-                rivals: BTreeMap::new(),
+                opponents: BTreeMap::new(),
                 unrevealed: None,
             })
         });
@@ -55,17 +56,17 @@ impl AgentSpec for Adaptive {
 }
 
 struct AdaptivePlayer {
-    theory: Theory,
-    /// By seat.
+    equilibrium: EquilibriumPolicy,
+    /// The id of the player at each seat.
     ids: Vec<usize>,
-    /// By id.
-    rivals: BTreeMap<usize, Rival>,
-    /// The view at its last guess, until the hands of that round have been shown.
+    /// The model of each opponent, by id.
+    opponents: BTreeMap<usize, OpponentModel>,
+    /// The view at this agent's last guess. It is kept until the hands of that round are shown.
     unrevealed: Option<View>,
 }
 
 impl AdaptivePlayer {
-    /// Learns from the round before, if `view` is the first to show it.
+    /// Learns from the previous round, if `view` is the first view to show it.
     fn observe(&mut self, view: &View) {
         let Some(before) = self.unrevealed.take() else { return };
         let players = view.pebbles().len();
@@ -77,13 +78,13 @@ impl AdaptivePlayer {
         for position in 0..players {
             let seat = (before.starter() + position) % players;
             if seat != view.seat() {
-                let rival = self.rivals.entry(self.ids[seat]).or_default();
+                let opponent = self.opponents.entry(self.ids[seat]).or_default();
                 let hand = shown.hands[seat].into();
-                rival.learn(&round.hand_question(position), hand, &mut self.theory);
-                rival.learn(
-                    &round.guess_question(hand, &guesses),
+                opponent.learn(&round.hand_info_set(position), hand, &mut self.equilibrium);
+                opponent.learn(
+                    &round.guess_info_set(hand, &guesses),
                     shown.guesses[seat],
-                    &mut self.theory,
+                    &mut self.equilibrium,
                 );
             }
             guesses.push(shown.guesses[seat]);
@@ -103,16 +104,17 @@ impl Agent<ThreePebbles> for AdaptivePlayer {
             self.unrevealed = Some(*view);
         }
         let players = view.pebbles().len();
-        let stranger = Rival::default();
-        let at = |position| self.rivals.get(&self.ids[(view.starter() + position) % players]);
-        let rivals: Vec<_> =
-            (0..players).map(|position| at(position).unwrap_or(&stranger)).collect();
-        if rivals.iter().any(|rival| rival.has_habits())
-            && let Some(best) = Reply::new(view, rivals, &mut self.theory).best_moves(turn.legal)
+        let empty_model = OpponentModel::default();
+        let at = |position| self.opponents.get(&self.ids[(view.starter() + position) % players]);
+        let opponents: Vec<_> =
+            (0..players).map(|position| at(position).unwrap_or(&empty_model)).collect();
+        if opponents.iter().any(|opponent| opponent.has_habits())
+            && let Some(best) =
+                Reply::new(view, opponents, &mut self.equilibrium).best_moves(turn.legal)
         {
             return Ok(turn.rng.pick(&best));
         }
-        self.theory.0.choose(turn)
+        self.equilibrium.0.choose(turn)
     }
 
     fn see_end(&mut self, view: &View) {

@@ -1,4 +1,4 @@
-//! The questions that a round puts to its players, who are numbered by their order of guessing.
+//! The information sets of one round. Players are numbered by their order of guessing.
 
 use crate::core::agent::{Agent, Turn};
 use crate::core::game::Game;
@@ -11,11 +11,11 @@ pub struct Round {
     game: ThreePebbles,
 }
 
-/// All that a player knows when it moves.
-pub struct Question<'a> {
+/// Everything that a player knows when it moves.
+pub struct RoundInfoSet<'a> {
     pub round: &'a Round,
     pub position: usize,
-    /// Absent while it is still to be chosen.
+    /// The player's hand, or `None` while it is still to be chosen.
     pub hand: Option<u16>,
     pub guesses: &'a [u16],
 }
@@ -35,19 +35,19 @@ impl Round {
         self.piles.iter().sum()
     }
 
-    pub fn hand_question(&self, position: usize) -> Question<'_> {
-        Question { round: self, position, hand: None, guesses: &[] }
+    pub fn hand_info_set(&self, position: usize) -> RoundInfoSet<'_> {
+        RoundInfoSet { round: self, position, hand: None, guesses: &[] }
     }
 
-    /// For the player who comes after `guesses`.
-    pub fn guess_question<'a>(&'a self, hand: u16, guesses: &'a [u16]) -> Question<'a> {
-        Question { round: self, position: guesses.len(), hand: Some(hand), guesses }
+    /// The information set of the player who guesses next after `guesses`.
+    pub fn guess_info_set<'a>(&'a self, hand: u16, guesses: &'a [u16]) -> RoundInfoSet<'a> {
+        RoundInfoSet { round: self, position: guesses.len(), hand: Some(hand), guesses }
     }
 }
 
-impl Question<'_> {
-    /// Every answer is below this.
-    pub fn answers(&self) -> usize {
+impl RoundInfoSet<'_> {
+    /// One more than the highest possible move.
+    pub fn move_count(&self) -> usize {
         let highest = if self.hand.is_some() {
             self.round.in_play()
         } else {
@@ -58,13 +58,14 @@ impl Question<'_> {
 }
 
 /// An agent that plays the equilibrium, and can be asked what it would do in anybody's place.
-pub struct Theory(pub Box<dyn Agent<ThreePebbles>>);
+pub struct EquilibriumPolicy(pub Box<dyn Agent<ThreePebbles>>);
 
-impl Theory {
-    /// The chance of each number as the answer.
-    pub fn chances(&mut self, question: &Question) -> Vec<f64> {
-        let Question { round: Round { game, .. }, position, hand, guesses } = *question;
-        // With its starter set, the game draws nothing. The other hands cannot be seen.
+impl EquilibriumPolicy {
+    /// The probability of each number being the move.
+    pub fn chances(&mut self, info_set: &RoundInfoSet) -> Vec<f64> {
+        let RoundInfoSet { round: Round { game, .. }, position, hand, guesses } = *info_set;
+        // The starter is fixed, so the game uses no random numbers. The other hands cannot be seen,
+        // so they are set to 0.
         let rng = &mut Rng::new(0);
         let mut state = game.start(rng);
         for seat in 0..if hand.is_some() { game.players() } else { position } {
@@ -77,7 +78,7 @@ impl Theory {
             self.0.policy(Turn::new(game, position, &game.view(&state, position), &legal, rng));
         let policy = policy.unwrap_or_else(|| vec![1.0; legal.len()]);
         let total: f64 = policy.iter().sum();
-        let mut chances = vec![0.0; question.answers()];
+        let mut chances = vec![0.0; info_set.move_count()];
         for (&mv, weight) in legal.iter().zip(policy) {
             chances[usize::from(mv)] = weight / total;
         }

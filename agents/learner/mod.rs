@@ -1,7 +1,7 @@
 //! `tree`, `naive-bayes`, `knn`, `svm` and `model`: agents that play by trained classifiers.
 
+mod model_lookup;
 mod player;
-mod shelf;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use crate::core::game::Game;
 use crate::learn::{ModelKind, training_commands};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
-use player::{Judge, ModelPlayer};
+use player::{CachedClassifier, ModelPlayer};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -59,7 +59,8 @@ learner!(Knn, "knn", Some(ModelKind::Knn), "k nearest neighbours");
 learner!(Svm, "svm", Some(ModelKind::Svm), "Support vector machines");
 learner!(AnyModel, "model", None, "A model file of any kind");
 
-/// Building may train a model, unless the type has no kind and so needs a file.
+/// Whether the type plays `game`, answered without building it, since building may train a model. A
+/// type with no kind needs a file, so the answer for it is unknown.
 fn plays(kind: Option<ModelKind>, game: &AnyGame) -> Option<bool> {
     if game.features().is_none() {
         return Some(false);
@@ -82,7 +83,7 @@ impl Keys {
             }
         }
 
-        let mut judges = Vec::new();
+        let mut classifiers = Vec::new();
         for decision in decisions {
             let own = by_decision
                 .iter()
@@ -92,9 +93,9 @@ impl Keys {
             let source = source.clone().or(kind.map(|kind| kind.to_string()));
             let source =
                 source.ok_or_else(|| SpecError::new(key, "give the model file to play with"))?;
-            let judge = shelf::fetch(&source, slot).and_then(|model| {
+            let cached = model_lookup::find_model(&source, slot).and_then(|model| {
                 slot.depend_on(&model.checksum);
-                let (classifier, places) =
+                let (classifier, feature_indices) =
                     model.classifier(&rules, decision.name, features.names()).context(source)?;
                 let suits = own.is_some() || kind.is_none_or(|kind| kind == classifier.kind);
                 ensure!(
@@ -102,14 +103,14 @@ impl Keys {
                     "this is a `{}` model; `type = \"model\"` plays any kind",
                     classifier.kind
                 );
-                Ok(Judge::new(classifier, places))
+                Ok(CachedClassifier::new(classifier, feature_indices))
             });
-            judges.push(judge.or_kind(ErrorKind::Data).map_err(|why| {
+            classifiers.push(cached.or_kind(ErrorKind::Data).map_err(|why| {
                 let kind = kind.map_or("auto".into(), |kind| kind.to_string());
                 let advice = format!("{why}\n{}", training_commands(&rules, &kind));
                 SpecError::caused_by(key, Error::new(why.kind(), advice))
             })?);
         }
-        Ok(ModelPlayer::new(judges, self.temperature))
+        Ok(ModelPlayer::new(classifiers, self.temperature))
     }
 }

@@ -12,68 +12,68 @@ use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::learn::Classifier;
 
-/// The most numbers that each thread remembers for each classifier.
+/// The most numbers that each thread caches for each classifier.
 const CACHE_SIZE: usize = 1 << 18;
 
 type Weights = SmallVec<[f64; 16]>;
 
-/// Earlier answers, by their questions: most games put the same few again and again.
+/// Earlier results, by their query. Most games repeat the same few queries many times.
 #[derive(Default)]
 struct Cache {
     answers: FxHashMap<Box<[i32]>, Box<[f64]>>,
-    /// The numbers in both.
+    /// The count of numbers in all the stored queries and results.
     size: usize,
-    question: Vec<i32>,
+    query: Vec<i32>,
 }
 
 impl Cache {
     #[inline]
-    fn new_question(&mut self, width: usize) -> &mut [i32] {
-        self.question.clear();
-        self.question.resize(width, 0);
-        &mut self.question
+    fn new_query(&mut self, width: usize) -> &mut [i32] {
+        self.query.clear();
+        self.query.resize(width, 0);
+        &mut self.query
     }
 
-    /// Hands `take` the answer to the present question, which `find` is asked for if it is new.
+    /// Passes the result of the current query to `take`. If the query is new, `find` computes it.
     #[inline]
     fn answer<T>(
         &mut self,
         find: impl FnOnce(&[i32]) -> Vec<f64>,
         take: impl FnOnce(&[f64]) -> T,
     ) -> T {
-        if let Some(answer) = self.answers.get(&self.question[..]) {
+        if let Some(answer) = self.answers.get(&self.query[..]) {
             return take(answer);
         }
-        let answer = find(&self.question);
+        let answer = find(&self.query);
         let taken = take(&answer);
         if self.size > CACHE_SIZE {
             self.answers.clear();
             self.size = 0;
         }
-        self.size += self.question.len() + answer.len();
-        self.answers.insert(self.question[..].into(), answer.into());
+        self.size += self.query.len() + answer.len();
+        self.answers.insert(self.query[..].into(), answer.into());
         taken
     }
 }
 
-/// The classifier of one decision.
-pub struct Judge {
+/// The classifier of one decision, with a cache of its results.
+pub struct CachedClassifier {
     classifier: Arc<Classifier>,
-    /// Where its features are in the game's rows.
-    places: Vec<usize>,
-    /// A question is a row of features, and then any labels to choose from.
+    /// The index of each of the classifier's features in the game's rows.
+    feature_indices: Vec<usize>,
+    /// A query is a row of features, followed by any labels to choose from.
     cache: ThreadLocal<RefCell<Cache>>,
 }
 
-impl Judge {
-    pub fn new(classifier: Arc<Classifier>, places: Vec<usize>) -> Self {
-        Self { classifier, places, cache: ThreadLocal::new() }
+impl CachedClassifier {
+    pub fn new(classifier: Arc<Classifier>, feature_indices: Vec<usize>) -> Self {
+        Self { classifier, feature_indices, cache: ThreadLocal::new() }
     }
 
     /// The likelihood of each of `labels`, given `row`.
     fn rate(&self, row: &[i32], labels: &[i32]) -> Vec<f64> {
         let known = &self.classifier.labels;
-        let features: Vec<_> = self.places.iter().map(|&place| row[place]).collect();
+        let features: Vec<_> = self.feature_indices.iter().map(|&place| row[place]).collect();
         let likelihoods = self.classifier.predict(&features);
         // `max` also turns a NaN into 0.
         let rate = |&label: &i32| {
@@ -85,18 +85,18 @@ impl Judge {
 
 #[derive(Clone)]
 pub struct ModelPlayer {
-    /// For each of the game's decisions.
-    judges: Arc<[Judge]>,
-    /// Above 0, every move is drawn by its likelihood to the power of 1 / this.
+    /// A classifier for each of the game's decisions.
+    classifiers: Arc<[CachedClassifier]>,
+    /// If this is above 0, each move is drawn with a weight of `likelihood^(1 / temperature)`.
     temperature: f64,
 }
 
 impl ModelPlayer {
-    pub fn new(judges: Vec<Judge>, temperature: f64) -> Self {
-        Self { judges: judges.into(), temperature }
+    pub fn new(classifiers: Vec<CachedClassifier>, temperature: f64) -> Self {
+        Self { classifiers: classifiers.into(), temperature }
     }
 
-    /// Hands `take` the chance of each legal move, up to a common factor.
+    /// Passes the probability of each legal move, up to a common factor, to `take`.
     #[inline]
     fn with_weights<G: Game, T>(
         &self,
@@ -106,23 +106,23 @@ impl ModelPlayer {
         take: impl FnOnce(&[f64]) -> T,
     ) -> T {
         let index = features.decision(view);
-        let judge = &self.judges[index];
+        let cached = &self.classifiers[index];
         let decision = features.decisions()[index];
         let width = features.names().len();
-        let cache = &mut *judge.cache.get_or_default().borrow_mut();
+        let cache = &mut *cached.cache.get_or_default().borrow_mut();
         if decision.rates_moves() {
             let mut weights = Weights::new();
             for &mv in legal {
-                features.describe_move(view, mv, cache.new_question(width));
-                cache.answer(|row| judge.rate(row, &[1]), |rating| weights.push(rating[0]));
+                features.describe_move(view, mv, cache.new_query(width));
+                cache.answer(|row| cached.rate(row, &[1]), |rating| weights.push(rating[0]));
             }
             decision.weigh(&mut weights, self.temperature);
             return take(&weights);
         }
-        features.describe_view(view, cache.new_question(width));
-        cache.question.extend(legal.iter().map(|&mv| features.label(mv)));
-        let find = |question: &[i32]| {
-            let mut weights = judge.rate(&question[..width], &question[width..]);
+        features.describe_view(view, cache.new_query(width));
+        cache.query.extend(legal.iter().map(|&mv| features.label(mv)));
+        let find = |query: &[i32]| {
+            let mut weights = cached.rate(&query[..width], &query[width..]);
             decision.weigh(&mut weights, self.temperature);
             weights
         };

@@ -1,4 +1,15 @@
-//! `mcts`: Monte Carlo tree search.
+//! `mcts`: Monte Carlo tree search with UCT (Kocsis and Szepesvári, 2006).
+//!
+//! With hidden information or chance, each playout starts from a new determinization: a state drawn
+//! at random to fit the view. All playouts share one tree, so this is a form of information set
+//! MCTS, or ISMCTS (Cowling, Powley and Whitehouse, 2012). Unlike the paper, it keeps separate
+//! children for each list of legal moves, and so needs no availability counts.
+//!
+//! Three keys turn on known extensions:
+//!
+//! - `solver`: MCTS-Solver (Winands, Björnsson and Saito, 2008).
+//! - `minimax`: implicit minimax backups (Lanctot et al., 2014).
+//! - `threads`: root parallelization (Chaslot, Winands and van den Herik, 2008).
 
 mod player;
 mod search;

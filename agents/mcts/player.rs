@@ -1,9 +1,9 @@
-//! The agent: it spends the budget, keeps the tree between moves, and picks the move.
+//! The MCTS agent, which runs the playouts, keeps the tree between moves, and picks the move.
 
 use std::time::{Duration, Instant};
 
 use super::Mcts;
-use super::search::Search;
+use super::search::MctsSearch;
 use super::tree::{Node, Proof, ROOT, Tree};
 use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
 use crate::core::game::Game;
@@ -11,7 +11,7 @@ use crate::core::referee::guard_playouts;
 use crate::core::rng::Rng;
 
 /// The clock is read once in this many playouts.
-const CLOCK_EVERY: u32 = 16;
+const PLAYOUTS_PER_CLOCK_CHECK: u32 = 16;
 /// The most moves that are followed to find the new position in the old tree.
 const MAX_MOVES_BETWEEN: usize = 8;
 const MAX_LINE: usize = 20;
@@ -20,8 +20,9 @@ const MAX_LINE: usize = 20;
 pub struct MctsPlayer<G: Game> {
     keys: Mcts,
     players: usize,
-    /// One for each thread. They share nothing, and pool their roots at the end.
-    searches: Vec<Search<G>>,
+    /// A search for each thread. They share nothing, and their root statistics are merged at the
+    /// end.
+    searches: Vec<MctsSearch<G>>,
     /// The view at the roots, and the move that was made there.
     last: Option<(G::View, G::Move)>,
     seat: usize,
@@ -31,7 +32,8 @@ pub struct MctsPlayer<G: Game> {
 
 impl<G: Game> MctsPlayer<G> {
     pub fn new(game: &G, keys: Mcts) -> Self {
-        let searches = (0..keys.threads).map(|thread| Search::new(game, &keys, thread)).collect();
+        let searches =
+            (0..keys.threads).map(|thread| MctsSearch::new(game, &keys, thread)).collect();
         Self {
             keys,
             players: game.players(),
@@ -43,11 +45,11 @@ impl<G: Game> MctsPlayer<G> {
         }
     }
 
-    /// Moves each tree's root to the present position, or starts it afresh.
+    /// Moves each tree's root to the current position, or starts a new tree.
     fn advance(&mut self, turn: &mut Turn<G>) {
         let reuses = !std::mem::take(&mut self.is_game_over) && self.keys.reuse;
         let last = self.last.take().filter(|_| reuses && turn.game.perfect_information());
-        for Search { tree, .. } in &mut self.searches {
+        for MctsSearch { tree, .. } in &mut self.searches {
             let found = last.as_ref().and_then(|(view, mv)| {
                 let child =
                     tree.nodes[ROOT].children().find(|&child| tree.nodes[child].mv == *mv)?;
@@ -55,7 +57,7 @@ impl<G: Game> MctsPlayer<G> {
                 find(tree, child, state, turn, MAX_MOVES_BETWEEN)
             });
             match found {
-                Some(node) if !tree.nodes[node].is_leaf() => tree.keep_below(node),
+                Some(node) if !tree.nodes[node].is_leaf() => tree.keep_subtree(node),
                 _ => tree.reset(turn.legal[0]),
             }
         }
@@ -66,10 +68,10 @@ impl<G: Game> MctsPlayer<G> {
         let Turn { game, seat, view, legal, rng } = turn;
         let playouts = if legal.len() == 1 { 1 } else { self.keys.playouts };
         let threads = self.keys.threads as u32;
-        let work = move |search: &mut Search<G>, thread: u32, rng: &mut Rng| {
+        let work = move |search: &mut MctsSearch<G>, thread: u32, rng: &mut Rng| {
             let share = playouts.saturating_sub(thread).div_ceil(threads);
             guard_playouts(|| {
-                spend(search, Turn::new(game, seat, view, legal, rng), share, deadline)
+                run_playouts(search, Turn::new(game, seat, view, legal, rng), share, deadline)
             })
         };
         let (own, others) = self.searches.split_at_mut(1);
@@ -87,14 +89,14 @@ impl<G: Game> MctsPlayer<G> {
         })
     }
 
-    /// The root's moves with all threads' findings, the best first.
+    /// The root's moves with the statistics of all threads merged, the best first.
     fn ranking(&self) -> Vec<Node<G::Move>> {
         let mut pooled = self.searches[0].tree.root_moves().to_vec();
         for other in self.searches[1..].iter().flat_map(|search| search.tree.root_moves()) {
             let Some(node) = pooled.iter_mut().find(|node| node.mv == other.mv) else { continue };
             node.visits = node.visits.saturating_add(other.visits);
             node.mean += (other.mean - node.mean) * other.visits as f32 / node.visits.max(1) as f32;
-            if node.proof == Proof::Open {
+            if node.proof == Proof::Unproven {
                 (node.proof, node.distance) = (other.proof, other.distance);
             }
         }
@@ -103,17 +105,18 @@ impl<G: Game> MctsPlayer<G> {
     }
 }
 
-/// The fastest win, or else the most visited move that does not lose, or else the slowest loss.
+/// Orders moves from worst to best. The best is the fastest win, or else the most visited move that
+/// does not lose, or else the slowest loss.
 fn compare<M>(a: &Node<M>, b: &Node<M>, seat: u8) -> std::cmp::Ordering {
-    let merit = |node: &Node<M>| match node.proof {
+    let preference = |node: &Node<M>| match node.proof {
         Proof::WonBy(winner) if winner == seat => (2, -i32::from(node.distance), node.visits),
         Proof::WonBy(_) => (0, node.distance.into(), node.visits),
         _ => (1, 0, node.visits),
     };
-    merit(a).cmp(&merit(b)).then(a.mean.total_cmp(&b.mean))
+    preference(a).cmp(&preference(b)).then(a.mean.total_cmp(&b.mean))
 }
 
-/// The node at or below `node` that is the turn's position; `state` is the one before `node`.
+/// Finds the turn's position at or below `node`. `state` is the state before the move of `node`.
 fn find<G: Game>(
     tree: &Tree<G::Move>,
     node: usize,
@@ -130,9 +133,10 @@ fn find<G: Game>(
         .find_map(|child| find(tree, child, state.clone(), turn, depth.checked_sub(1)?))
 }
 
-/// Searches until the playouts or the time run out, or the result is proven. Returns the playouts.
-fn spend<G: Game>(
-    search: &mut Search<G>,
+/// Searches until the playouts or the time run out, or the result is proven. Returns the number of
+/// playouts that were run.
+fn run_playouts<G: Game>(
+    search: &mut MctsSearch<G>,
     turn: Turn<G>,
     playouts: u32,
     deadline: Option<Instant>,
@@ -140,13 +144,13 @@ fn spend<G: Game>(
     search.reserve(turn.game, playouts, turn.legal.len());
     for done in 0..playouts {
         let is_late = || {
-            done % CLOCK_EVERY == CLOCK_EVERY - 1
+            done % PLAYOUTS_PER_CLOCK_CHECK == PLAYOUTS_PER_CLOCK_CHECK - 1
                 && deadline.is_some_and(|deadline| Instant::now() >= deadline)
         };
         if search.is_solved() || is_late() {
             return done;
         }
-        search.simulate(turn.game, turn.game.sample(turn.view, turn.rng), turn.rng);
+        search.iterate(turn.game, turn.game.sample(turn.view, turn.rng), turn.rng);
     }
     playouts
 }
@@ -180,7 +184,7 @@ impl<G: Game> Agent<G> for MctsPlayer<G> {
         });
         let candidate = |node: &Node<G::Move>| {
             let proven = match node.proof {
-                Proof::Open => None,
+                Proof::Unproven => None,
                 Proof::Draw => Some(1.0 / self.players as f64),
                 Proof::WonBy(winner) => Some(f64::from(usize::from(winner) == self.seat)),
             };

@@ -1,4 +1,5 @@
-//! One thread's search: descend, grow a leaf, estimate it, and pass the news up.
+//! One thread's search, in the four steps of MCTS: selection, expansion, simulation and
+//! backpropagation.
 
 use std::hash::BuildHasher;
 
@@ -10,63 +11,65 @@ use crate::core::game::{Game, USUAL_MOVES, list_moves};
 use crate::core::rng::Rng;
 use crate::play::playout::{HORIZON, Playout, has_evaluation};
 
-/// Without secrets or chance an evaluation has no noise, so it needs this much less exploring.
+/// Without hidden information or chance an evaluation has no noise, so the exploration constant is
+/// multiplied by this.
 const EVALUATED_EXPLORATION: f32 = 0.15;
 
 #[derive(Clone)]
-pub struct Search<G: Game> {
+pub struct MctsSearch<G: Game> {
     pub tree: Tree<G::Move>,
     exploration: f32,
     cutoff: u32,
     /// The weight of minimax values. Above 0, all children of a new node are evaluated at once.
     minimax: f32,
     solves: bool,
-    /// Added at random to evaluations, without which all threads would grow the same tree.
-    jitter: f32,
+    /// The size of the noise that is added to evaluations. Without it, all threads would grow the
+    /// same tree.
+    noise: f32,
     /// Each move of this playout, as its node and the seat that made it.
     path: Vec<(usize, u8)>,
     playout: Playout<G>,
 }
 
-impl<G: Game> Search<G> {
+impl<G: Game> MctsSearch<G> {
     pub fn new(game: &G, keys: &Mcts, thread: usize) -> Self {
-        let open = game.perfect_information();
+        let is_perfect_information = game.perfect_information();
         let evaluates = keys.rollout == Rollout::Evaluated && has_evaluation(game);
         Self {
-            tree: Tree::new((keys.memory_mb << 20) / keys.threads, !open),
+            tree: Tree::new((keys.memory_mb << 20) / keys.threads, !is_perfect_information),
             exploration: keys.exploration as f32
-                * if evaluates && open { EVALUATED_EXPLORATION } else { 1.0 },
+                * if evaluates && is_perfect_information { EVALUATED_EXPLORATION } else { 1.0 },
             cutoff: if keys.rollout == Rollout::Evaluated { keys.cutoff } else { HORIZON },
-            minimax: if evaluates && open && game.players() == 2 {
+            minimax: if evaluates && is_perfect_information && game.players() == 2 {
                 keys.minimax as f32
             } else {
                 0.0
             },
-            solves: keys.solver && open,
-            jitter: if thread == 0 { 0.0 } else { 0.1 },
+            solves: keys.solver && is_perfect_information,
+            noise: if thread == 0 { 0.0 } else { 0.1 },
             path: Vec::new(),
             playout: Playout::new(game),
         }
     }
 
     pub fn reserve(&mut self, game: &G, playouts: u32, root_moves: usize) {
-        let menus = if game.perfect_information() { 0 } else { playouts as usize };
+        let move_sets = if game.perfect_information() { 0 } else { playouts as usize };
         self.tree.reserve(
             (playouts as usize).saturating_mul(root_moves + USUAL_MOVES),
-            menus.min(1 << 20),
+            move_sets.min(1 << 20),
         );
         self.path.reserve(256);
         self.playout.moves.reserve(root_moves + USUAL_MOVES);
     }
 
     pub fn is_solved(&self) -> bool {
-        self.tree.nodes[ROOT].proof != Proof::Open
+        self.tree.nodes[ROOT].proof != Proof::Unproven
     }
 
-    /// One playout from `state`, which fits the root.
-    pub fn simulate(&mut self, game: &G, mut state: G::State, rng: &mut Rng) {
+    /// Runs one iteration of MCTS from `state`, which is a determinization of the root.
+    pub fn iterate(&mut self, game: &G, mut state: G::State, rng: &mut Rng) {
         let mut node = ROOT;
-        while let Some(parent) = self.enter(game, &state, node, rng) {
+        while let Some(parent) = self.expand_if_needed(game, &state, node, rng) {
             let mover = self.tree.nodes[parent].mover;
             let is_new;
             (node, is_new) = self.select(parent, rng);
@@ -76,21 +79,21 @@ impl<G: Game> Search<G> {
                 break;
             }
         }
-        self.estimate(game, state, node, rng);
-        self.back_up();
+        self.simulate(game, state, node, rng);
+        self.backpropagate();
     }
 
-    /// The node whose children are the moves from `state`, grown if need be. `None` where the
-    /// descent ends.
+    /// Returns the node whose children are the moves from `state`, and expands it if needed.
+    /// Returns `None` where selection ends.
     #[inline]
-    fn enter(
+    fn expand_if_needed(
         &mut self,
         game: &G,
         state: &G::State,
         mut node: usize,
         rng: &mut Rng,
     ) -> Option<usize> {
-        if self.tree.nodes[node].proof != Proof::Open {
+        if self.tree.nodes[node].proof != Proof::Unproven {
             return None;
         }
         if !self.tree.nodes[node].is_leaf() {
@@ -99,7 +102,7 @@ impl<G: Game> Search<G> {
         let mover = game.mover(state)?;
         let moves = list_moves(game, state, &mut self.playout.moves);
         if !game.perfect_information() {
-            node = self.tree.menu(node, FxBuildHasher.hash_one((mover, moves)))?;
+            node = self.tree.move_set_node(node, FxBuildHasher.hash_one((mover, moves)))?;
             self.tree.nodes[node].visits += 1;
         }
         if self.tree.nodes[node].is_leaf() {
@@ -119,17 +122,19 @@ impl<G: Game> Search<G> {
             let is_over = self.playout.run(game, next, 0, rng);
             let mut value = self.playout.payoffs[usize::from(mover)];
             if is_over {
-                self.settle(child);
-            } else if self.jitter > 0.0 {
-                value += self.jitter * (rng.fraction() as f32 - 0.5) * value * (1.0 - value);
+                self.mark_terminal(child);
+            } else if self.noise > 0.0 {
+                value += self.noise * (rng.fraction() as f32 - 0.5) * value * (1.0 - value);
             }
             let node = &mut self.tree.nodes[child];
-            (node.visits, node.mean, node.minimax, node.spread) = (1, value, value, 1.0);
-            Self::shun_if_lost(node, mover);
+            (node.visits, node.mean, node.minimax, node.inverse_sqrt_visits) =
+                (1, value, value, 1.0);
+            Self::avoid_if_lost(node, mover);
         }
     }
 
-    /// UCB1, with untried moves first and in random order. Also tells if the playout starts there.
+    /// Selects a child by UCB1, with untried moves first and in random order. Also returns whether
+    /// the playout starts at that child.
     #[inline]
     fn select(&mut self, parent: usize, rng: &mut Rng) -> (usize, bool) {
         let node = &mut self.tree.nodes[parent];
@@ -142,13 +147,13 @@ impl<G: Game> Search<G> {
         }
         // Children that have just been evaluated all count as tried, and the best is played out.
         node.tried = children.len() as u16;
-        let reach = self.exploration * libm::logf(visits.max(1) as f32).sqrt();
-        // Positive floats order as their bits do, which lets `max` run without branches.
+        let exploration_scale = self.exploration * libm::logf(visits.max(1) as f32).sqrt();
+        // Positive floats have the same order as their bits, which lets `max` run without branches.
         let rank = |(index, child): (usize, &Node<G::Move>)| {
             let bound = 2.0
                 + child.mean
                 + self.minimax * (child.minimax - child.mean)
-                + reach * child.spread;
+                + exploration_scale * child.inverse_sqrt_visits;
             u64::from(bound.to_bits()) << 32 | index as u64
         };
         let best =
@@ -156,14 +161,14 @@ impl<G: Game> Search<G> {
         (children.start + best as usize, next < children.end)
     }
 
-    /// Leaves the payoffs to expect from `leaf` in the playout's buffer.
+    /// The simulation step: writes the expected payoffs of `leaf` to the playout's buffer.
     #[inline]
-    fn estimate(&mut self, game: &G, state: G::State, leaf: usize, rng: &mut Rng) {
+    fn simulate(&mut self, game: &G, state: G::State, leaf: usize, rng: &mut Rng) {
         let payoffs = &mut self.playout.payoffs;
         match self.tree.nodes[leaf].proof {
-            Proof::Open => {
+            Proof::Unproven => {
                 if self.playout.run(game, state, self.cutoff, rng) {
-                    self.settle(leaf);
+                    self.mark_terminal(leaf);
                 }
             }
             Proof::Draw => payoffs.fill(1.0 / game.players() as f32),
@@ -174,36 +179,37 @@ impl<G: Game> Search<G> {
         }
     }
 
-    /// Notes that the game is over at `node`, with the payoffs in the playout's buffer.
-    fn settle(&mut self, node: usize) {
+    /// Records that the game is over at `node`. The payoffs are read from the playout's buffer.
+    fn mark_terminal(&mut self, node: usize) {
         let payoffs = &self.playout.payoffs;
         self.tree.nodes[node].proof = match payoffs.iter().position(|&payoff| payoff == 1.0) {
-            _ if !self.solves => Proof::Open,
+            _ if !self.solves => Proof::Unproven,
             Some(winner) => Proof::WonBy(winner as u8),
             None if payoffs.iter().all(|&payoff| payoff == payoffs[0]) => Proof::Draw,
-            None => Proof::Open,
+            None => Proof::Unproven,
         };
     }
 
     #[inline]
-    fn back_up(&mut self) {
-        // The seat that moves below the current node, and whether its move has just been proven.
+    fn backpropagate(&mut self) {
+        // `below` holds the seat that moves below the current node, and whether its move has just
+        // been proven.
         let mut below: Option<(u8, bool)> = None;
         while let Some((index, seat)) = self.path.pop() {
             if let Some((mover, is_proven)) = below {
-                self.learn_from_children(index, mover == seat, is_proven);
+                self.update_from_children(index, mover == seat, is_proven);
             }
             let node = &mut self.tree.nodes[index];
             node.record(self.playout.payoffs[usize::from(seat)]);
-            Self::shun_if_lost(node, seat);
-            below = Some((seat, node.proof != Proof::Open));
+            Self::avoid_if_lost(node, seat);
+            below = Some((seat, node.proof != Proof::Unproven));
         }
-        self.learn_from_children(ROOT, true, below.is_some_and(|(_, is_proven)| is_proven));
+        self.update_from_children(ROOT, true, below.is_some_and(|(_, is_proven)| is_proven));
         self.tree.nodes[ROOT].visits += 1;
     }
 
     #[inline]
-    fn learn_from_children(&mut self, node: usize, moves_again: bool, has_new_proof: bool) {
+    fn update_from_children(&mut self, node: usize, moves_again: bool, has_new_proof: bool) {
         if has_new_proof {
             self.tree.prove(node);
         }
@@ -220,9 +226,9 @@ impl<G: Game> Search<G> {
 
     /// Keeps a move that is known to lose from being tried while there is another.
     #[inline]
-    fn shun_if_lost(node: &mut Node<G::Move>, seat: u8) {
+    fn avoid_if_lost(node: &mut Node<G::Move>, seat: u8) {
         if node.loses_for(seat) {
-            (node.mean, node.minimax, node.spread) = (-1.0, -1.0, 0.0);
+            (node.mean, node.minimax, node.inverse_sqrt_visits) = (-1.0, -1.0, 0.0);
         }
     }
 }

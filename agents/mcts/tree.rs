@@ -1,4 +1,4 @@
-//! The search tree: one arena, in which siblings stand side by side.
+//! The search tree. All nodes are in one `Vec` (an arena), where siblings are next to each other.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 pub const ROOT: usize = 0;
 
-/// What is certain about a position.
+/// What MCTS-Solver has proven about a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Proof {
-    Open,
+    Unproven,
     Draw,
     WonBy(u8),
 }
@@ -24,16 +24,17 @@ pub struct Node<M> {
     pub mean: f32,
     /// The best evaluation that both sides can force.
     pub minimax: f32,
-    /// 1 / sqrt(visits), kept because choosing is commoner than updating.
-    pub spread: f32,
+    /// The value of `1 / sqrt(visits)`. It is stored because nodes are compared more often than
+    /// updated.
+    pub inverse_sqrt_visits: f32,
     first_child: u32,
     children: u16,
-    /// How many children have been visited; they stand first.
+    /// The number of children that have been visited. They come first among the children.
     pub tried: u16,
     /// The seat that moves next, once there are children.
     pub mover: u8,
     pub proof: Proof,
-    /// The moves that the proof takes.
+    /// The number of moves until the proven result.
     pub distance: u8,
 }
 
@@ -45,12 +46,12 @@ impl<M> Node<M> {
             visits: 0,
             mean: 0.0,
             minimax: 0.0,
-            spread: 0.0,
+            inverse_sqrt_visits: 0.0,
             first_child: 0,
             children: 0,
             tried: 0,
             mover: 0,
-            proof: Proof::Open,
+            proof: Proof::Unproven,
             distance: 0,
         }
     }
@@ -70,7 +71,7 @@ impl<M> Node<M> {
         self.visits += 1;
         let share = 1.0 / self.visits as f32;
         self.mean += (payoff - self.mean) * share;
-        self.spread = share.sqrt();
+        self.inverse_sqrt_visits = share.sqrt();
     }
 
     /// Whether the move is known to lose for `seat`, who makes it.
@@ -83,38 +84,41 @@ impl<M> Node<M> {
 #[derive(Clone)]
 pub struct Tree<M> {
     pub nodes: Vec<Node<M>>,
-    /// With secrets or chance, one node stands for positions with different movers and moves.
-    /// Each such menu, by its hash, has a node of its own to hold its children.
-    menus: FxHashMap<(u32, u64), u32>,
+    /// With hidden information or chance, one node stands for positions with different movers and
+    /// legal moves. Each such *move set*, found by its hash, has a node of its own to hold its
+    /// children.
+    move_sets: FxHashMap<(u32, u64), u32>,
     max_nodes: usize,
 }
 
 impl<M: Copy> Tree<M> {
-    pub fn new(bytes: usize, has_menus: bool) -> Self {
-        // Half the memory goes to the menus, whose table needs less than that for a node each.
-        let node_bytes = size_of::<Node<M>>() * if has_menus { 2 } else { 1 };
+    pub fn new(bytes: usize, has_move_sets: bool) -> Self {
+        // Half the memory is left for the table of move sets, which needs less than that for each
+        // node.
+        let node_bytes = size_of::<Node<M>>() * if has_move_sets { 2 } else { 1 };
         Self {
             nodes: Vec::new(),
-            menus: FxHashMap::default(),
+            move_sets: FxHashMap::default(),
             max_nodes: (bytes / node_bytes).min(u32::MAX as usize),
         }
     }
 
     pub fn reset(&mut self, any_move: M) {
         self.nodes.clear();
-        self.menus.clear();
+        self.move_sets.clear();
         self.nodes.push(Node::new(any_move));
     }
 
-    /// Takes the memory for this much growth now, so that playouts need not.
-    pub fn reserve(&mut self, nodes: usize, menus: usize) {
+    /// Allocates the memory for this much growth now, so that playouts do not allocate.
+    pub fn reserve(&mut self, nodes: usize, move_sets: usize) {
         let room = self.max_nodes.saturating_sub(self.nodes.len());
         // If the system refuses, the tree grows as far as it can later.
         let _ = self.nodes.try_reserve_exact(nodes.min(room));
-        let _ = self.menus.try_reserve(menus.min(room / 3));
+        let _ = self.move_sets.try_reserve(move_sets.min(room / 3));
     }
 
-    /// The root's moves always fit, so that the search can decide.
+    /// Whether this many more nodes fit. The root's moves always fit, so that the search can
+    /// decide.
     #[inline]
     fn has_room(&mut self, more: usize) -> bool {
         let used = self.nodes.len();
@@ -139,16 +143,16 @@ impl<M: Copy> Tree<M> {
         true
     }
 
-    /// The node that holds the children of `node` for one menu, unless memory is used up.
+    /// The node that holds the children of `node` for one move set, unless memory is used up.
     #[inline]
-    pub fn menu(&mut self, node: usize, hash: u64) -> Option<usize> {
-        if let Some(&menu) = self.menus.get(&(node as u32, hash)) {
-            return Some(menu as usize);
+    pub fn move_set_node(&mut self, node: usize, hash: u64) -> Option<usize> {
+        if let Some(&move_set_node) = self.move_sets.get(&(node as u32, hash)) {
+            return Some(move_set_node as usize);
         }
-        if self.menus.len() > self.max_nodes / 3 || !self.has_room(1) {
+        if self.move_sets.len() > self.max_nodes / 3 || !self.has_room(1) {
             return None;
         }
-        self.menus.insert((node as u32, hash), self.nodes.len() as u32);
+        self.move_sets.insert((node as u32, hash), self.nodes.len() as u32);
         self.nodes.push(Node::new(self.nodes[node].mv));
         Some(self.nodes.len() - 1)
     }
@@ -159,28 +163,30 @@ impl<M: Copy> Tree<M> {
     }
 
     pub fn root_moves(&self) -> &[Node<M>] {
-        // The root's menu, which is always the same, was the first node made.
-        self.children(ROOT + usize::from(!self.menus.is_empty()))
+        // The root always has the same move set, and its node was the first to be added.
+        self.children(ROOT + usize::from(!self.move_sets.is_empty()))
     }
 
-    /// Keeps only what lies below `root`. Children always stand after their parents, so moving
-    /// families forward in the order that they stand overwrites nothing that is kept.
-    pub fn keep_below(&mut self, root: usize) {
+    /// Keeps only the subtree below `root`. Children always come after their parents, so moving
+    /// each group of siblings forward, in the order in which they are stored, overwrites nothing
+    /// that is kept.
+    pub fn keep_subtree(&mut self, root: usize) {
         self.nodes[ROOT] = self.nodes[root];
         let mut parents = BinaryHeap::from([Reverse((self.nodes[ROOT].first_child, ROOT as u32))]);
         let mut kept = 1;
         while let Some(Reverse((_, parent))) = parents.pop() {
-            let family = self.nodes[parent as usize].children();
+            let siblings = self.nodes[parent as usize].children();
             self.nodes[parent as usize].first_child = kept as u32;
-            self.nodes.copy_within(family.clone(), kept);
-            let moved = (kept..kept + family.len()).filter(|&node| !self.nodes[node].is_leaf());
+            self.nodes.copy_within(siblings.clone(), kept);
+            let moved = (kept..kept + siblings.len()).filter(|&node| !self.nodes[node].is_leaf());
             parents.extend(moved.map(|node| Reverse((self.nodes[node].first_child, node as u32))));
-            kept += family.len();
+            kept += siblings.len();
         }
         self.nodes.truncate(kept);
     }
 
-    /// Draws what follows for a node from its children's proofs. Returns whether it is proven.
+    /// Tries to prove a node from its children's proofs (MCTS-Solver). Returns whether it is
+    /// proven.
     pub fn prove(&mut self, node: usize) -> bool {
         let (own, children) = (Proof::WonBy(self.nodes[node].mover), self.children(node));
         let with = |proof| {
@@ -188,7 +194,7 @@ impl<M: Copy> Tree<M> {
         };
         let (proof, distance) = if let Some(fastest) = with(own).min() {
             (own, fastest)
-        } else if with(Proof::Open).next().is_some() {
+        } else if with(Proof::Unproven).next().is_some() {
             return false;
         } else if let Some(slowest) = with(Proof::Draw).max() {
             (Proof::Draw, slowest)

@@ -1,7 +1,7 @@
 //! The bundled games.
 
-// A game's folder holds all that is its own. Outside it, only this file, `setup/games.rs`
-// and the agent `adaptive` name the game.
+// A game's folder holds everything that is specific to it. Outside the folder, only this file,
+// `setup/games.rs` and the agent `adaptive` name the game.
 
 pub mod bobail;
 pub mod three_pebbles;
@@ -22,7 +22,7 @@ impl Slot<'_> {
     /// [`AnyGame`](crate::AnyGame), with a note that says so.
     ///
     /// # Errors
-    /// Those of [`GenericSpec::build_for`].
+    /// Returns the errors of [`GenericSpec::build_for`].
     pub fn compile<S: GenericSpec>(&mut self, spec: &S) -> Result<(), SpecError> {
         if let Some(game) = self.game().downcast::<Bobail>() {
             return spec.build_for(game, self);

@@ -1,4 +1,4 @@
-//! Judges moves by search, where no solution is at hand. Each verdict says if it is proven.
+//! Judges moves by search, for games that have no solution. Each result says whether it is proven.
 
 use super::Advice;
 use crate::core::agent::{Candidate, Factory, Turn};
@@ -8,15 +8,17 @@ use crate::core::referee::ask;
 use crate::core::rng::Rng;
 use crate::util::error::Error;
 
-/// An estimate beyond these is taken for a won or a lost game, however much further it goes.
+/// An estimate below `LOST` counts as a lost game, and one above `WON` as a won game. Differences
+/// beyond these bounds are ignored.
 const LOST: f64 = 0.25;
 const WON: f64 = 0.75;
-/// The fall in an estimate, within those bounds, that makes a move a mistake.
-const COSTLY: f64 = 0.17;
+/// A move is a mistake if it lowers the estimate, within those bounds, by more than this.
+const MISTAKE_THRESHOLD: f64 = 0.17;
 
 #[derive(Clone)]
 pub(crate) struct Analyst {
-    /// A later one gives the values that the earlier ones could not prove.
+    /// The searches, in order. A later search gives the values that the earlier ones could not
+    /// prove.
     searches: Vec<Factory<AnyGame>>,
 }
 
@@ -33,7 +35,7 @@ impl Analyst {
         Self { searches }
     }
 
-    /// A hint. The game's own knowledge of a win comes before any search.
+    /// Returns a hint. A win that the game itself knows is preferred to any search.
     pub fn advise(
         &self,
         game: &AnyGame,
@@ -44,7 +46,8 @@ impl Analyst {
         let Some(win) = win_on_offer(game, view, legal) else {
             return Ok(self.appraise(game, seat, view, legal)?.advice());
         };
-        let text = format!("This is proven to be {}: play {}.", worth(&win.into()), win.mv);
+        let text =
+            format!("This is proven to be {}: play {}.", describe_proven(&win.into()), win.mv);
         Ok(Advice { text, moves: vec![win.mv] })
     }
 
@@ -84,7 +87,7 @@ impl Appraisal {
         &self.0[0]
     }
 
-    /// Whether no deeper search could change what the position is worth.
+    /// Whether the value of the position is proven, so that no deeper search could change it.
     pub fn is_certain(&self) -> bool {
         let wins = self.best().proven && self.best().value == 1.0;
         wins || self.0.iter().all(|candidate| candidate.proven)
@@ -93,7 +96,7 @@ impl Appraisal {
     fn advice(&self) -> Advice {
         let best = self.best();
         let text = if self.is_certain() {
-            format!("Search proves {}: play {}.", worth(best), best.mv)
+            format!("Search proves {}: play {}.", describe_proven(best), best.mv)
         } else {
             format!(
                 "Search suggests {}, with {}. Nothing better is proven.",
@@ -115,9 +118,9 @@ impl Appraisal {
         let text = if is_proven {
             format!(
                 "A proven blunder: this is {}, and {} was {}.",
-                worth(own),
+                describe_proven(own),
                 best.mv,
-                worth(best)
+                describe_proven(best)
             )
         } else {
             format!(
@@ -135,12 +138,12 @@ impl Appraisal {
         if best.proven && own.proven {
             return own.value < best.value;
         }
-        best.value.clamp(LOST, WON) - own.value.clamp(LOST, WON) > COSTLY
+        best.value.clamp(LOST, WON) - own.value.clamp(LOST, WON) > MISTAKE_THRESHOLD
     }
 }
 
-/// Of a proven move.
-fn worth(candidate: &Candidate<AnyMove>) -> String {
+/// Describes the result of a proven move, such as "a win".
+fn describe_proven(candidate: &Candidate<AnyMove>) -> String {
     candidate.forced_result().unwrap_or_else(|| match candidate.value {
         1.0 => "a win".into(),
         0.5 => "a draw".into(),
@@ -151,7 +154,7 @@ fn worth(candidate: &Candidate<AnyMove>) -> String {
 
 fn describe(candidate: &Candidate<AnyMove>) -> String {
     if candidate.proven {
-        format!("{} (proven)", worth(candidate))
+        format!("{} (proven)", describe_proven(candidate))
     } else {
         format!("an estimated {:.0}%", 100.0 * candidate.value)
     }

@@ -1,4 +1,4 @@
-//! Strategies that have been learnt, kept in the data folder.
+//! Stores learnt strategies in the data folder, so that each is learnt only once.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,12 +12,13 @@ use crate::util::files::{self, DAMAGED};
 use crate::util::frozen_json;
 use crate::util::guard::Content;
 
-/// It is part of a file's name, so releases of different formats never meet in one file.
+/// The format is part of a file's name, so releases with different formats never share a file.
 const FORMAT: u32 = 1;
 const MAX_MIB: u64 = 256;
 
-/// Weights for the moves under each key. They are whole, so they play the same once stored.
-pub type Table = BTreeMap<u64, Vec<u16>>;
+/// The weights of the moves under each key. Weights are integers, so a strategy plays the same
+/// after it has been stored.
+pub type PolicyTable = BTreeMap<u64, Vec<u16>>;
 
 pub fn quantise(chances: &[f64]) -> Vec<u16> {
     chances.iter().map(|chance| (chance * f64::from(u16::MAX)).round() as u16).collect()
@@ -29,8 +30,8 @@ pub fn weights(stored: &[u16]) -> Vec<f64> {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Learnt {
-    pub table: Table,
-    /// How the exploitability fell, where it could be measured on the way.
+    pub table: PolicyTable,
+    /// How the exploitability fell during learning, if it could be measured.
     pub progress: Vec<Checkpoint>,
 }
 
@@ -43,14 +44,15 @@ pub struct Checkpoint {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: u32,
-    /// All that the strategy depends on.
+    /// A text that names everything that the strategy depends on.
     subject: String,
     checksum: String,
     learnt: Learnt,
 }
 
-/// The stored strategy for `game` at this effort, or else the one that `learn` gives, now stored.
-pub fn recall_or(
+/// Loads the stored strategy for `game` at this effort. If there is none, calls `learn` and stores
+/// its result.
+pub fn load_or_learn(
     game: &str,
     effort: Effort,
     learn: impl FnOnce() -> Result<Learnt, Error>,

@@ -1,61 +1,64 @@
-//! All that one seat may have to decide, as a tree of its own.
+//! The sequence form of a game (von Stengel, 1996), for one seat.
 //!
-//! A *situation* is all that the seat has seen and done when it must move, and a *sequence* is a
-//! situation with one of its moves. Sequence 0 stands for the start. A strategy is then a list with
-//! a number for each sequence. In the literature this is the sequence form.
+//! An *information set* is everything that the seat has seen and done when it must move. A
+//! *sequence* is an information set with one of its moves, and sequence 0 is the empty sequence at
+//! the start. A strategy is then a list with a number for each sequence. In a *policy*, that number
+//! is the probability of the move in its information set. In a *realization plan*, it is the
+//! product of those probabilities over all the seat's moves that lead there.
 
 use std::ops::Range;
 
-pub struct Situation {
-    /// The seat's own last move before it.
+pub struct InfoSet {
+    /// The sequence of the seat's own last move before this information set.
     pub parent: usize,
     pub sequences: Range<usize>,
 }
 
-/// Each situation comes after the one that leads to it.
+/// The information sets of one seat. Each comes after the one that leads to it.
 #[derive(Default)]
-pub struct Choices {
-    pub situations: Vec<Situation>,
+pub struct SequenceForm {
+    pub info_sets: Vec<InfoSet>,
 }
 
-impl Choices {
+impl SequenceForm {
     pub fn sequences(&self) -> usize {
-        self.situations.last().map_or(1, |last| last.sequences.end)
+        self.info_sets.last().map_or(1, |last| last.sequences.end)
     }
 
-    /// Returns the new situation's place.
+    /// Adds an information set, and returns its index.
     pub fn add(&mut self, parent: usize, moves: usize) -> usize {
         let first = self.sequences();
-        self.situations.push(Situation { parent, sequences: first..first + moves });
-        self.situations.len() - 1
+        self.info_sets.push(InfoSet { parent, sequences: first..first + moves });
+        self.info_sets.len() - 1
     }
 
-    /// Each move's chance in its situation. Where the weights say nothing, all are alike.
+    /// Turns weights into each move's probability in its information set. Where no weight is
+    /// positive, all moves are equally likely.
     pub fn policy(&self, weights: &[f64]) -> Vec<f64> {
         let mut policy = weights.to_vec();
-        for situation in &self.situations {
-            normalise(&mut policy[situation.sequences.clone()]);
+        for info_set in &self.info_sets {
+            normalise(&mut policy[info_set.sequences.clone()]);
         }
         policy
     }
 
-    /// The chance that a seat with this policy plays each whole sequence, if the others let it.
-    pub fn plan(&self, policy: &[f64]) -> Vec<f64> {
-        let mut plan = policy.to_vec();
-        plan[0] = 1.0;
-        for Situation { parent, sequences } in &self.situations {
-            let reach = plan[*parent];
-            plan[sequences.clone()].iter_mut().for_each(|chance| *chance *= reach);
+    /// The probability that a seat with this policy plays each whole sequence, if chance and the
+    /// other seats allow it.
+    pub fn realization_plan(&self, policy: &[f64]) -> Vec<f64> {
+        let mut realization_plan = policy.to_vec();
+        realization_plan[0] = 1.0;
+        for InfoSet { parent, sequences } in &self.info_sets {
+            let reach = realization_plan[*parent];
+            realization_plan[sequences.clone()].iter_mut().for_each(|chance| *chance *= reach);
         }
-        plan
+        realization_plan
     }
 
-    /// The best move in each situation and what they earn together. `values` holds what each
-    /// sequence earns from the games in which it is the seat's last.
+    /// Returns the best move in each information set, and the expected payoff of playing those
+    /// moves. `values` holds each sequence's payoff from the games in which it is the seat's last.
     pub fn best_response(&self, mut values: Vec<f64>) -> (Vec<usize>, f64) {
-        let mut moves = vec![0; self.situations.len()];
-        for (Situation { parent, sequences }, best) in self.situations.iter().zip(&mut moves).rev()
-        {
+        let mut moves = vec![0; self.info_sets.len()];
+        for (InfoSet { parent, sequences }, best) in self.info_sets.iter().zip(&mut moves).rev() {
             let options = &values[sequences.clone()];
             *best = (1..options.len())
                 .fold(0, |best, mv| if options[mv] > options[best] { mv } else { best });
@@ -64,30 +67,30 @@ impl Choices {
         (moves, values[0])
     }
 
-    /// The plan of a seat that always makes these moves.
-    pub fn pure_plan(&self, moves: &[usize]) -> Vec<f64> {
-        self.plan(&self.pure_policy(moves))
+    /// The realization plan of a seat that always makes these moves.
+    pub fn pure_realization_plan(&self, moves: &[usize]) -> Vec<f64> {
+        self.realization_plan(&self.pure_policy(moves))
     }
 
     pub fn pure_policy(&self, moves: &[usize]) -> Vec<f64> {
         let mut policy = vec![0.0; self.sequences()];
-        for (situation, mv) in self.situations.iter().zip(moves) {
-            policy[situation.sequences.start + mv] = 1.0;
+        for (info_set, mv) in self.info_sets.iter().zip(moves) {
+            policy[info_set.sequences.start + mv] = 1.0;
         }
         policy
     }
 }
 
-/// Turns weights into chances, with those below 0 taken as 0.
+/// Turns weights into probabilities. A negative weight counts as 0.
 pub fn normalise(weights: &mut [f64]) {
     let total: f64 = weights.iter().map(|weight| weight.max(0.0)).sum();
-    let even = 1.0 / weights.len() as f64;
+    let uniform = 1.0 / weights.len() as f64;
     for weight in weights {
-        *weight = if total > 0.0 { weight.max(0.0) / total } else { even };
+        *weight = if total > 0.0 { weight.max(0.0) / total } else { uniform };
     }
 }
 
-/// What a plan earns, given the `values` of its sequences.
-pub fn worth(plan: &[f64], values: &[f64]) -> f64 {
-    plan.iter().zip(values).map(|(chance, value)| chance * value).sum()
+/// The expected payoff of a policy or a realization plan, given the `values` of its sequences.
+pub fn expected_value(realization_plan: &[f64], values: &[f64]) -> f64 {
+    realization_plan.iter().zip(values).map(|(chance, value)| chance * value).sum()
 }

@@ -1,11 +1,14 @@
-//! Finds an agent's strategy at a game that can be listed, by asking it or by watching it, and
-//! says how far a best response's score can be trusted.
+//! Finds an agent's strategy at a game whose information sets can be listed, by asking the agent or
+//! by sampling its moves.
+//!
+//! For a sampled strategy, two-fold cross-validation and the bootstrap (Efron, 1979) give an
+//! interval for the score of the best response.
 
 use std::ops::RangeInclusive;
 
 use itertools::{Itertools, iproduct};
 
-use super::choices::{Choices, normalise};
+use super::choices::{SequenceForm, normalise};
 use crate::core::agent::{Fault, Turn};
 use crate::core::game::Game;
 use crate::core::referee::{ask, dismiss};
@@ -21,40 +24,42 @@ pub const SAMPLES: RangeInclusive<u32> = 100..=10_000_000;
 const BOOTSTRAPS: usize = 30;
 const WALKS_PER_JOB: usize = 250;
 
-/// For each of a questionnaire's parts, a number for each sequence.
+/// A number for each sequence of each part of an [`EnumeratedGame`].
 pub type Strategy = Vec<Vec<f64>>;
 
-/// All that a mover is told.
+/// Everything that an agent is told when it must move.
 #[derive(Clone)]
-pub struct Question<G: Game> {
+pub struct Observation<G: Game> {
     pub seat: usize,
     pub view: G::View,
     pub legal: Vec<G::Move>,
 }
 
-/// Every situation that an agent can be in. A part is one seat's tree of them.
-pub trait Questionnaire<G: Game>: Sync {
-    fn parts(&self) -> Vec<&Choices>;
-    fn question(&self, part: usize, situation: usize) -> Question<G>;
-    /// What the best response to the `believed` policies scores against the `real` ones.
+/// A game with a list of every information set that an agent can be in. A *part* is one seat's tree
+/// of information sets.
+pub trait EnumeratedGame<G: Game>: Sync {
+    fn parts(&self) -> Vec<&SequenceForm>;
+    fn observation(&self, part: usize, info_set: usize) -> Observation<G>;
+    /// The score of the best response to the `believed` policies, when it plays the `real` ones.
     fn score(&self, believed: &Strategy, real: &Strategy) -> f64;
-    /// Whether so little hangs on one situation that an unseen one may be taken as random play.
-    fn forgives_gaps(&self) -> bool;
+    /// Whether one information set matters so little that random play may be assumed in those that
+    /// were never sampled.
+    fn treats_unseen_as_random(&self) -> bool;
 }
 
-/// The agents' policies, if they state them everywhere.
-pub fn stated<G: Game>(
+/// The agents' policies, if they state one in every information set.
+pub fn stated_strategy<G: Game>(
     game: &G,
     exam: &Exam<G>,
-    questions: &impl Questionnaire<G>,
+    enumerated: &impl EnumeratedGame<G>,
 ) -> Result<Option<Strategy>, Error> {
     let mut strategy = Strategy::new();
-    for (part, choices) in questions.parts().into_iter().enumerate() {
+    for (part, form) in enumerated.parts().into_iter().enumerate() {
         let mut agent = exam.agents.make();
         let mut weights = vec![1.0];
-        for situation in 0..choices.situations.len() {
+        for info_set in 0..form.info_sets.len() {
             check_cancelled(exam.effort.observer)?;
-            let Question { seat, view, legal } = questions.question(part, situation);
+            let Observation { seat, view, legal } = enumerated.observation(part, info_set);
             let Some(policy) = agent.policy(Turn::new(game, seat, &view, &legal, &mut Rng::new(0)))
             else {
                 return Ok(None);
@@ -71,42 +76,44 @@ pub fn stated<G: Game>(
             }
             weights.extend(policy);
         }
-        strategy.push(choices.policy(&weights));
+        strategy.push(form.policy(&weights));
     }
     Ok(Some(strategy))
 }
 
-/// The policies that the agents show in so many `walks` through each part, and their grade.
-pub fn watched<G: Game>(
+/// Estimates the agents' policies from this many `walks` through each part. Returns the policies
+/// and their grade.
+pub fn sampled_strategy<G: Game>(
     game: &G,
     exam: &Exam<G>,
-    questions: &impl Questionnaire<G>,
+    enumerated: &impl EnumeratedGame<G>,
     walks: usize,
 ) -> Result<(Strategy, BestResponse), Error> {
-    let parts = questions.parts();
+    let parts = enumerated.parts();
     let mut rng = Rng::new(exam.seed);
-    let [one, other] = count_in_halves(game, exam, questions, walks, &mut rng)?;
+    let [one, other] = count_in_halves(game, exam, enumerated, walks, &mut rng)?;
     let pooled =
         |(one, other): (&Vec<f64>, &Vec<f64>)| one.iter().zip(other).map(|(a, b)| a + b).collect();
     let counts: Strategy = one.iter().zip(&other).map(pooled).collect();
     let all = policies(&parts, &counts, true);
 
-    // A response that is judged on the samples it was fitted to exploits their noise, and scores
-    // too high. Judged on other samples it is a real strategy, and scores no more than the best.
-    let crossed = |believed: &Strategy, real: &Strategy| {
-        questions.score(
+    // A response that is scored on the samples that it was fitted to exploits their noise, and
+    // scores too high. Scored on other samples, it scores no more than the true best response.
+    let cross_validated = |believed: &Strategy, real: &Strategy| {
+        enumerated.score(
             &policies(&parts, believed, true),
-            &policies(&parts, real, questions.forgives_gaps()),
+            &policies(&parts, real, enumerated.treats_unseen_as_random()),
         )
     };
     // A seat that copies the agent gets its fair share.
     let fair = 1.0 / game.players() as f64;
-    let too_low = f64::midpoint(crossed(&one, &other), crossed(&other, &one)).max(fair);
-    let too_high = questions.score(&all, &all);
+    let too_low =
+        f64::midpoint(cross_validated(&one, &other), cross_validated(&other, &one)).max(fair);
+    let too_high = enumerated.score(&all, &all);
     let mut squares = 0.0;
     for _ in 0..BOOTSTRAPS {
         check_cancelled(exam.effort.observer)?;
-        let error = questions.score(&all, &policies(&parts, &resampled(&counts, &mut rng), true))
+        let error = enumerated.score(&all, &policies(&parts, &resampled(&counts, &mut rng), true))
             - too_high;
         squares += error * error;
     }
@@ -116,12 +123,13 @@ pub fn watched<G: Game>(
     Ok((all, BestResponse::sampled(f64::midpoint(too_low, too_high).max(low), low, high)))
 }
 
-/// Unless gaps are filled with random play, games that pass through one earn nothing.
-fn policies(parts: &[&Choices], counts: &Strategy, fills_gaps: bool) -> Strategy {
+/// Turns counts into policies. With `fills_gaps`, an information set with no samples gets random
+/// play. Without it, games that pass through such a set pay nothing.
+fn policies(parts: &[&SequenceForm], counts: &Strategy, fills_gaps: bool) -> Strategy {
     let mut policies = counts.clone();
-    for (choices, policy) in parts.iter().zip(&mut policies) {
-        for situation in &choices.situations {
-            let counts = &mut policy[situation.sequences.clone()];
+    for (form, policy) in parts.iter().zip(&mut policies) {
+        for info_set in &form.info_sets {
+            let counts = &mut policy[info_set.sequences.clone()];
             if fills_gaps || counts.iter().any(|&count| count > 0.0) {
                 normalise(counts);
             }
@@ -130,11 +138,11 @@ fn policies(parts: &[&Choices], counts: &Strategy, fills_gaps: bool) -> Strategy
     policies
 }
 
-/// Counts like those observed, by keeping each sample twice or not at all.
+/// Makes a bootstrap sample of the counts, by keeping each observation twice or not at all.
 fn resampled(counts: &Strategy, rng: &mut Rng) -> Strategy {
     let mut redraw = |&count: &f64| {
         let kept: usize = (0..count as usize).map(|_| rng.below(2)).sum();
-        // What was seen stays possible.
+        // A move that was observed keeps a probability above 0.
         if count == 0.0 { 0.0 } else { 1e-9 + 2.0 * kept as f64 }
     };
     counts.iter().map(|part| part.iter().map(&mut redraw).collect()).collect()
@@ -151,12 +159,12 @@ struct Job {
 fn count_in_halves<G: Game>(
     game: &G,
     exam: &Exam<G>,
-    questions: &impl Questionnaire<G>,
+    enumerated: &impl EnumeratedGame<G>,
     walks: usize,
     rng: &mut Rng,
 ) -> Result<[Strategy; 2], Error> {
-    let parts = questions.parts();
-    let successors = parts.iter().map(|choices| successors(choices)).collect_vec();
+    let parts = enumerated.parts();
+    let successors = parts.iter().map(|form| successors(form)).collect_vec();
     let each_half = walks.div_ceil(2);
     let jobs = iproduct!(0..parts.len(), 0..2, (0..each_half).step_by(WALKS_PER_JOB)).map(
         |(part, half, done)| Job {
@@ -174,10 +182,10 @@ fn count_in_halves<G: Game>(
         let mut agent = exam.agents.make();
         let mut sequence = 0;
         while let next @ [_, ..] = &successors[part][sequence][..] {
-            let situation = rng.pick(next);
-            let Question { seat, view, legal } = questions.question(part, situation);
+            let info_set = rng.pick(next);
+            let Observation { seat, view, legal } = enumerated.observation(part, info_set);
             let mv = ask(&mut *agent, Turn::new(game, seat, &view, &legal, rng))?;
-            sequence = parts[part].situations[situation].sequences.start
+            sequence = parts[part].info_sets[info_set].sequences.start
                 + legal.iter().position(|&other| other == mv).unwrap_or(0);
             played.push(sequence);
         }
@@ -191,7 +199,7 @@ fn count_in_halves<G: Game>(
             .try_for_each(|_| walk(job.part, &mut rng, &mut played))
             .map(|()| (job, played))
     };
-    let zeros: Strategy = parts.iter().map(|choices| vec![0.0; choices.sequences()]).collect();
+    let zeros: Strategy = parts.iter().map(|form| vec![0.0; form.sequences()]).collect();
     let mut halves = [zeros.clone(), zeros];
     try_for_each(jobs, exam.effort.threads, work, |result| {
         let (job, played) = result?;
@@ -201,11 +209,11 @@ fn count_in_halves<G: Game>(
     Ok(halves)
 }
 
-/// For each sequence, the situations that can come next.
-fn successors(choices: &Choices) -> Vec<Vec<usize>> {
-    let mut successors = vec![Vec::new(); choices.sequences()];
-    for (place, situation) in choices.situations.iter().enumerate() {
-        successors[situation.parent].push(place);
+/// For each sequence, the information sets that can come next.
+fn successors(form: &SequenceForm) -> Vec<Vec<usize>> {
+    let mut successors = vec![Vec::new(); form.sequences()];
+    for (place, info_set) in form.info_sets.iter().enumerate() {
+        successors[info_set.parent].push(place);
     }
     successors
 }

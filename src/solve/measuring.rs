@@ -1,4 +1,4 @@
-//! Whole games against an agent, where a game is too large to sum over.
+//! Measures scores by playing whole games, for games that are too large to sum over.
 
 use crate::core::agent::Factory;
 use crate::core::game::Game;
@@ -10,8 +10,8 @@ use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Task;
 use crate::util::parallel::try_for_each;
 
-/// A game in which the agents hold every seat but `free_seat`.
-pub fn seated<G: Game>(
+/// Starts a game in which the agents hold every seat except `free_seat`.
+pub fn session_with_agents<G: Game>(
     game: &G,
     agents: &Factory<G>,
     free_seat: Option<usize>,
@@ -24,7 +24,7 @@ pub fn seated<G: Game>(
     Ok(session)
 }
 
-/// What a seat was paid. A forfeit says nothing of a strategy, so it is an error.
+/// The payoff of a seat. A forfeit says nothing about a strategy, so it is an error.
 pub fn payoff<G: Game>(session: &Session<G>, seat: usize) -> Result<f64, Error> {
     match session.forfeit() {
         Some(forfeit) => Err(Error::new(ErrorKind::Agent, &forfeit.reason)),
@@ -32,7 +32,8 @@ pub fn payoff<G: Game>(session: &Session<G>, seat: usize) -> Result<f64, Error> 
     }
 }
 
-/// The grade that `response` proves in fresh games from each seat in turn.
+/// Plays `response` against the exam's agents in new games, from each seat in turn. Its score is a
+/// lower bound for that of the best response.
 pub fn measure<G: Game>(
     game: &G,
     response: &Factory<G>,
@@ -42,28 +43,28 @@ pub fn measure<G: Game>(
     let games = (exam.samples as usize).next_multiple_of(game.players());
     let task = Task::begin(exam.effort.observer, "games", Some(games as u64));
     let play = |(seat, seed): (usize, u64)| {
-        let mut session = seated(game, &exam.agents, Some(seat), seed)?;
+        let mut session = session_with_agents(game, &exam.agents, Some(seat), seed)?;
         session.seat(seat, response.make())?;
         session.advance()?;
         payoff(&session, seat)
     };
     let mut total = 0.0;
-    let fixtures = (0..games).map(|number| (number % game.players(), rng.bits()));
-    try_for_each(fixtures, exam.effort.threads, play, |paid| {
-        total += paid?;
+    let seats_and_seeds = (0..games).map(|number| (number % game.players(), rng.bits()));
+    try_for_each(seats_and_seeds, exam.effort.threads, play, |game_payoff| {
+        total += game_payoff?;
         task.advance(1)
     })?;
-    let tosses = Tosses { share: total / games as f64, count: games as f64 };
+    let binomial = Tosses { share: total / games as f64, count: games as f64 };
     // A seat that copies the agent gets its fair share.
     let fair = 1.0 / game.players() as f64;
-    Ok(BestResponse::at_least(tosses.share.max(fair), tosses.low().max(fair)))
+    Ok(BestResponse::at_least(binomial.share.max(fair), binomial.low().max(fair)))
 }
 
-/// Each seat's mean payoff in so many games among the agents themselves.
+/// Each seat's mean payoff when the agents play this many games against themselves.
 pub fn self_play<G: Game>(game: &G, agents: &Factory<G>, games: u32) -> Result<Vec<f64>, Error> {
     let mut means = vec![0.0; game.players()];
     for seed in 0..games {
-        let mut session = seated(game, agents, None, seed.into())?;
+        let mut session = session_with_agents(game, agents, None, seed.into())?;
         session.advance()?;
         for (seat, mean) in means.iter_mut().enumerate() {
             *mean += payoff(&session, seat)? / f64::from(games);

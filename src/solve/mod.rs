@@ -1,4 +1,4 @@
-//! Solving and grading, whatever the game.
+//! The methods that solve games and grade agents.
 //!
 //! The files at this level are the methods. `general/` applies them to a game that is known only
 //! through [`Game`](crate::Game), and a game's own solver may apply them in a better way.

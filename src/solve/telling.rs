@@ -1,4 +1,4 @@
-//! The words that every account of an approximate solution shares.
+//! The text that all reports of an approximate solution share.
 
 use itertools::Itertools;
 
@@ -9,7 +9,8 @@ use crate::util::text::thousands;
 pub const BEYOND_TWO: &str = "With three or more players this is what one seat gains alone, while all others keep to the strategy.\n\
     It promises nothing against players who differ from it or who act together.";
 
-/// A table of the checkpoints, each at least three times as late as the one before, and the last.
+/// Formats checkpoints as a table. Each row has at least three times the iterations of the row
+/// before it, and the last checkpoint is always shown.
 pub fn progress(checkpoints: &[Checkpoint]) -> String {
     let mut due = 0;
     let mut rows = Vec::new();

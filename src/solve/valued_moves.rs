@@ -10,11 +10,11 @@ use crate::core::value::ExactValue;
 use crate::util::error::Error;
 use crate::util::grid::grid;
 
-/// At least one move, the best first. Equal moves keep their order.
+/// A list of at least one move, the best first. Moves of equal value keep their order.
 pub(crate) struct ValuedMoves<M>(Vec<(M, ExactValue)>);
 
 impl<M: Copy + PartialEq + Display> ValuedMoves<M> {
-    /// `None` where there is no move, or the solution has no values.
+    /// Ranks the moves. Returns `None` if there is no move, or if the solution has no values.
     pub fn of<G: Game<Move = M>>(
         solution: &dyn Solution<G>,
         view: &G::View,
@@ -38,7 +38,7 @@ impl<M: Copy + PartialEq + Display> ValuedMoves<M> {
         self.0.iter().take_while(|(_, value)| *value == self.best()).map(|&(mv, _)| mv).collect()
     }
 
-    /// The value of `played`, if it gives the result away.
+    /// The value of `played`, if that move leads to a worse result than the best move does.
     pub fn blunder(&self, played: M) -> Option<ExactValue> {
         let &(_, value) = self.0.iter().find(|(mv, _)| *mv == played)?;
         value.gives_away(self.best()).then_some(value)

@@ -1,4 +1,5 @@
-//! Bobail as arrays. The board is turned over for player 2, so everybody's home row comes first.
+//! Encodes Bobail as arrays. The board is flipped for player 2, so each player's home row comes
+//! first.
 
 use std::sync::LazyLock;
 
@@ -12,10 +13,11 @@ const DIRECTIONS: usize = 8;
 const OWN_PAWN: usize = 0;
 const OTHER_PAWN: usize = 1;
 const BOBAIL: usize = 2;
-/// The last is set everywhere while the bobail is the piece to move.
+/// The number of planes. The last plane is set everywhere while the bobail is the piece to move.
 const PLANES: usize = 4;
 
-/// By seat, and then by the two squares of a move. Working them out took most of a batch's time.
+/// The action of each move, by seat and then by the move's two squares. Computing them each time
+/// took most of a batch's time.
 static ACTIONS: LazyLock<[[[u8; Square::CODES]; Square::CODES]; 2]> = LazyLock::new(|| {
     let mut actions = [[[0; Square::CODES]; Square::CODES]; 2];
     for (seat, from, to) in iproduct!(0..2, all_squares(), all_squares()) {
@@ -38,7 +40,7 @@ fn place(square: Square, seat: usize) -> usize {
     row_from_home(square, seat) * SIDE + square.column()
 }
 
-/// The piece's square, and then the neighbour that it sets off to, in reading order.
+/// Numbers a move by the piece's square, and then by its direction, in reading order.
 fn action(seat: usize, from: Square, to: Square) -> usize {
     let side = |from: usize, to: usize| usize::from(to >= from) + usize::from(to > from);
     let row = side(row_from_home(from, seat), row_from_home(to, seat));

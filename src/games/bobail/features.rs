@@ -1,4 +1,4 @@
-//! What the learners know of Bobail: the board as a move leaves it, seen by the mover.
+//! The features of Bobail that classifiers learn from: the board after a move, seen by the mover.
 
 use super::square::{HOMES, SIDE, around, row};
 use super::{Bobail, Move, Phase, State};

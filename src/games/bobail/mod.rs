@@ -107,10 +107,10 @@ impl Bobail {
         Self { start, ..self }
     }
 
-    /// The same game, drawn after this many turns.
+    /// The same game, but it ends in a draw after this many turns.
     ///
     /// # Errors
-    /// Unless `max_turns` is from 1 to 1,000,000.
+    /// Fails unless `max_turns` is from 1 to 1,000,000.
     pub fn with_max_turns(self, max_turns: u32) -> Result<Self, SpecError> {
         SpecError::check_range("max_turns", max_turns, 1..=1_000_000)?;
         Ok(Self { max_turns, ..self })

@@ -1,11 +1,11 @@
-//! The board as HTML.
+//! Draws the board as HTML.
 
 use itertools::{Itertools, iproduct};
 
 use super::square::{SIDE, Square};
 use super::{Move, Position};
 
-/// A player sees it with their home row nearest.
+/// Draws the board, with the viewer's home row at the bottom.
 pub fn board(
     position: &Position,
     viewer: Option<usize>,

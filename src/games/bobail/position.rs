@@ -24,7 +24,7 @@ pub enum Phase {
     Pawn,
 }
 
-/// Why the pieces' places end a game.
+/// The ways in which a position can end the game.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
     Home,
@@ -44,7 +44,7 @@ pub(super) enum Ending {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// The pawns of the mover, and of the other seat.
+    /// The bitboards of the mover's pawns, and of the other seat's.
     pub(super) own: u64,
     pub(super) other: u64,
     pub(super) bobail: Square,
@@ -113,7 +113,8 @@ impl Position {
         })
     }
 
-    /// Differs for any two positions: 25 bits hold each set of pawns, and seven the rest.
+    /// A key that differs for any two positions. Each set of pawns takes 25 bits, and the rest take
+    /// seven.
     #[inline]
     pub(super) fn key(&self) -> u64 {
         let pawns = packed(self.own) << 25 | packed(self.other);
@@ -165,7 +166,7 @@ impl Position {
         }
     }
 
-    /// Left for right.
+    /// The position with left and right swapped.
     pub(super) fn mirrored(&self) -> Self {
         let mirror = |square: Square| Square::at(square.row(), SIDE - 1 - square.column());
         let [own, other] =
@@ -194,7 +195,7 @@ impl Position {
             return;
         }
         for from in squares(self.own) {
-            let open = from.openings(empty);
+            let open = from.open_directions(empty);
             let directions = open.directions[..open.count.into()].iter();
             moves.extend(
                 directions.map(|&direction| Move { from, to: from.slide(direction, empty) }),
@@ -207,21 +208,24 @@ impl Position {
     pub(super) fn random_move(&self, rng: &mut Rng) -> Move {
         let empty = self.empty();
         if self.phase == Phase::Bobail {
-            let (from, open) = (self.bobail, self.bobail.openings(empty));
+            let (from, open) = (self.bobail, self.bobail.open_directions(empty));
             return Move { from, to: from.step(open.directions[rng.below(open.count.into()) & 7]) };
         }
-        // Each pawn, and the number of slides that the pawns before it have.
+        // `pawns` holds each pawn, and the number of slides that the pawns before it have.
         let (mut pawns, mut slides) = ([(self.bobail, u8::MAX); SIDE], 0);
         for (entry, from) in pawns.iter_mut().zip(squares(self.own)) {
             *entry = (from, slides);
-            slides += from.openings(empty).count;
+            slides += from.open_directions(empty).count;
         }
         let pick = rng.below(slides.into()) as u8;
         let (from, before) =
             pawns[pawns[1..].iter().filter(|&&(_, before)| before <= pick).count()];
         Move {
             from,
-            to: from.slide(from.openings(empty).directions[usize::from(pick - before) & 7], empty),
+            to: from.slide(
+                from.open_directions(empty).directions[usize::from(pick - before) & 7],
+                empty,
+            ),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The board as a person sees it, and why a typed move is illegal.
+//! Shows the board as text, and explains why a typed move is illegal.
 
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;

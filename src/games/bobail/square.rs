@@ -1,9 +1,9 @@
-//! Squares and sets of squares.
+//! Squares, and sets of squares as bitboards.
 //!
-//! A set is a `u64` with six bits to a row and a margin all round, so that a step in any
-//! direction is a shift, and a step off the board lands on a bit that is never empty.
+//! A set is a `u64` with six bits for each row and a margin all round. So a step in any direction
+//! is a shift, and a step off the board lands on a bit that is never empty.
 
-/// The squares along each side of the board.
+/// The number of squares along each side of the board.
 pub(crate) const SIDE: usize = 5;
 const STRIDE: usize = SIDE + 1;
 const A1: usize = STRIDE + 1;
@@ -26,7 +26,7 @@ pub(super) fn packed(set: u64) -> u64 {
     (0..SIDE).map(|index| (set & row(index)) >> (A1 + index)).sum()
 }
 
-/// The squares of `set` and their neighbours, with stray bits in the margin.
+/// The squares of `set` and their neighbours. Some bits of the margin may be set too.
 #[inline]
 pub(super) const fn around(set: u64) -> u64 {
     let wide = set | set << 1 | set >> 1;
@@ -64,13 +64,13 @@ impl Square {
         self.0 as usize % Self::CODES
     }
 
-    /// From 0 for row A to 4 for row E.
+    /// The row, from 0 for row A to 4 for row E.
     #[inline]
     pub const fn row(self) -> usize {
         (self.0 as usize - A1) / STRIDE
     }
 
-    /// From 0 on the left to 4 on the right.
+    /// The column, from 0 on the left to 4 on the right.
     #[inline]
     pub const fn column(self) -> usize {
         (self.0 as usize - A1) % STRIDE
@@ -95,16 +95,17 @@ impl Square {
     /// Where a pawn on this square stops when it slides over `empty` squares.
     #[inline]
     pub(super) fn slide(self, direction: i8, empty: u64) -> Self {
-        // Counted without a branch, which random play would mispredict.
+        // The steps are counted without a branch, which the processor would mispredict in random
+        // play.
         let is_open = |steps: i8| i8::from(self.step(steps * direction).is_in(empty));
         self.step(direction * is_open(1) * (1 + is_open(2) * (1 + is_open(3) * (1 + is_open(4)))))
     }
 
     /// The directions in which this square's neighbour is in `set`.
     #[inline]
-    pub(super) fn openings(self, set: u64) -> &'static Openings {
+    pub(super) fn open_directions(self, set: u64) -> &'static DirectionList {
         let window = set >> (self.0.wrapping_sub(A1 as u8) & 63);
-        &OPENINGS[(window & 0b111
+        &DIRECTION_LISTS[(window & 0b111
             | window >> 3 & 0b1000
             | window >> 4 & 0b1_0000
             | window >> 7 & 0b1110_0000) as usize]
@@ -113,15 +114,15 @@ impl Square {
 
 /// Some of the eight directions, as a list.
 #[derive(Clone, Copy)]
-pub(super) struct Openings {
+pub(super) struct DirectionList {
     pub count: u8,
     pub directions: [i8; 8],
-    /// How many lead up, sideways and down.
+    /// How many of the directions lead up, sideways and down.
     pub by_row: [u8; 3],
 }
 
-static OPENINGS: [Openings; 256] = {
-    let mut table = [Openings { count: 0, directions: [0; 8], by_row: [0; 3] }; 256];
+static DIRECTION_LISTS: [DirectionList; 256] = {
+    let mut table = [DirectionList { count: 0, directions: [0; 8], by_row: [0; 3] }; 256];
     let mut index = 0;
     while index < 256 * 8 {
         let (mask, bit) = (index / 8, index % 8);

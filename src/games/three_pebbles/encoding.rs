@@ -1,8 +1,8 @@
-//! Three Pebbles as arrays. An action is the number itself.
+//! Encodes Three Pebbles as arrays. The action of a move is its number.
 //!
 //! An observation has a part for each seat, beginning with the observer's: its pile, whether it
-//! guesses first, and its guess. Then come the observer's hand and the phase. A number is a row of
-//! cells of which one is set.
+//! guesses first, and its guess. Then come the observer's hand and the phase. Each number is
+//! one-hot encoded: it is a row of cells of which one is set.
 
 use super::{Phase, ThreePebbles, View};
 use crate::core::encoding::Encoding;

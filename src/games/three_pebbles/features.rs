@@ -1,4 +1,4 @@
-//! What the learners know of Three Pebbles.
+//! The features of Three Pebbles that classifiers learn from.
 
 use super::{Phase, State, ThreePebbles, View};
 use crate::core::features::{Decision, Features};

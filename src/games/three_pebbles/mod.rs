@@ -1,9 +1,9 @@
 //! Three Pebbles: hide some pebbles, then guess the total in all hands.
 
+mod bit_lists;
 mod encoding;
 mod features;
 mod keys;
-mod lists;
 mod original_data;
 mod picture;
 mod presentation;
@@ -62,7 +62,7 @@ pub struct State {
 #[repr(align(16))]
 struct Public {
     pebbles: [u8; MAX_PLAYERS],
-    /// Of this round for the seats that have guessed, and otherwise 0.
+    /// The guess of each seat that has guessed in this round, and 0 for the other seats.
     guesses: [u16; MAX_PLAYERS],
     rounds: u64,
     stalled: u32,
@@ -74,7 +74,8 @@ struct Public {
     over: bool,
 }
 
-/// Kept apart from [`Public`] so that each is small enough to be copied inline, for every move.
+/// The hands and guesses of the previous round. They are kept apart from [`Public`] so that each
+/// struct is small enough to be copied inline, which happens for every move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(16))]
 struct LastRound {
@@ -123,7 +124,7 @@ impl Public {
         if self.guessing { self.in_play } else { self.pebbles[usize::from(self.mover)].into() }
     }
 
-    /// Of this round.
+    /// The latest guess of this round, if there is one.
     #[inline]
     fn last_guess(&self) -> Option<u16> {
         let before = self.mover.checked_sub(1).unwrap_or(self.players - 1);
@@ -165,47 +166,47 @@ impl Public {
     }
 }
 
-/// Random guesses hit with probability players / totals, so they stall this long less than once
-/// in e^64 tries.
-fn usual_stalled_rounds(pebbles: &[u8]) -> u32 {
+/// The default limit of stalled rounds. A round of random guesses has a winner with probability
+/// players / totals, so random play stalls this long less than once in e^64 tries.
+fn default_stalled_rounds(pebbles: &[u8]) -> u32 {
     let totals = pebbles.iter().copied().map(u32::from).sum::<u32>() + 1;
     64 * totals / pebbles.len() as u32
 }
 
 impl ThreePebbles {
-    /// A game with the given number of pebbles at each seat, and a starter drawn by lot.
+    /// A game with the given number of pebbles at each seat, and a starter chosen at random.
     ///
     /// # Errors
-    /// Unless there are 2 to 32 seats with 1 to 100 pebbles each.
+    /// Fails unless there are 2 to 32 seats with 1 to 100 pebbles each.
     pub fn new(pebbles: &[usize]) -> Result<Self, SpecError> {
         SpecError::check_range("players", pebbles.len(), 2..=MAX_PLAYERS)?;
         for &count in pebbles {
             SpecError::check_range("pebbles", count, 1..=MAX_PEBBLES)?;
         }
         let pebbles: Vec<_> = pebbles.iter().map(|&count| count as u8).collect();
-        Ok(Self { max_stalled_rounds: usual_stalled_rounds(&pebbles), pebbles, starter: None })
+        Ok(Self { max_stalled_rounds: default_stalled_rounds(&pebbles), pebbles, starter: None })
     }
 
     /// The same game, with `seat` (from 0) starting the first round.
     ///
     /// # Errors
-    /// If there is no such seat.
+    /// Fails if there is no such seat.
     pub fn with_starter(self, seat: usize) -> Result<Self, SpecError> {
         SpecError::check_range("starter", seat.wrapping_add(1), 1..=self.players())?;
         Ok(Self { starter: Some(seat as u8), ..self })
     }
 
-    /// The same game, drawn after this many rounds in a row with no right guess.
+    /// The same game, but it ends in a draw after this many rounds in a row with no right guess.
     ///
     /// # Errors
-    /// Unless `rounds` is from 1 to 1,000,000.
+    /// Fails unless `rounds` is from 1 to 1,000,000.
     pub fn with_max_stalled_rounds(self, rounds: u32) -> Result<Self, SpecError> {
         SpecError::check_range("max_stalled_rounds", rounds, 1..=1_000_000)?;
         Ok(Self { max_stalled_rounds: rounds, ..self })
     }
 
     fn has_own_stall_limit(&self) -> bool {
-        self.max_stalled_rounds != usual_stalled_rounds(&self.pebbles)
+        self.max_stalled_rounds != default_stalled_rounds(&self.pebbles)
     }
 
     /// The seats that may start the first round.
@@ -272,7 +273,7 @@ impl Game for ThreePebbles {
         if public.guessing {
             public.acted().for_each(|seat| free &= !(1 << public.guesses[seat]));
         }
-        lists::push_members(free, moves);
+        bit_lists::push_members(free, moves);
     }
 
     #[inline(always)]

@@ -17,8 +17,8 @@ pub(crate) const ORIGINAL_LAYOUT: ForeignLayout = ForeignLayout { columns: &COLU
 const COLUMNS: [&str; 5] =
     ["nbCaillouxJ1", "nbCaillouxJ2", "choixJ1", "predictionJ1", "predictionJ2"];
 
-/// Each row is checked against the one before, so any misfit may come of this.
-const ORDER: &str =
+/// Each row is checked against the row before it, so a wrong order can cause any of the errors.
+const ORDER_HINT: &str =
     "In this layout the rows must be in the order played: was the file sorted or filtered?";
 
 struct Columns {
@@ -30,12 +30,13 @@ struct Columns {
 }
 
 /// A round whose hands are both known.
-struct Round {
+struct RecordedRound {
     pebbles: [u16; 2],
     starter: usize,
     hands: [u16; 2],
     guesses: [u16; 2],
-    /// Keeping only won rounds would teach a loser that the total is the winner's guess.
+    /// The only seat whose guess is learnt from, if the layout has only won rounds. The loser's
+    /// rows would teach that the total is always the winner's guess.
     only_guesser: Option<usize>,
 }
 
@@ -55,7 +56,7 @@ fn read(mut sheet: Sheet, sink: &mut dyn Sink) -> Result<Vec<String>> {
         // A round takes a pebble from one side at most.
         let start = pair(&sheet, columns.left)?.into_iter().max().unwrap_or(0);
         let game = ThreePebbles::new(&[start.into(); 2])
-            .map_err(|why| sheet.blame(columns.left[0], format!("{why}. {ORDER}")))?;
+            .map_err(|why| sheet.blame(columns.left[0], format!("{why}. {ORDER_HINT}")))?;
         let (mut pebbles, mut rounds) = ([start; 2], Vec::new());
         for starter in [0, 1].into_iter().cycle() {
             rounds.extend(read_round(&sheet, &columns, pebbles, starter)?);
@@ -84,9 +85,9 @@ fn read_round(
     columns: &Columns,
     pebbles: [u16; 2],
     starter: usize,
-) -> Result<Option<Round>> {
+) -> Result<Option<RecordedRound>> {
     let check = |holds: bool, column, why: &str| {
-        if holds { Ok(()) } else { Err(sheet.blame(column, format!("{why}. {ORDER}"))) }
+        if holds { Ok(()) } else { Err(sheet.blame(column, format!("{why}. {ORDER_HINT}"))) }
     };
     let (left, guesses) = (pair(sheet, columns.left)?, pair(sheet, columns.guesses)?);
     let winner = (0..2).find(|&seat| left[seat] != pebbles[seat]);
@@ -112,10 +113,11 @@ fn read_round(
         None => (usize::from(winner != Some(0)), columns.first_hand),
     };
     check(shown <= pebbles[holder], columns.first_hand, TOO_MANY)?;
-    let other = match (columns.second_hand, winner) {
-        (Some(column), _) => sheet.number(column)?,
-        (None, Some(seat)) => guesses[seat].wrapping_sub(shown),
-        (None, None) => return Ok(None),
+    let other = if let Some(column) = columns.second_hand {
+        sheet.number(column)?
+    } else {
+        let Some(seat) = winner else { return Ok(None) };
+        guesses[seat].wrapping_sub(shown)
     };
     check(
         other <= pebbles[1 - holder],
@@ -124,7 +126,7 @@ fn read_round(
     )?;
     check(winner.is_none_or(|seat| guesses[seat] == shown + other), other_column, WRONG_TOTAL)?;
     let hands = if holder == 0 { [shown, other] } else { [other, shown] };
-    Ok(Some(Round {
+    Ok(Some(RecordedRound {
         pebbles,
         starter,
         hands,
@@ -133,8 +135,8 @@ fn read_round(
     }))
 }
 
-impl Round {
-    /// Plays the round again, so that its rows are just those that `generate` would write.
+impl RecordedRound {
+    /// Plays the round again, so that its rows are exactly those that `generate` would write.
     fn rows(&self, game_winner: Option<usize>) -> Result<Vec<Row>> {
         let game = ThreePebbles::new(&self.pebbles.map(usize::from))?.with_starter(self.starter)?;
         let (mut lesson, mut chance) = (Lesson::new(&game, &game), Rng::new(0));

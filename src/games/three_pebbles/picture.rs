@@ -1,4 +1,4 @@
-//! The table as HTML: each seat's pile, hand and guess.
+//! Draws the table as HTML: each seat's pile, hand and guess.
 
 use itertools::Itertools;
 
@@ -24,7 +24,7 @@ fn total(state: &State) -> u16 {
     state.last.hands.into_iter().map(u16::from).sum()
 }
 
-/// The last round stays on show until the next one's guesses begin.
+/// The last round is shown until the guesses of the next round begin.
 fn shows_last_round(State { public, .. }: &State) -> bool {
     public.rounds > 0 && !public.guessing
 }

@@ -1,4 +1,4 @@
-//! Three Pebbles in words.
+//! Shows Three Pebbles as text, and reads typed moves.
 
 use anstyle::Style;
 use itertools::Itertools;
@@ -107,7 +107,7 @@ impl Presentation<Self> for ThreePebbles {
         view.hand().map(|hand| format!("You hold {hand}."))
     }
 
-    // The answers never repeat the text, which may be a secret hand.
+    // The error messages never repeat the typed text, which may be a secret hand.
     fn interpret(&self, view: &View, text: &str) -> Result<u16, String> {
         let highest = view.public.highest_move();
         let pebbles = count(highest.into(), "pebble");

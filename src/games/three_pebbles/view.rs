@@ -6,6 +6,7 @@ use super::{LastRound, Public};
 
 /// The public facts, and one seat's own hand. Slices are indexed by seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "observation")]
 pub struct View {
     pub(super) public: Public,
     pub(super) last: LastRound,
@@ -99,7 +100,7 @@ impl Serialize for View {
 }
 
 #[derive(Deserialize)]
-struct Written {
+struct ViewJson {
     seat: u8,
     round: u64,
     pebbles: Vec<u8>,
@@ -107,19 +108,19 @@ struct Written {
     hand: Option<u8>,
     guesses: Vec<u16>,
     stalled_rounds: u32,
-    last_round: Option<WrittenReveal>,
+    last_round: Option<RevealJson>,
 }
 
 #[derive(Deserialize)]
-struct WrittenReveal {
+struct RevealJson {
     hands: Vec<u8>,
     guesses: Vec<u16>,
 }
 
 impl View {
-    /// The mover's view, from its JSON.
+    /// Reads the mover's view from its JSON.
     pub(super) fn read(json: &serde_json::Value, players: usize) -> Option<Self> {
-        let written = Written::deserialize(json).ok()?;
+        let written = ViewJson::deserialize(json).ok()?;
         let from_zero = |seat: u8| seat.checked_sub(1).filter(|&seat| usize::from(seat) < players);
         let mut public = Public {
             players: players as u8,

@@ -1,11 +1,11 @@
-//! What a position is worth to one of two players, as a number that the other has the negative of.
+//! Negamax scores: a position's score for one player is the negative of its score for the other.
 
 use std::ops::Neg;
 
-/// Estimates and shared payoffs lie between `-SHARES` and `SHARES`.
-const SHARES: i32 = 1 << 20;
-/// A win is worth this, less the turns from the root that it takes.
-const WIN: i32 = 2 * SHARES;
+/// Estimates and shared payoffs lie between `-SHARES` and `PAYOFF_SCALE`.
+const PAYOFF_SCALE: i32 = 1 << 20;
+/// A win scores this, minus the number of turns from the root that it takes.
+const WIN: i32 = 2 * PAYOFF_SCALE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
@@ -15,8 +15,8 @@ impl Score {
     pub const TOP: Self = Self(WIN + 1);
 
     #[inline]
-    pub fn of_share(payoff: f64) -> Self {
-        Self(((2.0 * payoff.clamp(0.0, 1.0) - 1.0) * f64::from(SHARES)) as i32)
+    pub fn of_payoff(payoff: f64) -> Self {
+        Self(((2.0 * payoff.clamp(0.0, 1.0) - 1.0) * f64::from(PAYOFF_SCALE)) as i32)
     }
 
     #[inline]
@@ -24,27 +24,27 @@ impl Score {
         Self(WIN - i32::from(turns))
     }
 
-    /// Of a game that ends with this payoff in that turn.
+    /// The score of a game that ends with this payoff after this many turns.
     #[inline]
     pub fn of_ending(payoff: f64, turns: u16) -> Self {
         match payoff {
             1.0 => Self::win_in(turns),
             0.0 => -Self::win_in(turns),
-            _ => Self::of_share(payoff),
+            _ => Self::of_payoff(payoff),
         }
     }
 
     #[inline]
     pub fn payoff(self) -> f64 {
-        (0.5 + 0.5 * f64::from(self.0) / f64::from(SHARES)).clamp(0.0, 1.0)
+        (0.5 + 0.5 * f64::from(self.0) / f64::from(PAYOFF_SCALE)).clamp(0.0, 1.0)
     }
 
-    /// The turns that a win or a loss takes.
+    /// The number of turns until the end, if the score is a win or a loss.
     pub fn turns(self) -> Option<u16> {
-        (self.0.abs() > SHARES).then(|| (WIN - self.0.abs()) as u16)
+        (self.0.abs() > PAYOFF_SCALE).then(|| (WIN - self.0.abs()) as u16)
     }
 
-    /// The least score that is better.
+    /// The smallest score that is better than this one.
     #[inline]
     pub fn next(self) -> Self {
         Self(self.0 + 1)
@@ -68,16 +68,17 @@ pub struct Window {
 }
 
 impl Window {
-    pub const OPEN: Self = Self { alpha: Score(-WIN - 1), beta: Score::TOP };
+    pub const FULL: Self = Self { alpha: Score(-WIN - 1), beta: Score::TOP };
 
-    /// It only asks whether a score is above `alpha`, which is the quickest question.
+    /// A window of zero width. A search with it only finds whether a score is above `alpha`, which
+    /// is the fastest kind of search.
     #[inline]
-    pub fn narrowed(self) -> Self {
+    pub fn null_window(self) -> Self {
         Self { beta: self.alpha.next(), ..self }
     }
 
     #[inline]
-    pub fn holds(self, score: Score) -> bool {
+    pub fn contains(self, score: Score) -> bool {
         self.alpha < score && score < self.beta
     }
 }
@@ -93,20 +94,20 @@ impl Neg for Window {
 
 /// What a search within a window returns. Outside the window, the score is only a bound.
 #[derive(Clone, Copy)]
-pub struct Verdict {
+pub struct SearchResult {
     pub score: Score,
-    /// Whether it rests on no estimate, so that no deeper search would change it.
+    /// Whether the score depends on no estimate, so that no deeper search would change it.
     pub is_certain: bool,
 }
 
-impl Verdict {
+impl SearchResult {
     #[inline]
     pub fn certain(score: Score) -> Self {
         Self { score, is_certain: true }
     }
 }
 
-impl Neg for Verdict {
+impl Neg for SearchResult {
     type Output = Self;
 
     #[inline]

@@ -1,21 +1,21 @@
-//! What `tournoi solve` says of a game with secrets or chance.
+//! The output of `tournoi solve` for a game with hidden information or chance.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::game_tree::{InfoSetLabel, Listing};
+use super::info_set_key::TablePlayer;
+use super::large_game::LargeGame;
 use super::learnt_response;
-use super::listing::{Label, Listing};
-use super::recall::TablePlayer;
-use super::strategy::{SAMPLED_MOVES, listed, sampled, sampling_note};
-use super::walk::Walk;
+use super::strategy::{SAMPLED_MOVES, sampling_note, solve_listed, solve_sampled};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::solution::{Account, Effort, Exam};
-use crate::solve::cache::{Checkpoint, Learnt, Table, weights};
-use crate::solve::cfr::Listed;
-use crate::solve::choices::{Choices, worth};
+use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, weights};
+use crate::solve::cfr::SequenceFormGame;
+use crate::solve::choices::{SequenceForm, expected_value};
 use crate::solve::examine::Strategy;
 use crate::solve::measuring::self_play;
 use crate::solve::{sampled_cfr, telling};
@@ -26,86 +26,89 @@ const GAMES: u32 = 4000;
 
 pub(crate) fn account(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
     match Listing::of(game, effort.observer)? {
-        Some(listing) => Ok(of_listed(&listing, &listed(&listing, effort)?)),
+        Some(tree) => Ok(of_listed(&tree, &solve_listed(&tree, effort)?)),
         None => of_sampled(game, effort),
     }
 }
 
-fn of_listed(listing: &Listing, learnt: &Learnt) -> Account {
-    let policies = policies(listing, &learnt.table);
-    let plans = listing.plans(&policies);
-    let values = (0..plans.len())
-        .map(|seat| worth(&plans[seat], &listing.values(seat, &plans)))
+fn of_listed(tree: &Listing, learnt: &Learnt) -> Account {
+    let policies = policies(tree, &learnt.table);
+    let realization_plans = tree.realization_plans(&policies);
+    let values = (0..realization_plans.len())
+        .map(|seat| {
+            expected_value(&realization_plans[seat], &tree.values(seat, &realization_plans))
+        })
         .collect_vec();
-    let exploitability = listing.exploitability(&plans);
-    let situations = listing.situations();
+    let exploitability = tree.exploitability(&realization_plans);
+    let info_sets = tree.info_sets();
     let text = format!(
         "The game has {}, and was solved by discounted CFR.\n\n{}\n\n{}",
-        count(situations as u64, "situation"),
+        count(info_sets as u64, "situation"),
         telling::progress(&learnt.progress),
         telling::result(&values, exploitability),
     );
     Account::new(text)
         .with_fact("method", "listed")
-        .with_fact("situations", situations)
+        .with_fact("situations", info_sets)
         .with_fact("value", values[0])
         .with_fact("seat_values", values)
         .with_fact("exploitability", exploitability)
         .with_fact("progress", &learnt.progress)
-        .with_fact("strategy", strategy(listing, &policies))
+        .with_fact("strategy", strategy(tree, &policies))
 }
 
-fn policies(listing: &Listing, table: &Table) -> Strategy {
-    let policy = |(choices, labels): (_, &Vec<Label>)| {
+fn policies(tree: &Listing, table: &PolicyTable) -> Strategy {
+    let policy = |(form, labels): (_, &Vec<InfoSetLabel>)| {
         let stored = labels
             .iter()
             .flat_map(|label| weights(table.get(&label.key).unwrap_or(&table[&label.view_key])));
-        Choices::policy(choices, &std::iter::once(1.0).chain(stored).collect_vec())
+        SequenceForm::policy(form, &std::iter::once(1.0).chain(stored).collect_vec())
     };
-    listing.seats().iter().zip(&listing.labels).map(policy).collect()
+    tree.seats().iter().zip(&tree.labels).map(policy).collect()
 }
 
-/// Each situation names the seat's own last one, by its place in the list, and the move made there.
-fn strategy(listing: &Listing, policies: &Strategy) -> Vec<Value> {
+/// The strategy as JSON. Each information set names the seat's previous one, by its index in the
+/// list, and the move that was made there.
+fn strategy(tree: &Listing, policies: &Strategy) -> Vec<Value> {
     let mut entries = Vec::new();
-    for (seat, (choices, labels)) in listing.seats().iter().zip(&listing.labels).enumerate() {
+    for (seat, (form, labels)) in tree.seats().iter().zip(&tree.labels).enumerate() {
         let mut origins = vec![Value::Null];
-        for (situation, Label { question, .. }) in choices.situations.iter().zip(labels) {
-            let moves = question.legal.iter().map(ToString::to_string);
+        for (info_set, InfoSetLabel { observation, .. }) in form.info_sets.iter().zip(labels) {
+            let moves = observation.legal.iter().map(ToString::to_string);
             origins
                 .extend(moves.clone().map(|mv| json!({ "situation": entries.len(), "move": mv })));
             let policy: BTreeMap<_, _> =
-                moves.zip(&policies[seat][situation.sequences.clone()]).collect();
-            entries.push(json!({ "seat": seat + 1, "view": question.view, "after": origins[situation.parent], "policy": policy }));
+                moves.zip(&policies[seat][info_set.sequences.clone()]).collect();
+            entries.push(json!({ "seat": seat + 1, "view": observation.view, "after": origins[info_set.parent], "policy": policy }));
         }
     }
     entries
 }
 
 fn of_sampled(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
-    let walk = Walk::survey(game, effort.observer)?;
-    let exploitability = |table: Table| {
-        let agents = TablePlayer::new(table, walk.remembers).factory();
+    let large_game = LargeGame::survey(game, effort.observer)?;
+    let exploitability = |table: PolicyTable| {
+        let agents = TablePlayer::new(table, large_game.remembers).factory();
         let exam = Exam { agents, samples: GAMES, seed: 0, explains: false, effort };
         Ok::<_, Error>(
-            learnt_response::grade(game, &walk, &exam)?.score - 1.0 / game.players() as f64,
+            learnt_response::grade(game, &large_game, &exam)?.score - 1.0 / game.players() as f64,
         )
     };
     let moves = (SAMPLED_MOVES * effort.scale) as u64;
     let mut progress = Vec::new();
     for iterations in [moves / 1000, moves / 30] {
-        let early = sampled_cfr::solve(&walk, iterations, effort.observer)?;
+        let early = sampled_cfr::solve(&large_game, iterations, effort.observer)?;
         progress.push(Checkpoint { iterations, exploitability: exploitability(early)? });
     }
-    let table = sampled(&walk, effort)?.table;
+    let table = solve_sampled(&large_game, effort)?.table;
     let last = exploitability(table.clone())?;
     progress.push(Checkpoint { iterations: moves, exploitability: last });
 
-    let agents = TablePlayer::new(table.clone(), walk.remembers).factory();
+    let agents = TablePlayer::new(table.clone(), large_game.remembers).factory();
     let values = self_play(game, &agents, GAMES)?;
     let text = format!(
         "CFR {}. An iteration is one move.\nThe figures come from {} each, against responses that may not be the best.\n\n{}\n\n{}",
-        sampling_note(&walk),
+        sampling_note(&large_game),
         count(GAMES.into(), "game"),
         telling::progress(&progress),
         telling::result(&values, last),
@@ -117,5 +120,5 @@ fn of_sampled(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
         .with_fact("seat_values", values)
         .with_fact("exploitability", last)
         .with_fact("progress", progress)
-        .with_fact("strategy", walk.examples(&table)?))
+        .with_fact("strategy", large_game.examples(&table)?))
 }

@@ -1,9 +1,13 @@
-//! Solves a small game of perfect information, by trying every move in every position.
+//! Solves a small game of perfect information by backward induction: it tries every move in every
+//! position, and stores each result.
+//!
+//! Each seat maximizes its own payoff. That is minimax for two players, and max^n (Luckhardt and
+//! Irani, 1986) for more.
 
 use rustc_hash::FxHashMap;
 use siphasher::sip::SipHasher13;
 
-use super::walk::too_large;
+use super::large_game::too_large;
 use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 use crate::core::game::Game;
 use crate::core::referee::{Outcome, PerSeat, checked_moves};
@@ -15,33 +19,36 @@ use crate::util::observer::{Observer, Quiet, Task};
 use crate::util::text::thousands;
 
 const MAX_POSITIONS: usize = 1_000_000;
-/// Where the solution was not asked for, it is sought only as far as nobody would notice.
+/// The limit when the user did not ask for a solution. It is small, so that nobody notices the
+/// delay.
 const QUICK_POSITIONS: usize = 50_000;
 const MAX_DEPTH: usize = 1000;
-/// A game that is set up by chance is solved from this many starts, and from others on demand.
+/// A game with a random start is solved from this many starts, and from others on demand.
 const STARTS: usize = 100;
 
-/// How a game ends when each seat seeks its own best.
+/// How a game ends when each seat maximizes its own payoff.
 #[derive(Clone)]
-struct Ending {
+struct SolvedOutcome {
     payoffs: PerSeat<f64>,
-    /// The current turn included.
+    /// The number of turns until the end, including the current turn.
     turns: u16,
 }
 
-impl Ending {
-    /// More is better for `seat`, which hurries to a good end and delays a bad one.
-    fn merit(&self, seat: usize) -> (f64, i32) {
+impl SolvedOutcome {
+    /// A key that is larger for the endings that `seat` prefers. A seat wants a good ending soon,
+    /// and a bad ending late.
+    fn preference(&self, seat: usize) -> (f64, i32) {
         let lead = self.payoffs[seat] - 1.0 / self.payoffs.len() as f64;
-        let hurry = i32::from(lead < 0.0) - i32::from(lead > 0.0);
-        (self.payoffs[seat], hurry * i32::from(self.turns))
+        let turns_sign = i32::from(lead < 0.0) - i32::from(lead > 0.0);
+        (self.payoffs[seat], turns_sign * i32::from(self.turns))
     }
 }
 
 pub(crate) struct Exhaustive {
     game: AnyGame,
-    known: FxHashMap<u64, Ending>,
-    /// Whether two players can only win, draw or lose. Only then do moves have exact values.
+    known: FxHashMap<u64, SolvedOutcome>,
+    /// Whether the game has two players, who can only win, draw or lose. Only then do moves have
+    /// exact values.
     pub has_values: bool,
 }
 
@@ -64,25 +71,25 @@ impl Exhaustive {
             return Err(Error::new(ErrorKind::Unsupported, why));
         }
         let nothing = FxHashMap::default();
-        let mut search = Search::new(game, &nothing, limit, observer);
+        let mut search = BackwardInduction::new(game, &nothing, limit, observer);
         let mut chance = Rng::new(0);
         for _ in 0..STARTS {
             search.ending(&game.start(&mut chance), 0)?;
         }
         Ok(Self {
             game: game.clone(),
-            has_values: game.players() == 2 && search.is_plain,
+            has_values: game.players() == 2 && search.is_win_draw_loss,
             known: search.found,
         })
     }
 
     /// The mover at `view`, and how the game ends after `mv`.
-    fn after(&self, view: &AnyView, mv: AnyMove) -> Result<(usize, Ending), Error> {
+    fn after(&self, view: &AnyView, mv: AnyMove) -> Result<(usize, SolvedOutcome), Error> {
         let state = self.game.sample(view, &mut Rng::new(0));
         let seat = self.game.mover(&state).unwrap_or(0);
         Ok((
             seat,
-            Search::new(&self.game, &self.known, MAX_POSITIONS, &Quiet)
+            BackwardInduction::new(&self.game, &self.known, MAX_POSITIONS, &Quiet)
                 .after(&state, seat, mv, 0)?,
         ))
     }
@@ -90,7 +97,7 @@ impl Exhaustive {
 
 impl Solution<AnyGame> for Exhaustive {
     fn value(&self, view: &AnyView, mv: AnyMove) -> Result<Option<ExactValue>, Error> {
-        let (seat, Ending { payoffs, turns }) = self.after(view, mv)?;
+        let (seat, SolvedOutcome { payoffs, turns }) = self.after(view, mv)?;
         Ok(match payoffs[seat] {
             _ if !self.has_values => None,
             1.0 => Some(ExactValue::Win(turns)),
@@ -99,32 +106,34 @@ impl Solution<AnyGame> for Exhaustive {
         })
     }
 
-    /// Of equal moves it takes the first, as the search did: another could change who else wins.
+    /// Among equally good moves, the policy takes the first, as the search did. Another move could
+    /// change which other seat wins.
     fn policy(&self, view: &AnyView, legal: &[AnyMove]) -> Option<Vec<f64>> {
         if self.has_values {
             return None;
         }
-        let merit = |&mv| self.after(view, mv).ok().map(|(seat, ending)| ending.merit(seat));
-        let merits: Vec<_> = legal.iter().map(merit).collect::<Option<_>>()?;
-        let best =
-            (1..merits.len()).fold(0, |best, mv| if merits[mv] > merits[best] { mv } else { best });
+        let preference =
+            |&mv| self.after(view, mv).ok().map(|(seat, ending)| ending.preference(seat));
+        let preferences: Vec<_> = legal.iter().map(preference).collect::<Option<_>>()?;
+        let best = (1..preferences.len())
+            .fold(0, |best, mv| if preferences[mv] > preferences[best] { mv } else { best });
         Some((0..legal.len()).map(|mv| f64::from(mv == best)).collect())
     }
 }
 
-struct Search<'a> {
+struct BackwardInduction<'a> {
     game: &'a AnyGame,
-    known: &'a FxHashMap<u64, Ending>,
-    found: FxHashMap<u64, Ending>,
+    known: &'a FxHashMap<u64, SolvedOutcome>,
+    found: FxHashMap<u64, SolvedOutcome>,
     limit: usize,
     task: Task<'a>,
-    is_plain: bool,
+    is_win_draw_loss: bool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> BackwardInduction<'a> {
     fn new(
         game: &'a AnyGame,
-        known: &'a FxHashMap<u64, Ending>,
+        known: &'a FxHashMap<u64, SolvedOutcome>,
         limit: usize,
         observer: &'a dyn Observer,
     ) -> Self {
@@ -134,15 +143,15 @@ impl<'a> Search<'a> {
             found: FxHashMap::default(),
             limit,
             task: Task::begin(observer, "solving", None),
-            is_plain: true,
+            is_win_draw_loss: true,
         }
     }
 
-    fn ending(&mut self, state: &AnyState, depth: usize) -> Result<Ending, Error> {
+    fn ending(&mut self, state: &AnyState, depth: usize) -> Result<SolvedOutcome, Error> {
         let Some(seat) = self.game.mover(state) else {
             let payoffs = Outcome::of(self.game, state)?.payoffs;
-            self.is_plain &= [0.0, 0.5, 1.0].contains(&payoffs[0]);
-            return Ok(Ending { payoffs, turns: 0 });
+            self.is_win_draw_loss &= [0.0, 0.5, 1.0].contains(&payoffs[0]);
+            return Ok(SolvedOutcome { payoffs, turns: 0 });
         };
         // Unlike `position_key`, the view has the counters that may end the game.
         let view = self.game.view(state, seat);
@@ -157,7 +166,7 @@ impl<'a> Search<'a> {
         let mut best = self.after(state, seat, legal[0], depth)?;
         for &mv in &legal[1..] {
             let ending = self.after(state, seat, mv, depth)?;
-            if ending.merit(seat) > best.merit(seat) {
+            if ending.preference(seat) > best.preference(seat) {
                 best = ending;
             }
         }
@@ -171,7 +180,7 @@ impl<'a> Search<'a> {
         seat: usize,
         mv: AnyMove,
         depth: usize,
-    ) -> Result<Ending, Error> {
+    ) -> Result<SolvedOutcome, Error> {
         let mut next = state.clone();
         self.game.play(&mut next, mv, &mut Rng::new(0));
         let mut ending = self.ending(&next, depth + 1)?;

@@ -1,37 +1,37 @@
-//! The best response to an agent, by the best method that a game allows.
+//! Finds the best response to an agent, by the best method that a game allows.
 
 use itertools::Itertools;
 
-use super::listing::Listing;
-use super::recall::TablePlayer;
+use super::game_tree::Listing;
+use super::info_set_key::TablePlayer;
+use super::large_game::LargeGame;
 use super::strategy::table_of;
-use super::walk::Walk;
 use super::{habits, learnt_response};
 use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::solution::{BestResponse, Exam};
-use crate::solve::cfr::Listed;
-use crate::solve::examine::{self, Questionnaire};
+use crate::solve::cfr::SequenceFormGame;
+use crate::solve::examine::{self, EnumeratedGame};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Observer;
 
-/// An agent that states no policy is walked through each seat up to this many times `samples`.
+/// For an agent that states no policy, each seat gets at most this many walks for each sample.
 const MAX_WALKS_PER_SAMPLE: usize = 20;
 
-/// Grades agents at one game, which is listed once for all of them.
+/// Grades agents at one game. The game tree is built once for all of them.
 pub(crate) struct Grader<'a> {
     game: &'a AnyGame,
-    listing: Option<Listing>,
+    tree: Option<Listing>,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(game: &'a AnyGame, observer: &dyn Observer) -> Result<Self, Error> {
-        Ok(Self { game, listing: Listing::of(game, observer)? })
+        Ok(Self { game, tree: Listing::of(game, observer)? })
     }
 
     pub fn is_listed(&self) -> bool {
-        self.listing.is_some()
+        self.tree.is_some()
     }
 
     pub fn grade(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
@@ -70,40 +70,45 @@ impl<'a> Grader<'a> {
     }
 
     fn grade_generally(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
-        let Some(listing) = &self.listing else {
+        let Some(tree) = &self.tree else {
             return learnt_response::grade(
                 self.game,
-                &Walk::survey(self.game, exam.effort.observer)?,
+                &LargeGame::survey(self.game, exam.effort.observer)?,
                 exam,
             );
         };
-        let (policies, mut response) = match examine::stated(self.game, exam, listing)? {
+        let (policies, mut response) = match examine::stated_strategy(self.game, exam, tree)? {
             Some(policies) => {
-                let score = listing.score(&policies, &policies);
+                let score = tree.score(&policies, &policies);
                 (policies, BestResponse::exact(score))
             }
             None => {
-                let breadth =
-                    (listing.situations() / self.game.players()).clamp(1, MAX_WALKS_PER_SAMPLE);
-                examine::watched(self.game, exam, listing, breadth * exam.samples as usize)?
+                let walks_per_sample =
+                    (tree.info_sets() / self.game.players()).clamp(1, MAX_WALKS_PER_SAMPLE);
+                examine::sampled_strategy(
+                    self.game,
+                    exam,
+                    tree,
+                    walks_per_sample * exam.samples as usize,
+                )?
             }
         };
-        let plans = listing.plans(&policies);
-        let seats = listing.seats().iter().enumerate();
+        let realization_plans = tree.realization_plans(&policies);
+        let seats = tree.seats().iter().enumerate();
         let moves = seats
-            .map(|(seat, choices)| choices.best_response(listing.values(seat, &plans)).0)
+            .map(|(seat, form)| form.best_response(tree.values(seat, &realization_plans)).0)
             .collect_vec();
         if exam.explains {
-            response.habits = habits::dearest(listing, &policies, &moves);
+            response.habits = habits::most_costly(tree, &policies, &moves);
         }
-        let own_plans = listing
+        let own_plans = tree
             .seats()
             .iter()
             .zip(&moves)
-            .map(|(choices, moves)| choices.pure_plan(moves))
+            .map(|(form, moves)| form.pure_realization_plan(moves))
             .collect_vec();
         response.player =
-            Some(TablePlayer::new(table_of(listing, &own_plans), listing.needs_memory()).factory());
+            Some(TablePlayer::new(table_of(tree, &own_plans), tree.needs_memory()).factory());
         Ok(response)
     }
 }

@@ -1,31 +1,32 @@
-//! Where a best response gains, at a game that is listed.
+//! Finds the agent's habits that a best response gains most from, at a game whose tree is listed.
 //!
-//! Its whole gain is a sum over its situations: what its move there earns beyond the agent's own
-//! mix, if the agent's strategy is followed afterwards.
+//! The whole gain of the response is a sum over its information sets. Each term is what its move
+//! there earns beyond the agent's own policy, if the agent's strategy is followed afterwards.
 
 use itertools::Itertools;
 
-use super::listing::Listing;
-use crate::solve::cfr::Listed;
-use crate::solve::choices::{Situation, worth};
-use crate::solve::examine::{Question, Strategy};
+use super::game_tree::Listing;
+use crate::solve::cfr::SequenceFormGame;
+use crate::solve::choices::{InfoSet, expected_value};
+use crate::solve::examine::{Observation, Strategy};
 use crate::util::text::{percent, printable};
 
 const MAX_HABITS: usize = 5;
 const NEGLIGIBLE: f64 = 1e-4;
 
-/// `responses` are each seat's best moves against the agent's `policies`.
-pub fn dearest(listing: &Listing, policies: &Strategy, responses: &[Vec<usize>]) -> Vec<String> {
-    let plans = listing.plans(policies);
+/// Describes the most costly habits, the worst first. `responses` holds each seat's best moves
+/// against the agent's `policies`.
+pub fn most_costly(tree: &Listing, policies: &Strategy, responses: &[Vec<usize>]) -> Vec<String> {
+    let realization_plans = tree.realization_plans(policies);
     let mut gains = Vec::new();
-    for (seat, choices) in listing.seats().iter().enumerate() {
-        let mut values = listing.values(seat, &plans);
-        let reach = choices.pure_plan(&responses[seat]);
-        for (place, Situation { parent, sequences }) in choices.situations.iter().enumerate().rev()
-        {
-            let own = worth(&policies[seat][sequences.clone()], &values[sequences.clone()]);
+    for (seat, form) in tree.seats().iter().enumerate() {
+        let mut values = tree.values(seat, &realization_plans);
+        let reach = form.pure_realization_plan(&responses[seat]);
+        for (place, InfoSet { parent, sequences }) in form.info_sets.iter().enumerate().rev() {
+            let own =
+                expected_value(&policies[seat][sequences.clone()], &values[sequences.clone()]);
             let gain = reach[*parent] * (values[sequences.start + responses[seat][place]] - own)
-                / plans.len() as f64;
+                / realization_plans.len() as f64;
             values[*parent] += own;
             if gain > NEGLIGIBLE {
                 gains.push((gain, seat, place));
@@ -33,9 +34,9 @@ pub fn dearest(listing: &Listing, policies: &Strategy, responses: &[Vec<usize>])
         }
     }
     let describe = |(gain, seat, place): (f64, usize, usize)| {
-        let Question { view, legal, .. } = &*listing.labels[seat][place].question;
+        let Observation { view, legal, .. } = &*tree.labels[seat][place].observation;
         let best = responses[seat][place];
-        let share = policies[seat][listing.seats()[seat].situations[place].sequences.start + best];
+        let share = policies[seat][tree.seats()[seat].info_sets[place].sequences.start + best];
         printable(&format!(
             "at seat {}, seeing {}, it plays `{}` {} of the time, where always doing so gains {gain:.4}",
             seat + 1,

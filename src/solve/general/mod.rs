@@ -3,22 +3,22 @@
 //! | game | solved | graded |
 //! |---|---|---|
 //! | Small, with nothing hidden | `exhaustive` | By blunders too |
-//! | Can be listed | `cfr` on its `listing` | Exactly, or by watching the agent |
-//! | Larger, but its situations recur | `sampled_cfr` on its `walk` | By a response that is learnt in play |
+//! | Its tree can be listed | `cfr` on its `game_tree` | Exactly, or by sampling the agent's moves |
+//! | Larger, but its information sets recur | `sampled_cfr` on a `large_game` | By a response that is learnt in play |
 
 mod account;
 mod exhaustive;
+mod game_tree;
 mod grader;
 mod habits;
+mod info_set_key;
+mod large_game;
 mod learnt_response;
-mod lister;
-mod listing;
-mod recall;
 mod strategy;
-mod walk;
+mod tree_builder;
 
 pub(crate) use account::account;
 pub(crate) use exhaustive::Exhaustive;
+pub(crate) use game_tree::Listing;
 pub(crate) use grader::Grader;
-pub(crate) use listing::Listing;
-pub(crate) use strategy::{listed_solution, sound_agents};
+pub(crate) use strategy::{equilibrium_agents, listed_solution};

@@ -12,7 +12,8 @@ impl Entries {
         Self(bytes.as_chunks().0)
     }
 
-    /// For a position at the start of a turn.
+    /// The number of turns in which the mover loses, if the book has the position. The position
+    /// must be at the start of a turn.
     pub fn turns_to_lose(&self, position: &Position) -> Option<u16> {
         let key_of = |entry: &[u8; 8]| u64::from_be_bytes(*entry) >> TURN_BITS;
         let place = self.0.binary_search_by_key(&key(position), key_of).ok()?;

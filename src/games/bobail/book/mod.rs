@@ -1,8 +1,8 @@
-//! A proof that the first player wins, which needs no solved table.
+//! An opening book that proves that the first player wins, and needs no solved table.
 //!
-//! The book lists some positions that are lost for their mover, each with the turns that this
-//! takes. Whatever the loser does in one of them, the winner can reach another that is nearer the
-//! end, or else has a win that is quick enough to be found on the spot.
+//! The book lists some positions that are lost for their mover, each with the number of turns that
+//! the loss takes. Whatever the loser does in one of them, the winner can reach another that is
+//! nearer the end, or has a win that a short search can find.
 
 mod entries;
 mod quick;
@@ -13,7 +13,7 @@ use super::{Move, Phase, Position};
 use crate::core::value::KnownWin;
 use entries::Entries;
 
-/// Wins within so many turns of both players are left out of the book.
+/// Wins within this many turns, counting both players, are left out of the book.
 const QUICK_TURNS: u16 = 3;
 
 static BOOK: Entries = Entries::new(include_bytes!("proof.bin"));
@@ -30,13 +30,13 @@ fn listed_win(position: &Position) -> Option<KnownWin<Move>> {
     wins.min_by_key(|win| win.turns)
 }
 
-struct Turn {
+struct WholeTurn {
     first_move: Move,
     end: Position,
 }
 
 /// Each way to play the rest of this turn after which the game goes on.
-fn turns_from(position: &Position) -> Vec<Turn> {
+fn turns_from(position: &Position) -> Vec<WholeTurn> {
     let mut moves = Vec::new();
     position.list_moves(&mut moves);
     let mut turns = Vec::new();
@@ -46,9 +46,11 @@ fn turns_from(position: &Position) -> Vec<Turn> {
             continue;
         }
         match next.phase() {
-            Phase::Bobail => turns.push(Turn { first_move, end: next }),
+            Phase::Bobail => turns.push(WholeTurn { first_move, end: next }),
             Phase::Pawn => {
-                turns.extend(turns_from(&next).into_iter().map(|rest| Turn { first_move, ..rest }));
+                turns.extend(
+                    turns_from(&next).into_iter().map(|rest| WholeTurn { first_move, ..rest }),
+                );
             }
         }
     }

@@ -1,10 +1,10 @@
-//! Finds the wins that are only a few turns away, by trying every move.
+//! Finds the wins that are only a few turns away, by a depth-limited AND/OR search of every move.
 
 use crate::core::value::KnownWin;
 use crate::games::bobail::square::around;
 use crate::games::bobail::{Move, Phase, Position};
 
-/// The mover's quickest win, if it takes at most so many turns of both players.
+/// The mover's quickest win, if it takes at most this many turns, counting both players.
 pub fn win_within(position: &Position, turns: u16) -> Option<KnownWin<Move>> {
     let mut prover = Prover { winner: position.mover(), moves: Vec::new() };
     let mut moves = Vec::new();
@@ -17,7 +17,7 @@ pub fn win_within(position: &Position, turns: u16) -> Option<KnownWin<Move>> {
 
 struct Prover {
     winner: usize,
-    /// Those of all the positions on the way down, one list after another.
+    /// A stack with the moves of every position on the current path, one list after another.
     moves: Vec<Move>,
 }
 
@@ -51,7 +51,7 @@ impl Prover {
     }
 }
 
-/// One slide closes at most one of the bobail's ways out.
+/// Whether one slide might trap the bobail. A slide blocks at most one of its neighbouring squares.
 fn may_be_trapped(position: &Position) -> bool {
     (around(position.bobail().bit()) & position.empty()).count_ones() <= 1
 }

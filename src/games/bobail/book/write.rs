@@ -17,25 +17,25 @@ const GROWTH: f64 = 2.2;
 /// The bytes of `proof.bin`.
 ///
 /// # Errors
-/// Without the solved table.
+/// Fails without the solved table.
 pub fn write_book() -> Result<Vec<u8>, Error> {
     let write = || {
         let start = Position::default();
         let table = ValueTable::open(&data_folder()?, start.pawns_each())?;
-        let mut writer = Writer { table, turns_by_key: BTreeMap::new() };
+        let mut writer = BookWriter { table, turns_by_key: BTreeMap::new() };
         writer.prove(&start, writer.turns(&start)?)?;
         anyhow::Ok(to_bytes(&writer.turns_by_key))
     };
     write().or_kind(ErrorKind::Data)
 }
 
-struct Writer {
+struct BookWriter {
     table: ValueTable,
     turns_by_key: BTreeMap<u64, u16>,
 }
 
-impl Writer {
-    /// Adds what the mover needs in order to win within so many turns.
+impl BookWriter {
+    /// Adds the entries that the mover needs in order to win within this many turns.
     fn prove(&mut self, position: &Position, within: u16) -> Result<()> {
         if self.turns(position)? <= QUICK_TURNS || self.is_proven(position, within) {
             return Ok(());
@@ -55,7 +55,8 @@ impl Writer {
         listed.any(|&turns| turns < within)
     }
 
-    /// Of the turns that win soonest, the end of the one that seems to need the fewest entries.
+    /// Among the turns that win soonest, picks the one that seems to need the fewest entries.
+    /// Returns the position after it.
     fn easiest_win(&self, position: &Position) -> Result<Position> {
         let value = self.table.value(position)?;
         let mut wins = Vec::new();

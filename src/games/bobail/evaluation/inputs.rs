@@ -4,8 +4,8 @@ use crate::games::bobail::square::{SIDE, Square, squares};
 use crate::games::bobail::{Phase, Position};
 
 /// Each phase and square of the bobail has a network of its own.
-pub const CASES: usize = 2 * 3 * 3;
-/// One for each square and each side.
+pub const NETWORK_COUNT: usize = 2 * 3 * 3;
+/// The number of inputs: one for each square and each side.
 pub const INPUTS: usize = 2 * SIDE * SIDE;
 
 /// Each square's number from 0 to 24, with the rows and the columns as they are or reversed.
@@ -37,10 +37,10 @@ impl<'a> Inputs<'a> {
     }
 
     #[inline]
-    pub fn case(&self) -> usize {
+    pub fn network_index(&self) -> usize {
         let bobail = self.number(self.position.bobail);
         let place = 3 * (bobail / SIDE - 1) + bobail % SIDE;
-        if self.position.phase == Phase::Pawn { CASES / 2 + place } else { place }
+        if self.position.phase == Phase::Pawn { NETWORK_COUNT / 2 + place } else { place }
     }
 
     /// The inputs that are 1: the squares of the mover's pawns, and then those of the other's.

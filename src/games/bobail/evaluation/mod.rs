@@ -1,5 +1,5 @@
-//! A quick estimate of who is winning, by small neural networks that `fit/` learns from the
-//! solved tables.
+//! The evaluation function: a fast estimate of who is winning. It uses small neural networks, which
+//! `fit/` trains on the solved tables.
 
 #[cfg(feature = "tools")]
 pub(super) mod fit;
@@ -9,22 +9,22 @@ mod network;
 use std::sync::LazyLock;
 
 use super::Position;
-use inputs::{CASES, Inputs};
+use inputs::{Inputs, NETWORK_COUNT};
 use network::Network;
 
 static NETWORKS: LazyLock<Vec<Network>> = LazyLock::new(|| {
     let bytes = include_bytes!("weights.bin");
-    bytes.chunks(bytes.len() / CASES).map(Network::from_bytes).collect()
+    bytes.chunks(bytes.len() / NETWORK_COUNT).map(Network::from_bytes).collect()
 });
 
-/// Of the mover, in a running game.
+/// The mover's estimated chance to win. The game must not be over.
 #[inline]
 pub(super) fn chance_to_win(position: &Position) -> f32 {
     if position.can_step_home() {
         return 1.0;
     }
     let inputs = Inputs::of(position);
-    let odds = NETWORKS[inputs.case()].log_odds(inputs.active());
-    // Close to the logistic curve, but quicker and the same on every platform.
+    let odds = NETWORKS[inputs.network_index()].log_odds(inputs.active());
+    // This curve is close to the logistic function, but is faster and the same on every platform.
     0.5 + 0.5 * odds / (3.0 + odds * odds).sqrt()
 }

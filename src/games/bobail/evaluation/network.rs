@@ -1,4 +1,5 @@
-//! A network of two hidden layers, in whole numbers so that every platform gets the same result.
+//! A multilayer perceptron with two hidden ReLU layers. It computes in fixed-point integers, so
+//! that every platform gets the same result.
 
 use std::array::from_fn;
 
@@ -15,10 +16,10 @@ pub const UNIT: i32 = 512;
 type Row = [i16x8; WIDE / 8];
 
 pub struct Network {
-    /// For each input.
+    /// The first layer's weights, with a row for each input.
     first: [Row; INPUTS],
     first_biases: Row,
-    /// For each unit of the second layer.
+    /// The second layer's weights, with a row for each of its units.
     second: [Row; NARROW],
     second_biases: [i16; NARROW],
     last: [i16; NARROW],
@@ -26,7 +27,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// The fields in their order, as little-endian numbers.
+    /// Reads the fields in their order, as little-endian numbers.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let mut numbers = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
         let mut next = || numbers.next().expect("the bundled weights fit the networks");
@@ -41,7 +42,7 @@ impl Network {
         }
     }
 
-    /// Of a win, when the `active` inputs are 1 and the others 0.
+    /// The log-odds of a win, when the `active` inputs are 1 and the others are 0.
     pub fn log_odds(&self, active: impl Iterator<Item = usize>) -> f32 {
         let mut sums = self.first_biases;
         active.for_each(|input| {

@@ -1,4 +1,4 @@
-//! A value as the table's one byte.
+//! Encodes a value as one byte of the table.
 
 use crate::core::value::ExactValue;
 
@@ -15,7 +15,7 @@ pub fn encode(value: ExactValue) -> u8 {
     }
 }
 
-/// `None` for [`LONG`].
+/// Decodes a byte. Returns `None` for [`LONG`].
 pub fn decode(code: u8) -> Option<ExactValue> {
     match code {
         0 => Some(ExactValue::Draw),

@@ -1,8 +1,9 @@
-//! A table's three files: a byte for each position, the few values too long for theirs, and a
-//! small index that vouches for both.
+//! A table's three files: a byte for each position, the few values that do not fit in a byte, and a
+//! small index with the checksums of both.
 //!
-//! Values only ever turn from 0 into something else, so the solver writes to the large file in
-//! place. If it is cut short, the index of its last save still tells which values to keep.
+//! A value only ever changes from 0 to something else, so the solver writes to the large file in
+//! place. If the solver is interrupted, the index of its last save still tells which values to
+//! keep.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -21,12 +22,12 @@ use crate::util::observer::{Observer, Task};
 const FORMAT: u32 = 1;
 const MAX_INDEX_MIB: u64 = 4;
 
-/// A value that does not fit its byte: its place, then its signed distance. Both are big-endian,
-/// so that these sort by place.
+/// A value that does not fit in a byte: its place in the table, and then its signed distance. Both
+/// are big-endian, so that these values sort by place.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Long([u8; 6]);
+pub struct LongValue([u8; 6]);
 
-impl Long {
+impl LongValue {
     pub fn new(place: usize, value: ExactValue) -> Self {
         let [a, b, c, d] = (place as u32).to_be_bytes();
         let [e, f] = (value.signed() as i16).to_be_bytes();
@@ -44,7 +45,7 @@ impl Long {
 pub struct Index {
     format: u32,
     pawns: u32,
-    /// All values of a shorter distance are in.
+    /// The number of passes done. All values with a shorter distance than this are stored.
     pub passes: u16,
     pub complete: bool,
     /// The CRC-32 of the two fields above and the long values.
@@ -52,7 +53,7 @@ pub struct Index {
     /// The CRC-32 of each block.
     pub blocks: Vec<u32>,
     #[serde(skip)]
-    pub long: Vec<Long>,
+    pub long: Vec<LongValue>,
 }
 
 impl Index {
@@ -66,7 +67,7 @@ impl Index {
         })
     }
 
-    pub fn vouches_for(&self, block: usize, values: &[u8]) -> bool {
+    pub fn matches_checksum(&self, block: usize, values: &[u8]) -> bool {
         self.blocks[block] == crc32fast::hash(values)
     }
 
@@ -83,13 +84,13 @@ impl Index {
     }
 }
 
-pub struct Files {
+pub struct TableFiles {
     pub values: PathBuf,
     pub index: PathBuf,
     long: PathBuf,
 }
 
-impl Files {
+impl TableFiles {
     pub fn new(folder: &Path, pawns: u32) -> Self {
         let [values, index, long] = ["values", "json", "long"]
             .map(|ending| folder.join(format!("bobail-{pawns}.{ending}")));
@@ -101,7 +102,7 @@ impl Files {
             let mut index: Index = files::parse_versioned(text, FORMAT)?;
             let long = std::fs::read(&self.long)
                 .with_context(|| format!("cannot read {}", self.long.display()))?;
-            let long = long.as_chunks().0.iter().map(|&bytes| Long(bytes));
+            let long = long.as_chunks().0.iter().map(|&bytes| LongValue(bytes));
             index.long = long.filter(|long| long.value().turns() < index.passes).collect();
             let fits = index.pawns == layout.pawns && index.blocks.len() == layout.waiters.len();
             ensure!(fits && index.checksum == index.own_checksum(), DAMAGED);
@@ -111,7 +112,7 @@ impl Files {
             .with_context(|| self.index.display().to_string())
     }
 
-    /// Refuses to start afresh where the files may be sound, though this program cannot read them.
+    /// Refuses to start again if the files may be intact, although this program cannot read them.
     pub fn check_replaceable(&self, layout: &Layout) -> Result<()> {
         for path in [&self.index, &self.long, &self.values].into_iter().filter(|path| path.exists())
         {
@@ -123,14 +124,14 @@ impl Files {
         }
     }
 
-    /// The index of an unfinished solve, or else of a new one. A damaged table is set aside.
+    /// Returns the index of an unfinished solve, or else of a new one. A damaged table is renamed.
     pub fn restore(&self, layout: &Layout, observer: &dyn Observer) -> Result<Index> {
         if let Some(index) = self.read_index(layout).ok().filter(|index| !index.complete)
             && self.roll_back(layout, &index, observer)?
         {
             return Ok(index);
         }
-        // Others may have the old file mapped, so it is never overwritten.
+        // Other processes may have the old file mapped, so it is never overwritten.
         for path in [&self.index, &self.long, &self.values].into_iter().filter(|path| path.exists())
         {
             let aside = path.with_added_extension("damaged");
@@ -157,7 +158,7 @@ impl Files {
         Ok(index)
     }
 
-    /// Takes out the values that were written after `index`, and says whether the rest are sound.
+    /// Removes the values that were written after `index`. Returns whether the rest are intact.
     fn roll_back(&self, layout: &Layout, index: &Index, observer: &dyn Observer) -> Result<bool> {
         let size = std::fs::metadata(&self.values).map(|file| file.len());
         if size.ok() != Some(layout.positions() as u64) {
@@ -167,7 +168,7 @@ impl Files {
         for block in 0..layout.waiters.len() {
             task.advance(1)?;
             let mut values = self.read_block(layout, block)?;
-            if index.vouches_for(block, &values) {
+            if index.matches_checksum(block, &values) {
                 continue;
             }
             for (place, code) in layout.range(block).zip(&mut values) {
@@ -175,7 +176,7 @@ impl Files {
                     *code = 0;
                 }
             }
-            if !index.vouches_for(block, &values) {
+            if !index.matches_checksum(block, &values) {
                 return Ok(false);
             }
             self.write_block(layout, block, &values)?;
@@ -199,7 +200,7 @@ impl Files {
         written.with_context(|| self.cannot("write"))
     }
 
-    /// Makes the values written so far last, with an index that vouches for them.
+    /// Flushes the values written so far to disk, and writes an index with their checksums.
     pub fn save(&self, index: &mut Index) -> Result<()> {
         let synced =
             File::options().write(true).open(&self.values).and_then(|file| file.sync_all());
@@ -223,7 +224,7 @@ impl Files {
 
 #[cfg(test)]
 mod tests {
-    use super::super::backlog::Backlog;
+    use super::super::write_buffer::WriteBuffer;
     use super::*;
     use crate::util::observer::Quiet;
 
@@ -232,17 +233,17 @@ mod tests {
     fn long_values_survive_a_save_and_a_torn_one() {
         let folder = tempfile::tempdir().unwrap();
         let layout = Layout::new(1);
-        let files = Files::new(folder.path(), 1);
+        let files = TableFiles::new(folder.path(), 1);
         let mut index = files.restore(&layout, &Quiet).unwrap();
         let entries =
             [(200, ExactValue::Loss(127)), (7, ExactValue::Win(128)), (30, ExactValue::Win(180))];
         let mut saved = Vec::new();
-        let mut backlog = Backlog::new(0, index.blocks[0]);
+        let mut write_buffer = WriteBuffer::new(0, index.blocks[0]);
         for (place, value) in entries {
-            backlog.add(&layout, place, value);
-            backlog.write(&layout, &files).unwrap();
-            index.blocks[0] = backlog.checksum;
-            index.long.append(&mut backlog.long);
+            write_buffer.add(&layout, place, value);
+            write_buffer.write(&layout, &files).unwrap();
+            index.blocks[0] = write_buffer.checksum;
+            index.long.append(&mut write_buffer.long);
             index.passes = value.turns() + 1;
             files.save(&mut index).unwrap();
             saved.push(std::fs::read(&files.index).unwrap());

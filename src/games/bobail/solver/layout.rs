@@ -1,10 +1,12 @@
-//! Where each position is in the table.
+//! Computes where each position is in the table (a perfect hash).
 //!
-//! The table holds positions at the start of a turn, seen with the *waiting* player's home on
-//! the top row. A *block* has one set of the waiter's pawns, the lesser of it and its mirror
-//! image. Within it come the bobail's free middle squares, and within each the mover's sets.
+//! The table holds positions at the start of a turn. The *mover* is about to move, and the other
+//! player is the *waiter*, whose home is on the top row. A *block* has one set of the waiter's
+//! pawns: the smaller of that set and its mirror image. A block is ordered by the bobail's free
+//! middle square, and then by the mover's set. A *pair* is a block's set with one set of the
+//! mover's pawns.
 //!
-//! Here a set of squares is 25 bits, row by row.
+//! Here a set of squares is a bitboard of 25 bits, row by row.
 
 use std::ops::Range;
 
@@ -42,7 +44,7 @@ pub fn bits(mut set: u32) -> impl Iterator<Item = u32> + Clone {
     })
 }
 
-/// A set's place among those of its size, in numerical order.
+/// A set's index among the sets of its size, in numerical order (the combinatorial number system).
 pub fn slow_rank(set: u32) -> usize {
     rank_from(set, 1)
 }
@@ -53,7 +55,8 @@ fn rank_from(set: u32, first: u32) -> usize {
     terms.sum::<u32>() as usize
 }
 
-/// All sets of `size` among the first `squares`, in the order of [`slow_rank`].
+/// All sets of `size` among the first `squares`, in the order of [`slow_rank`]. Each is computed
+/// from the one before by Gosper's hack.
 pub fn sets(squares: u32, size: u32) -> Vec<u32> {
     let next = |&set: &u32| {
         let carried = set + (set & set.wrapping_neg());
@@ -64,7 +67,7 @@ pub fn sets(squares: u32, size: u32) -> Vec<u32> {
         .collect()
 }
 
-/// `set` with the squares of `gaps` taken out and the rest closed up.
+/// Removes the bits of `gaps` from `set`, and shifts the higher bits down to fill their places.
 #[inline]
 pub fn squeeze(mut set: u32, mut gaps: u32) -> u32 {
     while gaps != 0 {
@@ -75,13 +78,13 @@ pub fn squeeze(mut set: u32, mut gaps: u32) -> u32 {
     set
 }
 
-/// The reverse of [`squeeze`].
+/// The inverse of [`squeeze`].
 #[inline]
 pub fn spread(set: u32, gaps: u32) -> u32 {
     bits(gaps).fold(set, |set, gap| set & ((1 << gap) - 1) | (set >> gap) << gap << 1)
 }
 
-/// Left for right.
+/// Swaps left and right.
 #[inline]
 pub fn mirror(set: u32) -> u32 {
     const C: u32 = LEFT_COLUMN;
@@ -94,7 +97,7 @@ pub fn rotate(set: u32) -> u32 {
     set.reverse_bits() >> (32 - SQUARES)
 }
 
-/// The squares next to any of `set`, with stray bits beyond the board.
+/// The squares next to any square of `set`. Some bits beyond the board may be set too.
 #[inline]
 pub fn neighbours(set: u32) -> u32 {
     let beside = (set & !(LEFT_COLUMN << 4)) << 1 | (set & !LEFT_COLUMN) >> 1;
@@ -135,14 +138,14 @@ impl Layout {
         layout
     }
 
-    /// As [`slow_rank`], for a set of as many squares as a side has pawns.
+    /// A faster [`slow_rank`], for a set with as many squares as a side has pawns.
     #[inline]
     pub fn rank(&self, set: u32) -> usize {
         let half = |set: u32| set as usize % (1 << LOW_SQUARES);
         usize::from(self.low_ranks[half(set)] + self.high_ranks[half(set >> LOW_SQUARES)])
     }
 
-    /// The mover's sets in a block, if the bobail is disregarded.
+    /// The number of sets of the mover's pawns in a block, if the bobail is ignored.
     pub fn pairs_per_block(&self) -> usize {
         BINOMIALS[(SQUARES - self.pawns) as usize][self.pawns as usize] as usize
     }
@@ -181,7 +184,8 @@ impl Layout {
         )
     }
 
-    /// A place in a block, from sets and a square that have had the waiter's pawns squeezed out.
+    /// An offset in a block. The sets and the square must already have the waiter's squares
+    /// removed.
     #[inline]
     pub fn offset(&self, middle: u32, mover: u32, bobail: u32) -> usize {
         let below = (1 << bobail) - 1;

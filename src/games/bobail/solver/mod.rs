@@ -1,19 +1,22 @@
-//! The value of every Bobail position, by retrograde analysis.
+//! Computes the value of every Bobail position by retrograde analysis, as for chess endgame
+//! tablebases (Thompson, 1986).
+//!
+//! `layout` defines the terms that these files share, and `retrograde` describes the passes.
 
-mod backlog;
 mod block;
+mod chunked_vec;
 mod code;
 mod disk;
 mod layout;
-mod news;
-mod pile;
-mod post;
+mod outbox;
 mod retrograde;
 mod slides;
 mod squares;
+mod successors;
 pub(super) mod table;
 #[cfg(test)]
 mod tests;
+mod write_buffer;
 
 use std::path::Path;
 
@@ -27,9 +30,9 @@ use crate::solve::ValuedMoves;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files::{Lock, data_folder};
 use crate::util::text::{count, thousands};
-use disk::Files;
+use disk::TableFiles;
 use layout::Layout;
-use retrograde::{Needs, Retrograde};
+use retrograde::{Requirements, Retrograde};
 use table::ValueTable;
 
 impl Solver<Self> for Bobail {
@@ -45,13 +48,13 @@ impl Solver<Self> for Bobail {
 
     fn solve(&self, effort: Effort) -> Result<Option<Account>, Error> {
         let folder = data_folder().or_kind(ErrorKind::Io)?;
-        let table = sound_table(&folder, self.start.pawns_each(), effort);
+        let table = open_or_build_table(&folder, self.start.pawns_each(), effort);
         table.and_then(|table| account(self, &table)).map(Some).or_kind(ErrorKind::Data)
     }
 }
 
-/// The table in `folder`, which is built if it is absent, unfinished or damaged.
-fn sound_table(folder: &Path, pawns: u32, effort: Effort) -> Result<ValueTable> {
+/// Opens the table in `folder`. The table is built first if it is absent, unfinished or damaged.
+fn open_or_build_table(folder: &Path, pawns: u32, effort: Effort) -> Result<ValueTable> {
     let open = || {
         let table = ValueTable::open(folder, pawns)?;
         table.check_all()?;
@@ -60,19 +63,19 @@ fn sound_table(folder: &Path, pawns: u32, effort: Effort) -> Result<ValueTable> 
     if let Ok(table) = open() {
         return Ok(table);
     }
-    Files::new(folder, pawns).check_replaceable(&Layout::new(pawns))?;
+    TableFiles::new(folder, pawns).check_replaceable(&Layout::new(pawns))?;
     build_table(folder, pawns, effort)?;
     open()
 }
 
 fn build_table(folder: &Path, pawns: u32, Effort { threads, observer, .. }: Effort) -> Result<()> {
-    let needs = Needs::of(pawns);
+    let requirements = Requirements::of(pawns);
     observer.note(&format!(
         "Solving {} positions needs {} of memory, and {} of disk in {}.\n\
          If it is stopped, the same command resumes it.",
-        thousands(needs.positions),
-        DecimalBytes(needs.memory),
-        DecimalBytes(needs.disk),
+        thousands(requirements.positions),
+        DecimalBytes(requirements.memory),
+        DecimalBytes(requirements.disk),
         folder.display(),
     ));
     let _lock = Lock::acquire(folder)?;

@@ -1,82 +1,84 @@
-//! The mover's slides within one block, for all squares of the bobail at once.
+//! Generates the mover's slides within one block, for all squares of the bobail at once.
 //!
 //! The bobail matters to a slide only as a blocker, so one look-up serves all 15 of its squares.
-//! Slides are followed by *rests*, which are sets with one pawn lifted: a sweep along each line
-//! serves every square that this pawn could stand on.
+//! The work is grouped by *subsets*, which are the mover's sets with one pawn removed. One sweep
+//! along each line then serves every square that this pawn could stand on.
 //!
-//! The mover's pawns are given in *free* squares: those that the waiter leaves, closed up. Their
-//! numbering is then the same in every block.
+//! The mover's pawns are given as *free* squares: those without a pawn of the waiter, numbered
+//! without gaps. The numbering of the mover's sets is then the same in every block.
 
 use itertools::{Itertools, iproduct};
 
 use super::layout::{BOARD, Layout, SQUARES, bits, sets, slow_rank, squeeze};
 use super::squares::{Positions, Squares, middle_squares};
 
-/// How many rests are swept at once, in vector registers.
+/// The number of subsets that are swept at once, in vector registers.
 const LANES: usize = 16;
 /// A value for each free square in each lane.
 type Grid = [[Squares; LANES]; 32];
-/// Room for every set of five pawns, and a power of two so that no index needs a check.
+/// This size has room for every set of five pawns. It is a power of two so that no index needs a
+/// bounds check.
 const SLOTS: usize = 1 << 14;
-/// Stands for the edge or a pawn of the waiter's.
+/// This number stands for the edge of the board, or for a pawn of the waiter.
 const NO_SQUARE: u8 = 31;
 
 /// The numbering of the mover's sets.
-pub struct Movers {
+pub struct MoverSets {
     pub sets: Vec<u32>,
     pawns: usize,
     /// For each set and each of its pawns: the rank of the other pawns.
-    rests_of: Vec<[u16; 5]>,
-    rests: Vec<u32>,
-    /// For each rest and each free square: the set with a pawn added there, or 0 if there is one.
+    subsets_of: Vec<[u16; 5]>,
+    subsets: Vec<u32>,
+    /// For each subset and each free square: the set with a pawn added there, or 0 if the square
+    /// already has one.
     completions: Vec<[u16; 24]>,
 }
 
-impl Movers {
+impl MoverSets {
     pub fn new(layout: &Layout) -> Self {
         let free = SQUARES - layout.pawns;
-        let rests_of = |&set: &u32| {
-            let mut rests = [0; 5];
-            for (rest, pawn) in rests.iter_mut().zip(bits(set)) {
-                *rest = slow_rank(set ^ 1 << pawn) as u16;
+        let subsets_of = |&set: &u32| {
+            let mut subsets = [0; 5];
+            for (subset, pawn) in subsets.iter_mut().zip(bits(set)) {
+                *subset = slow_rank(set ^ 1 << pawn) as u16;
             }
-            rests
+            subsets
         };
-        let complete = |&rest: &u32| {
+        let complete = |&subset: &u32| {
             let mut completions = [0; 24];
-            for square in bits(!rest & ((1 << free) - 1)) {
-                completions[square as usize] = layout.rank(rest | 1 << square) as u16;
+            for square in bits(!subset & ((1 << free) - 1)) {
+                completions[square as usize] = layout.rank(subset | 1 << square) as u16;
             }
             completions
         };
         let whole = sets(free, layout.pawns);
-        let rests = sets(free, layout.pawns - 1);
+        let subsets = sets(free, layout.pawns - 1);
         Self {
             pawns: layout.pawns as usize,
-            rests_of: whole.iter().map(rests_of).collect(),
-            completions: rests.iter().map(complete).collect(),
+            subsets_of: whole.iter().map(subsets_of).collect(),
+            completions: subsets.iter().map(complete).collect(),
             sets: whole,
-            rests,
+            subsets,
         }
     }
 
-    /// The rests of any of these sets.
-    fn rests<'a>(&self, sets: impl Iterator<Item = &'a Positions>) -> Vec<usize> {
-        let mut marks = vec![false; self.rests.len()];
+    /// The subsets of any of these sets.
+    fn subsets<'a>(&self, sets: impl Iterator<Item = &'a Positions>) -> Vec<usize> {
+        let mut marks = vec![false; self.subsets.len()];
         for set in sets {
-            for &rest in &self.rests_of[usize::from(set.pair)][..self.pawns] {
-                marks[usize::from(rest)] = true;
+            for &subset in &self.subsets_of[usize::from(set.pair)][..self.pawns] {
+                marks[usize::from(subset)] = true;
             }
         }
-        // Writing each and keeping the marked ones needs no branch.
-        let mut rests = vec![0; marks.len()];
+        // Writing every index, and advancing only past the marked ones, needs no branch.
+        let mut subsets = vec![0; marks.len()];
         let mut kept = 0;
-        for (rest, is_marked) in marks.into_iter().enumerate() {
-            rests[kept] = rest;
+        for (subset, is_marked) in marks.into_iter().enumerate() {
+            subsets[kept] = subset;
             kept += usize::from(is_marked);
         }
-        rests.truncate(kept);
-        rests
+        subsets.truncate(kept);
+        subsets
     }
 }
 
@@ -93,7 +95,7 @@ struct Step {
     behind: u8,
     /// The bobail's squares for which the step is possible: all but `from` and `to`.
     passable: Squares,
-    /// Those for which the slide ends on `to`, even with no pawn behind it.
+    /// The bobail's squares for which the slide ends on `to`, even with no pawn behind it.
     ending: Squares,
 }
 
@@ -107,44 +109,44 @@ impl Slides {
 
     /// For each set of the mover's, the bobail's squares with which some slide leads to one of
     /// the `goals` of another set.
-    pub fn reach_all(&self, movers: &Movers, goals: &[Squares]) -> Vec<Squares> {
-        self.reach_by(movers, &(0..movers.rests.len()).collect_vec(), goals)
+    pub fn reach_all(&self, movers: &MoverSets, goals: &[Squares]) -> Vec<Squares> {
+        self.reach_by(movers, &(0..movers.subsets.len()).collect_vec(), goals)
     }
 
-    /// The same, but only the slides from or to one of `sets` are sure to be followed.
+    /// Works like `reach_all`, but may skip the slides that neither start nor end at one of `sets`.
     pub fn reach<'a>(
         &self,
-        movers: &Movers,
+        movers: &MoverSets,
         sets: impl Iterator<Item = &'a Positions>,
         goals: &[Squares],
     ) -> Vec<Squares> {
-        self.reach_by(movers, &movers.rests(sets), goals)
+        self.reach_by(movers, &movers.subsets(sets), goals)
     }
 
-    fn reach_by(&self, movers: &Movers, rests: &[usize], goals: &[Squares]) -> Vec<Squares> {
+    fn reach_by(&self, movers: &MoverSets, subsets: &[usize], goals: &[Squares]) -> Vec<Squares> {
         let free = SQUARES as usize - movers.pawns;
         let mut targets = [0; SLOTS];
         targets[..goals.len()].copy_from_slice(goals);
-        let mut outlooks = [0; SLOTS];
+        let mut reached_by_set = [0; SLOTS];
         let mut goals = Grid::default();
-        for batch in rests.chunks(LANES) {
+        for batch in subsets.chunks(LANES) {
             let mut taken = Grid::default();
-            for (lane, &rest) in batch.iter().enumerate() {
-                for (goals, &set) in goals.iter_mut().zip(&movers.completions[rest][..free]) {
+            for (lane, &subset) in batch.iter().enumerate() {
+                for (goals, &set) in goals.iter_mut().zip(&movers.completions[subset][..free]) {
                     goals[lane] = targets[usize::from(set) % SLOTS];
                 }
-                for pawn in bits(movers.rests[rest]) {
+                for pawn in bits(movers.subsets[subset]) {
                     taken[pawn as usize][lane] = Squares::MAX;
                 }
             }
             let reached = self.sweep(&goals, &taken);
-            for (lane, &rest) in batch.iter().enumerate() {
-                for (reached, &set) in reached.iter().zip(&movers.completions[rest][..free]) {
-                    outlooks[usize::from(set) % SLOTS] |= reached[lane];
+            for (lane, &subset) in batch.iter().enumerate() {
+                for (reached, &set) in reached.iter().zip(&movers.completions[subset][..free]) {
+                    reached_by_set[usize::from(set) % SLOTS] |= reached[lane];
                 }
             }
         }
-        outlooks[..movers.sets.len()].to_vec()
+        reached_by_set[..movers.sets.len()].to_vec()
     }
 
     /// For a pawn on each free square, the union of the goals where its slides land. A slide
@@ -167,9 +169,11 @@ impl Slides {
     }
 }
 
-/// The steps of the line that ends on `end`, from that end back. There are none if it goes on.
+/// The steps of the line that ends on `end`, from that end backwards. There are none if the line
+/// continues past `end`.
 fn steps_to(end: i32, (down, right): (i32, i32), waiter: u32) -> impl Iterator<Item = Step> {
-    // A set of one square, which is empty where the edge or the waiter is.
+    // `square` returns a set of one square, or the empty set at the edge or at a pawn of the
+    // waiter.
     let square = move |back: i32| {
         let row = end / 5 - back * down;
         let column = end % 5 - back * right;

@@ -16,17 +16,18 @@ pub fn on_board(squares: Squares) -> u32 {
     u32::from(squares) << 5
 }
 
-/// The squares next to any of `squares`, with a stray bit beyond them.
+/// The squares next to any of `squares`. One bit beyond the 15 squares may be set too.
 #[inline]
 pub fn next_to(squares: Squares) -> Squares {
     let beside = (squares & !(LEFT_COLUMN << 4)) << 1 | (squares & !LEFT_COLUMN) >> 1;
     beside | (squares | beside) << 5 | (squares | beside) >> 5
 }
 
-/// The positions of one block with one set of the mover's, and the bobail on any of `squares`.
+/// The positions of one block with one set of the mover's pawns, and the bobail on any of
+/// `squares`.
 #[derive(Clone, Copy)]
 pub struct Positions {
-    /// The set's rank.
+    /// The rank of the mover's set.
     pub pair: u16,
     pub squares: Squares,
 }

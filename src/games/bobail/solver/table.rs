@@ -1,4 +1,4 @@
-//! Looking values up in a solved table.
+//! Looks up values in a solved table.
 
 use std::fs::File;
 use std::path::Path;
@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use memmap2::Mmap;
 
-use super::disk::{Files, Index};
+use super::disk::{Index, TableFiles};
 use super::layout::{Layout, rotate};
 use crate::core::solution::Solution;
 use crate::core::value::ExactValue;
@@ -19,9 +19,9 @@ pub struct ValueTable {
     layout: Layout,
     index: Index,
     values: Mmap,
-    files: Files,
-    /// For each block, whether it is sound, once it has been read.
-    soundness: Vec<OnceLock<bool>>,
+    files: TableFiles,
+    /// For each block that has been read, whether it matches its checksum.
+    block_is_intact: Vec<OnceLock<bool>>,
 }
 
 /// The arguments of the `solve` that builds a table.
@@ -37,7 +37,7 @@ impl ValueTable {
     pub fn open(folder: &Path, pawns: u32) -> Result<Self> {
         let command = command(pawns);
         let unsolved = |message: String| Error::new(ErrorKind::Unsolved, message).into();
-        if !Files::new(folder, pawns).index.exists() {
+        if !TableFiles::new(folder, pawns).index.exists() {
             return Err(unsolved(format!(
                 "this needs the solved table, which {command} builds in {}",
                 folder.display()
@@ -48,9 +48,9 @@ impl ValueTable {
         })
     }
 
-    /// `None` if the table is unfinished. A damaged one is an error.
+    /// Opens the table, or returns `None` if it is unfinished. A damaged table is an error.
     fn if_complete(folder: &Path, pawns: u32) -> Result<Option<Self>> {
-        let files = Files::new(folder, pawns);
+        let files = TableFiles::new(folder, pawns);
 
         let rebuild =
             || format!("the solved table cannot be used; {} builds it again", command(pawns));
@@ -71,7 +71,7 @@ impl ValueTable {
             files.values.display()
         );
         Ok(Some(Self {
-            soundness: vec![OnceLock::new(); layout.waiters.len()],
+            block_is_intact: vec![OnceLock::new(); layout.waiters.len()],
             layout,
             index,
             values,
@@ -86,9 +86,10 @@ impl ValueTable {
     }
 
     fn check(&self, block: usize, values: &[u8]) -> Result<()> {
-        let is_sound = *self.soundness[block].get_or_init(|| self.index.vouches_for(block, values));
+        let is_intact =
+            *self.block_is_intact[block].get_or_init(|| self.index.matches_checksum(block, values));
         ensure!(
-            is_sound,
+            is_intact,
             "{} is damaged; {} builds it again",
             self.files.values.display(),
             command(self.layout.pawns)
@@ -96,15 +97,16 @@ impl ValueTable {
         Ok(())
     }
 
-    /// Reads the file, since going through the mapping would bring all of it into memory.
+    /// Checks every block. It reads the file, because using the mapping would bring the whole table
+    /// into memory.
     pub fn check_all(&self) -> Result<()> {
         let check = |block| self.check(block, &self.files.read_block(&self.layout, block)?);
-        (0..self.soundness.len()).try_for_each(check)
+        (0..self.block_is_intact.len()).try_for_each(check)
     }
 
     /// The longest forced result, in turns.
     pub fn longest(&self) -> u16 {
-        // The first pass is for no turns, and the last finds nothing.
+        // The first pass is for 0 turns, and the last pass finds nothing.
         self.index.passes.saturating_sub(2)
     }
 

@@ -1,11 +1,11 @@
-//! The solver against the game's own rules.
+//! Tests the solver against the game's own rules.
 
 use std::path::Path;
 
 use itertools::{Itertools, iproduct};
 
 use super::code::{decode, encode};
-use super::disk::Long;
+use super::disk::LongValue;
 use super::retrograde::Retrograde;
 use super::table::ValueTable;
 use crate::core::value::ExactValue;
@@ -115,6 +115,6 @@ fn every_distance_survives_its_byte() {
     for value in (1..300).flat_map(|turns| [ExactValue::Win(turns), ExactValue::Loss(turns)]) {
         let fits = value.turns() < 127 || value == ExactValue::Win(127);
         assert_eq!(decode(encode(value)), fits.then_some(value));
-        assert_eq!(Long::new(0, value).value(), value);
+        assert_eq!(LongValue::new(0, value).value(), value);
     }
 }

@@ -1,11 +1,11 @@
-//! The equilibrium in words.
+//! Describes the equilibrium in words.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
 use super::equilibrium::Equilibrium;
-use super::strategy::Round;
+use super::strategy::RoundStrategy;
 use crate::core::solution::Account;
 use crate::util::grid::grid;
 use crate::util::text::count;
@@ -34,7 +34,7 @@ pub fn of(Equilibrium { values, strategy }: &Equilibrium, most: usize) -> Accoun
     Account::new(text).with_fact("values", by_name)
 }
 
-/// Options with their shares of `weights`, or the only one alone.
+/// Lists the options with their shares of `weights`. A single option is shown without a share.
 fn mix<'a>(weights: impl IntoIterator<Item = &'a f64>) -> String {
     let options =
         weights.into_iter().enumerate().filter(|(_, weight)| **weight > 0.0).collect_vec();
@@ -48,7 +48,7 @@ fn mix<'a>(weights: impl IntoIterator<Item = &'a f64>) -> String {
     }
 }
 
-fn describe(round: &Round) -> String {
+fn describe(round: &RoundStrategy) -> String {
     let hands: Vec<_> = round.first.rows().into_iter().map(|guesses| guesses.sum()).collect();
     let mut lines = vec![format!("  The first holds {}", mix(&hands))];
     for (hand, guesses) in

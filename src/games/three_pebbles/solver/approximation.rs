@@ -1,43 +1,44 @@
-//! The strategy of `cfr` at any table, and what `tournoi solve` says of it.
+//! The strategy of `cfr` for any number of players and pebbles, and the output of `tournoi solve`
+//! for it.
 
 use itertools::Itertools;
 
-use super::rounds::{Playbook, Rounds};
-use super::sketch::{Sketch, Sketchbook};
+use super::abstraction::{AbstractPolicy, Abstraction};
+use super::rounds::{RoundPolicy, Rounds};
 use super::strategy_json::{first_guesses, strategy_json};
-use super::{grading, regrets};
+use super::{grading, round_cfr};
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::{Account, Effort, Exam, Solution};
 use crate::games::three_pebbles::ThreePebbles;
-use crate::solve::cache::{Checkpoint, Learnt, Table, recall_or};
-use crate::solve::examine::{Question, Questionnaire};
+use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, load_or_learn};
+use crate::solve::examine::{EnumeratedGame, Observation};
 use crate::solve::{SolutionPlayer, measuring, sampled_cfr, telling};
 use crate::util::error::Error;
 use crate::util::text::count;
 
-/// Of all rounds together. Beyond it, the budget would allow too few iterations.
+/// The most sequences in all rounds together. With more, the budget would allow too few iterations.
 const MAX_SEQUENCES: f64 = 1.6e6;
 /// The budget of listed rounds, in sequences times players times iterations.
 const WORK: f64 = 3e9;
 const MAX_ITERATIONS: f64 = 10_000.0;
-/// The budget of rounds in outline.
+/// The budget for abstract rounds, in moves.
 const SAMPLED_MOVES: f64 = 1.5e8;
-/// `solve` shows what these shares of the budget reach.
+/// `solve` also shows the exploitability after the budget divided by each of these numbers.
 const EARLY_SHARES: [u64; 3] = [1000, 100, 10];
 const GAMES: u32 = 4000;
-const SKETCHED: &str =
+const ABSTRACTION_NOTE: &str =
     "its rounds are too many to list, so it learns from sampled rounds in outline";
 
-/// How a table is solved.
+/// How a game is solved: by CFR on all its rounds, or by Monte Carlo CFR on an abstraction.
 enum Method<'a> {
     Listed(Rounds<'a>),
-    Sketched(&'a ThreePebbles),
+    Abstracted(&'a ThreePebbles),
 }
 
 impl<'a> Method<'a> {
     fn of(game: &'a ThreePebbles) -> Self {
-        Rounds::of(game, MAX_SEQUENCES).map_or(Self::Sketched(game), Self::Listed)
+        Rounds::of(game, MAX_SEQUENCES).map_or(Self::Abstracted(game), Self::Listed)
     }
 
     fn budget(&self, effort: Effort) -> u64 {
@@ -45,22 +46,28 @@ impl<'a> Method<'a> {
             Self::Listed(rounds) => {
                 (WORK / rounds.sequences() / rounds.players as f64).min(MAX_ITERATIONS)
             }
-            Self::Sketched(_) => SAMPLED_MOVES,
+            Self::Abstracted(_) => SAMPLED_MOVES,
         };
         (usual * effort.scale).ceil() as u64
     }
 
-    fn learn(&self, iterations: u64, effort: Effort) -> Result<Table, Error> {
+    fn learn(&self, iterations: u64, effort: Effort) -> Result<PolicyTable, Error> {
         match self {
-            Self::Listed(rounds) => regrets::solve(rounds, iterations, effort),
-            Self::Sketched(game) => sampled_cfr::solve(&Sketch(game), iterations, effort.observer),
+            Self::Listed(rounds) => round_cfr::solve(rounds, iterations, effort),
+            Self::Abstracted(game) => {
+                sampled_cfr::solve(&Abstraction(game), iterations, effort.observer)
+            }
         }
     }
 
-    fn recall(&self, game: &ThreePebbles, effort: Effort) -> Result<Table, Error> {
+    fn load_or_learn_table(
+        &self,
+        game: &ThreePebbles,
+        effort: Effort,
+    ) -> Result<PolicyTable, Error> {
         let learn =
             || Ok(Learnt { table: self.learn(self.budget(effort), effort)?, ..Learnt::default() });
-        Ok(recall_or(&format!("three-pebbles {:?}", game.pebbles), effort, learn)?.table)
+        Ok(load_or_learn(&format!("three-pebbles {:?}", game.pebbles), effort, learn)?.table)
     }
 }
 
@@ -70,19 +77,19 @@ pub fn solution(
 ) -> Result<Box<dyn Solution<ThreePebbles>>, Error> {
     let method = Method::of(game);
     if let Method::Listed(_) = method {
-        return Ok(Box::new(Playbook(method.recall(game, effort)?)));
+        return Ok(Box::new(RoundPolicy(method.load_or_learn_table(game, effort)?)));
     }
     effort.observer.note(&format!(
-        "`cfr` at {} players and {} pebbles: {SKETCHED}.",
+        "`cfr` at {} players and {} pebbles: {ABSTRACTION_NOTE}.",
         game.players(),
         game.largest_pile()
     ));
-    Ok(Box::new(Sketchbook(method.recall(game, effort)?)))
+    Ok(Box::new(AbstractPolicy(method.load_or_learn_table(game, effort)?)))
 }
 
 pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
     let method = Method::of(game);
-    if let Method::Sketched(_) = method {
+    if let Method::Abstracted(_) = method {
         grading::check_length(game, GAMES)?;
     }
     let budget = method.budget(effort);
@@ -93,32 +100,37 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
         let exploitability = exploitability(&method, method.learn(iterations, effort)?, effort)?;
         progress.push(Checkpoint { iterations, exploitability });
     }
-    let table = method.recall(game, effort)?;
+    let table = method.load_or_learn_table(game, effort)?;
     let last = exploitability(&method, table.clone(), effort)?;
     progress.push(Checkpoint { iterations: budget, exploitability: last });
 
     let (name, how, values, strategy) = match &method {
         Method::Listed(rounds) => {
             let policies = rounds.policies(&table);
-            let chances =
-                rounds.evaluate(&policies, |place| rounds.choices(place).plan(&policies[place]));
+            let chances = rounds.evaluate(&policies, |place| {
+                rounds.sequence_form(place).realization_plan(&policies[place])
+            });
             let how = format!(
                 "It has {}, each solved by discounted CFR.",
                 count(rounds.trees.len() as u64, "round")
             );
             ("listed", how, rounds.by_seat(&chances), strategy_json(rounds, &policies))
         }
-        Method::Sketched(_) => {
+        Method::Abstracted(_) => {
             let how = format!(
-                "CFR cannot be exact here: {SKETCHED}.\nAn iteration is one move. The figures come from {} each, against responses that may not be the best.",
+                "CFR cannot be exact here: {ABSTRACTION_NOTE}.\nAn iteration is one move. The figures come from {} each, against responses that may not be the best.",
                 count(GAMES.into(), "game")
             );
-            let book = Sketchbook(table);
-            let strategy = first_guesses(game, &book);
+            let abstract_policy = AbstractPolicy(table);
+            let strategy = first_guesses(game, &abstract_policy);
             (
                 "sampled",
                 how,
-                measuring::self_play(game, &SolutionPlayer::factory(Box::new(book)), GAMES)?,
+                measuring::self_play(
+                    game,
+                    &SolutionPlayer::factory(Box::new(abstract_policy)),
+                    GAMES,
+                )?,
                 strategy,
             )
         }
@@ -134,21 +146,21 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
         .with_fact("strategy", strategy))
 }
 
-fn exploitability(method: &Method, table: Table, effort: Effort) -> Result<f64, Error> {
+fn exploitability(method: &Method, table: PolicyTable, effort: Effort) -> Result<f64, Error> {
     match method {
         Method::Listed(rounds) => {
             Ok(rounds.respond(&rounds.policies(&table)).score - 1.0 / rounds.players as f64)
         }
-        Method::Sketched(game) => {
-            let agents = SolutionPlayer::factory(Box::new(Sketchbook(table)));
+        Method::Abstracted(game) => {
+            let agents = SolutionPlayer::factory(Box::new(AbstractPolicy(table)));
             let exam = Exam { agents, samples: GAMES, seed: 0, explains: false, effort };
-            Ok(grading::by_reading(game, &exam, &mut Rng::new(0))?.score
+            Ok(grading::by_hand_inference(game, &exam, &mut Rng::new(0))?.score
                 - 1.0 / game.players() as f64)
         }
     }
 }
 
-/// The facts that an exact solution shares with an approximate one.
+/// Adds to the report of an exact solution the facts that an approximate one has too.
 pub fn add_facts(
     account: Account,
     game: &ThreePebbles,
@@ -156,16 +168,17 @@ pub fn add_facts(
 ) -> Account {
     let Some(rounds) = Rounds::of(game, MAX_SEQUENCES) else { return account };
     let policy = |place| {
-        let choices = rounds.choices(place);
-        let weights = (0..choices.situations.len()).flat_map(|situation| {
-            let Question { view, legal, .. } = rounds.question(place, situation);
+        let form = rounds.sequence_form(place);
+        let weights = (0..form.info_sets.len()).flat_map(|info_set| {
+            let Observation { view, legal, .. } = rounds.observation(place, info_set);
             solution.policy(&view, &legal).unwrap_or_else(|| vec![1.0; legal.len()])
         });
-        choices.policy(&std::iter::once(1.0).chain(weights).collect_vec())
+        form.policy(&std::iter::once(1.0).chain(weights).collect_vec())
     };
     let policies = (0..rounds.places()).map(policy).collect_vec();
-    let values = rounds
-        .by_seat(&rounds.evaluate(&policies, |place| rounds.choices(place).plan(&policies[place])));
+    let values = rounds.by_seat(&rounds.evaluate(&policies, |place| {
+        rounds.sequence_form(place).realization_plan(&policies[place])
+    }));
     account
         .with_fact("method", "exact")
         .with_fact("value", values[0])

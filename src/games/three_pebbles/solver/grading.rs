@@ -1,11 +1,11 @@
-//! How often one player who knows an agent's strategy would win.
+//! Grades an agent by how often one player who knows its strategy would win.
 //!
-//! An agent is taken to play by the piles in order, its hand and the round's guesses, and not by
-//! its seat's number or by earlier rounds.
+//! The agent's moves are assumed to depend on the piles in guessing order, its hand and the round's
+//! guesses, and not on its seat's number or on earlier rounds.
 
-use super::observed::{usual_rounds, watch};
-use super::reader::Reader;
-use super::rounds::{Playbook, Rounds};
+use super::hand_inference::HandInference;
+use super::observed::{expected_rounds, watch};
+use super::rounds::{RoundPolicy, Rounds};
 use super::{approximation, habits};
 use crate::core::agent::Factory;
 use crate::core::erased::{AnyGame, for_any_game};
@@ -13,19 +13,19 @@ use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::games::three_pebbles::ThreePebbles;
-use crate::solve::choices::Choices;
-use crate::solve::examine::{self, Questionnaire};
+use crate::solve::choices::SequenceForm;
+use crate::solve::examine::{self, EnumeratedGame};
 use crate::solve::{SolutionPlayer, measuring};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::text::thousands;
 
-/// Of all rounds together, for an agent that states its policy.
+/// The most sequences in all rounds together, for an agent that states its policy.
 const MAX_SEQUENCES: f64 = 16e6;
-/// Watching is worth it only while each situation is met at least this often.
-const MIN_SIGHTINGS: usize = 4;
-/// Of the games that measure a response which is not known to be the best.
+/// Sampling an agent's moves is useful only if each information set is met at least this often.
+const MIN_VISITS: usize = 4;
+/// The most moves in all the games that measure a response which is not known to be the best.
 const MAX_MOVES: f64 = 30e6;
-/// A smaller gain needs no explaining.
+/// No habits are listed for a gain smaller than this.
 const NEGLIGIBLE: f64 = 0.002;
 
 pub fn best_response(
@@ -35,15 +35,15 @@ pub fn best_response(
     let mut rng = Rng::new(exam.seed);
     let mut response = match listed(game, exam)? {
         Some(response) => response,
-        None => by_reading(game, exam, &mut rng)?,
+        None => by_hand_inference(game, exam, &mut rng)?,
     };
     if exam.explains && response.score > 1.0 / game.players() as f64 + NEGLIGIBLE {
-        let sound = Exam {
+        let baseline = Exam {
             agents: SolutionPlayer::factory(approximation::solution(game, exam.effort)?),
             ..*exam
         };
         response.habits =
-            habits::dearest(&watch(game, exam, &mut rng)?, &watch(game, &sound, &mut rng)?);
+            habits::most_costly(&watch(game, exam, &mut rng)?, &watch(game, &baseline, &mut rng)?);
     }
     Ok(response)
 }
@@ -51,13 +51,12 @@ pub fn best_response(
 fn listed(game: &ThreePebbles, exam: &Exam<ThreePebbles>) -> Result<Option<BestResponse>, Error> {
     let Some(rounds) = Rounds::of(game, MAX_SEQUENCES) else { return Ok(None) };
     let samples = exam.samples as usize;
-    let is_few = |choices: &&Choices| {
-        game.players() == 2 || choices.situations.len() * MIN_SIGHTINGS <= samples
-    };
-    let (policies, watched) = match examine::stated(game, exam, &rounds)? {
+    let is_few =
+        |form: &&SequenceForm| game.players() == 2 || form.info_sets.len() * MIN_VISITS <= samples;
+    let (policies, watched) = match examine::stated_strategy(game, exam, &rounds)? {
         Some(policies) => (policies, None),
         None if rounds.parts().iter().all(is_few) => {
-            let (policies, grade) = examine::watched(game, exam, &rounds, samples)?;
+            let (policies, grade) = examine::sampled_strategy(game, exam, &rounds, samples)?;
             (policies, Some(grade))
         }
         None => return Ok(None),
@@ -67,18 +66,18 @@ fn listed(game: &ThreePebbles, exam: &Exam<ThreePebbles>) -> Result<Option<BestR
         .moves
         .iter()
         .enumerate()
-        .map(|(place, moves)| rounds.choices(place).pure_policy(moves));
-    let player = SolutionPlayer::factory(Box::new(Playbook(rounds.table(own_policies))));
+        .map(|(place, moves)| rounds.sequence_form(place).pure_policy(moves));
+    let player = SolutionPlayer::factory(Box::new(RoundPolicy(rounds.table(own_policies))));
     Ok(Some(with_player(watched.unwrap_or_else(|| BestResponse::exact(best.score)), game, player)))
 }
 
-pub fn by_reading(
+pub fn by_hand_inference(
     game: &ThreePebbles,
     exam: &Exam<ThreePebbles>,
     rng: &mut Rng,
 ) -> Result<BestResponse, Error> {
     check_length(game, exam.samples)?;
-    let player = SolutionPlayer::factory(Box::new(Reader::new(&watch(game, exam, rng)?)));
+    let player = SolutionPlayer::factory(Box::new(HandInference::new(&watch(game, exam, rng)?)));
     Ok(with_player(measuring::measure(game, &player, exam, rng)?, game, player))
 }
 
@@ -93,7 +92,7 @@ fn with_player(
 
 pub fn check_length(game: &ThreePebbles, samples: u32) -> Result<(), Error> {
     let players = game.players();
-    let moves = |game: &ThreePebbles| usual_rounds(game) * (2 * players) as f64;
+    let moves = |game: &ThreePebbles| expected_rounds(game) * (2 * players) as f64;
     let fits = |game: &ThreePebbles| moves(game) * f64::from(samples) <= MAX_MOVES;
     if fits(game) {
         return Ok(());

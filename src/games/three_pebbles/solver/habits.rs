@@ -1,48 +1,49 @@
-//! The habits by which an agent gives rounds away, from watching it play.
+//! Finds the habits that make an agent lose rounds, by watching it play.
 //!
-//! A habit costs about as much as it makes the agent easier to foresee, or its guess less likely
-//! to be right. Sound play has some such habits too, so only the excess over those counts.
+//! The cost of a habit is about how much easier it makes the agent to predict, or how much less
+//! likely it makes its guess to be right. Equilibrium play has some such habits too, so only the
+//! cost beyond theirs counts.
 
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use itertools::Itertools;
 
-use super::observed::Showing;
+use super::observed::ObservedPlay;
 use crate::util::text::{count, percent};
 
 const MAX_HABITS: usize = 5;
 const MAX_OF_A_KIND: usize = 3;
-/// A number must be this many standard errors commoner than usual to count as a habit.
-const CERTAINTY: f64 = 4.0;
+/// A number must be this many standard errors more common than usual to count as a habit.
+const MIN_Z_SCORE: f64 = 4.0;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Tell { pile: usize, in_play: usize, guess: usize },
-    Bet { pile: usize, in_play: usize, position: usize, heard: usize },
+enum HabitKind {
+    RevealingGuess { pile: usize, in_play: usize, guess: usize },
+    Bet { pile: usize, in_play: usize, position: usize, previous_guess: usize },
     Hand { pile: usize },
-    Hopeless,
+    ImpossibleGuess,
 }
 
 struct Habit {
-    kind: Kind,
-    /// In rounds.
+    kind: HabitKind,
+    /// The cost, in rounds.
     cost: f64,
-    is_certain: bool,
+    is_significant: bool,
     text: String,
 }
 
-/// The commonest of some numbers.
+/// The most common of some numbers.
 #[derive(Clone, Copy)]
-struct Favourite {
+struct MostCommon {
     number: usize,
     times: f64,
     of: f64,
-    /// How often it would have come by chance.
+    /// How often the number would have occurred by chance.
     expected: f64,
 }
 
-impl Favourite {
+impl MostCommon {
     fn among(numbers: impl Iterator<Item = usize>, usual_share: impl Fn(usize) -> f64) -> Self {
         let counts: BTreeMap<_, _> = numbers.counts().into_iter().collect();
         let of = counts.values().sum::<usize>() as f64;
@@ -51,32 +52,39 @@ impl Favourite {
         Self { number, times: times as f64, of, expected: of * usual_share(number) }
     }
 
-    fn habit(&self, kind: Kind, text: String) -> Habit {
-        Habit { kind, cost: self.times - self.expected, is_certain: self.is_certain(), text }
+    fn habit(&self, kind: HabitKind, text: String) -> Habit {
+        Habit {
+            kind,
+            cost: self.times - self.expected,
+            is_significant: self.is_significant(),
+            text,
+        }
     }
 
     fn share(&self) -> String {
         percent(self.times / self.of)
     }
 
-    fn is_certain(&self) -> bool {
+    fn is_significant(&self) -> bool {
         self.times - self.expected
-            > CERTAINTY * (self.expected * (1.0 - self.expected / self.of)).sqrt().max(1.0)
+            > MIN_Z_SCORE * (self.expected * (1.0 - self.expected / self.of)).sqrt().max(1.0)
     }
 }
 
-/// `sound` is the same number of games of a sound player.
-pub fn dearest(showings: &[Showing], sound: &[Showing]) -> Vec<String> {
-    let scale = showings.len() as f64 / sound.len() as f64;
-    let usual: BTreeMap<_, _> = all(sound).map(|habit| (habit.kind, scale * habit.cost)).collect();
+/// Describes the most costly habits, the worst first. `baseline` comes from the same number of
+/// games of a player that is close to the equilibrium.
+pub fn most_costly(plays: &[ObservedPlay], baseline: &[ObservedPlay]) -> Vec<String> {
+    let scale = plays.len() as f64 / baseline.len() as f64;
+    let usual: BTreeMap<_, _> =
+        all(baseline).map(|habit| (habit.kind, scale * habit.cost)).collect();
     let excess =
         |habit: &Habit| habit.cost - usual.get(&habit.kind).map_or(0.0, |cost| cost.max(0.0));
-    let telling =
-        all(showings).filter(|habit| habit.is_certain && excess(habit) > habit.cost / 2.0);
+    let significant =
+        all(plays).filter(|habit| habit.is_significant && excess(habit) > habit.cost / 2.0);
     // One kind of habit would otherwise hide all others.
     let mut kinds = Vec::new();
     let mut texts = Vec::new();
-    for habit in telling.sorted_by(|a, b| excess(b).total_cmp(&excess(a))) {
+    for habit in significant.sorted_by(|a, b| excess(b).total_cmp(&excess(a))) {
         kinds.push(discriminant(&habit.kind));
         if kinds.iter().filter(|&&kind| kind == discriminant(&habit.kind)).count() <= MAX_OF_A_KIND
         {
@@ -87,90 +95,90 @@ pub fn dearest(showings: &[Showing], sound: &[Showing]) -> Vec<String> {
     texts
 }
 
-fn all(showings: &[Showing]) -> impl Iterator<Item = Habit> {
-    tells(showings)
+fn all(plays: &[ObservedPlay]) -> impl Iterator<Item = Habit> {
+    revealing_guesses(plays)
         .into_iter()
-        .chain(bets(showings))
-        .chain(favourite_hands(showings))
-        .chain([hopeless_guesses(showings)])
+        .chain(bets(plays))
+        .chain(frequent_hands(plays))
+        .chain([impossible_guesses(plays)])
 }
 
 fn grouped<'a, Key: Ord>(
-    showings: impl IntoIterator<Item = &'a Showing>,
-    key: impl Fn(&Showing) -> Key,
-) -> BTreeMap<Key, Vec<&'a Showing>> {
+    plays: impl IntoIterator<Item = &'a ObservedPlay>,
+    key: impl Fn(&ObservedPlay) -> Key,
+) -> BTreeMap<Key, Vec<&'a ObservedPlay>> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    showings.into_iter().for_each(|showing| groups.entry(key(showing)).or_default().push(showing));
+    plays.into_iter().for_each(|play| groups.entry(key(play)).or_default().push(play));
     groups
 }
 
-fn tells(showings: &[Showing]) -> Vec<Habit> {
-    let openings = showings.iter().filter(|showing| showing.position == 0);
+fn revealing_guesses(plays: &[ObservedPlay]) -> Vec<Habit> {
+    let openings = plays.iter().filter(|play| play.position == 0);
     let mut habits = Vec::new();
-    for ((pile, in_play), alike) in grouped(openings, |showing| (showing.pile, showing.in_play)) {
+    for ((pile, in_play), alike) in grouped(openings, |play| (play.pile, play.in_play)) {
         let share = |hand| {
-            alike.iter().filter(|showing| showing.hand == hand).count() as f64 / alike.len() as f64
+            alike.iter().filter(|play| play.hand == hand).count() as f64 / alike.len() as f64
         };
-        for (guess, group) in grouped(alike.iter().copied(), |showing| showing.guess) {
-            let favourite = Favourite::among(group.iter().map(|showing| showing.hand), share);
+        for (guess, group) in grouped(alike.iter().copied(), |play| play.guess) {
+            let most_common = MostCommon::among(group.iter().map(|play| play.hand), share);
             let text = format!(
                 "opening with guess {guess} shows a hand of {} ({} of the time, when it has {pile} of the {in_play} pebbles)",
-                favourite.number,
-                favourite.share(),
+                most_common.number,
+                most_common.share(),
             );
-            habits.push(favourite.habit(Kind::Tell { pile, in_play, guess }, text));
+            habits
+                .push(most_common.habit(HabitKind::RevealingGuess { pile, in_play, guess }, text));
         }
     }
     habits
 }
 
-/// A guess less the guesser's hand is a bet on what the others hold.
-fn bets(showings: &[Showing]) -> Vec<Habit> {
-    let replies =
-        showings.iter().filter(|showing| showing.position > 0 && showing.guess >= showing.hand);
-    let habit = |((pile, in_play, position, heard), group): (_, Vec<&Showing>)| {
-        let bets = group.iter().map(|showing| showing.guess - showing.hand);
-        let favourite = Favourite::among(bets, |_| 1.0 / (in_play - pile + 1) as f64);
+/// Finds predictable bets. A guess minus the guesser's hand is a bet on what the others hold.
+fn bets(plays: &[ObservedPlay]) -> Vec<Habit> {
+    let replies = plays.iter().filter(|play| play.position > 0 && play.guess >= play.hand);
+    let habit = |((pile, in_play, position, previous_guess), group): (_, Vec<&ObservedPlay>)| {
+        let bets = group.iter().map(|play| play.guess - play.hand);
+        let most_common = MostCommon::among(bets, |_| 1.0 / (in_play - pile + 1) as f64);
         let text = format!(
-            "after guess {heard} it bets that the others hold {} ({} of the time, as guesser {} with {pile} of the {in_play} pebbles)",
-            favourite.number,
-            favourite.share(),
+            "after guess {previous_guess} it bets that the others hold {} ({} of the time, as guesser {} with {pile} of the {in_play} pebbles)",
+            most_common.number,
+            most_common.share(),
             position + 1,
         );
-        favourite.habit(Kind::Bet { pile, in_play, position, heard }, text)
+        most_common.habit(HabitKind::Bet { pile, in_play, position, previous_guess }, text)
     };
-    grouped(replies, |showing| (showing.pile, showing.in_play, showing.position, showing.heard))
+    grouped(replies, |play| (play.pile, play.in_play, play.position, play.previous_guess))
         .into_iter()
         .map(habit)
         .collect()
 }
 
-fn favourite_hands(showings: &[Showing]) -> Vec<Habit> {
-    let habit = |(pile, group): (usize, Vec<&Showing>)| {
-        let favourite =
-            Favourite::among(group.iter().map(|showing| showing.hand), |_| 1.0 / (pile + 1) as f64);
+fn frequent_hands(plays: &[ObservedPlay]) -> Vec<Habit> {
+    let habit = |(pile, group): (usize, Vec<&ObservedPlay>)| {
+        let most_common =
+            MostCommon::among(group.iter().map(|play| play.hand), |_| 1.0 / (pile + 1) as f64);
         let pebbles = count(pile as u64, "pebble");
         let text = format!(
             "with {pebbles} left it holds {} too often ({} of the time)",
-            favourite.number,
-            favourite.share()
+            most_common.number,
+            most_common.share()
         );
-        favourite.habit(Kind::Hand { pile }, text)
+        most_common.habit(HabitKind::Hand { pile }, text)
     };
-    grouped(showings, |showing| showing.pile).into_iter().map(habit).collect()
+    grouped(plays, |play| play.pile).into_iter().map(habit).collect()
 }
 
-fn hopeless_guesses(showings: &[Showing]) -> Habit {
-    let others = |showing: &Showing| showing.in_play - showing.pile;
-    let hopeless = showings
+fn impossible_guesses(plays: &[ObservedPlay]) -> Habit {
+    let others = |play: &ObservedPlay| play.in_play - play.pile;
+    let impossible = plays
         .iter()
-        .filter(|showing| !(showing.hand..=showing.hand + others(showing)).contains(&showing.guess))
+        .filter(|play| !(play.hand..=play.hand + others(play)).contains(&play.guess))
         .collect_vec();
-    let share = hopeless.len() as f64 / showings.len() as f64;
+    let share = impossible.len() as f64 / plays.len() as f64;
     Habit {
-        kind: Kind::Hopeless,
-        cost: hopeless.iter().map(|showing| 1.0 / (others(showing) + 1) as f64).sum(),
-        is_certain: share >= 0.01,
+        kind: HabitKind::ImpossibleGuess,
+        cost: impossible.iter().map(|play| 1.0 / (others(play) + 1) as f64).sum(),
+        is_significant: share >= 0.01,
         text: format!("{} of its guesses cannot be right, given its own hand", percent(share)),
     }
 }

@@ -1,23 +1,23 @@
-//! Three Pebbles, solved and graded a round at a time.
+//! Solves and grades Three Pebbles, one round at a time.
 //!
-//! | table | solved | graded |
+//! | game | solved | graded |
 //! |---|---|---|
 //! | Two players, small piles | Exactly, in `equilibrium` | By the best `response` |
-//! | Its `rounds` can be listed | By CFR, in `regrets` | The same |
-//! | Larger | By sampled CFR on a `sketch` | By a `reader`, which may not be the best |
+//! | Its `rounds` can be listed | By CFR, in `round_cfr` | By the best `response` |
+//! | Larger | By Monte Carlo CFR on an `abstraction` | By `hand_inference`, which may not be the best response |
 
+mod abstraction;
 mod account;
 mod approximation;
 mod equilibrium;
 mod grading;
 mod habits;
+mod hand_inference;
 mod observed;
-mod reader;
-mod regrets;
 mod response;
 mod round;
+mod round_cfr;
 mod rounds;
-mod sketch;
 mod strategy;
 mod strategy_json;
 

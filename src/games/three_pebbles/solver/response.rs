@@ -1,37 +1,41 @@
-//! The best response to a strategy, by policy iteration over the rounds.
+//! The best response to a strategy, by policy iteration (Howard, 1960) over the rounds.
 //!
-//! The exploiter plans against the strategy that it believes in, and is scored against the real
-//! one. Where the two differ, that shows how much of its edge was noise in the samples.
+//! The response is computed against the strategy that it believes in, and is scored against the
+//! real one. The difference shows how much of its advantage came from noise in the samples.
 
 use itertools::Itertools;
 
-use super::round::Stakes;
-use super::rounds::{Prospect, Rounds, close_circle};
+use super::round::RoundPayoffs;
+use super::rounds::{RoundValue, Rounds, solve_cycle};
 use crate::games::three_pebbles::ThreePebbles;
-use crate::solve::choices::{Choices, worth};
-use crate::solve::examine::{Question, Questionnaire, Strategy};
+use crate::solve::choices::{SequenceForm, expected_value};
+use crate::solve::examine::{EnumeratedGame, Observation, Strategy};
 
 const PRECISION: f64 = 1e-13;
 const MAX_IMPROVEMENTS: usize = 100;
-/// Putting off a win seems to cost nothing, yet putting it off for ever is a draw. So the response
-/// plans as if each stall had this chance to be the last.
-const IMPATIENCE: f64 = 1e-9;
+/// Delaying a win seems to cost nothing, but delaying it for ever is a draw. So the response is
+/// computed as if each stall ended the game in a draw with this probability.
+const STOP_PROBABILITY: f64 = 1e-9;
 
 pub struct Response {
     pub score: f64,
-    /// By place, and then by situation.
+    /// The moves of the response, by place and then by information set.
     pub moves: Vec<Vec<usize>>,
 }
 
-/// What each sequence of a place earns from a decided round, and its chance of a stalled one.
-pub struct Outlook {
+/// For each sequence of a place, what it earns from rounds that somebody wins, and its probability
+/// of a stall.
+pub struct SequenceValues {
     decided: Vec<f64>,
     stalls: Vec<f64>,
 }
 
-impl Outlook {
-    pub fn prospect(&self, plan: &[f64]) -> Prospect {
-        Prospect { decided: worth(plan, &self.decided), stalls: worth(plan, &self.stalls) }
+impl SequenceValues {
+    pub fn round_value(&self, realization_plan: &[f64]) -> RoundValue {
+        RoundValue {
+            decided: expected_value(realization_plan, &self.decided),
+            stalls: expected_value(realization_plan, &self.stalls),
+        }
     }
 
     fn values(&self, stall: f64) -> Vec<f64> {
@@ -44,46 +48,64 @@ impl Outlook {
 }
 
 impl Rounds<'_> {
-    pub fn choices(&self, place: usize) -> &Choices {
+    pub fn sequence_form(&self, place: usize) -> &SequenceForm {
         &self.trees[place / self.players].positions[place % self.players]
     }
 
-    /// `plans` are those of the place's round.
-    pub fn outlook(&self, place: usize, plans: &[Vec<f64>], chances: &[f64]) -> Outlook {
-        let values =
-            |stakes| self.trees[place / self.players].values(place % self.players, plans, &stakes);
-        Outlook {
-            decided: values(self.stakes(place, chances)),
-            stalls: values(Stakes { right: vec![0.0; self.players], stall: 1.0 }),
+    /// The values of a place's sequences. `realization_plans` holds the strategies of all positions in its
+    /// round.
+    pub fn sequence_values(
+        &self,
+        place: usize,
+        realization_plans: &[Vec<f64>],
+        chances: &[f64],
+    ) -> SequenceValues {
+        let values = |payoffs| {
+            self.trees[place / self.players].values(
+                place % self.players,
+                realization_plans,
+                &payoffs,
+            )
+        };
+        SequenceValues {
+            decided: values(self.payoffs(place, chances)),
+            stalls: values(RoundPayoffs { right: vec![0.0; self.players], stall: 1.0 }),
         }
     }
 
-    fn outlook_against(&self, place: usize, policies: &Strategy, chances: &[f64]) -> Outlook {
+    fn sequence_values_against(
+        &self,
+        place: usize,
+        policies: &Strategy,
+        chances: &[f64],
+    ) -> SequenceValues {
         let first = place - place % self.players;
-        let plans = (first..first + self.players)
-            .map(|other| self.choices(other).plan(&policies[other]))
+        let realization_plans = (first..first + self.players)
+            .map(|other| self.sequence_form(other).realization_plan(&policies[other]))
             .collect_vec();
-        self.outlook(place, &plans, chances)
+        self.sequence_values(place, &realization_plans, chances)
     }
 
-    /// Each circle of places once, those with fewer pebbles first.
-    fn circles(&self) -> impl Iterator<Item = Vec<usize>> {
+    /// Lists each cycle of places once, those with fewer pebbles first.
+    fn stall_cycles(&self) -> impl Iterator<Item = Vec<usize>> {
         (0..self.places())
-            .map(|place| self.circle(place))
-            .filter(|circle| circle.iter().min() == circle.first())
+            .map(|place| self.stall_cycle(place))
+            .filter(|stall_cycle| stall_cycle.iter().min() == stall_cycle.first())
     }
 
-    /// Each place's chance to win, for a player who follows `own_plan` among `policies`.
+    /// Each place's chance to win, for a player who follows `own_plan` while the others follow
+    /// `policies`.
     pub fn evaluate(&self, policies: &Strategy, own_plan: impl Fn(usize) -> Vec<f64>) -> Vec<f64> {
         let mut chances = vec![0.0; self.places()];
-        for circle in self.circles() {
-            let prospect = |&place: &usize| {
-                self.outlook_against(place, policies, &chances).prospect(&own_plan(place))
+        for stall_cycle in self.stall_cycles() {
+            let round_value = |&place: &usize| {
+                self.sequence_values_against(place, policies, &chances)
+                    .round_value(&own_plan(place))
             };
-            let prospects = circle.iter().map(prospect).collect_vec();
-            circle
+            let round_values = stall_cycle.iter().map(round_value).collect_vec();
+            stall_cycle
                 .iter()
-                .zip(close_circle(&prospects))
+                .zip(solve_cycle(&round_values))
                 .for_each(|(&place, chance)| chances[place] = chance);
         }
         chances
@@ -93,22 +115,25 @@ impl Rounds<'_> {
         let mut chances = vec![0.0; self.places()];
         let mut moves = vec![Vec::new(); self.places()];
         let draw = 1.0 / self.players as f64;
-        for circle in self.circles() {
-            let outlooks = circle
+        for stall_cycle in self.stall_cycles() {
+            let cycle_values = stall_cycle
                 .iter()
-                .map(|&place| self.outlook_against(place, policies, &chances))
+                .map(|&place| self.sequence_values_against(place, policies, &chances))
                 .collect_vec();
             for _ in 0..MAX_IMPROVEMENTS {
-                let mut prospects = Vec::new();
-                for ((&place, &next), outlook) in
-                    circle.iter().zip(circle.iter().cycle().skip(1)).zip(&outlooks)
+                let mut round_values = Vec::new();
+                for ((&place, &next), sequence_values) in
+                    stall_cycle.iter().zip(stall_cycle.iter().cycle().skip(1)).zip(&cycle_values)
                 {
-                    let stall = chances[next] + IMPATIENCE * (draw - chances[next]);
-                    moves[place] = self.choices(place).best_response(outlook.values(stall)).0;
-                    prospects.push(outlook.prospect(&self.choices(place).pure_plan(&moves[place])));
+                    let stall = chances[next] + STOP_PROBABILITY * (draw - chances[next]);
+                    moves[place] =
+                        self.sequence_form(place).best_response(sequence_values.values(stall)).0;
+                    round_values.push(sequence_values.round_value(
+                        &self.sequence_form(place).pure_realization_plan(&moves[place]),
+                    ));
                 }
                 let mut change = 0.0;
-                for (&place, chance) in circle.iter().zip(close_circle(&prospects)) {
+                for (&place, chance) in stall_cycle.iter().zip(solve_cycle(&round_values)) {
                     change += (std::mem::replace(&mut chances[place], chance) - chance).abs();
                 }
                 if change < PRECISION {
@@ -124,21 +149,25 @@ impl Rounds<'_> {
     }
 }
 
-impl Questionnaire<ThreePebbles> for Rounds<'_> {
-    fn parts(&self) -> Vec<&Choices> {
-        (0..self.places()).map(|place| self.choices(place)).collect()
+impl EnumeratedGame<ThreePebbles> for Rounds<'_> {
+    fn parts(&self) -> Vec<&SequenceForm> {
+        (0..self.places()).map(|place| self.sequence_form(place)).collect()
     }
 
-    fn question(&self, place: usize, situation: usize) -> Question<ThreePebbles> {
-        self.trees[place / self.players].question(place % self.players, situation)
+    fn observation(&self, place: usize, info_set: usize) -> Observation<ThreePebbles> {
+        self.trees[place / self.players].observation(place % self.players, info_set)
     }
 
     fn score(&self, believed: &Strategy, real: &Strategy) -> f64 {
         let moves = self.respond(believed).moves;
-        self.mean(&self.evaluate(real, |place| self.choices(place).pure_plan(&moves[place])))
+        self.mean(
+            &self.evaluate(real, |place| {
+                self.sequence_form(place).pure_realization_plan(&moves[place])
+            }),
+        )
     }
 
-    fn forgives_gaps(&self) -> bool {
+    fn treats_unseen_as_random(&self) -> bool {
         true
     }
 }

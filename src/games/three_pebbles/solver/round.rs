@@ -1,4 +1,4 @@
-//! One round as a small game, whose endings are worth what the next rounds are.
+//! One round as a small game in sequence form. Its payoffs are the values of the next rounds.
 //!
 //! Players are numbered by their *position* in the order of guessing. A player's situations are
 //! first its choice of a hand, and then each hand with each list of earlier guesses.
@@ -10,8 +10,8 @@ use itertools::Itertools;
 use crate::core::game::{Game, moves_of};
 use crate::core::rng::Rng;
 use crate::games::three_pebbles::{ThreePebbles, View};
-use crate::solve::choices::Choices;
-use crate::solve::examine::Question;
+use crate::solve::choices::SequenceForm;
+use crate::solve::examine::Observation;
 
 /// The pebbles at each position.
 pub type Piles = Vec<usize>;
@@ -31,7 +31,7 @@ fn lists(piles: &[usize], guessers: usize) -> f64 {
     (0..guessers).map(|taken| (totals(piles) - taken) as f64).product()
 }
 
-/// The number of sequences at all positions, which may be astronomical.
+/// The number of sequences at all positions. It is a float because it may be huge.
 pub fn size(piles: &[usize]) -> f64 {
     piles
         .iter()
@@ -40,66 +40,67 @@ pub fn size(piles: &[usize]) -> f64 {
         .sum()
 }
 
-/// Where the mover's legal moves are among its position's sequences.
+/// The range of the mover's legal moves among the sequences of its position.
 pub fn sequences_of(view: &View) -> Range<usize> {
     let piles = piles_of(view);
     let hands = usize::from(view.pebbles()[view.seat()]) + 1;
     let Some(hand) = view.hand() else { return 1..1 + hands };
     let guesses = view.guesses().collect_vec();
-    let mut situation = usize::from(hand);
+    let mut info_set = usize::from(hand);
     for (taken, &guess) in guesses.iter().enumerate() {
         let lower = guesses[..taken].iter().filter(|&&earlier| earlier < guess).count();
-        situation = situation * (totals(&piles) - taken) + usize::from(guess) - lower;
+        info_set = info_set * (totals(&piles) - taken) + usize::from(guess) - lower;
     }
     let free = totals(&piles) - guesses.len();
-    let first = 1 + hands + situation * free;
+    let first = 1 + hands + info_set * free;
     first..first + free
 }
 
 /// What each end of a round is worth to one player.
 #[derive(Clone)]
-pub struct Stakes {
-    /// By the position that guesses right.
+pub struct RoundPayoffs {
+    /// The payoff for each position that may guess right.
     pub right: Vec<f64>,
-    /// When nobody does.
+    /// The payoff when nobody guesses right.
     pub stall: f64,
 }
 
 pub struct RoundTree {
     pub piles: Piles,
-    pub positions: Vec<Choices>,
+    pub positions: Vec<SequenceForm>,
     /// A game that begins with this round.
     game: ThreePebbles,
 }
 
 impl RoundTree {
     pub fn new(piles: Piles) -> Self {
-        let choices = |(position, &pile): (usize, &usize)| {
-            let mut choices = Choices::default();
-            choices.add(0, pile + 1);
+        let form = |(position, &pile): (usize, &usize)| {
+            let mut form = SequenceForm::default();
+            form.add(0, pile + 1);
             for hand in 0..=pile {
                 for _ in 0..lists(&piles, position) as usize {
-                    choices.add(1 + hand, totals(&piles) - position);
+                    form.add(1 + hand, totals(&piles) - position);
                 }
             }
-            choices
+            form
         };
         let game = ThreePebbles::new(&piles)
             .and_then(|game| game.with_starter(0))
             .expect("a game's rounds are games");
-        Self { positions: piles.iter().enumerate().map(choices).collect(), piles, game }
+        Self { positions: piles.iter().enumerate().map(form).collect(), piles, game }
     }
 
-    /// The other hands, which the mover cannot see, are given as 0.
-    pub fn question(&self, position: usize, situation: usize) -> Question<ThreePebbles> {
+    /// What the mover observes in an information set. The other hands cannot be seen, so they are
+    /// set to 0.
+    pub fn observation(&self, position: usize, info_set: usize) -> Observation<ThreePebbles> {
         let game = &self.game;
-        // With its starter set, the game draws nothing.
+        // The starter is fixed, so the game uses no random numbers.
         let chance = &mut Rng::new(0);
         let mut state = game.start(chance);
-        if situation == 0 {
+        if info_set == 0 {
             (0..position).for_each(|_| game.play(&mut state, 0, chance));
         } else {
-            let mut rest = situation - 1;
+            let mut rest = info_set - 1;
             let mut ranks = vec![0; position];
             for (taken, rank) in ranks.iter_mut().enumerate().rev() {
                 *rank = rest % (totals(&self.piles) - taken);
@@ -113,21 +114,26 @@ impl RoundTree {
                 game.play(&mut state, guess, chance);
             }
         }
-        Question {
+        Observation {
             seat: position,
             view: game.view(&state, position),
             legal: moves_of(game, &state),
         }
     }
 
-    /// What each sequence of a position earns when the others follow their `plans`.
-    pub fn values(&self, position: usize, plans: &[Vec<f64>], stakes: &Stakes) -> Vec<f64> {
+    /// What each sequence of a position earns when the others follow their `realization_plans`.
+    pub fn values(
+        &self,
+        position: usize,
+        realization_plans: &[Vec<f64>],
+        payoffs: &RoundPayoffs,
+    ) -> Vec<f64> {
         let totals = totals(&self.piles);
         let mut sum = Summation {
             piles: &self.piles,
             position,
-            plans,
-            stakes,
+            realization_plans,
+            payoffs,
             lists: (1..=self.piles.len())
                 .map(|guessers| lists(&self.piles, guessers) as usize)
                 .collect(),
@@ -141,17 +147,18 @@ impl RoundTree {
     }
 }
 
-/// Goes through the lists of guesses. Only the total of the other hands matters, so they are
-/// summed over as the guesses are made instead of being listed.
+/// A depth-first search through the lists of guesses. Only the total of the other hands matters, so
+/// they are summed over as the guesses are made instead of being listed.
 struct Summation<'a> {
     piles: &'a [usize],
     position: usize,
-    plans: &'a [Vec<f64>],
-    stakes: &'a Stakes,
+    realization_plans: &'a [Vec<f64>],
+    payoffs: &'a RoundPayoffs,
     /// For each position, how many lists of guesses end with its own.
     lists: Vec<usize>,
     guesses: Vec<usize>,
-    /// After each guess: the chance that the others so far guess so, and hold each total.
+    /// After each guess, and for each total: the probability that the other players so far make
+    /// these guesses and hold that total.
     held: Vec<Vec<f64>>,
     values: Vec<f64>,
 }
@@ -165,7 +172,7 @@ impl Summation<'_> {
     fn visit(&mut self, list: usize, own_list: usize) {
         let guesser = self.guesses.len();
         if guesser == self.piles.len() {
-            return self.settle(own_list);
+            return self.add_terminal_values(own_list);
         }
         let totals = self.held[0].len();
         let mut longer = list * (totals - guesser);
@@ -182,7 +189,8 @@ impl Summation<'_> {
         }
     }
 
-    /// Returns whether the guesser ever ends this list.
+    /// Adds the guesser's hand to the totals. Returns whether the guesser ever makes the last guess
+    /// of this list.
     fn add_hand(&mut self, guesser: usize, list: usize) -> bool {
         let first = self.sequence(guesser, 0, list);
         let [before, after] = self
@@ -196,7 +204,7 @@ impl Summation<'_> {
         after.fill(0.0);
         let mut happens = false;
         for hand in 0..=self.piles[guesser] {
-            let chance = self.plans[guesser][first + hand * self.lists[guesser]];
+            let chance = self.realization_plans[guesser][first + hand * self.lists[guesser]];
             if chance > 0.0 {
                 happens = true;
                 after[hand..]
@@ -208,14 +216,14 @@ impl Summation<'_> {
         happens
     }
 
-    fn settle(&mut self, own_list: usize) {
+    fn add_terminal_values(&mut self, own_list: usize) {
         let held = &self.held[self.piles.len()];
-        let if_stalled = self.stakes.stall * held.iter().sum::<f64>();
+        let if_stalled = self.payoffs.stall * held.iter().sum::<f64>();
         for hand in 0..=self.piles[self.position] {
             let mut value = if_stalled;
-            for (guess, stake) in self.guesses.iter().zip(&self.stakes.right) {
+            for (guess, payoff) in self.guesses.iter().zip(&self.payoffs.right) {
                 if let Some(others) = guess.checked_sub(hand) {
-                    value += (stake - self.stakes.stall) * held[others];
+                    value += (payoff - self.payoffs.stall) * held[others];
                 }
             }
             let sequence = self.sequence(self.position, hand, own_list);

@@ -4,18 +4,20 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
 
-use super::round::{Piles, RoundTree, Stakes, piles_of, sequences_of, size};
+use super::round::{Piles, RoundPayoffs, RoundTree, piles_of, sequences_of, size};
 use crate::core::game::Game;
 use crate::core::solution::Solution;
 use crate::games::three_pebbles::{ThreePebbles, View};
-use crate::solve::cache::{Table, quantise, weights};
+use crate::solve::cache::{PolicyTable, quantise, weights};
 use crate::solve::examine::Strategy;
 
-/// A *place* is a position in a round, numbered `round * players + position`.
+/// All the rounds of a game. A *place* is a position in a round, numbered
+/// `round * players + position`.
 pub struct Rounds<'a> {
     game: &'a ThreePebbles,
     pub players: usize,
-    /// Those with fewer pebbles first, so each comes after all that a right guess leads to.
+    /// The rounds, those with fewer pebbles first. So each comes after all that a right guess leads
+    /// to.
     pub trees: Vec<RoundTree>,
 }
 
@@ -40,7 +42,7 @@ fn first_round(game: &ThreePebbles, starter: usize) -> Piles {
 }
 
 impl<'a> Rounds<'a> {
-    /// `None` if they have more than `limit` sequences.
+    /// Lists the rounds. Returns `None` if they have more than `limit` sequences.
     pub fn of(game: &'a ThreePebbles, limit: f64) -> Option<Self> {
         let players = game.players();
         let mut found = BTreeSet::new();
@@ -83,19 +85,19 @@ impl<'a> Rounds<'a> {
     }
 
     /// The places that a player goes through, again and again, for as long as nobody is right.
-    pub fn circle(&self, place: usize) -> Vec<usize> {
+    pub fn stall_cycle(&self, place: usize) -> Vec<usize> {
         std::iter::successors(Some(place), |&place| self.next_place(place, None))
             .take(self.players)
             .collect()
     }
 
-    /// The stakes at a place, with nothing for a stall, given each place's chance to win the game.
-    pub fn stakes(&self, place: usize, chances: &[f64]) -> Stakes {
-        let stake = |right| match self.next_place(place, Some(right)) {
+    /// The payoffs at a place, given each place's chance to win the game. A stall pays 0.
+    pub fn payoffs(&self, place: usize, chances: &[f64]) -> RoundPayoffs {
+        let payoff = |right| match self.next_place(place, Some(right)) {
             Some(next) => chances[next],
             None => f64::from(right == place % self.players),
         };
-        Stakes { right: (0..self.players).map(stake).collect(), stall: 0.0 }
+        RoundPayoffs { right: (0..self.players).map(payoff).collect(), stall: 0.0 }
     }
 
     /// Each seat's chance to win the game, with the starter as the rules choose it.
@@ -109,17 +111,14 @@ impl<'a> Rounds<'a> {
         seats
     }
 
-    /// For each place, a policy as `Playbook` reads it.
-    pub fn table(&self, policies: impl Iterator<Item = Vec<f64>>) -> Table {
+    /// Stores a policy for each place, in the form that `RoundPolicy` reads.
+    pub fn table(&self, policies: impl Iterator<Item = Vec<f64>>) -> PolicyTable {
         self.keys().zip(policies).map(|(key, policy)| (key, quantise(&policy))).collect()
     }
 
-    pub fn policies(&self, table: &Table) -> Strategy {
-        let all_choices = self.trees.iter().flat_map(|tree| &tree.positions);
-        self.keys()
-            .zip(all_choices)
-            .map(|(key, choices)| choices.policy(&weights(&table[&key])))
-            .collect()
+    pub fn policies(&self, table: &PolicyTable) -> Strategy {
+        let forms = self.trees.iter().flat_map(|tree| &tree.positions);
+        self.keys().zip(forms).map(|(key, form)| form.policy(&weights(&table[&key]))).collect()
     }
 
     fn keys(&self) -> impl Iterator<Item = u64> {
@@ -127,40 +126,42 @@ impl<'a> Rounds<'a> {
     }
 }
 
-/// Rounds of more than eight players are never listed, so this loses nothing.
+/// Packs the piles and the position into a key. Rounds of more than eight players are never listed,
+/// so they always fit.
 fn key(piles: &Piles, position: usize) -> u64 {
     piles.iter().fold(position as u64, |key, &pile| key << 7 | pile as u64)
 }
 
-/// What a round pays one player at once, and the chance that it stalls instead.
+/// What one player earns from a round if somebody wins it, weighted by the probability of that, and
+/// the probability of a stall.
 #[derive(Clone, Copy, Default)]
-pub struct Prospect {
+pub struct RoundValue {
     pub decided: f64,
     pub stalls: f64,
 }
 
-/// The chance to win from each place of a circle. A game that stalls for ever is a draw.
-pub fn close_circle(prospects: &[Prospect]) -> Vec<f64> {
+/// The chance to win from each place of a cycle. A game that stalls for ever is a draw.
+pub fn solve_cycle(round_values: &[RoundValue]) -> Vec<f64> {
     let from = |first: usize| {
         let mut gained = 0.0;
         let mut still_stalled = 1.0;
-        for prospect in prospects.iter().cycle().skip(first).take(prospects.len()) {
-            gained += still_stalled * prospect.decided;
-            still_stalled *= prospect.stalls;
+        for round_value in round_values.iter().cycle().skip(first).take(round_values.len()) {
+            gained += still_stalled * round_value.decided;
+            still_stalled *= round_value.stalls;
         }
         if still_stalled > 1.0 - 1e-9 {
-            1.0 / prospects.len() as f64
+            1.0 / round_values.len() as f64
         } else {
             gained / (1.0 - still_stalled)
         }
     };
-    (0..prospects.len()).map(from).collect()
+    (0..round_values.len()).map(from).collect()
 }
 
 /// A policy for every place of every round.
-pub struct Playbook(pub Table);
+pub struct RoundPolicy(pub PolicyTable);
 
-impl Solution<ThreePebbles> for Playbook {
+impl Solution<ThreePebbles> for RoundPolicy {
     fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
         let players = view.pebbles().len();
         let position = (view.seat() + players - view.starter()) % players;

@@ -6,14 +6,14 @@ use ndarray::{Array2, Array3};
 
 /// How a player plays a round in one state, from either side. Weights need not add up to 1.
 #[derive(Clone)]
-pub struct Round {
-    /// As the first guesser: by hand and guess.
+pub struct RoundStrategy {
+    /// The weights as the first guesser, by hand and guess.
     pub first: Array2<f64>,
-    /// As the second: by hand, the first's guess, and own guess.
+    /// The weights as the second guesser, by hand, the first player's guess, and own guess.
     pub second: Array3<f64>,
 }
 
-impl Round {
+impl RoundStrategy {
     pub(super) fn zeros(a: usize, b: usize) -> Self {
         let totals = a + b + 1;
         Self {
@@ -28,7 +28,7 @@ impl Round {
     }
 }
 
-pub type Strategy = BTreeMap<(usize, usize), Round>;
+pub type TwoPlayerStrategy = BTreeMap<(usize, usize), RoundStrategy>;
 
 /// Every state with up to `most` pebbles, each after those that it can lead to by a right guess.
 pub fn states(most: usize) -> Vec<(usize, usize)> {

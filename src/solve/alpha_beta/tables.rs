@@ -1,10 +1,10 @@
-//! What a search remembers: the positions that it has searched, and the moves that did well.
+//! The transposition table, and the table of the history heuristic (Schaeffer, 1989).
 
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::score::{Verdict, Window};
+use super::score::{SearchResult, Window};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Bound {
@@ -15,46 +15,46 @@ enum Bound {
 
 #[derive(Clone, Copy)]
 pub struct Entry {
-    verdict: Verdict,
+    outcome: SearchResult,
     bound: Bound,
     depth: u8,
-    /// The best move's place among the legal ones.
+    /// The index of the best move among the legal moves.
     pub best: u32,
 }
 
 impl Entry {
-    pub fn new(verdict: Verdict, window: Window, depth: u8, best: usize) -> Self {
-        let bound = if window.holds(verdict.score) {
+    pub fn new(outcome: SearchResult, window: Window, depth: u8, best: usize) -> Self {
+        let bound = if window.contains(outcome.score) {
             Bound::Exactly
-        } else if verdict.score >= window.beta {
+        } else if outcome.score >= window.beta {
             Bound::AtLeast
         } else {
             Bound::AtMost
         };
-        Self { verdict, bound, depth, best: best as u32 }
+        Self { outcome, bound, depth, best: best as u32 }
     }
 
-    /// Its verdict, if that spares a search of this depth and window.
+    /// The stored result, if it makes a search of this depth and window unnecessary.
     #[inline]
-    pub fn answer(&self, depth: u8, window: Window) -> Option<Verdict> {
+    pub fn usable_result(&self, depth: u8, window: Window) -> Option<SearchResult> {
         let is_enough = match self.bound {
-            Bound::AtMost => self.verdict.score <= window.alpha,
+            Bound::AtMost => self.outcome.score <= window.alpha,
             Bound::Exactly => true,
-            Bound::AtLeast => self.verdict.score >= window.beta,
+            Bound::AtLeast => self.outcome.score >= window.beta,
         };
-        (is_enough && (self.depth >= depth || self.verdict.is_certain)).then_some(self.verdict)
+        (is_enough && (self.depth >= depth || self.outcome.is_certain)).then_some(self.outcome)
     }
 }
 
 /// The transposition table. Once it is full, it takes no new positions.
-pub struct Transpositions {
+pub struct TranspositionTable {
     entries: FxHashMap<u64, Entry>,
     capacity: usize,
 }
 
-impl Transpositions {
+impl TranspositionTable {
     pub fn new(bytes: usize) -> Self {
-        // A hash map may be less than half full, and holds its old self while it grows.
+        // A hash map may be less than half full, and it keeps its old memory while it grows.
         let capacity = bytes / (4 * size_of::<(u64, Entry)>());
         Self { entries: FxHashMap::default(), capacity }
     }
@@ -74,7 +74,8 @@ impl Transpositions {
 
 const HISTORY_SLOTS: usize = 1 << 12;
 
-/// How much each move has refuted so far, wherever it was played. Some moves share a count.
+/// A score for each move that grows with the beta cutoffs that the move has caused, in any
+/// position. Moves whose hashes collide share a score.
 pub struct History(Vec<u32>);
 
 impl History {
@@ -83,14 +84,14 @@ impl History {
     }
 
     #[inline]
-    pub fn merit(&self, seat: usize, mv: impl Hash) -> u32 {
+    pub fn history_score(&self, seat: usize, mv: impl Hash) -> u32 {
         self.0[Self::slot(seat, mv)]
     }
 
     #[inline]
-    pub fn credit(&mut self, seat: usize, mv: impl Hash, depth: u8) {
-        let merit = &mut self.0[Self::slot(seat, mv)];
-        *merit = merit.saturating_add(u32::from(depth).pow(2));
+    pub fn record_cutoff(&mut self, seat: usize, mv: impl Hash, depth: u8) {
+        let history_score = &mut self.0[Self::slot(seat, mv)];
+        *history_score = history_score.saturating_add(u32::from(depth).pow(2));
     }
 
     #[inline]

@@ -1,20 +1,20 @@
-//! A list for which memory is taken in equal pieces. Thousands of growing `Vec`s would leave gaps
-//! as large as themselves.
+//! A list that allocates its memory in chunks of equal size. Thousands of growing `Vec`s would
+//! fragment the heap, and leave gaps as large as themselves.
 
-const PIECE: usize = 128;
+const CHUNK: usize = 128;
 
-pub struct Pile<T> {
+pub struct ChunkedVec<T> {
     full: Vec<Vec<T>>,
     top: Vec<T>,
 }
 
-impl<T> Default for Pile<T> {
+impl<T> Default for ChunkedVec<T> {
     fn default() -> Self {
         Self { full: Vec::new(), top: Vec::new() }
     }
 }
 
-impl<T> Pile<T> {
+impl<T> ChunkedVec<T> {
     #[inline]
     pub fn push(&mut self, item: T) {
         if self.top.len() == self.top.capacity() {
@@ -25,14 +25,14 @@ impl<T> Pile<T> {
 
     #[cold]
     fn grow(&mut self) {
-        let old = std::mem::replace(&mut self.top, Vec::with_capacity(PIECE));
+        let old = std::mem::replace(&mut self.top, Vec::with_capacity(CHUNK));
         if !old.is_empty() {
             self.full.push(old);
         }
     }
 
     pub fn len(&self) -> usize {
-        PIECE * self.full.len() + self.top.len()
+        CHUNK * self.full.len() + self.top.len()
     }
 
     pub fn is_empty(&self) -> bool {

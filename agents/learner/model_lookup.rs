@@ -10,7 +10,7 @@ use crate::spec::Slot;
 use crate::util::bundle;
 
 /// `source` is a file, a bundled model's name, or a kind, which stands for its default model.
-pub fn fetch(source: &str, slot: &mut Slot) -> Result<Arc<Model>> {
+pub fn find_model(source: &str, slot: &mut Slot) -> Result<Arc<Model>> {
     let path = slot.path(source);
     let bundled = |name: &str, text| slot.shared(&format!("bundled {name}"), || Model::parse(text));
     if !path.is_file() {

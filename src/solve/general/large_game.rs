@@ -1,89 +1,95 @@
-//! A game that cannot be listed, as sampling meets it.
+//! Adapts a game whose tree cannot be listed to Monte Carlo CFR.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::listing::magnitude;
-use super::recall::{Memory, chain, view_key};
+use super::game_tree::log10_tree_size;
+use super::info_set_key::{HistoryHash, chain, view_key};
 use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::Game;
 use crate::core::referee::{Outcome, PerSeat, checked_moves};
 use crate::core::rng::Rng;
-use crate::solve::cache::{Table, weights};
+use crate::solve::cache::{PolicyTable, weights};
 use crate::solve::choices::normalise;
-use crate::solve::sampled_cfr::{Fork, Sampled};
+use crate::solve::sampled_cfr::{DecisionPoint, SampledGame};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::{Observer, Task};
 use crate::util::text::thousands;
 
-/// The moves of random play that show whether situations recur.
-const SURVEY: u64 = 200_000;
+/// The number of random moves that are played to see whether information sets recur.
+const SURVEY_MOVES: u64 = 200_000;
 const MAX_GAME_MOVES: u64 = 5000;
 const EXAMPLE_GAMES: usize = 2000;
 const MAX_EXAMPLES: usize = 10_000;
 
-pub struct Walk<'a> {
+pub struct LargeGame<'a> {
     game: &'a AnyGame,
-    /// Whether situations are told apart by the past too. If not, views stand for them.
+    /// Whether the key of an information set includes the past. If not, the key is that of the
+    /// view.
     pub remembers: bool,
-    /// Whether views stand for situations although the past differs, since it was too varied.
+    /// Whether different pasts are merged because there were too many of them (imperfect recall).
     pub forgets: bool,
-    /// Changes with almost any change of the rules.
+    /// A hash that changes with almost any change of the rules.
     pub fingerprint: u64,
 }
 
 #[derive(Clone)]
-pub struct Node {
+pub struct LargeGameNode {
     state: AnyState,
-    memories: PerSeat<Memory>,
-    fork: Option<Fork>,
+    histories: PerSeat<HistoryHash>,
+    decision: Option<DecisionPoint>,
     view_key: u64,
     legal: Vec<AnyMove>,
     payoffs: PerSeat<f64>,
     moves: u64,
 }
 
-/// How many different keys a survey met.
+/// Counts the different keys that a survey meets.
 #[derive(Default)]
-struct Variety {
+struct KeyCounter {
     seen: FxHashSet<u64>,
     new_in_second_half: u64,
 }
 
-impl Variety {
+impl KeyCounter {
     fn add(&mut self, key: u64, is_late: bool) {
         self.new_in_second_half += u64::from(self.seen.insert(key) && is_late);
     }
 
     fn recurs(&self) -> bool {
-        self.new_in_second_half < SURVEY / 4
+        self.new_in_second_half < SURVEY_MOVES / 4
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> LargeGame<'a> {
+    /// Plays random games, to decide how information sets are keyed.
+    ///
     /// # Errors
-    /// When even views hardly ever recur, so that nothing could be learnt of them.
+    /// When even views hardly ever recur, so that nothing could be learnt about them.
     pub fn survey(game: &'a AnyGame, observer: &dyn Observer) -> Result<Self, Error> {
         let task = Task::begin(observer, "sizing up the game", None);
-        let mut walk = Self { game, remembers: true, forgets: false, fingerprint: 0 };
+        let mut large_game = Self { game, remembers: true, forgets: false, fingerprint: 0 };
         let mut rng = Rng::new(0);
-        let mut situations = Variety::default();
-        let mut views = Variety::default();
+        let mut info_sets = KeyCounter::default();
+        let mut views = KeyCounter::default();
         let mut moves = 0;
-        while moves < SURVEY {
+        while moves < SURVEY_MOVES {
             task.advance(1)?;
-            let mut node = walk.start(&mut rng)?;
-            while let Some(fork) = node.fork {
-                let is_late = moves + node.moves > SURVEY / 2;
-                situations.add(fork.key, is_late);
+            let mut node = large_game.start(&mut rng)?;
+            while let Some(decision) = node.decision {
+                let is_late = moves + node.moves > SURVEY_MOVES / 2;
+                info_sets.add(decision.key, is_late);
                 views.add(node.view_key, is_late);
-                walk.fingerprint = chain(walk.fingerprint, fork.key);
-                walk.play(&mut node, rng.below(fork.moves), &mut rng)?;
+                large_game.fingerprint = chain(large_game.fingerprint, decision.key);
+                large_game.play(&mut node, rng.below(decision.moves), &mut rng)?;
             }
-            walk.fingerprint =
-                node.payoffs.iter().map(|payoff| payoff.to_bits()).fold(walk.fingerprint, chain);
+            large_game.fingerprint = node
+                .payoffs
+                .iter()
+                .map(|payoff| payoff.to_bits())
+                .fold(large_game.fingerprint, chain);
             moves += node.moves.max(1);
         }
         if !views.recurs() {
@@ -93,22 +99,22 @@ impl<'a> Walk<'a> {
                 &format!("{} random moves met {seen} different views", thousands(moves)),
             ));
         }
-        let past_matters = situations.seen.len() > views.seen.len();
+        let past_matters = info_sets.seen.len() > views.seen.len();
         Ok(Self {
-            remembers: past_matters && situations.recurs(),
-            forgets: past_matters && !situations.recurs(),
-            ..walk
+            remembers: past_matters && info_sets.recurs(),
+            forgets: past_matters && !info_sets.recurs(),
+            ..large_game
         })
     }
 
-    /// A table's policies in the first situations that play by it meets.
-    pub fn examples(&self, table: &Table) -> Result<Vec<Value>, Error> {
+    /// The table's policies, for the first information sets that are met in games played by it.
+    pub fn examples(&self, table: &PolicyTable) -> Result<Vec<Value>, Error> {
         let mut rng = Rng::new(0);
         let mut seen = FxHashSet::default();
         let mut examples = Vec::new();
         for _ in 0..EXAMPLE_GAMES {
             let mut node = self.start(&mut rng)?;
-            while let Some(Fork { seat, key, moves }) = node.fork {
+            while let Some(DecisionPoint { seat, key, moves }) = node.decision {
                 let mut policy = table.get(&key).map_or(vec![1.0; moves], |known| weights(known));
                 normalise(&mut policy);
                 if examples.len() < MAX_EXAMPLES && seen.insert(key) {
@@ -122,9 +128,9 @@ impl<'a> Walk<'a> {
         Ok(examples)
     }
 
-    fn settle(&self, node: &mut Node) -> Result<(), Error> {
+    fn update_node(&self, node: &mut LargeGameNode) -> Result<(), Error> {
         let Some(seat) = self.game.mover(&node.state) else {
-            node.fork = None;
+            node.decision = None;
             node.payoffs = Outcome::of(self.game, &node.state)?.payoffs;
             return Ok(());
         };
@@ -137,11 +143,11 @@ impl<'a> Walk<'a> {
         let moves = checked_moves(self.game, &node.state, seat, &mut node.legal)?.len();
         node.view_key = view_key(seat, &self.game.view(&node.state, seat));
         let key = if self.remembers {
-            node.memories[seat].situation(node.view_key)
+            node.histories[seat].info_set(node.view_key)
         } else {
             node.view_key
         };
-        node.fork = Some(Fork { seat, key, moves });
+        node.decision = Some(DecisionPoint { seat, key, moves });
         Ok(())
     }
 }
@@ -150,46 +156,46 @@ pub fn too_large(game: &AnyGame, size: &str) -> Error {
     let message = format!(
         "this game is too large to solve or grade: it can go some 10^{:.0} ways, and {size}. \
          Try it with smaller rules, or use `mcts` as the player to measure against",
-        magnitude(game)
+        log10_tree_size(game)
     );
     Error::new(ErrorKind::Unsupported, message)
 }
 
-impl Sampled for Walk<'_> {
-    type Node = Node;
+impl SampledGame for LargeGame<'_> {
+    type Node = LargeGameNode;
 
     fn players(&self) -> usize {
         self.game.players()
     }
 
-    fn start(&self, rng: &mut Rng) -> Result<Node, Error> {
-        let mut node = Node {
+    fn start(&self, rng: &mut Rng) -> Result<LargeGameNode, Error> {
+        let mut node = LargeGameNode {
             state: self.game.start(rng),
-            memories: PerSeat::from_elem(Memory::default(), self.players()),
-            fork: None,
+            histories: PerSeat::from_elem(HistoryHash::default(), self.players()),
+            decision: None,
             view_key: 0,
             legal: Vec::new(),
             payoffs: PerSeat::new(),
             moves: 0,
         };
-        self.settle(&mut node)?;
+        self.update_node(&mut node)?;
         Ok(node)
     }
 
-    fn fork(&self, node: &Node) -> Option<Fork> {
-        node.fork
+    fn decision_point(&self, node: &LargeGameNode) -> Option<DecisionPoint> {
+        node.decision
     }
 
-    fn play(&self, node: &mut Node, mv: usize, rng: &mut Rng) -> Result<(), Error> {
-        if let Some(fork) = node.fork {
-            node.memories[fork.seat] = Memory::after(fork.key, mv);
+    fn play(&self, node: &mut LargeGameNode, mv: usize, rng: &mut Rng) -> Result<(), Error> {
+        if let Some(decision) = node.decision {
+            node.histories[decision.seat] = HistoryHash::after(decision.key, mv);
         }
         self.game.play(&mut node.state, node.legal[mv], rng);
         node.moves += 1;
-        self.settle(node)
+        self.update_node(node)
     }
 
-    fn payoff(&self, node: &Node, seat: usize) -> f64 {
+    fn payoff(&self, node: &LargeGameNode, seat: usize) -> f64 {
         node.payoffs[seat]
     }
 }

@@ -1,15 +1,15 @@
-//! Turns a set of small numbers into a list, eight at a time. A loop over single numbers would end
-//! at a place that the processor cannot foresee, which costs more than all the rest of a move.
+//! Turns a bit set into a list of numbers, eight bits at a time. A loop over single bits would end
+//! at a branch that the processor cannot predict, which costs more than all the rest of a move.
 
 #[derive(Clone, Copy)]
-struct List {
+struct BitList {
     numbers: [u16; 8],
     count: u8,
 }
 
-/// For each byte, the places of its bits.
-static LISTS: [List; 256] = {
-    let mut lists = [List { numbers: [0; 8], count: 0 }; 256];
+/// The positions of the set bits of each byte.
+static LISTS: [BitList; 256] = {
+    let mut lists = [BitList { numbers: [0; 8], count: 0 }; 256];
     let mut byte = 0;
     while byte < 256 {
         let mut rest = byte;
@@ -23,7 +23,7 @@ static LISTS: [List; 256] = {
     lists
 };
 
-/// Appends the places of the bits of `set`, in order.
+/// Appends the positions of the set bits of `set`, in order.
 #[inline(always)]
 pub fn push_members(mut set: u64, members: &mut Vec<u16>) {
     let mut first = 0;

@@ -1,7 +1,8 @@
-//! Keys for what a seat knows.
+//! Hash keys for information sets, and the agent that plays from a table of such keys.
 //!
-//! A view need not remember the past, but an agent may. So a situation's key is chained from every
-//! view that the seat has moved at, and from the moves that it made.
+//! A view need not include the past, but an agent may remember it (perfect recall). So the key of
+//! an information set is a hash of every view at which the seat has moved, and of the moves that it
+//! made.
 
 use std::sync::Arc;
 
@@ -12,10 +13,10 @@ use crate::core::erased::{AnyGame, AnyMove, AnyView};
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::Solution;
-use crate::solve::cache::{Table, weights};
+use crate::solve::cache::{PolicyTable, weights};
 use crate::util::frozen_json;
 
-/// A view is known by its JSON, which is all that a bot would see of it.
+/// A hash of the view's JSON, which is all that an external bot would see of it.
 pub fn view_key(seat: usize, view: &AnyView) -> u64 {
     let mut json = serde_json::to_value(view).unwrap_or_else(|_| format!("{view:?}").into());
     json.sort_all_objects();
@@ -26,32 +27,32 @@ pub fn chain(key: u64, next: u64) -> u64 {
     SipHasher13::new_with_keys(key, 1).hash(&next.to_le_bytes())
 }
 
-/// What a seat remembers between its turns.
+/// A hash of everything that a seat has seen and done on its earlier turns.
 #[derive(Clone, Copy, Default)]
-pub struct Memory(u64);
+pub struct HistoryHash(u64);
 
-impl Memory {
-    pub fn situation(self, view_key: u64) -> u64 {
+impl HistoryHash {
+    pub fn info_set(self, view_key: u64) -> u64 {
         chain(self.0, view_key)
     }
 
-    pub fn after(situation: u64, mv: usize) -> Self {
-        Self(chain(situation, mv as u64))
+    pub fn after(info_set: u64, mv: usize) -> Self {
+        Self(chain(info_set, mv as u64))
     }
 }
 
-/// Plays by a table of situations, and where that lacks one, of views.
+/// An agent that looks up its information set in a table. If that is missing, it looks up its view.
 #[derive(Clone)]
 pub struct TablePlayer {
-    table: Arc<Table>,
-    /// Whether its play depends on more than the view.
+    table: Arc<PolicyTable>,
+    /// Whether the policy depends on more than the view.
     remembers: bool,
-    memory: Memory,
+    history: HistoryHash,
 }
 
 impl TablePlayer {
-    pub fn new(table: Table, remembers: bool) -> Self {
-        Self { table: Arc::new(table), remembers, memory: Memory::default() }
+    pub fn new(table: PolicyTable, remembers: bool) -> Self {
+        Self { table: Arc::new(table), remembers, history: HistoryHash::default() }
     }
 
     pub fn factory(self) -> Factory<AnyGame> {
@@ -68,14 +69,14 @@ impl TablePlayer {
 impl Agent<AnyGame> for TablePlayer {
     fn choose(&mut self, turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
         let view = view_key(turn.seat, turn.view);
-        let situation = self.memory.situation(view);
-        let mv = turn.rng.weighted(&self.weights(&[situation, view], turn.legal.len()));
-        self.memory = Memory::after(situation, mv);
+        let info_set = self.history.info_set(view);
+        let mv = turn.rng.weighted(&self.weights(&[info_set, view], turn.legal.len()));
+        self.history = HistoryHash::after(info_set, mv);
         Ok(turn.legal[mv])
     }
 
     fn finish(&mut self, _payoffs: &[f64]) {
-        self.memory = Memory::default();
+        self.history = HistoryHash::default();
     }
 
     fn policy(&mut self, turn: Turn<AnyGame>) -> Option<Vec<f64>> {
@@ -83,13 +84,13 @@ impl Agent<AnyGame> for TablePlayer {
     }
 }
 
-/// A table's advice by the view alone.
-pub struct Advice {
+/// A solution that looks up a policy by the view alone.
+pub struct ViewPolicy {
     pub game: AnyGame,
-    pub table: Table,
+    pub table: PolicyTable,
 }
 
-impl Solution<AnyGame> for Advice {
+impl Solution<AnyGame> for ViewPolicy {
     fn policy(&self, view: &AnyView, _legal: &[AnyMove]) -> Option<Vec<f64>> {
         let seat = self.game.mover(&self.game.sample(view, &mut Rng::new(0)))?;
         self.table.get(&view_key(seat, view)).map(|known| weights(known))

@@ -1,63 +1,65 @@
-//! A response for tables whose rounds cannot be listed: it reads hands from guesses.
+//! A response for games whose rounds cannot be listed. It infers the opponents' hands from their
+//! guesses.
 //!
-//! It knows how often the agent held each hand with each guess, and so how likely each total is.
-//! It pays no heed to what its own guess tells those after it.
+//! The response knows how often the agent held each hand with each guess, and so how likely each
+//! total is. It ignores what its own guess tells the players after it.
 
 use std::collections::BTreeMap;
 
-use super::observed::Showing;
+use super::observed::ObservedPlay;
 use super::round::piles_of;
 use crate::core::solution::Solution;
 use crate::games::three_pebbles::{ThreePebbles, View};
 use crate::solve::choices::normalise;
 
-/// How many sightings the agent's usual hands count for, beside those after one guess.
+/// The weight of the agent's usual hands, as a number of observations (pseudo-counts). They are the
+/// prior for the hands seen with one guess.
 const PRIOR: f64 = 3.0;
 
-/// What is public of a guess, in a form that many rounds share.
+/// The public facts about a guess, in a form that many rounds share.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Sign {
+struct GuessKey {
     pile: usize,
     position: usize,
-    /// Above the middle total, in half pebbles.
-    lean: isize,
+    /// How far the guess is above the middle total, in half pebbles.
+    above_middle: isize,
 }
 
-impl Sign {
+impl GuessKey {
     fn new(pile: usize, position: usize, in_play: usize, guess: usize) -> Self {
         Self {
             pile,
             position: position.min(3),
-            lean: (2 * guess).cast_signed() - in_play.cast_signed(),
+            above_middle: (2 * guess).cast_signed() - in_play.cast_signed(),
         }
     }
 }
 
 /// Each list counts the hands that were shown.
 #[derive(Default)]
-pub struct Reader {
+pub struct HandInference {
     by_pile: BTreeMap<usize, Vec<f64>>,
-    by_sign: BTreeMap<Sign, Vec<f64>>,
+    by_guess_key: BTreeMap<GuessKey, Vec<f64>>,
 }
 
-impl Reader {
-    pub fn new(showings: &[Showing]) -> Self {
-        let mut reader = Self::default();
-        for &Showing { position, pile, in_play, hand, guess, .. } in showings {
-            reader.by_pile.entry(pile).or_insert_with(|| vec![1.0; pile + 1])[hand] += 1.0;
-            reader
-                .by_sign
-                .entry(Sign::new(pile, position, in_play, guess))
+impl HandInference {
+    pub fn new(plays: &[ObservedPlay]) -> Self {
+        let mut inference = Self::default();
+        for &ObservedPlay { position, pile, in_play, hand, guess, .. } in plays {
+            inference.by_pile.entry(pile).or_insert_with(|| vec![1.0; pile + 1])[hand] += 1.0;
+            inference
+                .by_guess_key
+                .entry(GuessKey::new(pile, position, in_play, guess))
                 .or_insert_with(|| vec![0.0; pile + 1])[hand] += 1.0;
         }
-        reader
+        inference
     }
 
-    /// The chance of each hand, up to a common factor.
-    fn read(&self, pile: usize, sign: Option<Sign>) -> Vec<f64> {
+    /// The probability of each hand, up to a common factor.
+    fn hand_weights(&self, pile: usize, guess_key: Option<GuessKey>) -> Vec<f64> {
         let mut chances = self.by_pile.get(&pile).cloned().unwrap_or_else(|| vec![1.0; pile + 1]);
         normalise(&mut chances);
-        if let Some(seen) = sign.and_then(|sign| self.by_sign.get(&sign)) {
+        if let Some(seen) = guess_key.and_then(|guess_key| self.by_guess_key.get(&guess_key)) {
             chances
                 .iter_mut()
                 .zip(seen)
@@ -67,10 +69,10 @@ impl Reader {
     }
 }
 
-impl Solution<ThreePebbles> for Reader {
+impl Solution<ThreePebbles> for HandInference {
     fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
         let own_pile = view.pebbles()[view.seat()];
-        // All or nothing leaves the others as unsure as they can be.
+        // Holding all the pebbles or none leaves the others as unsure of the total as possible.
         let Some(own_hand) = view.hand() else {
             return Some(
                 legal
@@ -87,11 +89,11 @@ impl Solution<ThreePebbles> for Reader {
         for (position, &pile) in
             piles.iter().enumerate().filter(|&(position, _)| position != guesses.len())
         {
-            let sign = guesses
+            let guess_key = guesses
                 .get(position)
-                .map(|&guess| Sign::new(pile, position, in_play, guess.into()));
+                .map(|&guess| GuessKey::new(pile, position, in_play, guess.into()));
             let mut with_hand = vec![0.0; in_play + 1];
-            for (hand, chance) in self.read(pile, sign).into_iter().enumerate() {
+            for (hand, chance) in self.hand_weights(pile, guess_key).into_iter().enumerate() {
                 with_hand[hand..]
                     .iter_mut()
                     .zip(&totals)

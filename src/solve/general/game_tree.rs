@@ -1,0 +1,148 @@
+//! A game's whole tree, reduced to each seat's sequence form and a list of terminal states.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::info_set_key::chain;
+use super::tree_builder;
+use crate::core::erased::AnyGame;
+use crate::core::game::{Game, moves_of};
+use crate::core::rng::Rng;
+use crate::solve::cfr::SequenceFormGame;
+use crate::solve::choices::{SequenceForm, expected_value};
+use crate::solve::examine::{EnumeratedGame, Observation, Strategy};
+use crate::util::error::Error;
+use crate::util::observer::Observer;
+
+pub const MAX_NODES: usize = 1_500_000;
+pub const MAX_DEPTH: usize = 500;
+const PROBES: u32 = 100;
+
+/// The keys of one information set, and what the seat observes in it.
+pub struct InfoSetLabel {
+    pub key: u64,
+    pub view_key: u64,
+    pub observation: Arc<Observation<AnyGame>>,
+}
+
+pub(crate) struct Listing {
+    pub(super) seats: Vec<SequenceForm>,
+    /// The labels, by seat and then by information set.
+    pub(super) labels: Vec<Vec<InfoSetLabel>>,
+    /// Each seat's last sequence, for one terminal state after another.
+    pub(super) last_sequences: Vec<usize>,
+    /// Each seat's payoff times the probability that chance leads to that terminal state, in the
+    /// order of `last_sequences`.
+    pub(super) payoffs: Vec<f64>,
+}
+
+/// Estimates the decimal logarithm of the number of different move sequences, from random games
+/// (Knuth's estimator, 1975).
+pub(super) fn log10_tree_size(game: &AnyGame) -> f64 {
+    let mut rng = Rng::new(0);
+    let mut ways = 0.0;
+    for _ in 0..PROBES {
+        let mut state = game.start(&mut rng);
+        let mut product = 1.0;
+        for _ in 0..MAX_DEPTH {
+            let legal = moves_of(game, &state);
+            if legal.is_empty() {
+                break;
+            }
+            product *= legal.len() as f64;
+            game.play(&mut state, rng.pick(&legal), &mut rng);
+        }
+        ways += product / f64::from(PROBES);
+    }
+    libm::log10(ways.min(f64::MAX))
+}
+
+impl Listing {
+    pub fn seems_possible(game: &AnyGame) -> bool {
+        log10_tree_size(game) < libm::log10(MAX_NODES as f64) + 1.0
+    }
+
+    /// Builds the tree. Returns `None` if the game is too large, or if its chance outcomes cannot
+    /// be listed.
+    pub fn of(game: &AnyGame, observer: &dyn Observer) -> Result<Option<Self>, Error> {
+        if !Self::seems_possible(game) {
+            return Ok(None);
+        }
+        tree_builder::build_tree(game, observer)
+    }
+
+    pub(super) fn info_sets(&self) -> usize {
+        self.labels.iter().map(Vec::len).sum()
+    }
+
+    /// About how many numbers one pass over all seats touches.
+    pub(super) fn size(&self) -> usize {
+        self.payoffs.len() + self.seats.iter().map(SequenceForm::sequences).sum::<usize>()
+    }
+
+    /// Whether some view occurs in more than one information set, so that a player needs memory.
+    pub(super) fn needs_memory(&self) -> bool {
+        !self.labels.iter().flatten().map(|label| label.view_key).all_unique()
+    }
+
+    /// A hash that changes whenever the rules change, even if their name stays the same.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let keys = self.labels.iter().flatten().map(|label| label.key);
+        let sequences = self.last_sequences.iter().map(|&sequence| sequence as u64);
+        keys.chain(sequences)
+            .chain(self.payoffs.iter().map(|payoff| payoff.to_bits()))
+            .fold(0, chain)
+    }
+
+    pub(super) fn realization_plans(&self, policies: &Strategy) -> Strategy {
+        self.seats
+            .iter()
+            .zip(policies)
+            .map(|(form, policy)| form.realization_plan(policy))
+            .collect()
+    }
+}
+
+impl SequenceFormGame for Listing {
+    fn seats(&self) -> &[SequenceForm] {
+        &self.seats
+    }
+
+    fn values(&self, seat: usize, realization_plans: &[Vec<f64>]) -> Vec<f64> {
+        let players = self.seats.len();
+        let mut values = vec![0.0; self.seats[seat].sequences()];
+        for (sequences, payoffs) in
+            self.last_sequences.chunks_exact(players).zip(self.payoffs.chunks_exact(players))
+        {
+            let others = (0..players).filter(|&other| other != seat);
+            let reach: f64 =
+                others.map(|other| realization_plans[other][sequences[other]]).product();
+            values[sequences[seat]] += reach * payoffs[seat];
+        }
+        values
+    }
+}
+
+impl EnumeratedGame<AnyGame> for Listing {
+    fn parts(&self) -> Vec<&SequenceForm> {
+        self.seats.iter().collect()
+    }
+
+    fn observation(&self, seat: usize, info_set: usize) -> Observation<AnyGame> {
+        Observation::clone(&self.labels[seat][info_set].observation)
+    }
+
+    fn score(&self, believed: &Strategy, real: &Strategy) -> f64 {
+        let [believed, real] = [believed, real].map(|policies| self.realization_plans(policies));
+        let score = |(seat, form): (usize, &SequenceForm)| {
+            let (moves, _) = form.best_response(self.values(seat, &believed));
+            expected_value(&form.pure_realization_plan(&moves), &self.values(seat, &real))
+        };
+        self.seats.iter().enumerate().map(score).sum::<f64>() / self.seats.len() as f64
+    }
+
+    fn treats_unseen_as_random(&self) -> bool {
+        false
+    }
+}
