@@ -94,6 +94,7 @@ impl Position {
 
     /// The seat whose turn it is, from 0.
     #[inline]
+    #[doc(alias = "side_to_move")]
     pub fn mover(&self) -> usize {
         usize::from(self.mover & 1)
     }
@@ -125,6 +126,7 @@ impl Position {
     /// The position after a legal move.
     #[inline]
     #[must_use]
+    #[doc(alias = "make_move")]
     pub fn after(&self, mv: Move) -> Self {
         match self.phase {
             Phase::Bobail => Self { bobail: mv.to, phase: Phase::Pawn, ..*self },
