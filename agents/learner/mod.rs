@@ -105,12 +105,21 @@ impl Keys {
                 );
                 Ok(CachedClassifier::new(classifier, feature_indices))
             });
-            classifiers.push(cached.or_kind(ErrorKind::Data).map_err(|why| {
-                let kind = kind.map_or("auto".into(), |kind| kind.to_string());
-                let advice = format!("{why}\n{}", training_commands(&rules, &kind));
-                SpecError::caused_by(key, Error::new(why.kind(), advice))
-            })?);
+            let cached = cached.or_kind(ErrorKind::Data);
+            classifiers.push(cached.map_err(|why| with_training_advice(&why, key, kind, &rules))?);
         }
         Ok(ModelPlayer::new(classifiers, self.temperature))
     }
+}
+
+/// Adds the commands that train a model to the error of a model that could not be loaded.
+fn with_training_advice(
+    why: &Error,
+    key: &'static str,
+    kind: Option<ModelKind>,
+    rules: &str,
+) -> SpecError {
+    let kind = kind.map_or("auto".into(), |kind| kind.to_string());
+    let advice = format!("{why}\n{}", training_commands(rules, &kind));
+    SpecError::caused_by(key, Error::new(why.kind(), advice))
 }

@@ -106,7 +106,9 @@ impl<G: Game> MctsSearch<G> {
             self.tree.nodes[node].visits += 1;
         }
         if self.tree.nodes[node].is_leaf() {
-            self.tree.expand(node, mover, moves).then_some(())?;
+            if !self.tree.expand(node, mover, moves) {
+                return None;
+            }
             if self.minimax > 0.0 {
                 self.evaluate_children(game, state, node, rng);
             }

@@ -102,7 +102,8 @@ impl Cfr {
     }
 
     fn update_regrets(&mut self, seat: usize, form: &SequenceForm, mut values: Vec<f64>) {
-        let age = self.iterations as f64 * (self.iterations as f64).sqrt();
+        // This is t^α in the paper.
+        let t_alpha = self.iterations as f64 * (self.iterations as f64).sqrt();
         for InfoSet { parent, sequences } in form.info_sets.iter().rev() {
             let policy = &mut self.policies[seat][sequences.clone()];
             let regrets = &mut self.regrets[seat][sequences.clone()];
@@ -110,7 +111,7 @@ impl Cfr {
             for (regret, value) in regrets.iter_mut().zip(&values[sequences.clone()]) {
                 *regret += value - expected;
                 // Old regrets are discounted, and negative regrets are discounted faster.
-                *regret *= if *regret > 0.0 { age / (age + 1.0) } else { 0.5 };
+                *regret *= if *regret > 0.0 { t_alpha / (t_alpha + 1.0) } else { 0.5 };
             }
             values[*parent] += expected;
             policy.copy_from_slice(regrets);
@@ -122,7 +123,7 @@ impl Cfr {
     pub fn average(&self) -> Vec<Vec<f64>> {
         self.strategy_sums
             .iter()
-            .map(|strategy_sums| strategy_sums.iter().map(|sum| sum / strategy_sums[0]).collect())
+            .map(|sums| sums.iter().map(|sum| sum / sums[0]).collect())
             .collect()
     }
 }

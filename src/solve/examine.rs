@@ -177,27 +177,21 @@ fn count_in_halves<G: Game>(
     let task =
         Task::begin(exam.effort.observer, "samples", Some((2 * each_half * parts.len()) as u64));
 
-    // One agent makes all moves of a walk, so it may remember what it has seen.
-    let walk = |part: usize, rng: &mut Rng, played: &mut Vec<usize>| {
-        let mut agent = exam.agents.make();
-        let mut sequence = 0;
-        while let next @ [_, ..] = &successors[part][sequence][..] {
-            let info_set = rng.pick(next);
-            let Observation { seat, view, legal } = enumerated.observation(part, info_set);
-            let mv = ask(&mut *agent, Turn::new(game, seat, &view, &legal, rng))?;
-            sequence = parts[part].info_sets[info_set].sequences.start
-                + legal.iter().position(|&other| other == mv).unwrap_or(0);
-            played.push(sequence);
-        }
-        dismiss(&mut *agent, None, &vec![1.0 / game.players() as f64; game.players()]);
-        Ok::<_, Fault>(())
-    };
     let work = |job: Job| {
+        let walker = Walker {
+            game,
+            exam,
+            enumerated,
+            part: job.part,
+            form: parts[job.part],
+            successors: &successors[job.part],
+        };
         let mut rng = Rng::new(job.seed);
         let mut played = Vec::new();
-        (0..job.walks)
-            .try_for_each(|_| walk(job.part, &mut rng, &mut played))
-            .map(|()| (job, played))
+        for _ in 0..job.walks {
+            walker.walk(&mut rng, &mut played)?;
+        }
+        Ok::<_, Fault>((job, played))
     };
     let zeros: Strategy = parts.iter().map(|form| vec![0.0; form.sequences()]).collect();
     let mut halves = [zeros.clone(), zeros];
@@ -207,6 +201,37 @@ fn count_in_halves<G: Game>(
         task.advance(job.walks as u64)
     })?;
     Ok(halves)
+}
+
+/// Leads agents along random paths through the information sets of one part.
+struct Walker<'a, G: Game, E> {
+    game: &'a G,
+    exam: &'a Exam<'a, G>,
+    enumerated: &'a E,
+    part: usize,
+    form: &'a SequenceForm,
+    successors: &'a [Vec<usize>],
+}
+
+impl<G: Game, E: EnumeratedGame<G>> Walker<'_, G, E> {
+    /// Makes one walk, and appends the sequences that the agent plays to `played`. One agent makes
+    /// all the moves of a walk, so it may remember what it has seen.
+    fn walk(&self, rng: &mut Rng, played: &mut Vec<usize>) -> Result<(), Fault> {
+        let mut agent = self.exam.agents.make();
+        let mut sequence = 0;
+        while !self.successors[sequence].is_empty() {
+            let info_set = rng.pick(&self.successors[sequence]);
+            let Observation { seat, view, legal } =
+                self.enumerated.observation(self.part, info_set);
+            let mv = ask(&mut *agent, Turn::new(self.game, seat, &view, &legal, rng))?;
+            sequence = self.form.info_sets[info_set].sequences.start
+                + legal.iter().position(|&other| other == mv).unwrap_or(0);
+            played.push(sequence);
+        }
+        let players = self.game.players();
+        dismiss(&mut *agent, None, &vec![1.0 / players as f64; players]);
+        Ok(())
+    }
 }
 
 /// For each sequence, the information sets that can come next.

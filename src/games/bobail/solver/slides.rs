@@ -14,7 +14,7 @@ use super::squares::{Positions, Squares, middle_squares};
 
 /// The number of subsets that are swept at once, in vector registers.
 const LANES: usize = 16;
-/// A value for each free square in each lane.
+/// A value for each free square in each lane of a vector register.
 type Grid = [[Squares; LANES]; 32];
 /// This size has room for every set of five pawns. It is a power of two so that no index needs a
 /// bounds check.

@@ -51,7 +51,8 @@ fn look_ahead(position: &Position, next_turn: &impl Fn(&Position) -> ExactValue)
     successors(position).map(value).max().unwrap()
 }
 
-/// Distances fall with each turn, so values that follow from each other everywhere are the true ones.
+/// Distances fall with each turn, so values that follow from each other everywhere are the true
+/// ones.
 #[test]
 fn every_position_with_two_pawns_agrees_with_the_rules() {
     let folder = tempfile::tempdir().unwrap();

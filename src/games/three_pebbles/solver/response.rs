@@ -52,8 +52,8 @@ impl Rounds<'_> {
         &self.trees[place / self.players].positions[place % self.players]
     }
 
-    /// The values of a place's sequences. `realization_plans` holds the strategies of all positions in its
-    /// round.
+    /// The values of a place's sequences. `realization_plans` holds the strategies of all positions
+    /// in its round.
     pub fn sequence_values(
         &self,
         place: usize,

@@ -1,7 +1,7 @@
 //! One round as a small game in sequence form. Its payoffs are the values of the next rounds.
 //!
-//! Players are numbered by their *position* in the order of guessing. A player's situations are
-//! first its choice of a hand, and then each hand with each list of earlier guesses.
+//! Players are numbered by their *position* in the order of guessing. A player's information sets
+//! are first its choice of a hand, and then each hand with each list of earlier guesses.
 
 use std::ops::Range;
 

@@ -69,11 +69,7 @@ pub fn solve(rounds: &Rounds, iterations: u64, effort: Effort) -> Result<PolicyT
 /// The strength of CFR's regularization, found by trial. With each further player, a sequence is
 /// reached more rarely and earns less.
 fn regularization(players: usize) -> f64 {
-    if players == 2 {
-        0.0
-    } else {
-        (3..players).fold(0.02, |regularization, _| regularization / 8.0)
-    }
+    if players == 2 { 0.0 } else { (3..players).fold(0.02, |strength, _| strength / 8.0) }
 }
 
 fn rotations(rounds: &Rounds, round: usize) -> Vec<usize> {
@@ -102,13 +98,9 @@ impl<'a> RotationGroup<'a> {
                 RoundPayoffs { stall: right.iter().sum::<f64>() / right.len() as f64, right }
             };
             let tree = &rounds.trees[round];
-            (
-                round,
-                (
-                    RoundGame { tree, payoffs: (0..rounds.players).map(payoffs).collect() },
-                    Cfr::new(&tree.positions, regularization(rounds.players)),
-                ),
-            )
+            let game = RoundGame { tree, payoffs: (0..rounds.players).map(payoffs).collect() };
+            let cfr = Cfr::new(&tree.positions, regularization(rounds.players));
+            (round, (game, cfr))
         };
         Self { rounds, known, members: members.into_iter().map(member).collect() }
     }
@@ -152,12 +144,8 @@ impl<'a> RotationGroup<'a> {
         let mut round_values = BTreeMap::new();
         for (round, realization_plans) in &averages {
             for (place, realization_plan) in (round * players..).zip(realization_plans) {
-                round_values.insert(
-                    place,
-                    self.rounds
-                        .sequence_values(place, realization_plans, self.known)
-                        .round_value(realization_plan),
-                );
+                let values = self.rounds.sequence_values(place, realization_plans, self.known);
+                round_values.insert(place, values.round_value(realization_plan));
             }
         }
         let mut results = BTreeMap::new();
@@ -166,14 +154,9 @@ impl<'a> RotationGroup<'a> {
             averages.into_iter().zip(self.members.values_mut())
         {
             for (place, realization_plan) in (round * players..).zip(&realization_plans) {
-                let chances = solve_cycle(
-                    &self
-                        .rounds
-                        .stall_cycle(place)
-                        .iter()
-                        .map(|place| round_values[place])
-                        .collect_vec(),
-                );
+                let cycle = self.rounds.stall_cycle(place);
+                let cycle_values = cycle.iter().map(|place| round_values[place]).collect_vec();
+                let chances = solve_cycle(&cycle_values);
                 round_game.payoffs[place % players].stall = chances[1];
                 results.insert(
                     place,
