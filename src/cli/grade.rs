@@ -42,7 +42,7 @@ impl Args {
         }
         let grades = grade.execute(&progress)?;
         if self.json {
-            // Through a value, the fields come in the order of their names.
+            // Converting to a `Value` first sorts the fields by name.
             return print_json(&serde_json::to_value(grades)?);
         }
         Ok(print(grades)?)

@@ -1,4 +1,5 @@
-//! The first page of `--help`, with the commands grouped by job. clap itself has one list only.
+//! Builds the first page of `--help`, with the commands grouped by purpose. clap itself can only
+//! show one list.
 
 use std::fmt::Write;
 

@@ -1,15 +1,17 @@
-//! Ctrl-C, and a scheduler's request to stop.
+//! Handles Ctrl-C (SIGINT), and a job scheduler's request to stop (SIGTERM).
 //!
-//! The process removes its temporary files and then dies of the signal, so that a shell loop
-//! around it stops too. Elsewhere than on Unix it just ends, which a run folder also survives.
+//! The process removes its temporary files and then lets the signal end it, so that a shell loop
+//! around it stops too. On systems other than Unix the process ends at once, which also leaves a
+//! run folder valid.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 
-/// The signal that has come, or 0.
+/// The signal that was received, or 0.
 static SIGNAL: AtomicI32 = AtomicI32::new(0);
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 
-/// The next signal is only noted, and whoever asked for this calls [`obey`]. A second ends all.
+/// Makes the next signal only set a flag. The caller must then call [`exit_if_signalled`]. A second
+/// signal ends the process at once.
 pub fn defer() {
     IS_DEFERRED.store(true, Ordering::SeqCst);
 }
@@ -22,7 +24,8 @@ pub fn has_come() -> bool {
 pub fn listen() -> std::io::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
-    // Caught, a limit on file size is an ordinary write error instead of a crash.
+    // SIGXFSZ is caught so that a limit on file size causes an ordinary write error instead of a
+    // crash.
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     let wait = move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
@@ -40,7 +43,7 @@ pub fn listen() -> std::io::Result<()> {
     Ok(())
 }
 
-/// Dies of the signal, if one has come. Later ones are no longer deferred.
+/// Ends the process by the signal, if one was received. Later signals are no longer deferred.
 pub fn obey() {
     IS_DEFERRED.store(false, Ordering::SeqCst);
     #[cfg(unix)]

@@ -59,7 +59,7 @@ pub struct Games {
 }
 
 impl Games {
-    /// The run, if the config's place is taken by a run folder.
+    /// Opens the run, if the `CONFIG` argument names a run folder.
     pub fn stored_run(&self) -> Result<Option<StoredRun>, Error> {
         let ConfigName { config: path, set } = &self.config;
         if !path.join(MANIFEST).is_file() {
@@ -87,7 +87,7 @@ impl Games {
     }
 }
 
-/// The words that this program was started with, except for the folder.
+/// Returns the words that this program was started with, without `--out` and its folder.
 pub fn command_without_out(words: &[OsString]) -> Vec<String> {
     let words = words.iter().map(|word| word.to_string_lossy().into_owned());
     let mut words: Vec<_> = words.filter(|word| !word.starts_with("--out=")).collect();

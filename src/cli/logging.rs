@@ -1,4 +1,4 @@
-//! Where the log goes, and how much of it.
+//! Sets up the log's destination, level and format.
 
 use std::fmt::Debug;
 use std::fs::File;
@@ -79,7 +79,8 @@ impl Args {
     }
 }
 
-/// With no log, what the library warns of where it has no observer is still shown.
+/// A layer that shows the library's warnings when logging is off. Code that has no observer warns
+/// through the log.
 struct Warnings;
 
 impl<S: Subscriber> Layer<S> for Warnings {
@@ -103,7 +104,7 @@ impl Write for AboveBars {
     }
 }
 
-/// An agent that panics in every game would otherwise print as many messages.
+/// Shows only the first few panic messages, because an agent may panic in every game.
 pub fn limit_panic_messages() {
     const SHOWN: usize = 3;
     static SEEN: AtomicUsize = AtomicUsize::new(0);

@@ -83,7 +83,8 @@ pub fn main() -> ExitCode {
     main_with(std::env::args_os())
 }
 
-/// Like [`main`], with these words in place of the program's own. The first names the program.
+/// Works like [`main`], with these words in place of the program's arguments. The first word is the
+/// program's name.
 pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
     let matches = help::grouped(Cli::command()).get_matches_from(&words);
@@ -120,7 +121,8 @@ pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCo
     }
 }
 
-/// A person who quits, or a reader who closes the pipe, is no failure.
+/// Whether the error only means that a person quit, or that a reader closed the pipe. Neither is a
+/// failure.
 fn is_quitting(error: &anyhow::Error) -> bool {
     error.downcast_ref() == Some(&Fault::Quit)
         || error.downcast_ref().map(Error::kind) == Some(ErrorKind::Cancelled)

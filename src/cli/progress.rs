@@ -13,7 +13,7 @@ use crate::util::text::printable;
 
 #[derive(Default)]
 pub struct Progress {
-    /// One for each task that has begun, the innermost last. They show only on a terminal.
+    /// One bar for each task that has begun, the innermost last. Bars are shown only on a terminal.
     bars: Mutex<Vec<ProgressBar>>,
 }
 

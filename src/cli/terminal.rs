@@ -14,7 +14,7 @@ use crate::util::text::{printable, without_bidi};
 
 pub const BOLD: Style = Style::new().bold();
 
-/// The bars on standard error, which step aside for anything else that is written there.
+/// The progress bars on standard error. They are hidden while other text is written there.
 pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Whether a person is both typing and reading.
@@ -22,7 +22,7 @@ pub fn is_interactive() -> bool {
     stdin().is_terminal() && std::io::stdout().is_terminal()
 }
 
-/// Prints a result. A reader who has closed the pipe has quit, which is no error.
+/// Prints a result. A closed pipe means that the reader has quit, which is not an error.
 pub fn print(text: impl Display) -> Result<(), Fault> {
     writeln!(anstream::stdout(), "{}", without_bidi(&text.to_string())).map_err(|why| {
         match why.kind() {
@@ -37,7 +37,7 @@ pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
 }
 
 fn to_stderr(text: impl Display) {
-    // There is nowhere left to report a failure.
+    // A failure is ignored, because there is no other place to report it.
     let _ = BARS.suspend(|| writeln!(anstream::stderr(), "{text}"));
 }
 
@@ -58,13 +58,13 @@ pub fn error(text: &str) {
 /// The screen and keyboard of the people who play or watch.
 #[derive(Default)]
 pub struct Terminal {
-    /// Whether standard output is taken by JSON, which leaves standard error for the game.
+    /// Whether the game is shown on standard error, because standard output is used for JSON.
     pub on_stderr: bool,
     pub allows_undo: bool,
     pub company: Mutex<Company>,
 }
 
-/// Who is at the table.
+/// The players of the current game.
 #[derive(Default)]
 pub struct Company {
     pub names: Vec<String>,
@@ -84,7 +84,7 @@ impl Terminal {
 
 impl Console for Terminal {
     fn say(&self, text: &str) {
-        // The next prompt finds out if nobody is reading.
+        // A failure is ignored here, because the next prompt fails too if nobody is reading.
         let _ = self.show(text);
     }
 

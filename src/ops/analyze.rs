@@ -1,4 +1,5 @@
-//! Looks at one position.
+//! Analyzes one position. It can also run perft, which counts the move sequences of a given length
+//! to test a move generator.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,7 +22,7 @@ use crate::util::grid::grid;
 use crate::util::observer::{Observer, Task};
 use crate::util::text::{count, printable, thousands};
 
-/// A count this shallow is quick enough not to be cancelled.
+/// Perft up to this depth is so quick that it does not check for cancellation.
 const QUICK_DEPTH: usize = 4;
 
 /// `tournoi analyze`: a position's legal moves, an agent's choice and why, and exact values.
@@ -45,16 +46,16 @@ pub struct Analyze<'a> {
     seed: u64,
 }
 
-/// What there is to say of a position. Seats count from 0 in code, and from 1 in JSON.
+/// The analysis of a position. Seats count from 0 in code, and from 1 in JSON.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// In the game's notation, if it has one.
+    /// The position in the game's notation, if the game has one.
     pub position: Option<String>,
     /// The seat that moves next, unless the game is over.
     #[serde(skip)]
     pub mover: Option<usize>,
-    /// The mover's moves.
+    /// The legal moves of the seat that moves next.
     pub legal: Vec<String>,
     /// The seat that has won, if any.
     #[serde(serialize_with = "some_from_one")]
@@ -62,14 +63,15 @@ pub struct Analysis {
     /// The number of move sequences, if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub perft: Option<u64>,
-    /// What the agent would play, if one was asked.
+    /// The move that the agent would play, if an agent was asked.
     #[serde(flatten)]
     pub choice: Option<Choice>,
-    /// What the position is worth to the mover, if the game is solved.
+    /// The position's exact value for the mover, if the game is solved.
     pub value: Option<ExactValue>,
-    /// The same for each move.
+    /// The exact value of each move, if the game is solved.
     pub values: Option<BTreeMap<String, ExactValue>>,
-    /// At a game with secrets or chance: how likely a sound strategy is to make each move.
+    /// The probability of each move under a strategy that is hard to exploit, in a game with hidden
+    /// information or chance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<BTreeMap<String, f64>>,
     #[serde(skip)]
@@ -83,14 +85,14 @@ pub struct Choice {
     /// The move.
     #[serde(rename = "move")]
     pub mv: String,
-    /// The playouts that were run, or else the positions that were looked at.
+    /// The number of playouts that were run, or else of positions that were searched.
     pub playouts: u64,
-    /// How many moves ahead it looked, if it searches by depth.
+    /// The number of moves that the agent looked ahead, if it searches by depth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
-    /// The moves that were weighed, the best first.
+    /// The moves that the agent considered, the best first.
     pub candidates: Vec<Candidate<String>>,
-    /// The moves that it expects from here on.
+    /// The principal variation: the moves that the agent expects from this position.
     pub line: Vec<String>,
 }
 
@@ -112,7 +114,8 @@ impl<'a> Analyze<'a> {
         Self { moves: moves.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Counts the sequences of exactly `depth` moves, up to 12. Chance is drawn, not listed.
+    /// Counts the sequences of exactly `depth` moves, up to 12. Chance events are sampled, not
+    /// enumerated.
     pub fn perft(self, depth: u8) -> Self {
         Self { perft: Some(depth), ..self }
     }

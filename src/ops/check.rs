@@ -1,4 +1,4 @@
-//! Tries out a tournament without playing it.
+//! Checks a tournament without playing it.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,13 +12,13 @@ use crate::util::error::Error;
 use crate::util::observer::Observer;
 use crate::util::text::count;
 
-/// How large a tournament is, and how its bots did in their trials.
+/// The size of a tournament, and the results of its bots' trials.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
-    /// The games that it would play.
+    /// The number of games that the tournament would play.
     pub games: u64,
-    /// Whether an SPRT may stop it sooner.
+    /// Whether an SPRT may stop the tournament sooner.
     pub may_stop_early: bool,
     /// The number of agents.
     pub agents: usize,
@@ -26,7 +26,8 @@ pub struct Checked {
     pub tables: usize,
     /// The number of points in the sweep.
     pub points: usize,
-    /// One for each agent that [asks for it](crate::Slot::request_trial), and each set of its keys.
+    /// One trial for each agent that [asks for it](crate::Slot::request_trial), and for each set of
+    /// its keys.
     pub trials: Vec<Trial>,
 }
 
@@ -46,7 +47,8 @@ pub struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    /// The second game shows whether a bot survives the end of the first.
+    /// The default is two games, because the second shows whether a bot survives the end of the
+    /// first.
     pub(crate) const USUAL_GAMES: u32 = 2;
 
     /// A check with two trial games for each bot.
@@ -62,7 +64,7 @@ impl<'a> Check<'a> {
     /// Plays the trials.
     ///
     /// # Errors
-    /// When a trial cannot be played. A bot that fails one is no error.
+    /// When a trial cannot be played. A bot that fails its trial is not an error.
     pub fn execute(self, observer: &dyn Observer) -> Result<Checked, Error> {
         let plan = &self.tournament.plan;
         let mut tried = BTreeSet::new();

@@ -15,18 +15,18 @@ const MAX_LOSSES: usize = 12;
 const MAX_CAUSES: usize = 50;
 const GAMES_PER_CAUSE: usize = 10;
 const EXAMPLES_PER_CAUSE: usize = 3;
-/// More than the journal has room for.
+/// The most forfeits to keep for matching with `forfeits.jsonl`. That file's quota holds fewer.
 const MAX_FORFEITS_MATCHED: usize = 50_000;
 
 pub struct Dossier {
     pub agent: usize,
-    /// Until the end, each `score` is a sum.
+    /// The results against each opponent. Here and in `seats`, `score` is a sum and not yet a mean.
     opponents: BTreeMap<usize, Balance>,
     seats: BTreeMap<usize, Balance>,
     groups: BTreeMap<String, ForfeitGroup>,
-    /// The first forfeits by game, each with what the journal has of it.
+    /// The first forfeits by game number, each with its details from `forfeits.jsonl`.
     incidents: BTreeMap<u64, Incident>,
-    /// Each with the number of losses that came before it at its table.
+    /// The lost games to show, each with the number of earlier losses at its table.
     losses: Vec<(u64, Record)>,
     losses_by_table: BTreeMap<usize, u64>,
 }
@@ -56,7 +56,8 @@ impl Dossier {
         if result == Some(GameResult::Forfeit) {
             Incident::of(record, names).into_iter().for_each(|incident| self.add_forfeit(incident));
         }
-        // Another agent's forfeit is told in that agent's own words.
+        // A game that another agent forfeited is not shown, because the reason may quote that
+        // agent's output.
         let may_be_shown = result == Some(GameResult::Forfeit) || record.forfeit.is_none();
         if may_be_shown && result.is_some_and(|result| result.counts_as(GameResult::Loss)) {
             self.add_loss(record);
@@ -88,7 +89,8 @@ impl Dossier {
         if has_room { cause } else { "other causes".into() }
     }
 
-    /// Games that were played out teach more than forfeits, and a new table more than the same one.
+    /// Keeps the losses that teach the author most. Finished games come before forfeits, and a loss
+    /// at a new table comes before another loss at the same table.
     fn add_loss(&mut self, record: &Record) {
         if !(1..=Sample::MAX_MOVES).contains(&record.moves.len()) {
             return;
@@ -102,7 +104,8 @@ impl Dossier {
         self.losses.truncate(MAX_LOSSES);
     }
 
-    /// Takes a line of the journal, if it is about one of this agent's stored forfeits.
+    /// Adds the details from a line of `forfeits.jsonl`, if it matches one of this agent's stored
+    /// forfeits.
     pub fn add_incident(&mut self, incident: &Incident) {
         let stored = self.incidents.get_mut(&incident.game);
         if let Some(stored) = stored
@@ -127,7 +130,7 @@ impl Dossier {
             self.incidents.values().into_group_map_by(|incident| self.group_of(incident));
         let with_examples = |group: &ForfeitGroup| {
             let incidents = by_cause.get(&group.cause).into_iter().flatten();
-            // Those that the journal had no room for come last.
+            // Incidents without details, which did not fit in `forfeits.jsonl`, come last.
             let incidents = incidents.sorted_by_key(|incident| incident.view.is_none());
             let telling = incidents
                 .enumerate()

@@ -114,7 +114,8 @@ impl<'a> Feedback<'a> {
     }
 }
 
-/// Adds what the run's folders hold beside the games to the `dossiers`, and sums each up.
+/// Adds the forfeit details and the move times from the run's folders to `agent_stats`, and makes a
+/// review for each agent.
 pub(super) fn reviews(
     run: &StoredRun,
     dossiers: &mut [&mut Dossier],
@@ -163,7 +164,8 @@ fn placing(point: &PointSummary, name: &str) -> Option<Placing> {
     })
 }
 
-/// No two agents share one, even where letter case does not count.
+/// Returns the file name of an agent's page. No two agents get the same name, even on a file system
+/// that ignores letter case.
 fn file_name(name: &str, agents: &[String]) -> String {
     let tame = |name: &str| -> String {
         let is_safe = |c: char| c.is_alphanumeric() || "-_.".contains(c);

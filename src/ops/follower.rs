@@ -1,5 +1,5 @@
-//! Keeps up with a run folder that may still be written, a little at a time. It takes no lock and
-//! writes nothing.
+//! Reads a run folder a little at a time while a run may still be writing to it, as `tail -f` does.
+//! The reader takes no lock and writes nothing.
 
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
@@ -20,13 +20,13 @@ use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
 use crate::util::guard::{MANIFEST, SUMMARY};
 
-/// With more than this still to read, a summary that the run has left is used instead.
+/// If more bytes than this are unread, the summary that the run has stored is used instead.
 const QUICK_BYTES: u64 = 32 << 20;
 const MAX_SUMMARY_MIB: u64 = 32;
 
 struct Totals<'a> {
     findings: Findings<'a>,
-    /// By agent.
+    /// The statistics of each agent, in the config's order.
     dossiers: Vec<Dossier>,
 }
 
@@ -39,19 +39,19 @@ self_cell!(
 );
 
 pub(crate) struct Standings {
-    /// What `results.html` shows.
+    /// The data that `results.html` shows.
     pub results: Value,
     pub is_unfinished: bool,
-    /// Of the stored games.
+    /// The fraction of the stored games that has been read.
     pub share_read: f64,
 }
 
 pub(crate) struct Follower {
     counted: Counted,
-    /// When `run.json` was written. Every run that takes the folder writes it.
+    /// The time when `run.json` was written. Every run that uses the folder writes that file.
     written: Option<SystemTime>,
     bytes_read: u64,
-    /// Of the stored games, when they were last looked at.
+    /// The fraction of the stored games that had been read at the end of the last read.
     pub share_read: f64,
 }
 
@@ -69,13 +69,13 @@ impl Follower {
         self.counted.borrow_owner()
     }
 
-    /// Whether what has been read still holds.
+    /// Whether the games that have been read are still valid.
     pub fn is_current(&self) -> bool {
         written(&self.run().folders[0]) == self.written
             && self.run().stored_bytes() >= self.bytes_read
     }
 
-    /// The standings, after reading for up to `time`.
+    /// Reads games for up to `time`, and returns the standings.
     pub fn standings(&mut self, time: Duration) -> Result<Standings, Error> {
         if let Some(summary) = self.summary_left_by_the_run() {
             let results = html::results(self.run().plan(), &summary, None);

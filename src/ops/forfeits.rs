@@ -1,4 +1,4 @@
-//! Tells the user why agents forfeit, without drowning them.
+//! Warns the user when agents forfeit, and limits the number of warnings.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,7 +31,7 @@ impl Forfeits {
             }
             return;
         }
-        // One that a redo takes from the stored run has been shown before.
+        // A forfeit that a redo copies from the stored run has been shown before.
         if !forfeit.is_fresh() {
             return;
         }

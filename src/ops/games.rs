@@ -17,18 +17,18 @@ use crate::util::error::{Error, ErrorKind, OrKind};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum GameResult {
-    /// One of its seats won.
+    /// One of the agent's seats won.
     Win,
-    /// Nobody won, and it was paid a share.
+    /// Nobody won, and the agent got a share of the payoff.
     Draw,
-    /// Anything else. As a filter, this includes forfeits.
+    /// The agent neither won nor drew. As a filter, this includes forfeits.
     Loss,
-    /// It failed to move.
+    /// The agent failed to move.
     Forfeit,
 }
 
 impl GameResult {
-    /// `None` if the agent did not take part.
+    /// Returns the agent's result, or `None` if the agent did not take part.
     pub(super) fn of(record: &Record, agent: usize) -> Option<Self> {
         let Record { fixture, outcome, forfeit, .. } = record;
         let is_own = |seat: usize| fixture.seats[seat] == agent;
@@ -65,7 +65,7 @@ pub struct FoundGame {
     /// The game.
     #[serde(flatten)]
     pub record: GameRecord,
-    /// For the agent that was asked about, if any.
+    /// The result for the agent that was asked about, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<GameResult>,
     /// The result, in a sentence.
@@ -77,9 +77,9 @@ pub struct FoundGame {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GamePage {
-    /// In order.
+    /// The games, in the order of their numbers.
     pub games: Vec<FoundGame>,
-    /// The number to go on from, unless the stored games have all been looked at.
+    /// The game number at which the next page begins, unless all stored games have been read.
     pub next: Option<u64>,
 }
 
@@ -108,27 +108,28 @@ pub struct Games<'a> {
 }
 
 impl<'a> Games<'a> {
-    /// All of a run's games.
+    /// A search with no filter, which finds all of a run's games.
     pub fn new(run: &'a StoredRun) -> Self {
         Self { run, agent: None, opponent: None, result: None, point: None }
     }
 
-    /// Only those of this agent.
+    /// Keeps only the games of this agent.
     pub fn agent(self, name: &str) -> Self {
         Self { agent: Some(name.into()), ..self }
     }
 
-    /// Only those that this agent is in too.
+    /// Keeps only the games in which this agent also plays.
     pub fn opponent(self, name: &str) -> Self {
         Self { opponent: Some(name.into()), ..self }
     }
 
-    /// Only those with this result for the agent. Draws and forfeits may also be anybody's.
+    /// Keeps only the games with this result for the agent. If no agent is set, a draw or a forfeit
+    /// of any agent passes.
     pub fn result(self, result: GameResult) -> Self {
         Self { result: Some(result), ..self }
     }
 
-    /// Only those at this point of the sweep, from 0.
+    /// Keeps only the games at this point of the sweep, from 0.
     pub fn point(self, point: usize) -> Self {
         Self { point: Some(point), ..self }
     }
@@ -148,8 +149,9 @@ impl<'a> Games<'a> {
         Ok(passing.map(move |record| Ok(filter.found(record?, run))))
     }
 
-    /// Up to `games` of them from the number `from` on, without their moves, in a run of one folder.
-    /// It stops short after `time`, so that a page never waits for a large run.
+    /// Returns up to `games` games, starting at the number `from`, without their moves. The run
+    /// must have one folder. Reading stops after `time`, so that a page never waits for a large
+    /// run.
     ///
     /// # Errors
     /// When a filter makes no sense for this run, or a line is damaged.
@@ -238,7 +240,8 @@ impl Filter {
             && self.agent.iter().chain(&self.opponent).all(|agent| table.agents.contains(agent))
     }
 
-    /// Forfeits and draws may be rare, and searching a line is much quicker than parsing it.
+    /// Tests a line quickly, before it is parsed. Forfeits and draws may be rare, and searching a
+    /// line is much faster than parsing it.
     fn may_pass(self, line: &[u8]) -> bool {
         let has = |text| str::from_utf8(line).map_or(true, |line| line.contains(text));
         match self.result {

@@ -25,7 +25,8 @@ use crate::util::guard::Content;
 use crate::util::observer::{Observer, Task};
 use crate::util::text::count;
 
-/// Where a bare game's data set stops, however long its games are.
+/// The row limit when the user names a game instead of a config. It applies however long the games
+/// are.
 const PLENTY_OF_ROWS: u64 = 500_000;
 
 /// `tournoi generate`: writes a data set from the moves of a tournament or of a stored run. [`Train`](super::Train)
@@ -43,25 +44,26 @@ enum Source<'a> {
     Stored(&'a StoredRun),
 }
 
-/// What went into a data set.
+/// The counts of the rows and games in a new data set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Generated {
-    /// The rows written.
+    /// The number of rows written.
     pub rows: u64,
-    /// The games that they came from.
+    /// The number of games that the rows came from.
     pub games: u64,
-    /// The games that were left out, because an agent forfeited.
+    /// The number of games that were left out, because an agent forfeited.
     pub forfeits: u64,
 }
 
 impl<'a> Generate<'a> {
-    /// A data set in the CSV file `out`, labelled with hindsight.
+    /// A data set in the CSV file `out`, labelled with hindsight: by what is known once the game is
+    /// over.
     pub fn new(tournament: &'a Tournament, out: impl AsRef<Path>) -> Self {
         Self { source: Source::Played(tournament), out: out.as_ref().into(), teacher: None }
     }
 
-    /// The same from games that have been played already.
+    /// A data set like that of [`new`](Self::new), made from games that have been played already.
     pub fn from_run(run: &'a StoredRun, out: impl AsRef<Path>) -> Self {
         Self { source: Source::Stored(run), out: out.as_ref().into(), teacher: None }
     }
@@ -116,7 +118,7 @@ impl<'a> Generate<'a> {
         Ok(generated)
     }
 
-    /// The rules are by point.
+    /// Returns the agents' names, and the rules at each point.
     fn agents_and_rules(&self) -> Result<(&'a [String], Vec<Rules>), Error> {
         match self.source {
             Source::Stored(run) => {

@@ -1,4 +1,5 @@
-//! Measures how far agents are from perfect play.
+//! Measures how far agents are from perfect play, by their exploitability (the gain of a best
+//! response) and by their blunders.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -51,7 +52,7 @@ pub struct Grades {
     format: u32,
     /// The tournament's seed.
     pub seed: u64,
-    /// Point by point, in the config's order.
+    /// The grades, point by point, with the agents in the config's order.
     pub agents: Vec<AgentGrade>,
     #[serde(skip)]
     explains: bool,
@@ -65,18 +66,19 @@ pub struct AgentGrade {
     pub name: String,
     /// The swept keys, with their values at this point.
     pub params: BTreeMap<String, Value>,
-    /// The number of seats here.
+    /// The number of seats at this point.
     pub players: usize,
     /// The mean payoff of one seat that knows the agent's strategy, when the agent holds the others.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub best_response_score: Option<f64>,
-    /// That, less a fair share.
+    /// The best response's score minus a fair share, which is 1 divided by the number of seats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exploitability: Option<f64>,
-    /// How the score was found. It is absent only where the game has values and cannot be listed.
+    /// The details of how the score was found. They are absent only if the game has values and its
+    /// tree is too large to list.
     #[serde(flatten)]
     pub best_response: Option<BestResponse>,
-    /// Where moves have exact values, or search stands in for them.
+    /// The blunder counts, if moves have exact values or search can estimate them.
     #[serde(flatten)]
     pub blunders: Option<Blunders>,
 }
@@ -90,17 +92,18 @@ impl<'a> Grade<'a> {
         Self { tournament, samples: DEFAULT_SAMPLES, nodes: Self::DEFAULT_NODES, explains: false }
     }
 
-    /// How often to watch each situation, where an agent states no [policy](crate::Agent::policy).
+    /// Sets how often each information set is sampled, for an agent that states no
+    /// [policy](crate::Agent::policy).
     pub fn samples(self, samples: u32) -> Self {
         Self { samples, ..self }
     }
 
-    /// How many positions to search for each move, where search judges the moves.
+    /// Sets how many positions are searched for each move, where search judges the moves.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes, ..self }
     }
 
-    /// Also finds each agent's dearest [habits](BestResponse::habits).
+    /// Also finds each agent's most costly [habits](BestResponse::habits).
     pub fn explain(self) -> Self {
         Self { explains: true, ..self }
     }
@@ -140,7 +143,8 @@ impl<'a> Grade<'a> {
         Ok(Grades { format: FORMAT, seed: plan.seed, agents, explains: self.explains })
     }
 
-    /// Where blunders are counted, they are grade enough unless the game can be listed.
+    /// Computes the best response to each agent. If blunders are counted and the game's tree cannot
+    /// be listed, the blunders are the only grade.
     fn best_responses(
         &self,
         venue: &Venue,
@@ -166,7 +170,8 @@ impl<'a> Grade<'a> {
             let response = grader
                 .grade(&exam)
                 .map_err(|error| error.during(format!("`{name}` cannot be graded")))?;
-            // Over a sweep, the responses' tables would add up.
+            // The response's player is dropped, because over a sweep the players' tables would use
+            // too much memory.
             responses.push(Some(BestResponse { player: None, ..response }));
         }
         Ok(responses)

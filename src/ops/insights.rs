@@ -1,4 +1,4 @@
-//! A review of a game for the browser: each position's value, and each move's verdict.
+//! Annotates a game for the browser, with a value for each position and a verdict on each move.
 
 use std::time::{Duration, Instant};
 
@@ -12,33 +12,33 @@ use crate::report::transcript::Transcript;
 use crate::solve::{Appraisal, ValuedMoves};
 use crate::util::error::Error;
 
-/// Later moves of a review are not searched.
+/// The time limit for a review's searches. Moves that are reached later are not searched.
 const REVIEW_TIME: Duration = Duration::from_secs(10);
 
-/// What there is to say of one frame of a game.
+/// The notes on one frame of a game. The web app's addresses and scripts call them "insights".
 #[derive(Default, Serialize)]
 pub(crate) struct Insight {
     /// The payoff that the chosen seat can expect.
     pub chance: Option<f64>,
     pub value: Option<String>,
-    /// About the move that led here.
+    /// The mistake in the move that led to this frame, if any.
     pub mistake: Option<String>,
-    /// Who made that move.
+    /// The seat that made the move that led to this frame.
     #[serde(skip)]
     pub seat: usize,
 }
 
-/// What is known of a position.
+/// The exact or estimated value of a position.
 #[derive(Default)]
 struct Outlook {
-    /// By seat, where they are known.
+    /// The expected payoff of each seat. The list is empty if they are unknown.
     chances: Vec<f64>,
     exact: Option<ExactValue>,
     appraisal: Option<Appraisal>,
 }
 
 impl Coach {
-    /// For so many `frames` from the `first` on, with the chances of `seat`.
+    /// Annotates up to `frames` frames, starting at `first`, with the expected payoff of `seat`.
     pub fn review(
         &self,
         transcript: &Transcript,

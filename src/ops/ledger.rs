@@ -1,4 +1,5 @@
-//! Where a run's finished games go.
+//! Receives a run's finished games, and passes them to the statistics, the run folder and the
+//! caller.
 
 use std::iter::Peekable;
 use std::ops::ControlFlow;
@@ -46,8 +47,8 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Counts the games that the folder already holds, taking them off `games`. If it
-    /// `is_outgrown`, it holds all of them and more.
+    /// Counts the games that the folder already holds, and removes them from `games`.
+    /// `holds_larger_run` means that the folder holds all these games and more.
     pub fn resume(
         &mut self,
         games: &mut Peekable<impl Iterator<Item = GameId>>,
@@ -98,7 +99,8 @@ impl<'a> Ledger<'a> {
         Ok(reader)
     }
 
-    /// Series that come after the stopping rule is met, or after cancelling, are dropped.
+    /// Counts and stores finished games. Series that come after the stopping rule is met, or after
+    /// cancelling, are dropped.
     pub fn accept(&mut self, records: &[Record]) -> Result<ControlFlow<()>, Error> {
         let Findings { plan, schedule, .. } = self.findings;
         let mut taken = 0;
@@ -116,7 +118,7 @@ impl<'a> Ledger<'a> {
                 on_game(&GameRecord::new(record.clone(), plan, schedule));
             }
         }
-        // First, so that no stored forfeit lacks its circumstances.
+        // The diagnostics are written first, so that every stored forfeit has its details.
         if let Some(journal) = &mut self.journal {
             journal.add(&records[..taken], &plan.agents).or_kind(ErrorKind::Io)?;
         }
@@ -126,7 +128,7 @@ impl<'a> Ledger<'a> {
         Ok(flow)
     }
 
-    /// Of the `share` that this run is to play.
+    /// The number of games still to play, out of the `share` that this run must play.
     pub fn games_left(&self, share: u64) -> u64 {
         let results = &self.findings.results;
         if results.is_decided() { 0 } else { share - results.games() }

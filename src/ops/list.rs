@@ -1,4 +1,4 @@
-//! What this program offers.
+//! Lists the game types, agent types, configs and models that this program has.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -28,11 +28,11 @@ pub struct Catalogue {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TypeInfo {
-    /// The `type` that reaches it.
+    /// The name to write as `type` in a config.
     pub name: String,
-    /// Its own description.
+    /// The type's description of itself.
     pub about: String,
-    /// The keys that it takes.
+    /// The keys that the type takes.
     pub keys: Vec<Key>,
 }
 
@@ -40,11 +40,11 @@ pub struct TypeInfo {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Key {
-    /// As a config writes it.
+    /// The key's name, as a config writes it.
     pub name: String,
-    /// Its value when it is left out, if it has one.
+    /// The value that is used when the key is left out, if any.
     pub default: Option<Value>,
-    /// Whether it must be given.
+    /// Whether the key must be given.
     pub is_required: bool,
 }
 
@@ -52,9 +52,9 @@ pub struct Key {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Bundled {
-    /// The name that stands for it in place of a path.
+    /// The name that can be used in place of a path.
     pub name: String,
-    /// What it is for.
+    /// A description of the file's purpose.
     pub about: String,
 }
 
@@ -93,7 +93,7 @@ fn offer(kind: &SpecType<DynAgentSpec>, rules: &Rules) -> Option<TypeInfo> {
     if let Some(plays) = spec.plays(&rules.game) {
         return plays.then_some(info);
     }
-    // Made-up values are not worth building with.
+    // The example has invented values for the required keys, so building it would show nothing.
     if info.keys.iter().any(|key| key.is_required) {
         return Some(info);
     }

@@ -1,8 +1,8 @@
-//! All that the command line does, one operation for each command.
+//! The operations behind the command line, one for each command.
 //!
-//! An operation prints nothing. Long ones take an [`Observer`](crate::Observer), which hears of
-//! their progress and may cancel them. A result displays as the command prints it, and serializes
-//! as its `--json` does.
+//! An operation prints nothing. Long operations take an [`Observer`](crate::Observer), which is
+//! told of their progress and may cancel them. A result displays as the command prints it, and
+//! serializes as its `--json` does.
 
 mod analyze;
 mod blunders;

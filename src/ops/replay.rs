@@ -1,4 +1,4 @@
-//! Follows a stored game through the rules.
+//! Replays a stored game, and verifies it against the rules.
 
 use super::coach::{Coach, tally};
 use super::scene::{Audience, Narrator, Scene};
@@ -47,13 +47,13 @@ impl<'a> Replay<'a> {
         Self { run, number, reviews: false, audience: Box::new(|_| Ok(())) }
     }
 
-    /// Marks mistakes in a game that is not solved too: by search where nothing is hidden, and
-    /// otherwise by a sound strategy.
+    /// Also marks mistakes in a game that is not solved. It uses search if nothing is hidden, and
+    /// otherwise a strategy that is hard to exploit.
     pub fn review(self) -> Self {
         Self { reviews: true, ..self }
     }
 
-    /// Is shown the game as it unfolds. A fault ends the replay.
+    /// Sets a callback that is given each scene of the game. A fault from it ends the replay.
     pub fn on_scene(self, show: impl FnMut(Scene) -> Result<(), Fault> + Send + 'a) -> Self {
         Self { audience: Box::new(show), ..self }
     }
@@ -61,13 +61,13 @@ impl<'a> Replay<'a> {
     /// Returns the game, once its moves and its result are known to follow the rules.
     ///
     /// # Errors
-    /// When they do not, there is no such game, or this program lacks the run's game.
+    /// When the game breaks the rules, there is no such game, or this program lacks the run's game.
     pub fn execute(self, observer: &dyn Observer) -> Result<GameRecord, Error> {
         let run = self.run;
         Ok(GameRecord::new(self.verify(observer)?, run.plan(), &run.schedule))
     }
 
-    /// Leaves the moves packed.
+    /// Does the work of `execute`, but returns the record with its moves still packed.
     pub(crate) fn verify(mut self, observer: &dyn Observer) -> Result<Record, Error> {
         let plan = self.run.plan();
         let record = self.run.record(self.number, observer)?;

@@ -9,7 +9,7 @@ use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files::{self, Lock};
 use crate::util::observer::Observer;
 
-/// `tournoi report`: writes a stored run's summary, spreadsheet and page afresh.
+/// `tournoi report`: writes a stored run's summary, spreadsheet and page again.
 ///
 /// ```
 /// use tournoi::ops::{Report, Run};
@@ -93,7 +93,7 @@ impl<'a> Report<'a> {
 /// A run's results, which are worth showing even if their files could not be written.
 pub(crate) struct Conclusion {
     pub summary: Summary,
-    /// Where the page is, if one was asked for.
+    /// The path of the HTML page, if one was asked for.
     pub page: Result<Option<PathBuf>, Error>,
 }
 

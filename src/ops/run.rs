@@ -34,7 +34,7 @@ impl Tournament {
 
 /// `tournoi run`: plays a tournament's games.
 ///
-/// Cancelling is no error. The summary then has the games so far, and counts the
+/// Cancelling is not an error. The summary then has the games so far, and counts the
 /// [rest](Summary::unplayed).
 ///
 /// ```
@@ -91,13 +91,14 @@ impl<'a> Run<'a> {
     }
 
     /// Plays this agent's stored games again, or drops them if it has left the tournament. The
-    /// folder ends up as a fresh run would leave it, with the old games set aside in `replaced/`.
+    /// folder is then the same as after a new run, with the old games set aside in `replaced/`.
     pub fn redo(mut self, name: &str) -> Self {
         self.redo.push(name.into());
         self
     }
 
-    /// The words that a refusal puts before the flags that would mend it.
+    /// Sets the command's words. An error about the folder repeats them, with the flags that would
+    /// fix it.
     pub(crate) fn command(self, command: Vec<String>) -> Self {
         Self { command, ..self }
     }
@@ -107,19 +108,20 @@ impl<'a> Run<'a> {
         Self { shard: Some(Shard { index, count }), ..self }
     }
 
-    /// Is given each newly played game, in the order of their numbers.
+    /// Sets a callback that is given each newly played game, in the order of their numbers.
     pub fn on_game(self, watch: impl FnMut(&GameRecord) + Send + 'a) -> Self {
         Self { on_game: Some(Box::new(watch)), ..self }
     }
 
-    /// Is shown each game as it unfolds, so they are played one at a time. [`Fault::Quit`] ends
-    /// the run as cancelling does, and any other fault with an error.
+    /// Sets a callback that is given each scene, so games are played one at a time. [`Fault::Quit`]
+    /// ends the run as cancelling does, and any other fault ends it with an error.
     pub fn on_scene(self, show: impl FnMut(Scene) -> Result<(), Fault> + Send + 'a) -> Self {
         Self { audience: Some(Box::new(show)), ..self }
     }
 
-    /// Is given the results as soon as the run is cancelled, however long the moves in progress
-    /// take. Nothing is being written meanwhile, so it may end the process.
+    /// Sets a callback that is given the results as soon as the run is cancelled, without waiting
+    /// for the moves in progress. No file is written during the call, so the callback may end the
+    /// process.
     pub(crate) fn on_cancel(
         self,
         hook: impl FnOnce(Result<Conclusion, Error>) + Send + 'a,
@@ -152,7 +154,7 @@ impl<'a> Run<'a> {
         Ok(conclusion)
     }
 
-    /// Also says whether no game remains.
+    /// Plays the games. The flag in the result is true if no game remains.
     fn play(
         self,
         claim: Option<&Claim>,

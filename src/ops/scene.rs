@@ -1,4 +1,4 @@
-//! A game told as it unfolds, whether it is being played or replayed.
+//! Describes a game step by step as scenes, while it is played or replayed.
 
 use crate::core::agent::Fault;
 use crate::core::erased::{AnyGame, AnyMove};
@@ -6,22 +6,22 @@ use crate::play::record::{Fixture, Record};
 use crate::play::replay::Retrace;
 use crate::play::runner::Step;
 
-/// One thing for a spectator to see. It gives no secret away. Drawings and stories may carry ANSI
-/// styles.
+/// One event for a spectator to see. It reveals no hidden information. Drawings and stories may
+/// contain ANSI styles.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scene {
     /// A game begins.
     #[non_exhaustive]
     Start {
-        /// Among all games of the run, from 1.
+        /// The game's number in the run, from 1.
         number: u64,
-        /// What each seat is called.
+        /// The name of each seat.
         names: Vec<String>,
         /// The seats that people hold.
         people: Vec<usize>,
     },
-    /// The position, whenever it is worth a look.
+    /// The position, at each moment when a spectator should see it.
     #[non_exhaustive]
     Board {
         /// The game's own drawing.
@@ -32,25 +32,25 @@ pub enum Scene {
     /// In a replay, the position as `tournoi analyze` reads it. It follows the board, if any.
     #[non_exhaustive]
     Position {
-        /// In the game's notation.
+        /// The position, in the game's notation.
         text: String,
     },
     /// A person has asked to take a move back.
     #[non_exhaustive]
     Undo {
-        /// How many of the last moves no longer stand. It is 0 if there was none to take back.
+        /// The number of moves that were taken back. It is 0 if there was no move to take back.
         moves: u64,
     },
     /// A move has been made.
     #[non_exhaustive]
     Move {
-        /// Within the game, from 1.
+        /// The move's number within the game, from 1.
         number: u64,
-        /// Whether it is part of a random opening.
+        /// Whether the move is part of a random opening.
         is_opening: bool,
-        /// What everybody learns from it.
+        /// A description of the move, with only the information that every seat gets.
         story: String,
-        /// In a review, or a replay of a solved game: what the move gave away.
+        /// A description of what the move lost, in a review or in a replay of a solved game.
         blunder: Option<String>,
     },
     /// The game is over.
@@ -59,10 +59,10 @@ pub enum Scene {
         /// The result, in a sentence.
         verdict: String,
     },
-    /// After a replay with a review.
+    /// The summary that ends a replay with a review.
     #[non_exhaustive]
     Review {
-        /// Who made how many mistakes, and what the verdicts rest on.
+        /// The number of mistakes of each player, and the method that found them.
         text: String,
     },
 }
@@ -135,7 +135,7 @@ impl<'a, 'b> Narrator<'a, 'b> {
         (self.audience)(Scene::End { verdict: record.verdict(&self.game.names) })
     }
 
-    /// A person sees the board before each of their moves; agents show theirs turn by turn.
+    /// Shows the board before each move of a person, and before each whole turn of an agent.
     fn show_board(&mut self) -> Result<(), Fault> {
         let mover = self.game.mover();
         let is_agent = mover.is_some_and(|seat| !self.people.contains(&seat));

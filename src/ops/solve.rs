@@ -1,4 +1,5 @@
-//! Solves a game.
+//! Solves a game: exactly where that is possible, and otherwise by counterfactual regret
+//! minimization (CFR).
 
 use std::collections::BTreeMap;
 
@@ -35,7 +36,7 @@ pub struct Solve<'a> {
 }
 
 impl<'a> Solve<'a> {
-    /// Solving on all cores.
+    /// An operation that solves the game on all cores.
     pub fn new(rules: &'a Rules) -> Self {
         Self { rules, threads: all_cores(), scale: 1.0, target: None }
     }
@@ -77,7 +78,7 @@ impl<'a> Solve<'a> {
     }
 }
 
-/// What a solution says of the start of one game.
+/// Describes the solution's values or policy at one start of the game.
 fn first_moves(game: &AnyGame, solution: &dyn Solution<AnyGame>) -> Result<Account, Error> {
     let start = Session::new(game.clone(), 0)?;
     let Some(seat) = start.mover() else {

@@ -19,7 +19,7 @@ use crate::util::observer::{Observer, Task};
 use crate::util::text::{count, excerpt, percent, printable, thousands};
 use crate::util::{bundle, files};
 
-/// Beyond this many labels the confusion matrix is too wide for a terminal.
+/// With more labels than this, the confusion matrix is too wide for a terminal.
 const MAX_MATRIX: usize = 40;
 
 /// `tournoi train`: fits a model to a data set, and measures it on held-out games.
@@ -45,19 +45,19 @@ pub struct Train {
     settings: TrainSettings,
 }
 
-/// How a new model did.
+/// A new model, and its accuracy on held-out games.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Training {
-    /// One for each kind of decision.
+    /// The validation results, one for each kind of decision.
     pub validations: Vec<Validation>,
     /// The model that was written.
     pub model: ModelInfo,
 }
 
 impl Train {
-    /// Training from the CSV file `data` into the model file `out`. Every kind is tried, and the
-    /// most accurate is kept for each decision.
+    /// An operation that trains from the CSV file `data` and writes the model file `out`. Every
+    /// kind of model is tried, and the most accurate is kept for each decision.
     pub fn new(data: impl AsRef<Path>, out: impl AsRef<Path>) -> Self {
         Self {
             data: data.as_ref().into(),
@@ -67,7 +67,7 @@ impl Train {
         }
     }
 
-    /// Trains this kind alone.
+    /// Trains only this kind of model.
     pub fn kind(self, kind: ModelKind) -> Self {
         Self { kinds: vec![kind], ..self }
     }
@@ -80,7 +80,8 @@ impl Train {
     /// Writes the model, whole or not at all.
     ///
     /// # Errors
-    /// When a setting or the data set is wrong, a file is out of reach, or the work is cancelled.
+    /// When a setting or the data set is wrong, a file cannot be read or written, or the work is
+    /// cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Training, Error> {
         self.settings.check()?;
         if files::is_same(&self.out, &self.data) {
@@ -103,7 +104,7 @@ impl Train {
     }
 }
 
-/// Counts rows on their way into the corpus.
+/// A sink that adds rows to the corpus, and reports the progress.
 struct Reading<'a> {
     corpus: &'a mut Corpus,
     observer: &'a dyn Observer,
@@ -111,7 +112,8 @@ struct Reading<'a> {
 }
 
 impl Sink for Reading<'_> {
-    /// A model cannot play by a column that its game does not supply.
+    /// Keeps only the columns that the game supplies, because a model could not use the others in
+    /// play.
     fn choose_features(&mut self, rules: &str, columns: Vec<String>) -> Vec<String> {
         let Ok(rules) = Rules::parse(&rules.replace(' ', ",")) else { return columns };
         let Some(features) = rules.game().features() else { return columns };
@@ -179,11 +181,11 @@ fn confusion_matrix(Validation { confusion, .. }: &Validation) -> String {
     format!("Confusion matrix\n{}", grid(header, &[], rows))
 }
 
-/// What a model was trained for. It displays with its features and trees.
+/// A description of a model. It displays with the model's features and trees.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ModelInfo {
-    /// The rules of every game that it learnt from.
+    /// The rules of every game that the model was trained on.
     pub trained_for: Vec<String>,
     /// Each decision's name, with the kind of classifier that makes it.
     pub decisions: Vec<(String, ModelKind)>,
@@ -221,7 +223,7 @@ impl fmt::Display for ModelInfo {
 /// `tournoi inspect`: reads a model file, or else the bundled model of that name.
 ///
 /// # Errors
-/// When it cannot be read, or is damaged.
+/// When the model cannot be read, or is damaged.
 pub fn inspect(model: impl AsRef<Path>) -> Result<ModelInfo, Error> {
     let path = model.as_ref();
     let model = match bundle::models().find(|(name, _)| Path::new(name) == path && !path.is_file())

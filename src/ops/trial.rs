@@ -1,4 +1,4 @@
-//! A bot's games against random play, to see whether it is fit for a run.
+//! Plays a bot against a random agent, to test whether the bot works well enough for a run.
 
 use std::fmt;
 use std::time::Duration;
@@ -24,16 +24,16 @@ use crate::util::text::{count, milliseconds, printable};
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Trial {
-    /// Its name.
+    /// The bot's name.
     pub agent: String,
-    /// Why it failed, if it did.
+    /// The reason why the bot failed, if it did.
     pub forfeit: Option<Forfeit>,
-    /// The games that it finished.
+    /// The number of games that the bot finished.
     pub games: u32,
-    /// Its slowest move, with its limits and its slowest start.
+    /// The bot's slowest move, with its time limits and its slowest start.
     #[serde(skip)]
     slowest: MoveTime,
-    /// The most that it spent on one game.
+    /// The most time that the bot spent on one game.
     #[serde(skip)]
     slowest_game: Duration,
 }

@@ -1,4 +1,4 @@
-//! Plays games one at a time, before an audience.
+//! Plays games one at a time, and shows each step to a spectator.
 
 use std::sync::Mutex;
 

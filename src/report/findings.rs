@@ -1,4 +1,4 @@
-//! Everything that is gathered from a run's games, and the files that show it.
+//! Gathers the data for a report from a run's games, and writes the report's files.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -22,7 +22,7 @@ pub(crate) struct Findings<'a> {
     pub plan: &'a Plan,
     pub schedule: &'a Schedule,
     pub results: Results<'a>,
-    /// Only where there will be a page.
+    /// The sampler of games, which exists only if an HTML page will be written.
     pub gallery: Option<Gallery<'a>>,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Breaks once the stopping rule is met.
+    /// Adds a game. Returns `Break` once the stopping rule is met.
     pub fn add(&mut self, record: &Record) -> ControlFlow<()> {
         self.gallery.iter_mut().for_each(|gallery| gallery.add(record));
         self.results.add(record)
@@ -49,7 +49,8 @@ impl<'a> Findings<'a> {
         if !with_moves && self.gallery.as_ref().is_some_and(|gallery| gallery.wants(&record)) {
             record = reader.record(id, self.plan, self.schedule, true)?;
         }
-        // Whoever plays on asks `is_decided` first.
+        // The stopping rule can be ignored here, because a caller that plays more games checks
+        // `is_decided` first.
         let _ = self.add(&record);
         Ok(record)
     }

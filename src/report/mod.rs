@@ -1,4 +1,4 @@
-//! A summary as people read it.
+//! Presents results for people to read: as tables, sentences, CSV and HTML.
 
 pub(crate) mod findings;
 pub(crate) mod html;
@@ -8,7 +8,7 @@ pub(crate) mod spreadsheet;
 pub(crate) mod tables;
 pub(crate) mod transcript;
 
-/// Elo to the nearest point, with its sign.
+/// Formats an Elo difference to the nearest point, with its sign.
 pub(crate) fn elo(points: f64) -> String {
     format!("{:+}", points.round() as i64)
 }

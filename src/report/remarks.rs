@@ -1,4 +1,4 @@
-//! What the numbers mean, in sentences.
+//! Explains a summary's numbers in sentences.
 
 use itertools::Itertools;
 
@@ -20,7 +20,7 @@ pub(crate) fn headline(summary: &Summary) -> String {
     format!("{}, {format}, {games}, seed {}", background.game, summary.seed)
 }
 
-/// For each agent and the next, whether the gap between them is real.
+/// Says for each agent whether its lead over the next agent is statistically significant.
 pub(crate) fn gaps(point: &PointSummary) -> impl Iterator<Item = String> {
     point.gaps.iter().map(|gap| {
         let claim = if gap.too_close {
@@ -69,7 +69,7 @@ pub(crate) fn sprt(summary: &Summary) -> Option<String> {
     ))
 }
 
-/// That the first agent's lead is above `bound`, or below it.
+/// Says that the first agent's lead is above `bound`, or below it.
 fn claim(first: &str, second: &str, bound: f64, is_above: bool) -> String {
     let [side, other_side] = if is_above { ["stronger", "weaker"] } else { ["weaker", "stronger"] };
     let size = bound.abs();

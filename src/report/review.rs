@@ -1,4 +1,4 @@
-//! One agent's results, for its author. Nothing in them comes from another agent's output.
+//! One agent's results, for its author. They contain nothing from another agent's output.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,33 +15,33 @@ use crate::stats::{Standing, label};
 use crate::util::grid::grid;
 use crate::util::text::{count, milliseconds, percent, printable, thousands};
 
-/// The terminal shows this many slow moves, and the page all that are kept.
+/// The terminal shows this many slow moves. The page shows all that are stored.
 const SLOW_MOVES: usize = 5;
 
 /// How one agent did in a run.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Review {
-    /// Its name.
+    /// The agent's name.
     pub agent: String,
     /// The game, the format, the number of games and the seed.
     #[serde(skip)]
     pub(crate) headline: String,
-    /// For each point of the sweep where it has played.
+    /// The agent's place at each point of the sweep where it has played.
     pub placings: Vec<Placing>,
-    /// Its results at the tables that it shared with each other agent, the worst first.
+    /// The agent's results at the tables that it shared with each other agent, the worst first.
     pub opponents: Vec<Balance>,
-    /// Its results from each seat, named by its number from 1.
+    /// The agent's results from each seat. A seat is named by its number, from 1.
     pub seats: Vec<Balance>,
-    /// Its forfeits by cause, the commonest first.
+    /// The agent's forfeits by cause, the most common first.
     pub forfeits: Vec<ForfeitGroup>,
-    /// Its move times, if any were kept.
+    /// The agent's move times, if any were kept.
     pub times: Option<AgentTimes>,
     /// The numbers of some lost games, against different opponents where possible.
     pub losses: Vec<u64>,
     /// Reasons to trust the figures less.
     pub warnings: Vec<String>,
-    /// The page that was written for its author, if any.
+    /// The page that was written for the agent's author, if any.
     #[serde(skip)]
     pub page: Option<PathBuf>,
 }
@@ -50,28 +50,28 @@ pub struct Review {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Placing {
-    /// The swept keys and their values here.
+    /// The swept keys and their values at this point.
     pub params: BTreeMap<String, Value>,
-    /// From 1.
+    /// The agent's rank, from 1.
     pub rank: usize,
     /// The number of agents that are ranked.
     pub out_of: usize,
-    /// Its score and rating.
+    /// The agent's score and rating.
     #[serde(flatten)]
     pub standing: Standing,
 }
 
-/// Results at some of an agent's seats.
+/// An agent's wins, draws and losses against one opponent, or from one seat.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Balance {
-    /// What these have in common: an opponent, or a seat.
+    /// The opponent's name, or the seat's number.
     pub name: String,
-    /// The seats that won.
+    /// The number of the agent's seats that won.
     pub wins: u64,
-    /// The seats that shared a game which nobody won.
+    /// The number of the agent's seats that got a share of a game which nobody won.
     pub draws: u64,
-    /// The others.
+    /// The number of the agent's seats that neither won nor drew.
     pub losses: u64,
     /// The mean payoff.
     pub score: f64,
@@ -81,13 +81,13 @@ pub struct Balance {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ForfeitGroup {
-    /// The cause, without whatever it quotes.
+    /// The cause, without any text that it quotes.
     pub cause: String,
-    /// How many there were.
+    /// The number of forfeits with this cause.
     pub count: u64,
-    /// The numbers of the first few.
+    /// The numbers of the first few games with this cause.
     pub games: Vec<u64>,
-    /// A few whose standard error ends differently.
+    /// A few examples, each with a different last line of standard error.
     pub examples: Vec<Incident>,
 }
 

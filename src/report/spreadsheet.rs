@@ -1,17 +1,17 @@
-//! `standings.csv`.
+//! Writes `standings.csv`.
 
 use anyhow::Result;
 
 use crate::play::plan::show_value;
 use crate::stats::Summary;
 
-/// A leading apostrophe keeps a spreadsheet from running text as a formula.
+/// A leading apostrophe keeps a spreadsheet from running text as a formula (CSV injection).
 fn as_text(text: &str) -> String {
     let looks_like_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     if looks_like_formula { format!("'{text}") } else { text.into() }
 }
 
-/// What has not been played leaves its cell empty.
+/// Formats a number. NaN means that no game was played, and gives an empty cell.
 fn number(value: f64, decimals: usize) -> String {
     if value.is_nan() { String::new() } else { format!("{value:.decimals$}") }
 }

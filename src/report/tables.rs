@@ -10,7 +10,7 @@ use crate::stats::{CurveStep, PointSummary, Standing, Summary, label};
 use crate::util::grid::grid;
 use crate::util::text::{count, percent, printable, thousands};
 
-/// Beyond this many agents the matrix is too wide for a terminal.
+/// With more agents than this, the matrix is too wide for a terminal.
 const MAX_MATRIX: usize = 30;
 
 impl fmt::Display for Summary {

@@ -29,21 +29,22 @@ pub(crate) struct Frame {
     pub story: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub opening: bool,
-    /// HTML.
+    /// The picture of the position, as HTML.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
-    /// Where there is no picture. Absent while the last one still holds.
+    /// A text drawing, used if there is no picture. It is absent while the previous drawing is
+    /// still valid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drawing: Option<String>,
-    /// What the viewer's seat would be sent, as JSON.
+    /// The view that the viewer's seat would be sent, as JSON.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub view: Option<String>,
 }
 
-/// Whose eyes the frames are for.
+/// The options that decide what the frames show.
 #[derive(Clone, Copy)]
 pub(crate) struct Lens {
-    /// Without one, the frames hold no secret.
+    /// The seat whose view is shown. With `None`, the frames hold no hidden information.
     pub viewer: Option<usize>,
     pub has_pictures: bool,
 }
@@ -71,7 +72,7 @@ impl Transcript {
         })
     }
 
-    /// The game after its first `moves`.
+    /// Replays the first `moves` moves of the game.
     pub fn after(&self, moves: usize) -> Retrace<'_> {
         let names = self.names.iter().map(String::as_str).collect();
         let mut replay = Retrace::seeded(&self.game, self.chance_seed, self.opening, names);
@@ -79,7 +80,7 @@ impl Transcript {
         replay
     }
 
-    /// Frame `n` follows move `n`. The range may go beyond the last.
+    /// Returns the frames in `range`, which may go past the last frame. Frame `n` follows move `n`.
     pub fn frames(&self, range: Range<usize>, lens: Lens) -> Vec<Frame> {
         let mut replay = self.after(range.start.saturating_sub(1));
         let mut frames = Vec::new();

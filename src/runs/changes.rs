@@ -1,4 +1,4 @@
-//! How one plan differs from another.
+//! Compares a run's stored plan with a new plan, to find which stored games are still valid.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,8 +22,8 @@ pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
     }
 }
 
-/// The agents whose stored games no longer count, each with the reason. Any change that playing
-/// their games again would not mend is an error.
+/// Returns the agents whose stored games are no longer valid, each with the reason. A change is an
+/// error if playing those agents' games again would not fix it.
 pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>> {
     check_same_contest(old, new)?;
     let places = old.agents.iter().map(|name| new.agents.iter().position(|other| other == name));
@@ -75,7 +75,7 @@ fn check_same_contest(old: &Plan, new: &Plan) -> Result<()> {
     check_same("sprt", &json!(old.sprt), &json!(new.sprt))
 }
 
-/// Each old point with the same one of `new`.
+/// Pairs each point of `old` with the same point of `new`.
 fn pair_points<'a>(old: &'a Plan, new: &'a Plan) -> Result<Vec<(&'a Point, &'a Point)>> {
     let keys =
         |plan: &Plan| BTreeSet::from_iter(plan.points[0].params.iter().map(|(key, _)| key.clone()));
@@ -116,8 +116,9 @@ fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
     bail!("the model or script of `{name}` has changed{detail}")
 }
 
-/// The SVMs that format 1 trained on the spot differed between processors, so none can be made
-/// again. Its runs go on under the stored checksums. Returns the agents that this concerns.
+/// Copies the stored checksums of trained models into `new`, and returns the agents whose checksums
+/// differed. In format 1, an SVM that was trained at the start of a run depended on the processor,
+/// so it cannot be made again. Such runs continue with the stored checksums.
 pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
     if old.edition != Edition::First {
         return BTreeSet::new();
@@ -134,8 +135,8 @@ pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
     })
 }
 
-/// A game's evaluation may have been revised since. The stored revision stays on record until an
-/// agent's games are redone. Returns the agents that this concerns.
+/// Copies the stored revision of the game's evaluation into `new`, and returns the agents whose
+/// revision differed. The stored revision stays in the plan until the agent's games are redone.
 pub fn keep_evaluations(old: &Plan, new: &mut Plan, redo: &[String]) -> BTreeSet<String> {
     carry_over(old, new, |name, before, after| {
         let differs = !redo.contains(name) && before.evaluation != after.evaluation;
@@ -146,12 +147,13 @@ pub fn keep_evaluations(old: &Plan, new: &mut Plan, redo: &[String]) -> BTreeSet
     })
 }
 
-/// The agents that play with another revision of the game's evaluation in each plan.
+/// Returns the agents whose revision of the game's evaluation differs between the two plans.
 pub fn differ_in_evaluation(one: &Plan, other: &Plan) -> BTreeSet<String> {
     keep_evaluations(one, &mut other.clone(), &[])
 }
 
-/// Shows `keep` each agent that both plans have at a point, and returns those that it says yes to.
+/// Calls `update` for each agent that both plans have at a point. Returns the agents for which it
+/// returned true.
 fn carry_over(
     old: &Plan,
     new: &mut Plan,

@@ -1,4 +1,4 @@
-//! Takes a folder for a run, which may go on from what it holds.
+//! Locks a folder for a run, and checks that the run can continue from the games stored there.
 
 use std::path::{Path, PathBuf};
 
@@ -16,11 +16,11 @@ use crate::util::guard::TUNING;
 use crate::util::observer::Observer;
 use crate::util::text::{command_line, count};
 
-/// What a run asks of a folder.
+/// The description of a run that wants to use a folder.
 pub(crate) struct Request<'a> {
     pub folder: &'a Path,
     pub manifest: Manifest,
-    /// Whether the run has no seed of its own, and prefers the folder's.
+    /// Whether the run has no seed of its own, and so uses the seed stored in the folder.
     pub takes_seed: bool,
     /// The agents whose stored games are to be set aside.
     pub redo: &'a [String],
@@ -30,9 +30,9 @@ pub(crate) struct Request<'a> {
 
 pub(crate) struct Claim {
     pub manifest: Manifest,
-    /// Where the games go: the folder, or the draft of a redo.
+    /// The folder that receives the games: the run folder, or the draft folder of a redo.
     pub folder: PathBuf,
-    /// Whether the folder also holds games of a larger run, and so takes no more of this one.
+    /// Whether the folder also holds games of a larger run. If so, this run adds no games to it.
     pub is_outgrown: bool,
     pub redo: Option<Redo>,
     _lock: Lock,
@@ -76,7 +76,8 @@ impl Claim {
         Ok(claim)
     }
 
-    /// A name may also be of an agent that the same command has already taken out.
+    /// Checks the names given to `--redo`. A name may belong to an agent that an earlier run of the
+    /// same command has removed.
     fn check_names(&self, redo: &[String], stored: Option<&Manifest>) -> Result<(), Error> {
         let mut known = self.manifest.plan.agents.clone();
         known.extend(stored.iter().flat_map(|stored| stored.plan.agents.clone()));
@@ -128,7 +129,8 @@ impl Claim {
         Ok(())
     }
 
-    /// The `surplus` of the stored games belongs to a larger run.
+    /// Continues the stored run with `manifest`. `surplus` is the number of stored games that
+    /// belong only to a larger run.
     fn extend(
         &mut self,
         stored: &Manifest,
@@ -148,7 +150,8 @@ impl Claim {
         }
         let [before, after] =
             [stored, &self.manifest].map(|manifest| Stage::of(&manifest.plan).points);
-        // Nothing reads a line's point, so a kill between these two writes does no harm.
+        // No code reads a line's point, so it does no harm if the process is killed between these
+        // two writes.
         if before.iter().zip(&after).any(|(before, after)| before != after) {
             renumber_points(&self.folder, &self.manifest)?;
         }
@@ -156,8 +159,8 @@ impl Claim {
     }
 }
 
-/// An extension that was left unfinished does not shut out the run that it grew from. Returns the
-/// manifest to go on with, and how many of the stored games belong to the extension alone.
+/// Lets a smaller run continue although an extension of it was started and not finished. Returns
+/// the manifest to continue with, and the number of stored games that belong only to the extension.
 fn go_back(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<Option<(Manifest, u64)>> {
     if stored.earlier.is_empty() {
         return Ok(None);

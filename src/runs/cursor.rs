@@ -6,7 +6,7 @@ use super::{Reader, StoredRun};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Shard;
 
-/// Takes turns among the folders' readers.
+/// A position in a run's games. Each game is read from the folder of the shard that holds it.
 pub struct Cursor<'a, Ids> {
     pub run: &'a StoredRun,
     pub ids: Ids,
@@ -14,8 +14,8 @@ pub struct Cursor<'a, Ids> {
 }
 
 impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
-    /// The next game, and the reader that is on its line. A lone folder may be unfinished, but
-    /// joined shards may not.
+    /// Returns the next game, and the reader that is on its line. A single folder may be
+    /// unfinished, but joined shards must be complete.
     pub fn advance(&mut self) -> Result<Option<(GameId, &Reader)>> {
         if self.run.manifest.is_set_aside {
             return self.skip_to_next_line();
@@ -37,7 +37,8 @@ impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
         Ok(None)
     }
 
-    /// Games that were set aside are only some of their run's.
+    /// Advances in a folder of games that were set aside. Such a folder holds only some of its
+    /// run's games.
     fn skip_to_next_line(&mut self) -> Result<Option<(GameId, &Reader)>> {
         let reader = &mut self.readers[0];
         if !reader.advance()? {

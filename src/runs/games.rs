@@ -1,4 +1,4 @@
-//! The lines of `games.jsonl`, and the writing of them.
+//! Defines the lines of `games.jsonl`, and writes them.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -17,10 +17,10 @@ use crate::play::schedule::Schedule;
 use crate::util::files::{self, sync_folder_of};
 use crate::util::guard::{Content, GAMES};
 
-/// How much play a power cut can cost.
+/// The time between two syncs to disk, which limits how much play a power failure can lose.
 pub(super) const SYNC_EVERY: Duration = Duration::from_secs(5);
 
-/// Seats and points count from 1.
+/// One line of `games.jsonl`. Seats and points count from 1.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Line<'a, List> {
     pub game: u64,
@@ -49,7 +49,8 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    /// Appends after the last whole line that `reader` read, dropping a torn one.
+    /// Appends after the last whole line that `reader` read. An incomplete line after it is
+    /// removed.
     pub fn after(reader: Reader) -> Result<Self> {
         let open = || {
             let file = File::options().create(true).append(true).open(&reader.path)?;
@@ -110,7 +111,8 @@ impl Writer {
     }
 }
 
-/// Gives each line the place that its point has in `manifest`, where new values may come between.
+/// Rewrites each line's point number to match `manifest`, because new swept values may come between
+/// the old ones.
 pub(super) fn renumber_points(folder: &Path, manifest: &Manifest) -> Result<()> {
     let schedule = manifest.schedule();
     let mut ids = schedule.games().filter(|&id| manifest.shard.holds(id));

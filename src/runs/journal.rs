@@ -1,6 +1,6 @@
-//! What a run keeps for the agents' authors: `forfeits.jsonl` and `times.json`.
+//! Writes the files that help authors to debug their agents: `forfeits.jsonl` and `times.json`.
 //!
-//! Both vary from run to run, so no result rests on them.
+//! Both files vary from run to run, so no result depends on them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -20,7 +20,8 @@ use crate::util::guard::{FORFEITS, TIMES};
 use crate::util::text::without_quotes;
 
 const FORMAT: u32 = 1;
-/// For each agent. The first forfeit of each new cause may go up to twice this.
+/// The most bytes of forfeits kept for each agent. The first forfeit with a new cause is kept up to
+/// twice this limit.
 const MAX_BYTES: usize = 1 << 20;
 const MAX_VIEW_BYTES: usize = 8 << 10;
 const MAX_DETAIL_CHARS: usize = 2000;
@@ -34,11 +35,11 @@ pub struct Incident {
     pub game: u64,
     /// The agent that forfeited.
     pub agent: String,
-    /// Why, in one line.
+    /// The reason for the forfeit, in one line.
     pub cause: String,
-    /// What the agent was last shown, unless that is too large.
+    /// The last view that the agent was given, unless it is too large.
     pub view: Option<Value>,
-    /// The end of its standard error.
+    /// The end of the agent's standard error.
     pub stderr: String,
 }
 
@@ -55,11 +56,12 @@ impl Incident {
         })
     }
 
-    /// Those of a folder. A game that was played again has several, of which the last counts.
+    /// Reads a folder's incidents. A game that was played again has several, and the last one is
+    /// valid.
     pub(crate) fn read_all(folder: &Path) -> impl Iterator<Item = Self> + use<> {
         let file = File::open(current(folder, FORFEITS)).into_iter();
         let lines = file.flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
-        // A kill may have torn a line.
+        // A line may be incomplete if the process was killed while writing it.
         lines
             .filter_map(|line| serde_json::from_slice::<Self>(&line).ok())
             .filter(|incident| incident.format == FORMAT)
@@ -81,7 +83,7 @@ struct Quota {
 }
 
 impl Journal {
-    /// Goes on from what the folder holds.
+    /// Opens the files that the folder already holds, to add to them.
     pub fn open(folder: &Path) -> Result<Self> {
         let times = Times::read(folder)?;
         let mut journal = Self {
@@ -97,7 +99,7 @@ impl Journal {
         Ok(journal)
     }
 
-    /// Starts afresh, in a folder whose games are being written anew.
+    /// Creates empty files, for a folder whose games are being written from the start.
     pub fn create(folder: &Path) -> Result<Self> {
         let failure = || format!("cannot write to {}", folder.display());
         std::fs::create_dir_all(folder).with_context(failure)?;
@@ -109,7 +111,7 @@ impl Journal {
     pub fn add(&mut self, records: &[Record], agents: &[String]) -> Result<()> {
         for record in records {
             self.times.add(record, agents);
-            // A walkover, or a game taken from a stored run, has nothing to tell.
+            // A walkover, or a game copied from a stored run, has no details to record.
             let is_news = record.forfeit.as_ref().is_some_and(|forfeit| forfeit.is_fresh());
             if let Some(incident) = Incident::of(record, agents).filter(|_| is_news) {
                 self.keep(&incident)?;
@@ -118,7 +120,8 @@ impl Journal {
         if self.saved.elapsed() > SYNC_EVERY { self.save() } else { Ok(()) }
     }
 
-    /// Takes over another folder's: for the games that have a `new_number`, and the agents that stay.
+    /// Copies another folder's data, for the games that have a `new_number` and the agents that
+    /// `keeps_agent` accepts.
     pub fn import(
         &mut self,
         folder: &Path,
@@ -139,7 +142,8 @@ impl Journal {
         self.times.write(&self.folder.join(TIMES))
     }
 
-    /// The incident's line, if there is room for it.
+    /// Returns the incident's line and counts it against the agent's quota, unless the quota is
+    /// full.
     fn admit(&mut self, incident: &Incident) -> Option<String> {
         let line = serde_json::to_string(incident).ok()? + "\n";
         let quota = self.quotas.entry(incident.agent.clone()).or_default();

@@ -1,4 +1,4 @@
-//! `run.json`: what a folder's games are games of.
+//! The manifest, `run.json`, which records the plan that a folder's games come from.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -21,13 +21,13 @@ const MAX_MIB: u64 = 256;
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format: u32,
-    /// The config's text, for people.
+    /// The config's text, kept for people to read.
     pub config: String,
     pub shard: Shard,
-    /// The smaller runs that this one grew from. Their games keep their numbers.
+    /// The smaller runs that were extended to make this run. Their games keep their numbers.
     pub earlier: Vec<Stage>,
     pub plan: Plan,
-    /// Whether the folder holds only those of its games that others have replaced.
+    /// Whether the folder holds only the games that a redo has replaced.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_set_aside: bool,
 }
@@ -80,7 +80,7 @@ impl Manifest {
         )
     }
 
-    /// The manifest of a run that is yet to begin.
+    /// Makes the manifest of a run that has not begun.
     pub fn new(plan: Plan, config: &str, shard: Shard) -> Self {
         Self {
             format: plan.edition as u32,
@@ -92,14 +92,15 @@ impl Manifest {
         }
     }
 
-    /// Takes on the rules of `stored`, and returns the agents whose models are now others.
+    /// Uses the format and the edition of `stored`. Returns the agents whose trained models now
+    /// differ from the stored ones.
     pub fn adopt_rules(&mut self, stored: &Self) -> BTreeSet<String> {
         self.format = stored.format;
         self.plan.edition = stored.plan.edition;
         keep_derived_checksums(&stored.plan, &mut self.plan)
     }
 
-    /// This run, going on from `stored` under that one's rules.
+    /// Returns this manifest as an extension of `stored`, under the rules of `stored`.
     pub fn extending(mut self, stored: &Self) -> Result<Self> {
         check_extends(&stored.plan, &self.plan)?;
         ensure!(!self.lengthens_a_series_of(stored), "its tables end in the middle of a series");
@@ -110,13 +111,14 @@ impl Manifest {
         Ok(self)
     }
 
-    /// Such a series must be played again from its start.
+    /// Whether this run adds games to a series that `stored` ended early. Such a series must be
+    /// played again from its start.
     pub fn lengthens_a_series_of(&self, stored: &Self) -> bool {
         let Match { games, series, .. } = stored.plan.settings;
         games < self.plan.settings.games && !games.is_multiple_of(series)
     }
 
-    /// This run as it was before it was last extended.
+    /// Returns the manifest as it was before the last extension.
     pub fn before_extension(&self) -> Option<Self> {
         let mut smaller = self.clone();
         let stage = smaller.earlier.pop()?;
@@ -133,7 +135,7 @@ impl Manifest {
         Some(smaller)
     }
 
-    /// How many games the folder holds once it is finished.
+    /// The number of games that the folder holds once the run is finished.
     pub fn games(&self) -> u64 {
         self.schedule().share(self.shard)
     }
@@ -142,7 +144,7 @@ impl Manifest {
         Schedule::new(&self.plan, &self.earlier)
     }
 
-    /// Why this run's games should not replace those of `other`.
+    /// Fails if this run's games must not replace the games of `other`.
     pub fn check_supersedes(&self, other: &Self) -> Result<()> {
         ensure!(other.shard == Shard::WHOLE, "it is shard {}", other.shard);
         self.check_same_rules(other)?;
@@ -160,7 +162,7 @@ impl Manifest {
         Ok(())
     }
 
-    /// Why these are not shards of one run.
+    /// Fails unless the two manifests describe shards of the same run.
     pub fn check_same_run(&self, other: &Self) -> Result<()> {
         check_extends(&self.plan, &other.plan)?;
         self.check_same_rules(other)?;

@@ -1,7 +1,7 @@
 //! Run folders: a manifest, and a line for each game in schedule order.
 //!
-//! The lines are always the start of the folder's share of the schedule, so resuming is a matter
-//! of counting them, and joining shards of taking turns among them.
+//! The lines are always a prefix of the folder's share of the schedule. So a run resumes by
+//! counting the lines, and shards are joined by reading from each folder in turn.
 
 mod changes;
 mod claim;

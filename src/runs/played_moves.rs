@@ -1,4 +1,4 @@
-//! A stored run, a move at a time.
+//! Reads a stored run move by move.
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -19,19 +19,19 @@ pub struct PlayedMove {
     /// The game's point of the sweep.
     #[serde(serialize_with = "from_one")]
     pub point: usize,
-    /// Within the game, from 1.
+    /// The move's number within the game, from 1.
     pub number: u64,
     /// The game's own [round or turn](crate::Presentation::round), or else the move's number.
     pub round: u64,
-    /// The seat that made it.
+    /// The seat that made the move.
     #[serde(serialize_with = "from_one")]
     pub seat: usize,
     /// The agent at that seat.
     pub agent: String,
-    /// In the game's notation.
+    /// The move, in the game's notation.
     #[serde(rename = "move")]
     pub mv: String,
-    /// Whether it was part of an opening, and so not the agent's choice.
+    /// Whether the move was part of an opening, and so not the agent's choice.
     #[serde(rename = "opening")]
     pub is_opening: bool,
 }

@@ -17,7 +17,7 @@ use crate::play::schedule::Schedule;
 use crate::util::guard::GAMES;
 
 pub(crate) struct Reader {
-    /// The file as it was when opened, since a run may be adding to it.
+    /// The file, limited to its length when it was opened, because a run may be adding to it.
     file: Option<BufReader<Take<File>>>,
     pub(super) path: PathBuf,
     /// The last line read.
@@ -25,7 +25,7 @@ pub(crate) struct Reader {
     lines: u64,
     pub(super) bytes: u64,
     length: u64,
-    /// If so, `lines` is not the line's number.
+    /// Whether the reader has moved by `seek`. If so, `lines` is not the current line's number.
     has_jumped: bool,
 }
 
@@ -64,12 +64,12 @@ impl Reader {
         Ok(true)
     }
 
-    /// Where the current line begins.
+    /// The byte offset at which the current line begins.
     pub fn offset(&self) -> u64 {
         self.bytes - self.line.len() as u64
     }
 
-    /// Makes the line that begins at `offset` the next.
+    /// Moves the reader, so that the next line read begins at `offset`.
     pub fn seek(&mut self, offset: u64) -> Result<()> {
         let is_there = offset == self.bytes && self.line.last().is_none_or(|&byte| byte == b'\n');
         if let Some(file) = self.file.as_mut().filter(|_| !is_there) {
@@ -94,7 +94,8 @@ impl Reader {
         }
     }
 
-    /// Moves to the first game from `number` on, by halving the file. Returns whether there is one.
+    /// Moves to the first game numbered `number` or higher, by binary search. Returns whether there
+    /// is such a game.
     pub fn skip_to(&mut self, number: u64) -> Result<bool> {
         const CLOSE_ENOUGH: u64 = 1 << 14;
         let mut before = self.bytes;
@@ -102,7 +103,7 @@ impl Reader {
         while beyond.saturating_sub(before) > CLOSE_ENOUGH {
             let middle = before.midpoint(beyond);
             self.seek(middle)?;
-            // The first line is the rest of the one that the middle falls in.
+            // The middle usually falls inside a line, so the first line read is skipped.
             if self.advance()? && self.advance()? && self.number()? < number {
                 before = self.bytes;
             } else {
@@ -118,7 +119,7 @@ impl Reader {
         Ok(false)
     }
 
-    /// The bytes that have been read, and all that there were when the file was opened.
+    /// Returns the number of bytes read, and the file's length when it was opened.
     pub fn progress(&self) -> (u64, u64) {
         (self.bytes, self.length)
     }
@@ -154,7 +155,8 @@ impl Reader {
         Ok(())
     }
 
-    /// The current line, which must be that of the game `id`. Reading moves is most of the work.
+    /// Parses the current line, which must belong to the game `id`. The moves are optional, because
+    /// parsing them takes most of the time.
     pub fn record(
         &self,
         id: GameId,

@@ -1,7 +1,7 @@
 //! Plays some agents' games again.
 //!
-//! A fresh run is made in a draft folder, and takes every game that still holds from the old one.
-//! The old one is not touched until the draft is complete.
+//! A new run is made in a draft folder, and copies every game that is still valid from the old run.
+//! The old run is not changed until the draft is complete.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ use crate::util::{files, frozen_json};
 pub(crate) struct Redo {
     pub draft: PathBuf,
     old: StoredRun,
-    /// In the order of their new numbers.
+    /// The games that are copied from the old run, sorted by their new numbers.
     kept: Vec<Kept>,
     reader: Mutex<Reader>,
 }
@@ -39,7 +39,7 @@ struct Kept {
 }
 
 impl Redo {
-    /// Makes the draft, or takes it up again if the same redo was interrupted.
+    /// Creates the draft, or continues it if the same redo was interrupted.
     pub fn begin(
         folder: &Path,
         stored: Manifest,
@@ -74,7 +74,8 @@ impl Redo {
         Ok(Self { draft, old, kept, reader: Mutex::new(Reader::open(folder)?) })
     }
 
-    /// The stored record of a game of the new run. Whether a walkover is due is decided anew.
+    /// Returns the stored record for a game of the new run. Walkovers are not copied, because the
+    /// new run decides them again.
     pub fn record(&self, fixture: &Fixture) -> Result<Option<Record>, Error> {
         let Some(kept) = self.find(fixture.id).filter(|kept| !kept.is_walkover) else {
             return Ok(None);
@@ -89,7 +90,7 @@ impl Redo {
         Ok(Some(Record { fixture: fixture.clone(), ..read().or_kind(ErrorKind::Data)? }))
     }
 
-    /// Puts the complete draft in the old run's place.
+    /// Replaces the old run with the complete draft.
     pub fn finish(&self, observer: &dyn Observer) -> Result<()> {
         let folder = &self.old.folders[0];
         let replaced = self.set_aside(observer)?;
@@ -103,7 +104,8 @@ impl Redo {
         Ok(())
     }
 
-    /// Writes the old games that the draft lacks to a run folder inside it, and counts them.
+    /// Writes the old games that the draft does not have to a run folder inside the draft, and
+    /// returns their number.
     fn set_aside(&self, observer: &dyn Observer) -> Result<u64> {
         let new = StoredRun::open(&self.draft)?;
         let mut taken = Vec::new();
@@ -151,7 +153,7 @@ impl Redo {
     }
 }
 
-/// A series is kept whole or not at all.
+/// Finds the old games that the new run can copy. A series is kept whole or not at all.
 fn find_kept(
     old: &StoredRun,
     wanted: &Manifest,
@@ -185,11 +187,11 @@ fn find_kept(
     Ok(kept)
 }
 
-/// Finds the game of the new run that has an old one's seating and seeds.
+/// A map from each old game to the game of the new run that has the same seating and seeds.
 struct Counterparts {
     schedule: Schedule,
     shard: Shard,
-    /// For each old table.
+    /// The index of the matching new table, for each old table.
     tables: Vec<Option<usize>>,
 }
 

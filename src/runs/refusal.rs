@@ -1,4 +1,4 @@
-//! Why a folder cannot take a run, and what would work.
+//! Builds the error that says why a folder cannot take a run, and which command would work.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -13,7 +13,8 @@ const MAX_CHANGES_NAMED: usize = 20;
 
 pub struct Refusal<'a> {
     pub folder: &'a Path,
-    /// The words of the command that was given, without its `--out`. A library has none.
+    /// The words of the command that was given, without its `--out`. The list is empty in a call
+    /// from the library.
     pub command: &'a [String],
 }
 
@@ -25,7 +26,7 @@ impl Refusal<'_> {
         self.error(why, "The stored games do not fit that, so use a new folder", &["--out", &other])
     }
 
-    /// `changes` has the reason for each agent.
+    /// Builds the error for agents that have changed. `changes` has the reason for each agent.
     pub fn of_agents(&self, changes: &BTreeMap<String, String>) -> Error {
         let mut reasons = changes.values().take(MAX_CHANGES_NAMED).cloned().collect_vec();
         if let Some(more @ 1..) = changes.len().checked_sub(MAX_CHANGES_NAMED) {

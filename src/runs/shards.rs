@@ -1,4 +1,4 @@
-//! The shards of one run, put together.
+//! Joins the shards of one run.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

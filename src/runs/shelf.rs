@@ -1,7 +1,8 @@
-//! Swaps a redone run for the old one, and shelves what it replaces in `replaced/N`.
+//! Replaces an old run with its redone version, and moves the replaced games to `replaced/N`.
 //!
-//! Several files change, which no one rename can do. So the finished draft is first renamed to
-//! `redone`. From then on its files count, even if a kill keeps them from being moved up.
+//! Several files change, and one rename cannot change them all atomically. So the finished draft is
+//! first renamed to `redone`, which is the commit point. After that, readers use the files in
+//! `redone`, even if the process is killed before it moves them into the run folder.
 
 use std::fs;
 use std::io;
@@ -17,13 +18,14 @@ pub(crate) const FEEDBACK: &str = "feedback";
 const REDONE: &str = "redone";
 const DRAFT: &str = "redo-";
 
-/// The file of this name that counts.
+/// Returns the path of the current version of a run's file, which may still be in `redone`.
 pub fn current(folder: &Path, name: &str) -> PathBuf {
     let newer = folder.join(REDONE).join(name);
     if newer.exists() { newer } else { folder.join(name) }
 }
 
-/// The folder for the redo with this checksum. The drafts of any others are shelved.
+/// Returns the draft folder for the redo with this checksum. Drafts of other redos are moved to
+/// `replaced`.
 pub fn draft(folder: &Path, checksum: &str) -> Result<PathBuf> {
     let own = folder.join(format!("{DRAFT}{checksum}"));
     for path in contents(folder) {
@@ -36,12 +38,13 @@ pub fn draft(folder: &Path, checksum: &str) -> Result<PathBuf> {
     Ok(own)
 }
 
-/// Returns where the draft's `replaced` folder went, if it has one.
+/// Moves the draft's files into `folder`. Returns the new path of the draft's `replaced` folder, if
+/// it has one.
 pub fn swap(folder: &Path, draft: &Path) -> Result<Option<PathBuf>> {
     let place = draft.join(REPLACED).exists().then(|| next_place(folder));
     rename(draft, &folder.join(REDONE))?;
     finish_swap(folder)?;
-    // The authors' pages tell of the old games.
+    // The feedback pages describe the old games, so they move with those games.
     if let Some(place) = place.as_ref().filter(|_| folder.join(FEEDBACK).is_dir()) {
         rename(&folder.join(FEEDBACK), &place.join(FEEDBACK))?;
     }
@@ -60,7 +63,7 @@ pub fn finish_swap(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Whether any shelved run had an agent of this name.
+/// Whether any run in `replaced` had an agent of this name.
 pub fn has_agent(folder: &Path, name: &String) -> bool {
     let mut runs =
         contents(&folder.join(REPLACED)).into_iter().flat_map(|path| Manifest::read(&path));

@@ -38,9 +38,10 @@ use crate::util::observer::{Observer, Task};
 pub struct StoredRun {
     pub(super) manifest: Manifest,
     pub(crate) schedule: Schedule,
-    /// One, or one for each shard in order.
+    /// The run's folder, or one folder for each shard in order.
     pub(crate) folders: Vec<PathBuf>,
-    /// Those whose shards were played with different revisions of the game's evaluation.
+    /// The agents that played with different revisions of the game's evaluation in different
+    /// shards.
     pub(crate) revised_agents: BTreeSet<String>,
 }
 
@@ -93,7 +94,7 @@ impl StoredRun {
         Ok(records.map(|record| Ok(GameRecord::new(record?, self.plan(), &self.schedule))))
     }
 
-    /// The same for the games that are wanted. The others' lines are not parsed.
+    /// Reads the records of the wanted games in order. The lines of other games are not parsed.
     pub(crate) fn records(
         &self,
         is_wanted: impl Fn(GameId) -> bool,
@@ -117,7 +118,7 @@ impl StoredRun {
         Ok(GameRecord::new(self.record(number, observer)?, self.plan(), &self.schedule))
     }
 
-    /// The standings, counted afresh from the games.
+    /// The standings, computed again from the games.
     ///
     /// # Errors
     /// When a line is damaged, or the observer cancels.
@@ -139,20 +140,21 @@ impl StoredRun {
         self.folders.iter().map(|folder| stored_bytes(folder)).sum()
     }
 
-    /// Whether no run has added games since they took so many `bytes`, or changed the plan.
+    /// Whether the plan is unchanged, and the stored games still take `bytes` bytes.
     pub(crate) fn is_unchanged_since(&self, bytes: u64) -> bool {
         let is_same_plan =
             Manifest::read(&self.folders[0]).is_ok_and(|now| now.plan == self.manifest.plan);
         is_same_plan && self.stored_bytes() == bytes
     }
 
-    /// How many games its folder holds, if that is known without counting them.
+    /// The number of games in the folder, if it can be found without reading them all.
     pub(crate) fn games_played(&self) -> Result<Option<u64>> {
         if self.manifest.shard != Shard::WHOLE || self.manifest.is_set_aside {
             return Ok(None);
         }
         let has = |number| anyhow::Ok(Reader::open(&self.folders[0])?.skip_to(number)?);
-        // The games are always the first ones of the schedule.
+        // The stored games are always a prefix of the schedule, so a binary search finds the last
+        // one.
         let mut played = 0;
         let mut beyond = self.schedule.len() + 1;
         let mut number = self.schedule.len();
@@ -203,7 +205,8 @@ impl StoredRun {
         Err(Error::input(format!("game {number} has not been played in {folder}")))
     }
 
-    /// Reads one game without those before it, if it has been played.
+    /// Reads one game without reading the games before it. Returns `None` if it has not been
+    /// played.
     pub(crate) fn jump_to(&self, id: GameId) -> Result<Option<Record>> {
         let mut reader = Reader::open(&self.folders[Shard::of(id, self.folders.len()).index - 1])?;
         if !reader.skip_to(id.number)? || reader.number()? != id.number {
@@ -227,7 +230,8 @@ impl StoredRun {
         Ok(())
     }
 
-    /// Makes `out` a run folder with all these games, unless that would lose any of its own.
+    /// Makes `out` a run folder with all these games. Fails if that would lose any game that `out`
+    /// holds.
     pub(crate) fn copy_to(&self, out: &Path, observer: &dyn Observer) -> Result<(), Error> {
         let other = Manifest::find(out).or_kind(ErrorKind::Data)?;
         self.check_replaces(out, other).or_kind(ErrorKind::Conflict)?;

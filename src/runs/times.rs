@@ -23,32 +23,32 @@ pub(crate) struct Times {
     pub agents: BTreeMap<String, AgentTimes>,
 }
 
-/// One agent's times, in milliseconds by the clock that it is held to.
+/// One agent's move times, in milliseconds, measured by the clock that its time limits use.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AgentTimes {
-    /// The moves that were timed: all those at a table with a bot, and a sample of the rest.
+    /// The number of timed moves: all moves at a table with a bot, and a sample of the others.
     pub moves: u64,
-    /// What they took together, start-up apart.
+    /// The total time of the timed moves, without start-up.
     pub total_ms: f64,
-    /// What one move may take.
+    /// The time limit for one move.
     pub limit_ms: Option<f64>,
-    /// The longest that one of its processes took to start.
+    /// The longest time that one of the agent's processes took to start.
     pub startup_ms: Option<f64>,
     /// The slowest moves, at most one from a seat in a game.
     pub slowest: Vec<SlowMove>,
 }
 
-/// A move that took long.
+/// One of an agent's slowest moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SlowMove {
     /// The game's number.
     pub game: u64,
-    /// The move's number in it, as a replay shows it.
+    /// The move's number in the game, as a replay shows it.
     #[serde(rename = "move")]
     pub number: u64,
-    /// What it took.
+    /// The time that the move took.
     pub ms: f64,
 }
 
@@ -59,7 +59,7 @@ impl Default for Times {
 }
 
 impl Times {
-    /// A folder may have none.
+    /// Reads a folder's times. The result is empty if the file does not exist.
     pub fn read(folder: &Path) -> Result<Self> {
         let path = current(folder, TIMES);
         if !path.exists() {
@@ -85,7 +85,8 @@ impl Times {
         }
     }
 
-    /// Adds the times of the agents that stay. Slow moves without a `new_number` are dropped.
+    /// Adds the times of the agents that `keeps_agent` accepts. Slow moves without a `new_number`
+    /// are dropped.
     pub fn merge(
         &mut self,
         other: Self,

@@ -1,4 +1,4 @@
-//! `tune.json`: what a tuning has found so far.
+//! `tune.json`: the saved state of a tuning, from which it can resume.
 
 use std::path::{Path, PathBuf};
 
@@ -23,19 +23,20 @@ const MAX_MIB: u64 = 64;
 pub(crate) struct Notebook {
     format: u32,
     pub ranges: Vec<Range>,
-    /// The config as it is before any tuning.
+    /// The plan of the config, before any tuning.
     pub plan: Plan,
     pub trials: Vec<Sample>,
     pub confirmation: Confirmation,
 }
 
-/// The games between the values that the trials point to, and the config's own.
+/// The games that compare the best values found with the config's own values.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Confirmation {
     pub pairs: Vec<Pair>,
-    /// Of one side, in each pair.
+    /// The number of games that each side plays in one pair.
     pub block_games: u64,
-    /// The games that the agent forfeited with each.
+    /// The number of games that the agent forfeited with the tuned values. `own_forfeits` counts
+    /// the same with the config's values.
     pub forfeits: u64,
     pub own_forfeits: u64,
     pub is_repetitive: bool,
@@ -49,7 +50,7 @@ impl Confirmation {
 
 impl Notebook {
     pub fn new(mut plan: Plan, ranges: &[Range]) -> Self {
-        // What has no bearing on a tuning may change.
+        // These settings do not affect a tuning, so they are reset and the user may change them.
         plan.settings.games = 1;
         plan.sprt = None;
         let ranges =
@@ -100,8 +101,8 @@ pub(crate) struct TuningFolder {
 }
 
 impl TuningFolder {
-    /// Takes the folder, and replaces `notebook` with the one that it holds, if any. If it
-    /// `takes_seed`, the tuning has no seed of its own.
+    /// Locks the folder, and replaces `tuning_state` with the stored state if there is one.
+    /// `uses_stored_seed` means that the tuning has no seed of its own.
     pub fn claim(
         folder: &Path,
         notebook: &mut Notebook,

@@ -22,11 +22,12 @@ use crate::stats::{Background, label};
 use crate::util::error::Error;
 use crate::util::parallel::lock;
 
-/// How long one request reads games. A page that needs more asks again.
+/// The longest time for which one request reads games. A page that needs more sends another
+/// request.
 const READING_TIME: Duration = Duration::from_millis(300);
 const GAMES_PER_PAGE: usize = 50;
 
-/// Adds what every page of a run shows.
+/// Adds the run's key and title, which every page of a run shows.
 fn of_run(run: &Shelved, mut content: Value) -> Value {
     content["run"] = json!({ "key": run.key(), "title": run.title() });
     content
@@ -100,7 +101,8 @@ pub async fn agent(
     .await
 }
 
-/// A form sends an empty text for what is not chosen.
+/// The filters of the page that lists games. A form sends an empty string for a filter that is not
+/// set.
 #[derive(Default, Deserialize, serde::Serialize)]
 #[serde(default)]
 pub struct Choices {
@@ -129,7 +131,7 @@ impl Choices {
         Ok(games)
     }
 
-    /// What the user must still choose.
+    /// Returns a message if the user must still choose a filter.
     fn lack(&self) -> Option<&'static str> {
         let is_somebodys = ["win", "loss"].contains(&self.result.as_str());
         (is_somebodys && self.agent.is_empty())

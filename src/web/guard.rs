@@ -1,4 +1,5 @@
-//! Keeps other sites out. A page of any site can have a browser send requests to this machine.
+//! Rejects requests from other sites, to prevent cross-site request forgery (CSRF) and DNS
+//! rebinding. Any site's page can make a browser send requests to this machine.
 
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName, HeaderValue};
@@ -32,7 +33,8 @@ fn is_own(headers: &HeaderMap, port: u16) -> bool {
     };
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let site = text(HeaderName::from_static("sec-fetch-site"));
-    // A link from elsewhere may lead here, but another site's script or image may not.
+    // A link on another site may open a page here, but that site's scripts and images may not load
+    // anything.
     let is_visit = text(HeaderName::from_static("sec-fetch-dest")) == Some("document");
     text(header::HOST).is_some_and(is_here)
         && text(header::ORIGIN)

@@ -1,5 +1,5 @@
-//! What a browser may ask to play. It picks from lists and gives numbers, so nothing that it sends
-//! becomes a command or a file's name.
+//! The games and players that a browser may choose. The browser only picks from lists and gives
+//! numbers, so nothing that it sends becomes a command or a file's name.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,8 @@ const PERSON: &str = "person";
 
 pub(crate) struct Lobby {
     games: Vec<GameOffer>,
-    /// Those that the command line has named: each name with its text.
+    /// The agents that the command line has added, each as a name and the text that describes the
+    /// agent.
     guests: Vec<(String, String)>,
 }
 
@@ -31,7 +32,7 @@ pub(crate) struct Lobby {
 struct GameOffer {
     name: String,
     about: String,
-    /// Those that take a number.
+    /// The game's keys that take a number.
     keys: Vec<Key>,
 }
 
@@ -40,25 +41,25 @@ struct PlayerOffer {
     name: String,
     about: String,
     group: &'static str,
-    /// As the command line writes it. A person has none.
+    /// The agent, as the command line writes it. It is `None` for a person.
     #[serde(skip)]
     agent: Option<String>,
 }
 
-/// What a browser asks for.
+/// A browser's request for a new game.
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Order {
     game: String,
     #[serde(default)]
     keys: BTreeMap<String, serde_json::Number>,
-    /// By seat. The last takes any that are left over.
+    /// The player of each seat. The last player also takes any seats that are left over.
     #[serde(default)]
     pub players: Vec<String>,
 }
 
 impl Lobby {
-    /// An agent is `TEXT` or `NAME=TEXT`.
+    /// Makes a lobby with extra games and agents. An agent is written `TEXT` or `NAME=TEXT`.
     pub fn new(games: &[String], agents: &[String]) -> Result<Self, Error> {
         let mut offers = Vec::new();
         for text in games {
@@ -70,8 +71,8 @@ impl Lobby {
         Ok(Self { games: offers, guests })
     }
 
-    /// Why each guest that can play none of the games cannot play the first. Other keys for a game
-    /// may yet suit it, so this is no error.
+    /// Returns a warning for each extra agent that can play none of the games, with the reason from
+    /// the first game. This is not an error, because the agent may play a game with other keys.
     pub fn doubts(&self) -> Vec<String> {
         let games = self.games.iter().filter_map(|game| Rules::parse(&game.name).ok());
         let games = games.collect_vec();
@@ -83,7 +84,7 @@ impl Lobby {
         self.guests.iter().filter_map(doubt).collect()
     }
 
-    /// What `lobby.html` shows, for the game that the form has so far.
+    /// Returns the data that `lobby.html` shows, for the game that is chosen in the form.
     pub(super) fn page(&self, form: &BTreeMap<String, String>) -> Value {
         let chosen = self
             .games
@@ -132,7 +133,7 @@ impl Lobby {
         })
     }
 
-    /// For each seat, its name and its agent's text, or none for a person.
+    /// Returns each seat's name and its agent's text. The text is `None` for a person.
     pub(super) fn seats(
         &self,
         order: &Order,

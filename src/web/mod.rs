@@ -1,4 +1,4 @@
-//! `tournoi serve`: a local web app over the operations.
+//! `tournoi serve`: a local web app that calls the operations.
 //!
 //! Pages are made on the server from `pages/` and the report's parts. Small scripts keep
 //! them up to date, and turn clicks into moves.
@@ -44,7 +44,7 @@ struct App {
     shelf: Shelf,
     lobby: Lobby,
     tables: Recent<Table>,
-    /// By their games.
+    /// The coach for each game, with the game's rules as the key.
     coaches: Recent<Coach>,
 }
 

@@ -1,4 +1,4 @@
-//! The pages and requests of a game that is played here.
+//! The pages and requests of a game that is played in the browser.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +27,8 @@ impl App {
         self.tables.get(id).ok_or_else(|| Refusal::not_found(gone))
     }
 
-    /// A review shows every seat's secrets, so it waits for the end.
+    /// Returns a game for review. A review shows every seat's hidden information, so the game must
+    /// be over.
     fn finished_game(&self, id: &str) -> Result<(Rules, Transcript), Refusal> {
         let table = self.table(id)?;
         let table = lock(&table);

@@ -1,4 +1,4 @@
-//! A few things that are kept between requests. The one unused for longest makes room.
+//! A least recently used (LRU) cache, for the values that are kept between requests.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -32,7 +32,7 @@ impl<T> Recent<T> {
         items.retain(|(own, _)| own != key);
         items.push_back((key.into(), item.clone()));
         let surplus = if items.len() > self.limit { items.pop_front() } else { None };
-        // Ending a bot takes a while, so the lock goes first.
+        // Dropping an item may end a bot, which is slow, so the lock is released first.
         drop(items);
         drop(surplus);
         item

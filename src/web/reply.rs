@@ -1,4 +1,4 @@
-//! From an operation's result to an answer.
+//! Turns an operation's result into an HTTP response.
 
 use std::sync::Arc;
 
@@ -44,7 +44,7 @@ impl From<anyhow::Error> for Refusal {
     }
 }
 
-/// Operations block, so each gets a thread.
+/// Runs `work` on a separate thread, because operations block.
 async fn work<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
@@ -52,7 +52,7 @@ async fn work<T: Send + 'static>(
     outcome.unwrap_or_else(|panic| Err(Error::new(ErrorKind::Game, panic).into()))
 }
 
-/// The template filled with what `content` gives, or else a page that says why not.
+/// Responds with the template, filled with the data from `content`, or else with an error page.
 pub async fn page(
     State(app): Shared,
     template: &'static str,
@@ -69,7 +69,7 @@ pub async fn page(
     }
 }
 
-/// JSON for a script, or else the reason as plain text.
+/// Responds with JSON for a script, or else with the error as plain text.
 pub async fn data(
     State(app): Shared,
     content: impl FnOnce(&App) -> Result<Value, Refusal> + Send + 'static,

@@ -1,4 +1,5 @@
-//! The runs under the served folder. An address is looked up among them, and never used as a path.
+//! Finds the runs under the served folder. An address is looked up among them and is never used as
+//! a path, which prevents path traversal.
 
 use std::path::{Path, PathBuf};
 
@@ -24,13 +25,13 @@ pub struct Shelf {
 }
 
 pub struct Shelved {
-    /// Its path from the root, which is empty for the root itself.
+    /// The run's path from the root. It is empty for the root itself.
     pub name: String,
     pub folder: PathBuf,
 }
 
 impl Shelved {
-    /// One part of an address. The mark keeps even the root's from being empty.
+    /// The run's part of an address. It begins with `@`, so that even the root's key is not empty.
     pub fn key(&self) -> String {
         format!("@{}", self.name)
     }
@@ -50,7 +51,7 @@ impl Shelf {
         Ok(Self { root, followed: Recent::new(MAX_FOLLOWED) })
     }
 
-    /// Nearer ones first. Links to folders are not followed.
+    /// Lists the runs, those nearest to the root first. Links to folders are not followed.
     pub fn runs(&self) -> Vec<Shelved> {
         let is_open = |entry: &walkdir::DirEntry| {
             entry.depth() == 0
@@ -75,7 +76,8 @@ impl Shelf {
             .collect()
     }
 
-    /// Not if a link among its files leads out of the root.
+    /// Whether the folder holds a run. It is rejected if one of its files is a link that leads out
+    /// of the root.
     fn is_run(&self, folder: &Path) -> bool {
         let stays_inside = |name: &&str| {
             let target = current(folder, name).canonicalize();

@@ -1,4 +1,5 @@
-//! One game that is being played in a browser. Its secrets stay here.
+//! One game that is being played in a browser. Its hidden information stays on the server. The
+//! addresses and scripts call such a game a "table".
 
 use anstream::adapter::strip_str;
 use itertools::Itertools;
@@ -25,9 +26,9 @@ pub struct Table {
     pub session: Session<AnyGame>,
     names: Vec<String>,
     people: Vec<usize>,
-    /// How many moves came before each one of a person.
+    /// The number of moves before each move of a person. Undo returns to these points.
     choices: Vec<usize>,
-    /// Counts every change, so that a click on an outdated page does nothing.
+    /// The number of changes so far, which makes a click on an outdated page do nothing.
     version: u64,
 }
 
@@ -109,8 +110,8 @@ impl Table {
         Some(verdict(session.winner(), session.forfeit(), ending, &self.names))
     }
 
-    /// All that the browser may know. Where people with secrets share the screen, the mover's are
-    /// left out until the mover `is_alone`.
+    /// Returns everything that the browser may know. If several people share the screen in a game
+    /// with hidden information, the mover's secrets are left out until `is_alone` is true.
     pub fn state(&self, is_alone: bool) -> Value {
         let game = self.session.game();
         let person = self.person_to_move().ok();

@@ -15,12 +15,12 @@ use crate::util::error::Error;
 use crate::util::observer::Quiet;
 use crate::util::parallel::lock;
 
-/// A longer game is shown in parts.
+/// The most frames on one page. A longer game is shown in parts.
 const MAX_FRAMES: usize = 500;
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct Viewpoint {
-    /// From 1. Without it, only what everybody saw.
+    /// The seat whose view is shown, from 1. With `None`, the page shows only public information.
     seat: Option<usize>,
     /// The first move to show.
     #[serde(default)]
@@ -36,7 +36,7 @@ impl Viewpoint {
         Ok(self.seat.map(|seat| seat - 1))
     }
 
-    /// What `game.html` shows.
+    /// Returns the data that `game.html` shows.
     pub fn page(self, transcript: &Transcript, title: String) -> Result<Value, Refusal> {
         let lens = Lens { viewer: self.viewer(transcript)?, has_pictures: true };
         let end = self.from + MAX_FRAMES;

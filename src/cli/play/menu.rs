@@ -1,4 +1,4 @@
-//! Asks for what the command line left out.
+//! Asks the user for the choices that the command line left out.
 
 use itertools::Itertools;
 
@@ -30,7 +30,7 @@ pub fn complete(mut agents: Vec<String>, seating: &Seating) -> Result<Vec<String
     Ok(agents)
 }
 
-/// How many of the first two seats people take.
+/// Asks how many of the first two seats are taken by people.
 fn choose_people(terminal: &Terminal) -> Result<usize, Fault> {
     let options = vec![
         MenuItem::new("agent", "You against an agent"),
@@ -74,7 +74,7 @@ struct Menu<'a> {
 struct MenuItem {
     name: String,
     about: String,
-    /// The keys to ask for, once it is chosen.
+    /// The keys to ask for once this item is chosen.
     required: Vec<String>,
 }
 
@@ -124,8 +124,8 @@ impl Menu<'_> {
         }
     }
 
-    /// The text that an answer stands for, with the keys that its option needs. `None` is a number
-    /// that no option has.
+    /// Returns the text that an answer stands for, after asking for the keys that its option needs.
+    /// Returns `None` if the answer is a number that no option has.
     fn spell_out(&self, answer: &str) -> Result<Option<String>, Fault> {
         let place = match answer.parse::<usize>() {
             Ok(number) => number.wrapping_sub(1),

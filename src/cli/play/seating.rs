@@ -1,4 +1,4 @@
-//! The tournament that `tournoi play` stands for.
+//! Builds the tournament that `tournoi play` runs.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
 use crate::util::error::Error;
 
-/// As many as anyone could want.
+/// The number of games is so large that the user always stops first.
 const GAMES: u64 = 1_000_000;
 
 pub struct Seating {
@@ -23,7 +23,8 @@ pub struct Seating {
 }
 
 impl Seating {
-    /// Its first game has the seats in the order given, and the last agent in any left over.
+    /// Builds the tournament. Its first game seats the agents in the order given, and the last
+    /// agent takes any seats that are left over.
     pub fn tournament(&self, agents: &[String]) -> Result<Tournament, Error> {
         let left_over = agents.last().into_iter().cycle();
         let agents = agents.iter().chain(left_over).take(self.rules.game().players()).collect_vec();
@@ -46,7 +47,7 @@ impl Seating {
     }
 }
 
-/// What to call the agent that is written `text`.
+/// Returns the display name of the agent that is written as `text`.
 fn title(text: &str) -> &str {
     let kind = text.split(':').next().unwrap_or_default().trim();
     if kind == PERSON || kind == bundled_name(PERSON) { "Player" } else { kind }

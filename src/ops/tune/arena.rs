@@ -16,18 +16,19 @@ use crate::stats::{Repetition, whole_series};
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task};
 
-/// Some games at one of the agent's tables.
+/// A block of games at one of the agent's tables, all played with the same values.
 pub struct Bout {
-    /// With the same number come the same table and the same luck.
+    /// The block's number. Blocks with the same number have the same table and the same seeds
+    /// (common random numbers).
     pub number: u64,
-    /// For each range. Without them, the agent plays as the config has it.
+    /// The value for each range. With `None`, the agent uses the config's values.
     pub values: Option<Vec<Value>>,
 }
 
-/// How some bouts went for the agent.
+/// The agent's results in some blocks.
 #[derive(Default)]
 pub struct Outcome {
-    /// Its mean share of the payoff in each.
+    /// The agent's mean share of the payoff in each block.
     pub scores: Vec<f64>,
     pub forfeits: u64,
     pub repetition: Repetition,
@@ -51,8 +52,8 @@ impl<'a> Arena<'a> {
         Self { config, table, threads, observer, forfeits: Forfeits::default() }
     }
 
-    /// The fewest games that give the agent each seat in turn, and split no series. It fails unless
-    /// the agent takes the values at both ends of the ranges.
+    /// Returns the smallest number of games that gives the agent each seat in turn, and splits no
+    /// series. Fails unless the agent accepts the values at both ends of the ranges.
     pub fn fair_games(&self) -> Result<u64, Error> {
         let ends = [-1.0, 1.0].map(|end| self.values_at(&vec![end; self.table.ranges.len()]));
         let plan = self.prepare(ends.into(), 1)?.plan;
@@ -64,7 +65,8 @@ impl<'a> Arena<'a> {
         self.table.ranges.iter().zip(place).map(|(range, &place)| range.value_at(place)).collect()
     }
 
-    /// The bouts' numbers follow each other. All have values, or none has.
+    /// Plays `games` games in each block. The blocks must have consecutive numbers, and either all
+    /// or none of them must have values.
     pub fn play(
         &mut self,
         bouts: &[Bout],
@@ -96,7 +98,8 @@ impl<'a> Arena<'a> {
         Ok(outcome)
     }
 
-    /// A point for each bout. Those with the same values share their agents, and so a bot's processes.
+    /// Builds a tournament with one point for each block. Blocks with the same values share their
+    /// agents, and so also a bot's processes.
     fn tournament_of(&self, bouts: &[Bout], games: u64) -> Result<Tournament, Error> {
         let distinct = bouts.iter().filter_map(|bout| bout.values.clone()).dedup().collect_vec();
         let mut tournament = self.prepare(distinct.clone(), games)?;
@@ -105,7 +108,8 @@ impl<'a> Arena<'a> {
         for bout in bouts {
             let built = distinct.iter().position(|values| Some(values) == bout.values.as_ref());
             let built = built.unwrap_or_default();
-            // A table's seeds follow from its point's swept values, so the bout's number is the one.
+            // A table's seeds depend on its point's swept values, so the block's number is the only
+            // swept value. The key is part of the seed, and must not change.
             let params = vec![("bout".into(), bout.number.into())];
             tournament.plan.points.push(Point { params, ..points[built].clone() });
             tournament.venues.push(venues[built].share());
@@ -113,7 +117,7 @@ impl<'a> Arena<'a> {
         Ok(tournament)
     }
 
-    /// The table of each bout. They take the agent's tables in turn.
+    /// Returns the table of each block. The blocks use the agent's tables in turn.
     fn tables_of(&self, bouts: &[Bout], plan: &Plan, schedule: &Schedule) -> Vec<usize> {
         let per_point = schedule.tables.len() / plan.points.len();
         let own = (0..per_point)
@@ -143,7 +147,7 @@ impl Outcome {
     }
 }
 
-/// What there is to say of the config was said when it was first read.
+/// An observer that drops all messages, because they were shown when the config was first read.
 struct Hushed<'a>(&'a dyn Observer);
 
 impl Observer for Hushed<'_> {

@@ -1,4 +1,5 @@
-//! Searches for the best values of an agent's keys, and confirms them on fresh games.
+//! Searches for the best values of an agent's keys by CLOP (confident local optimization; Coulom,
+//! 2011), and confirms them on new games.
 
 mod arena;
 mod tuner;
@@ -43,12 +44,13 @@ pub struct Tune<'a> {
 }
 
 impl<'a> Tune<'a> {
-    /// It takes a config and not a tournament, since it builds the agent anew for each trial.
+    /// A tuning of this config. A tournament would not be enough, since the agent is built again
+    /// for each trial.
     pub fn new(config: &'a Config) -> Self {
         Self { config, folder: None, seed: None, threads: all_cores() }
     }
 
-    /// Keeps the results in this folder, and goes on from those that it holds.
+    /// Keeps the results in this folder, and continues from the results that it already holds.
     pub fn folder(self, folder: impl AsRef<Path>) -> Self {
         Self { folder: Some(folder.as_ref().into()), ..self }
     }
@@ -103,7 +105,7 @@ impl<'a> Tune<'a> {
                 notebook.plan.seed
             ));
         }
-        // Its bots' processes need not wait through the tuning.
+        // Dropping the untuned tournament ends its bots' processes, which the tuning does not need.
         drop(untuned);
         let best =
             Tuner { arena: &mut arena, notebook: &mut notebook, folder, split, observer }.run()?;

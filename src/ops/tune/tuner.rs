@@ -1,4 +1,5 @@
-//! Spends a tuning's budget, a round at a time.
+//! Spends a tuning's budget of games in rounds: first on the CLOP search, and then on a paired
+//! comparison of the best values with the config's own.
 
 use itertools::Itertools;
 use toml::Value;
@@ -13,16 +14,17 @@ use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task};
 use crate::util::text::thousands;
 
-/// The search has three fifths of the games, and each side of the confirmation one.
+/// The search gets three fifths of the games, and each side of the confirmation gets one fifth.
 const FIFTHS_TO_SEARCH: u64 = 3;
-/// Each trial builds the agents anew, so a large budget makes longer trials and not more.
+/// Each trial builds the agents again, so a larger budget makes the trials longer instead of adding
+/// trials.
 const TRIALS_PER_KEY: u64 = 240;
 const BLOCKS: u64 = 60;
 const FEWEST_BLOCKS: u64 = 10;
-/// Results are learnt from, and saved, after this many bouts.
+/// The number of blocks in a round. After each round, the results are used and saved.
 const ROUND: u64 = 12;
 
-/// How the budget is shared out.
+/// The division of a tuning's games between the search and the confirmation.
 #[derive(Clone, Copy)]
 pub struct Split {
     games: u64,
@@ -32,7 +34,7 @@ pub struct Split {
 }
 
 impl Split {
-    /// Each bout is a multiple of `fair_games`.
+    /// Divides the games so that the size of each block is a multiple of `balanced_games`.
     pub fn new(
         TuneTable { games, ranges, .. }: &TuneTable,
         fair_games: u64,
@@ -68,7 +70,7 @@ pub struct Tuner<'a, 'b> {
 }
 
 impl Tuner<'_, '_> {
-    /// Returns the best values. Their confirmation is in the notebook.
+    /// Returns the best values. The results of their confirmation are in `tuning_state`.
     pub fn run(mut self) -> Result<Vec<Value>, Error> {
         if self.notebook.searched_games() > self.split.search_games() {
             self.observer
@@ -116,14 +118,14 @@ impl Tuner<'_, '_> {
         for (place, score) in places.into_iter().zip(scores) {
             self.notebook.trials.push(Sample { place, games, score });
         }
-        // With a larger budget, other values are to be confirmed.
+        // New trials change the best values, so an earlier confirmation is no longer valid.
         self.notebook.confirmation = Confirmation::default();
         self.save()
     }
 
     fn confirm(&mut self, best: &[Value], blocks: u64, task: &Task) -> Result<(), Error> {
         let Notebook { plan, trials, confirmation, .. } = &mut *self.notebook;
-        // No game of the search, nor of an earlier confirmation, had this seed.
+        // This seed differs from the seeds of the search and of any earlier confirmation.
         let seed = Rng::new(!plan.seed ^ trials.len() as u64).bits();
         let first = confirmation.pairs.len() as u64;
         let mut play = |values: Option<Vec<Value>>| {

@@ -1,4 +1,4 @@
-//! What a tuning found.
+//! The result of a tuning, and its text.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -22,29 +22,29 @@ const FORMAT: u32 = 1;
 #[non_exhaustive]
 pub struct Tuning {
     format: u32,
-    /// The seed that repeats it.
+    /// The seed that repeats the tuning.
     pub seed: u64,
     /// The tuned agent's name.
     pub agent: String,
     /// The value of each key, named as in `[tune]`.
     pub best: BTreeMap<String, Value>,
-    /// The config's own values. One that is not set is `null`.
+    /// The config's own values. A value that is not set is `null`.
     pub own: BTreeMap<String, Value>,
-    /// The gain of the best values over those.
+    /// The Elo gain of the best values over the config's own.
     pub elo: f64,
-    /// The bottom of its 95% interval.
+    /// The lower end of the gain's 95% confidence interval.
     pub elo_low: f64,
-    /// The top of its 95% interval.
+    /// The upper end of the gain's 95% confidence interval.
     pub elo_high: f64,
-    /// Whether that interval lies above 0.
+    /// Whether the whole confidence interval is above 0.
     pub gained: bool,
     /// The agent's share of the payoffs with the best values.
     pub score: f64,
-    /// The same with the config's own.
+    /// The agent's share of the payoffs with the config's own values.
     pub own_score: f64,
-    /// The games of the search.
+    /// The number of games in the search.
     pub search_games: u64,
-    /// The games that the gain is measured in.
+    /// The number of games in which the gain is measured.
     pub confirmation_games: u64,
     /// The best values as lines for the agent's table.
     pub toml: String,
@@ -152,7 +152,8 @@ impl Tuning {
     }
 }
 
-/// An inner table is written whole, since TOML lets nothing be added to an inline one.
+/// Writes the best values as TOML. An inner table is written whole, because TOML does not allow
+/// adding to an inline table.
 fn lines_to_paste(spec: &Value, ranges: &[Range], best: &[toml::Value]) -> String {
     let mut table = toml::Table::new();
     for (range, value) in ranges.iter().zip(best) {

@@ -1,4 +1,5 @@
-//! Scores with their intervals, laid out as lines for `chart.html` to draw.
+//! Lays out a line chart of scores with their confidence intervals, for the `chart` macro in
+//! `macros.html` to draw.
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -6,13 +7,13 @@ use serde::Serialize;
 use crate::report::tables::places;
 use crate::stats::{CurveStep, Estimate, Standing};
 
-/// The stylesheet has this many colours that stay apart, also for colour-blind readers.
+/// The stylesheet has this many colours that are easy to tell apart, also for colour-blind readers.
 pub const MAX_LINES: usize = 7;
 
 const PLOT_HEIGHT: f64 = 240.0;
 const TOP: f64 = 12.0;
 const LEAST_WIDTH: f64 = 400.0;
-/// For each value, so that slanted labels do not touch.
+/// The least width for each value, so that slanted labels do not touch.
 const LEAST_STEP: f64 = 24.0;
 const LETTER_WIDTH: f64 = 8.0;
 const MAX_LABEL: usize = 26;
@@ -23,7 +24,7 @@ pub struct Chart {
     left: f64,
     width: f64,
     height: f64,
-    /// Where the values' labels begin.
+    /// The y coordinate at which the values' labels begin.
     floor: f64,
     is_slanted: bool,
     columns: Vec<Column>,
@@ -62,7 +63,7 @@ struct Dot {
 /// An agent's name, and its score at each value where it has played.
 pub type Scores<'a> = (&'a String, Vec<Option<Estimate>>);
 
-/// The leaders' learning curves, if they play in series.
+/// Makes a chart of the best agents' learning curves, if they play in series.
 pub fn curves(standings: &[Standing]) -> Option<Chart> {
     let shown = standings.iter().filter(|agent| !agent.learning_curve.is_empty());
     let shown = shown.take(MAX_LINES).collect_vec();
@@ -75,7 +76,7 @@ pub fn curves(standings: &[Standing]) -> Option<Chart> {
     lines("game of the series", &steps.iter().map(places).collect_vec(), &scores.collect_vec())
 }
 
-/// `None` if there is no score yet.
+/// Makes a chart with one line for each agent. Returns `None` if there is no score yet.
 pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
     let bounds = agents
         .iter()
@@ -95,7 +96,7 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
     let longest = labels.iter().map(|label| label.chars().count()).max()? as f64 * LETTER_WIDTH;
     let step = LEAST_STEP.max(LEAST_WIDTH / values.len() as f64);
     let is_slanted = longest + LETTER_WIDTH > step;
-    // At 45 degrees, a label reaches as far to the left as down.
+    // A label at 45 degrees extends equally far to the left and down.
     let reach = if is_slanted { 0.72 * longest } else { 0.0 };
     let left = (reach - step / 2.0).max(46.0);
     let x = |place: usize| tidy(left + step * (place as f64 + 0.5));
@@ -129,7 +130,8 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
     })
 }
 
-/// Long values, such as paths, often differ only at their ends.
+/// Shortens a label by cutting its middle, because long values such as paths often differ only at
+/// their ends.
 fn shortened(value: &str) -> String {
     let letters = value.chars().collect_vec();
     if letters.len() <= MAX_LABEL {

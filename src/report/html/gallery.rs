@@ -1,4 +1,5 @@
-//! What the page needs beyond the summary: how long games were, and a few whole ones.
+//! Collects the data that the page needs besides the summary: the games' lengths, and a sample of
+//! whole games.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,12 +17,12 @@ const MAX_BARS: u64 = 16;
 
 pub(crate) struct Gallery<'a> {
     schedule: &'a Schedule,
-    /// For each point, the games of each length.
+    /// The number of games of each length, for each point.
     lengths: Vec<BTreeMap<u64, u64>>,
     sample: Vec<Record>,
-    /// By agent.
+    /// For each agent, whether the sample has one of its losses.
     has_loss: Vec<bool>,
-    /// The agent and the cause of each one in the sample.
+    /// The agent and the cause of each forfeit in the sample.
     forfeits: BTreeSet<(usize, String)>,
 }
 
@@ -36,8 +37,8 @@ impl<'a> Gallery<'a> {
         }
     }
 
-    /// The sample has a loss of each agent, each kind of forfeit that each agent makes, and the first
-    /// games of tables that are spread over the run.
+    /// Whether this game belongs in the sample. The sample has a loss of each agent, each kind of
+    /// forfeit that each agent makes, and the first games of tables that are spread over the run.
     pub fn wants(&self, record: &Record) -> bool {
         let id = record.fixture.id;
         let tables = self.schedule.tables.len();
@@ -58,7 +59,8 @@ impl<'a> Gallery<'a> {
 
     pub fn add(&mut self, record: &Record) {
         let id = record.fixture.id;
-        // Eight significant bits bound the memory, and are finer than any bar.
+        // Lengths are rounded to eight significant bits. That limits the memory, and is still more
+        // precise than any bar.
         let dropped = (record.length | 1).ilog2().saturating_sub(7);
         *self.lengths[self.schedule.point_of(id)]
             .entry(record.length >> dropped << dropped)
@@ -70,7 +72,8 @@ impl<'a> Gallery<'a> {
         }
     }
 
-    /// A label and a number of games for each bar. The last bar takes the long tail.
+    /// Returns a label and a number of games for each bar. The last bar includes the rare, very
+    /// long games.
     pub(super) fn histogram(&self, point: usize) -> Vec<(String, u64)> {
         let lengths = &self.lengths[point];
         let Some((&shortest, &longest)) = lengths.keys().minmax().into_option() else {
@@ -96,7 +99,7 @@ impl<'a> Gallery<'a> {
     }
 }
 
-/// The agents none of whose seats won a game that was played to a win.
+/// Returns the agents that lost. There are none if the game was drawn or forfeited.
 fn losers(record: &Record) -> impl Iterator<Item = usize> {
     let seats = &record.fixture.seats;
     let winner = record.outcome.winner.filter(|_| record.forfeit.is_none()).map(|seat| seats[seat]);

@@ -1,5 +1,5 @@
-//! Pages that need no network: `report.html`, and an author's feedback. The web app builds its own
-//! from the same parts.
+//! Renders the pages that need no network: `report.html`, and an author's feedback. The web app
+//! builds its pages from the same parts.
 
 mod chart;
 mod gallery;
@@ -54,7 +54,7 @@ pub(crate) fn review_page(review: &Review, losses: &Sample) -> Result<String> {
     render(&templates(&[&PARTS])?, "review.html", content)
 }
 
-/// What `feedback.html` shows.
+/// The data that `feedback.html` shows.
 pub(crate) fn feedback(review: &Review) -> Value {
     let standings =
         review.placings.iter().take(1).map(|placing| placing.standing.clone()).collect_vec();

@@ -1,4 +1,4 @@
-//! What `results.html` shows of a summary.
+//! Turns a summary into the data that `results.html` shows.
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -11,11 +11,12 @@ use crate::report::remarks;
 use crate::setup::rules::Rules;
 use crate::stats::{PointSummary, Summary, Verdict, label};
 
-/// Later points of a sweep appear in its charts only.
+/// The number of points that get their own section. Later points of a sweep appear only in its
+/// charts.
 const MAX_DETAILED_POINTS: usize = 100;
 const MAX_MATRIX: usize = 40;
 
-/// Without a gallery there is no chart of the games' lengths.
+/// Returns the data for `results.html`. Without a sampler there is no chart of the games' lengths.
 pub(crate) fn results(plan: &Plan, summary: &Summary, gallery: Option<&Gallery>) -> Value {
     let section = |(index, (point, results))| {
         section(point, results, gallery.map(|gallery| gallery.histogram(index)).unwrap_or_default())

@@ -1,4 +1,4 @@
-//! Whole games, for a page's viewer.
+//! Prepares whole games for the viewer in a page.
 
 use std::collections::BTreeSet;
 
@@ -12,13 +12,13 @@ use crate::report::transcript::{Frame, Lens, Transcript};
 use crate::setup::rules::Rules;
 use crate::stats::label;
 
-/// Games beyond this much of pictures are drawn in text.
+/// Once the pictures take this many bytes, further games are drawn in text.
 const MAX_PICTURE_BYTES: usize = 6 << 20;
 
 #[derive(Default)]
 pub(crate) struct Sample {
     pub games: Vec<ShownGame>,
-    /// The CSS of their pictures.
+    /// The CSS of the games' pictures.
     pub styles: BTreeSet<&'static str>,
     pub omission: Option<String>,
     picture_bytes: usize,
@@ -30,14 +30,15 @@ pub(crate) struct ShownGame {
     /// The number of the first frame's move.
     pub first: usize,
     pub frames: Vec<Frame>,
-    /// If the frames reach the end.
+    /// The result in a sentence, if the frames reach the end of the game.
     pub verdict: Option<String>,
 }
 
 impl Sample {
     pub const MAX_MOVES: usize = 400;
 
-    /// The games that this program can follow, and why it cannot follow the others.
+    /// Prepares the games that this program can replay. `omission` says why it cannot replay the
+    /// others.
     pub fn of(records: &[Record], plan: &Plan, schedule: &Schedule) -> Self {
         let mut sample = Self::default();
         for record in records {
@@ -62,7 +63,7 @@ impl Sample {
     }
 }
 
-/// The players, the result and the point.
+/// Returns a game's title, which names the players, the result and the point.
 pub(crate) fn title(record: &Record, names: &[String], plan: &Plan, schedule: &Schedule) -> String {
     let id = record.fixture.id;
     let result = match (&record.forfeit, record.outcome.winner) {

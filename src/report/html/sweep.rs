@@ -46,7 +46,7 @@ fn played<'a>(point: &'a PointSummary, name: &str) -> Option<&'a Standing> {
     point.standing(name).filter(|standing| standing.games > 0)
 }
 
-/// The agents with the best mean rating, and their scores by point.
+/// Returns the agents with the best mean rating, and their scores at each point.
 fn leaders<'a>(plan: &'a Plan, summary: &Summary) -> Vec<Scores<'a>> {
     let rating = |name: &String| {
         let ratings =
