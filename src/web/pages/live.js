@@ -1,4 +1,4 @@
-// Keeps a page of a run up to date, and goes on with a search of its games.
+// Keeps a page of a run up to date, and continues a search of its games.
 
 import { fetchPage, pause } from "./server.js";
 
@@ -6,13 +6,13 @@ const RETRY_MS = 3000;
 const GAMES_PER_PAGE = 50;
 
 /**
- * Puts in the new content, and leaves what is open and scrolled as it was.
+ * Replaces the content, and keeps the open sections and the scroll positions.
  * @param {HTMLElement} live
  * @param {HTMLElement} fresh
  */
 function refresh(live, fresh) {
-  const folds = fresh.querySelectorAll("details");
-  live.querySelectorAll("details").forEach((fold, place) => folds[place]?.toggleAttribute("open", fold.open));
+  const freshDetails = fresh.querySelectorAll("details");
+  live.querySelectorAll("details").forEach((details, place) => freshDetails[place]?.toggleAttribute("open", details.open));
   if (fresh.innerHTML === live.innerHTML) return;
   const scrolled = [...live.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
   live.replaceChildren(...fresh.childNodes);
@@ -31,7 +31,7 @@ async function follow(live) {
 }
 
 /** @param {HTMLElement} found */
-async function searchOn(found) {
+async function continueSearch(found) {
   let more = document.querySelector("a[data-is-searching]");
   while (more instanceof HTMLAnchorElement && found.children.length < GAMES_PER_PAGE) {
     const page = await fetchPage(more.href);
@@ -46,4 +46,4 @@ if (form instanceof HTMLFormElement) form.onchange = () => form.submit();
 const live = document.getElementById("live");
 if (live) void follow(live);
 const found = document.getElementById("found");
-if (found) void searchOn(found);
+if (found) void continueSearch(found);

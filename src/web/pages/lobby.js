@@ -1,8 +1,8 @@
-// Starts a game. The seats and the agents on offer follow the game's keys.
+// Starts a game. The seats and the available agents change with the game's keys.
 
-import { complain, fetchPage, openTable, part } from "./server.js";
+import { showError, fetchPage, openTable, elementById } from "./server.js";
 
-const form = /** @type {HTMLFormElement} */ (part("lobby"));
+const form = /** @type {HTMLFormElement} */ (elementById("lobby"));
 const fields = () => [...new FormData(form)].map(([name, value]) => [name, String(value)]);
 
 /** @param {string} prefix */
@@ -13,13 +13,13 @@ async function updateSeats() {
   const seats = (await fetchPage(address)).getElementById("seats");
   const isOutdated = address !== `/?${new URLSearchParams(fields())}`;
   if (isOutdated) return updateSeats();
-  if (seats) part("seats").replaceWith(seats);
+  if (seats) elementById("seats").replaceWith(seats);
   history.replaceState(null, "", address);
 }
 
 let updating = Promise.resolve();
 document.getElementById("keys")?.addEventListener("input", () => {
-  updating = updateSeats().catch(complain);
+  updating = updateSeats().catch(showError);
 });
 
 form.onsubmit = async (event) => {
@@ -27,5 +27,5 @@ form.onsubmit = async (event) => {
   await updating;
   const keys = given("key-").map(([name, value]) => [name.slice("key-".length), Number(value)]);
   const players = given("seat-").map(([, player]) => player);
-  await openTable({ game: given("game")[0][1], keys: Object.fromEntries(keys), players }).catch(complain);
+  await openTable({ game: given("game")[0][1], keys: Object.fromEntries(keys), players }).catch(showError);
 };

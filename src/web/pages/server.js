@@ -1,18 +1,18 @@
-// What the app's scripts share.
+// The helpers that the app's scripts share.
 
 /** @param {string} id */
-export function part(id) {
+export function elementById(id) {
   const found = document.getElementById(id);
   if (!found) throw new Error(`#${id} is missing`);
   return found;
 }
 
 /**
- * The server's answer. With a `body`, the request changes something.
+ * Sends a request and returns the response. With a `body`, the request is a POST.
  * @param {string} address
  * @param {object} [body]
  */
-export async function ask(address, body) {
+export async function callServer(address, body) {
   const change = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(address, body && change).catch(() => {
     throw new Error("The server does not answer. Is tournoi serve still running?");
@@ -22,23 +22,23 @@ export async function ask(address, body) {
 }
 
 /**
- * A page, as the server has it now.
+ * Fetches and parses the current version of a page.
  * @param {string} address
  */
 export async function fetchPage(address) {
-  return new DOMParser().parseFromString(await (await ask(address)).text(), "text/html");
+  return new DOMParser().parseFromString(await (await callServer(address)).text(), "text/html");
 }
 
 /** @param {unknown} why */
-export function complain(why) {
-  part("notice").textContent = why instanceof Error ? why.message : String(why);
+export function showError(why) {
+  elementById("notice").textContent = why instanceof Error ? why.message : String(why);
 }
 
 /** @param {object} order */
 export async function openTable(order) {
-  part("notice").textContent = "Getting the players ready…";
-  const { address } = await (await ask("/tables", order)).json();
-  part("notice").textContent = "";
+  elementById("notice").textContent = "Getting the players ready…";
+  const { address } = await (await callServer("/tables", order)).json();
+  elementById("notice").textContent = "";
   location.assign(address);
 }
 

@@ -1,6 +1,6 @@
-// Makes a move out of clicks on the picture, or on buttons where it has no spots for them.
+// Builds a move from clicks on the picture's spots (its clickable places), or else on buttons.
 
-import { part } from "./server.js";
+import { elementById } from "./server.js";
 
 /** @typedef {{ move: string, spots: string[] }} Option */
 
@@ -14,18 +14,18 @@ let picked = [];
 /** @type {(move: string) => void} */
 let play = () => {};
 
-const allSpots = () => [...part("board").querySelectorAll("[data-spot]")].filter((spot) => spot instanceof HTMLElement || spot instanceof SVGElement);
-const fitting = () => options.filter(({ spots }) => picked.every((spot, place) => spots[place] === spot));
+const allSpots = () => [...elementById("board").querySelectorAll("[data-spot]")].filter((spot) => spot instanceof HTMLElement || spot instanceof SVGElement);
+const matchingOptions = () => options.filter(({ spots }) => picked.every((spot, place) => spots[place] === spot));
 const firstSpots = () => [...new Set(options.flatMap(({ spots }) => spots.slice(0, 1)))];
 
-/** Where only one piece can move, it is picked already. */
-function putDown() {
+/** Clears the picked spots. If only one piece can move, that piece stays picked. */
+function resetPicked() {
   const isForced = firstSpots().length === 1 && options.every(({ spots }) => spots.length > 1);
   picked = isForced ? firstSpots() : [];
 }
 
-function mark() {
-  const next = fitting().map(({ spots }) => spots[picked.length]);
+function markSpots() {
+  const next = matchingOptions().map(({ spots }) => spots[picked.length]);
   for (const spot of allSpots()) {
     const name = spot.dataset.spot ?? "";
     const isOpen = next.includes(name) || firstSpots().includes(name);
@@ -40,38 +40,38 @@ function mark() {
 
 /** @param {string} name */
 function pick(name) {
-  if (fitting().some(({ spots }) => spots[picked.length] === name)) {
+  if (matchingOptions().some(({ spots }) => spots[picked.length] === name)) {
     picked.push(name);
   } else if (firstSpots().includes(name) && picked[0] !== name) {
     picked = [name];
   } else {
-    putDown();
+    resetPicked();
   }
-  const whole = fitting().find(({ spots }) => spots.length > 0 && spots.length === picked.length);
+  const whole = matchingOptions().find(({ spots }) => spots.length > 0 && spots.length === picked.length);
   if (whole) play(whole.move);
-  else mark();
+  else markSpots();
 }
 
 /**
  * @param {Option[]} offered
  * @param {(move: string) => void} onMove
  */
-export function offer(offered, onMove) {
+export function showOptions(offered, onMove) {
   options = offered;
   play = onMove;
-  putDown();
-  mark();
+  resetPicked();
+  markSpots();
   const hasSpots = allSpots().length > 0;
   const button = (/** @type {Option} */ { move }) =>
     Object.assign(document.createElement("button"), { textContent: move, onclick: () => play(move) });
-  part("moves").replaceChildren(...options.filter(({ spots }) => !hasSpots || spots.length === 0).map(button));
+  elementById("moves").replaceChildren(...options.filter(({ spots }) => !hasSpots || spots.length === 0).map(button));
 }
 
 /** @param {string[]} moves */
 export function highlight(moves) {
   const spots = options.find(({ move }) => move === moves[0])?.spots ?? [];
   allSpots().forEach((spot) => spot.classList.toggle("is-hinted", spots.includes(spot.dataset.spot ?? "")));
-  for (const button of part("moves").children) button.classList.toggle("is-hinted", moves.includes(button.textContent));
+  for (const button of elementById("moves").children) button.classList.toggle("is-hinted", moves.includes(button.textContent));
 }
 
 export function focusFirst() {
@@ -80,13 +80,13 @@ export function focusFirst() {
 }
 
 /**
- * The spot or button that lies nearest in a direction.
+ * Finds the spot or button that is nearest in a direction.
  * @param {Element} from
  * @param {[number, number]} direction
  */
 function neighbour(from, [right, down]) {
   const here = from.getBoundingClientRect();
-  const others = [...allSpots(), ...part("moves").querySelectorAll("button")].map((other) => {
+  const others = [...allSpots(), ...elementById("moves").querySelectorAll("button")].map((other) => {
     const { left, top } = other.getBoundingClientRect();
     const ahead = (left - here.left) * right + (top - here.top) * down;
     const aside = Math.abs((left - here.left) * down) + Math.abs((top - here.top) * right);
@@ -98,7 +98,7 @@ function neighbour(from, [right, down]) {
 /** @param {Event} event */
 const spotOf = ({ target }) => (target instanceof Element ? target.closest("[data-spot]")?.getAttribute("data-spot") : null);
 
-part("board").onclick = (event) => pick(spotOf(event) ?? "");
+elementById("board").onclick = (event) => pick(spotOf(event) ?? "");
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const spot = spotOf(event);

@@ -1,7 +1,7 @@
 // Plays one game. The server holds it, so a reload loses nothing.
 
-import { ask, complain, openTable, part, pause } from "./server.js";
-import { focusFirst, highlight, offer } from "./spots.js";
+import { callServer, showError, openTable, elementById, pause } from "./server.js";
+import { focusFirst, highlight, showOptions } from "./spots.js";
 
 /**
  * @typedef {object} State
@@ -26,7 +26,7 @@ const PAUSE_MS = 900;
 const table = location.pathname;
 /** @type {State} */
 let state;
-/** Requests go one at a time, so that each acts on what the one before has left. */
+/** Requests go one at a time, so that each one sees the result of the one before. */
 let queue = Promise.resolve();
 let usesKeyboard = false;
 
@@ -36,32 +36,32 @@ function update(request) {
     .then(async () => show(await (await request()).json()))
     .catch(async (why) => {
       // Another tab may have moved.
-      const latest = await ask(`${table}/state`).then((response) => response.json(), () => null);
+      const latest = await callServer(`${table}/state`).then((response) => response.json(), () => null);
       if (latest && latest.version !== state?.version) show(latest);
-      else complain(why);
+      else showError(why);
     });
 }
 
 /** @param {object} action */
-const act = (action) => ask(`${table}/act`, { version: state.version, ...action });
+const act = (action) => callServer(`${table}/act`, { version: state.version, ...action });
 
 /** @param {string} move */
 function play(move) {
-  offer([], play);
+  showOptions([], play);
   update(() => act({ action: "move", move }));
 }
 
 function showBoard() {
   if (state.picture) {
-    part("board").innerHTML = state.picture;
+    elementById("board").innerHTML = state.picture;
   } else {
     const textContent = state.drawing ?? "";
-    part("board").replaceChildren(Object.assign(document.createElement("pre"), { textContent }));
+    elementById("board").replaceChildren(Object.assign(document.createElement("pre"), { textContent }));
   }
 }
 
 function showStory() {
-  const story = /** @type {HTMLOListElement} */ (part("story"));
+  const story = /** @type {HTMLOListElement} */ (elementById("story"));
   story.start = state.first;
   story.replaceChildren(...state.stories.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
   story.lastElementChild?.setAttribute("aria-current", "step");
@@ -79,21 +79,21 @@ function show(latest) {
   state = latest;
   showBoard();
   showStory();
-  part("notice").textContent = "";
-  part("status").textContent = status();
-  offer(state.question?.options ?? [], play);
+  elementById("notice").textContent = "";
+  elementById("status").textContent = status();
+  showOptions(state.question?.options ?? [], play);
   if (state.waits_for_privacy) {
-    const onclick = () => update(() => ask(`${table}/state?alone=true`));
+    const onclick = () => update(() => callServer(`${table}/state?alone=true`));
     const textContent = `I am ${state.mover}, and the others look away`;
-    part("moves").append(Object.assign(document.createElement("button"), { textContent, onclick }));
+    elementById("moves").append(Object.assign(document.createElement("button"), { textContent, onclick }));
   }
-  part("hint").ariaDisabled = String(!state.question);
-  part("undo").ariaDisabled = String(!state.can_undo);
-  part("hint").hidden = Boolean(state.verdict);
-  part("review").hidden = part("again").hidden = !state.verdict;
-  part("review").setAttribute("href", `${table}/review${state.viewer ? `?seat=${state.viewer}` : ""}`);
+  elementById("hint").ariaDisabled = String(!state.question);
+  elementById("undo").ariaDisabled = String(!state.can_undo);
+  elementById("hint").hidden = Boolean(state.verdict);
+  elementById("review").hidden = elementById("again").hidden = !state.verdict;
+  elementById("review").setAttribute("href", `${table}/review${state.viewer ? `?seat=${state.viewer}` : ""}`);
   if (usesKeyboard && document.activeElement === document.body) {
-    if (state.verdict) part("review").focus();
+    if (state.verdict) elementById("review").focus();
     else focusFirst();
   }
   if (state.mover && !state.question && !state.waits_for_privacy) void letAgentMove();
@@ -102,15 +102,15 @@ function show(latest) {
 async function letAgentMove() {
   const { version, names } = state;
   await pause(PAUSE_MS / names.length);
-  if (state.version === version) update(() => ask(`${table}/act`, { version, action: "step" }));
+  if (state.version === version) update(() => callServer(`${table}/act`, { version, action: "step" }));
 }
 
 async function showHint() {
   const { version } = state;
-  part("notice").textContent = "Thinking…";
-  const { text, moves } = await (await ask(`${table}/hint`)).json();
+  elementById("notice").textContent = "Thinking…";
+  const { text, moves } = await (await callServer(`${table}/hint`)).json();
   if (state.version !== version) return;
-  part("notice").textContent = text;
+  elementById("notice").textContent = text;
   highlight(moves);
 }
 
@@ -120,9 +120,9 @@ function playAgain() {
   return openTable({ ...order, players: [...others, first] });
 }
 
-part("hint").onclick = () => state.question && showHint().catch(complain);
-part("undo").onclick = () => state.can_undo && update(() => act({ action: "undo" }));
-part("again").onclick = () => playAgain().catch(complain);
+elementById("hint").onclick = () => state.question && showHint().catch(showError);
+elementById("undo").onclick = () => state.can_undo && update(() => act({ action: "undo" }));
+elementById("again").onclick = () => playAgain().catch(showError);
 addEventListener("keydown", () => (usesKeyboard = true));
 addEventListener("pointerdown", () => (usesKeyboard = false));
-update(() => ask(`${table}/state`));
+update(() => callServer(`${table}/state`));
