@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::load::ConfigName;
+use super::load::ConfigArgs;
 use super::progress::Progress;
 use super::terminal::{Terminal, print, warn};
 use crate::ops::{Check, Run};
@@ -14,7 +14,7 @@ use crate::util::text::{count, printable};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    config: ConfigName,
+    config: ConfigArgs,
     /// The trial games for each bot
     #[arg(long, value_name = "N", default_value_t = Check::USUAL_GAMES, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: u32,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::load::Games;
+use super::load::TournamentArgs;
 use super::progress::Progress;
 use super::terminal::note;
 use crate::ops::{Generate, Generated};
@@ -19,7 +19,7 @@ use crate::util::text::count;
 )]
 pub struct Args {
     #[command(flatten)]
-    games: Games,
+    tournament: TournamentArgs,
     /// The CSV file to write
     #[arg(long, value_name = "FILE.csv")]
     out: PathBuf,
@@ -31,11 +31,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let progress = Progress::default();
-        match self.games.stored_run()? {
+        match self.tournament.stored_run()? {
             Some(run) => self.write(Generate::from_run(&run, &self.out), &progress),
-            None => {
-                self.write(Generate::new(&self.games.load(None, &progress)?, &self.out), &progress)
-            }
+            None => self.write(
+                Generate::new(&self.tournament.load(None, &progress)?, &self.out),
+                &progress,
+            ),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::load::Games;
+use super::load::TournamentArgs;
 use super::progress::Progress;
 use super::terminal::{print, print_json};
 use crate::ops::Grade;
@@ -17,7 +17,7 @@ use crate::solve::examine::DEFAULT_SAMPLES;
 )]
 pub struct Args {
     #[command(flatten)]
-    games: Games,
+    tournament: TournamentArgs,
     /// How often to watch each situation, where an agent cannot state its strategy
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SAMPLES, value_parser = clap::value_parser!(u32).range(100..=10_000_000))]
     samples: u32,
@@ -35,7 +35,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let progress = Progress::default();
-        let tournament = self.games.load(None, &progress)?;
+        let tournament = self.tournament.load(None, &progress)?;
         let mut grade = Grade::new(&tournament).samples(self.samples).nodes(self.nodes);
         if self.explain {
             grade = grade.explain();

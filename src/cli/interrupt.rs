@@ -16,7 +16,7 @@ pub fn defer() {
     IS_DEFERRED.store(true, Ordering::SeqCst);
 }
 
-pub fn has_come() -> bool {
+pub fn was_signalled() -> bool {
     SIGNAL.load(Ordering::Relaxed) != 0
 }
 
@@ -31,7 +31,7 @@ pub fn listen() -> std::io::Result<()> {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             SIGNAL.store(signal, Ordering::SeqCst);
             if !IS_DEFERRED.swap(false, Ordering::SeqCst) {
-                obey();
+                exit_if_signalled();
             }
         }
     };
@@ -44,7 +44,7 @@ pub fn listen() -> std::io::Result<()> {
 }
 
 /// Ends the process by the signal, if one was received. Later signals are no longer deferred.
-pub fn obey() {
+pub fn exit_if_signalled() {
     IS_DEFERRED.store(false, Ordering::SeqCst);
     #[cfg(unix)]
     if let signal @ 1.. = SIGNAL.load(Ordering::SeqCst) {

@@ -14,7 +14,7 @@ use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
 
 #[derive(clap::Args)]
-pub struct ConfigName {
+pub struct ConfigArgs {
     /// A TOML file, the name of a bundled config (see `tournoi list`), or a game for random play
     config: PathBuf,
     /// Override a key: game.KEY, agents.NAME.KEY or match.KEY. Repeatable
@@ -27,7 +27,7 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.into(), value.into()))
 }
 
-impl ConfigName {
+impl ConfigArgs {
     pub fn open(&self) -> Result<Config, Error> {
         let config = Config::open(&self.config)?;
         Ok(self.set.iter().fold(config, |config, (key, value)| config.set(key, value)))
@@ -48,9 +48,9 @@ impl Threads {
 }
 
 #[derive(clap::Args)]
-pub struct Games {
+pub struct TournamentArgs {
     #[command(flatten)]
-    pub config: ConfigName,
+    pub config: ConfigArgs,
     /// Use this seed instead of the config's
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
@@ -58,10 +58,10 @@ pub struct Games {
     pub threads: Threads,
 }
 
-impl Games {
+impl TournamentArgs {
     /// Opens the run, if the `CONFIG` argument names a run folder.
     pub fn stored_run(&self) -> Result<Option<StoredRun>, Error> {
-        let ConfigName { config: path, set } = &self.config;
+        let ConfigArgs { config: path, set } = &self.config;
         if !path.join(MANIFEST).is_file() {
             return Ok(None);
         }

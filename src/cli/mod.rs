@@ -111,7 +111,7 @@ pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCo
         Command::Train(args) => args.run(),
         Command::Inspect(args) => args.run(),
     });
-    interrupt::obey();
+    interrupt::exit_if_signalled();
     match result {
         Err(error) if !is_quitting(&error) => {
             terminal::error(&format!("{error:#}"));

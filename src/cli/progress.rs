@@ -58,6 +58,6 @@ impl Observer for Progress {
     }
 
     fn is_cancelled(&self) -> bool {
-        interrupt::has_come()
+        interrupt::was_signalled()
     }
 }

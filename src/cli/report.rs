@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::progress::Progress;
 use super::terminal::{note, print, print_json, warn};
-use crate::ops::{Conclusion, Feedback, Report};
+use crate::ops::{Feedback, Report, RunOutput};
 use crate::report::tables;
 use crate::runs::{FEEDBACK, StoredRun};
 use crate::util::text::count;
@@ -44,7 +44,7 @@ impl Args {
         if let Some(folder) = &self.out {
             report = report.folder(folder);
         }
-        present(report.conclude(&Progress::default())?, self.json)?;
+        print_output(report.execute_for_output(&Progress::default())?, self.json)?;
         if self.out.is_none() && self.folders.len() > 1 {
             note("Add `--out DIR` to write the joined report.");
         }
@@ -79,7 +79,7 @@ impl Args {
 }
 
 /// Prints the results. Timing varies, so it goes to standard error.
-pub fn present(Conclusion { summary, page }: Conclusion, json: bool) -> Result<()> {
+pub fn print_output(RunOutput { summary, page }: RunOutput, json: bool) -> Result<()> {
     let printed = if json { print_json(&summary) } else { print(&summary).map_err(Into::into) };
     let page = page?;
     printed?;

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::load::{Games, command_without_out};
+use super::load::{TournamentArgs, command_without_out};
 use super::progress::Progress;
-use super::report::present;
+use super::report::print_output;
 use super::terminal::{BARS, Terminal, error, note};
 use super::{interrupt, spectator};
-use crate::ops::{Conclusion, Run};
+use crate::ops::{Run, RunOutput};
 use crate::play::plan::Format;
 use crate::play::schedule::Shard;
 use crate::util::error::Error;
@@ -22,7 +22,7 @@ use crate::util::error::Error;
 #[command(after_help = "Examples:\n  tournoi run round-robin\n  tournoi run my.toml --out results")]
 pub struct Args {
     #[command(flatten)]
-    games: Games,
+    tournament: TournamentArgs,
     /// Keep every game and a report in this folder; running again resumes or extends it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -41,7 +41,7 @@ impl Args {
     pub fn run(self, words: &[OsString]) -> Result<()> {
         let terminal = Arc::new(Terminal { on_stderr: self.json, ..Terminal::default() });
         let progress = Progress::default();
-        let tournament = self.games.load(Some(terminal.clone()), &progress)?;
+        let tournament = self.tournament.load(Some(terminal.clone()), &progress)?;
         let mut run = Run::new(&tournament).command(command_without_out(words));
         for name in &self.redo {
             run = run.redo(name);
@@ -56,20 +56,19 @@ impl Args {
             run = run.on_scene(|scene| spectator::show(scene, &terminal, Duration::ZERO));
         }
         interrupt::defer();
-        let outcome = run.on_cancel(|outcome| self.exit(outcome)).conclude(&progress);
-        if interrupt::has_come() {
+        let outcome = run.on_cancel(|outcome| self.exit(outcome)).execute_for_output(&progress);
+        if interrupt::was_signalled() {
             self.exit(outcome);
             return Ok(());
         }
-        present(outcome?, self.json)
+        print_output(outcome?, self.json)
     }
 
     /// Ends an interrupted run, without waiting for the games in progress.
-    fn exit(&self, outcome: Result<Conclusion, Error>) {
+    fn exit(&self, outcome: Result<RunOutput, Error>) {
         BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
         note("");
-        let shown =
-            outcome.map_err(Into::into).and_then(|conclusion| present(conclusion, self.json));
+        let shown = outcome.map_err(Into::into).and_then(|output| print_output(output, self.json));
         if let Err(why) = shown
             && !super::is_quitting(&why)
         {
@@ -81,6 +80,6 @@ impl Args {
             }
             None => "Interrupted. With `--out DIR`, a run keeps its games and can be resumed.",
         });
-        interrupt::obey();
+        interrupt::exit_if_signalled();
     }
 }

@@ -30,8 +30,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let lobby = Lobby::new(&self.game, &self.agent)?;
-        for doubt in lobby.doubts() {
-            warn(&doubt);
+        for warning in lobby.warnings() {
+            warn(&warning);
         }
         let server = Server::bind(&self.folder, self.port, lobby)?;
         print(format!("http://127.0.0.1:{}/", server.port))?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::terminal::{BOLD, Company, Terminal};
+use super::terminal::{BOLD, Players, Terminal};
 use crate::core::agent::Fault;
 use crate::ops::Scene;
 use crate::util::parallel::lock;
@@ -11,10 +11,10 @@ use crate::util::text::{count, printable};
 /// Shows a scene, and pauses for `delay` before an agent's turn.
 pub fn show(scene: Scene, terminal: &Terminal, delay: Duration) -> Result<(), Fault> {
     match scene {
-        Scene::Start { names, people, .. } => *lock(&terminal.company) = Company { names, people },
+        Scene::Start { names, people, .. } => *lock(&terminal.players) = Players { names, people },
         Scene::Board { drawing, mover } => {
             terminal.show(format!("\n{drawing}"))?;
-            if mover.is_some_and(|seat| !lock(&terminal.company).people.contains(&seat)) {
+            if mover.is_some_and(|seat| !lock(&terminal.players).people.contains(&seat)) {
                 std::thread::sleep(delay);
             }
         }

@@ -61,12 +61,12 @@ pub struct Terminal {
     /// Whether the game is shown on standard error, because standard output is used for JSON.
     pub on_stderr: bool,
     pub allows_undo: bool,
-    pub company: Mutex<Company>,
+    pub players: Mutex<Players>,
 }
 
 /// The players of the current game.
 #[derive(Default)]
-pub struct Company {
+pub struct Players {
     pub names: Vec<String>,
     /// The seats that people hold.
     pub people: Vec<usize>,
@@ -112,7 +112,7 @@ impl Console for Terminal {
     }
 
     fn is_shared(&self) -> bool {
-        lock(&self.company).people.len() > 1
+        lock(&self.players).people.len() > 1
     }
 
     fn allows_undo(&self) -> bool {
@@ -120,6 +120,6 @@ impl Console for Terminal {
     }
 
     fn name(&self, seat: usize) -> String {
-        lock(&self.company).names.get(seat).cloned().unwrap_or_default()
+        lock(&self.players).names.get(seat).cloned().unwrap_or_default()
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::interrupt;
-use super::load::Games;
+use super::load::TournamentArgs;
 use super::progress::Progress;
 use super::terminal::{note, print, print_json, warn};
 use crate::ops::Tune;
@@ -22,7 +22,7 @@ Example:
   tournoi tune tuning"#)]
 pub struct Args {
     #[command(flatten)]
-    games: Games,
+    tournament: TournamentArgs,
     /// Keep the results in this folder; running again resumes, or spends a larger budget
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -33,9 +33,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let config = self.games.config.open()?;
-        let mut tune = Tune::new(&config).threads(self.games.threads.count());
-        if let Some(seed) = self.games.seed {
+        let config = self.tournament.config.open()?;
+        let mut tune = Tune::new(&config).threads(self.tournament.threads.count());
+        if let Some(seed) = self.tournament.seed {
             tune = tune.seed(seed);
         }
         if let Some(folder) = &self.out {
@@ -43,7 +43,7 @@ impl Args {
         }
         interrupt::defer();
         let outcome = tune.execute(&Progress::default());
-        if interrupt::has_come() {
+        if interrupt::was_signalled() {
             note(match self.out {
                 Some(_) => "\nInterrupted. Run the same command again to resume.",
                 None => "\nInterrupted. With `--out DIR`, a tuning can be resumed.",

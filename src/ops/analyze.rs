@@ -148,7 +148,7 @@ impl<'a> Analyze<'a> {
                 .map_err(|error| error.during(format!("move {number}{advice}")))?;
         }
         let mut analysis = Analysis::of(&session);
-        let choice = self.consult(&rules, &session, observer)?;
+        let choice = self.ask_agent(&rules, &session, observer)?;
         let values = exact_values(&session, observer)?;
         if let Some(depth) = self.perft {
             let task = Task::begin(observer, "counting", None);
@@ -179,7 +179,7 @@ impl<'a> Analyze<'a> {
         Ok(analysis)
     }
 
-    fn consult(
+    fn ask_agent(
         &self,
         rules: &Rules,
         session: &Session<AnyGame>,

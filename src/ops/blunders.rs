@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::forfeits::Forfeits;
+use super::forfeit_warnings::ForfeitWarnings;
 use crate::agents::analyst;
 use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::{Game, moves_of};
@@ -196,7 +196,7 @@ pub fn count(programme: &Programme, judges: &[Option<Judge>]) -> Result<Vec<Vec<
             task.advance(1)
         })
     };
-    let mut forfeits = Forfeits::default();
+    let mut forfeits = ForfeitWarnings::default();
     let mut waiting = Vec::new();
     let games = schedule.games().filter(|&id| judges[schedule.point_of(id)].is_some());
     programme.play_all(games, |records| {

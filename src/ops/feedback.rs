@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::dossier::Dossier;
+use super::agent_stats::AgentStats;
 use super::games::find_agent;
-use crate::report::html::{self, Sample};
-use crate::report::remarks;
+use crate::report::html::{self, ShownGames};
 use crate::report::review::{Placing, Review};
+use crate::report::sentences;
 use crate::runs::{Incident, StoredRun, Times};
 use crate::stats::{PointSummary, Results, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -65,29 +65,29 @@ impl<'a> Feedback<'a> {
     pub fn execute(self, observer: &dyn Observer) -> Result<Vec<Review>, Error> {
         let run = self.run;
         let names = if self.agents.is_empty() { run.agents() } else { &self.agents };
-        let mut dossiers = BTreeMap::new();
+        let mut agent_stats = BTreeMap::new();
         for name in names {
             let agent = find_agent(run.agents(), name)?;
-            dossiers.insert(agent, Dossier::new(agent));
+            agent_stats.insert(agent, AgentStats::new(agent));
         }
-        let summary = self.read_games(&mut dossiers, observer)?;
-        let mut reviews = reviews(run, &mut dossiers.values_mut().collect_vec(), &summary)?;
-        for (review, dossier) in reviews.iter_mut().zip(dossiers.values()) {
-            self.write_page(review, dossier)?;
+        let summary = self.read_games(&mut agent_stats, observer)?;
+        let mut reviews = reviews(run, &mut agent_stats.values_mut().collect_vec(), &summary)?;
+        for (review, stats) in reviews.iter_mut().zip(agent_stats.values()) {
+            self.write_page(review, stats)?;
         }
         Ok(reviews)
     }
 
     fn read_games(
         &self,
-        dossiers: &mut BTreeMap<usize, Dossier>,
+        agent_stats: &mut BTreeMap<usize, AgentStats>,
         observer: &dyn Observer,
     ) -> Result<Summary, Error> {
         let run = self.run;
         let mut results = Results::new(run.plan(), &run.schedule);
         run.for_each(observer, |id, reader| {
             let seated = &run.schedule.tables[id.table].agents;
-            let is_reviewed = seated.iter().any(|agent| dossiers.contains_key(agent));
+            let is_reviewed = seated.iter().any(|agent| agent_stats.contains_key(agent));
             let record = reader.record(
                 id,
                 run.plan(),
@@ -96,17 +96,17 @@ impl<'a> Feedback<'a> {
             )?;
             let _ = results.add(&record);
             for agent in seated {
-                dossiers.entry(*agent).and_modify(|dossier| dossier.add(&record, run.agents()));
+                agent_stats.entry(*agent).and_modify(|stats| stats.add(&record, run.agents()));
             }
             Ok(())
         })?;
         Ok(results.summary())
     }
 
-    fn write_page(&self, review: &mut Review, dossier: &Dossier) -> Result<(), Error> {
+    fn write_page(&self, review: &mut Review, stats: &AgentStats) -> Result<(), Error> {
         let Some(folder) = &self.folder else { return Ok(()) };
         let path = folder.join(file_name(&review.agent, self.run.agents()));
-        let losses = Sample::of(&dossier.losses(), self.run.plan(), &self.run.schedule);
+        let losses = ShownGames::of(&stats.losses(), self.run.plan(), &self.run.schedule);
         let page = html::review_page(review, &losses);
         page.and_then(|page| files::write(&path, Content::Run, page)).or_kind(ErrorKind::Io)?;
         review.page = Some(path);
@@ -118,35 +118,35 @@ impl<'a> Feedback<'a> {
 /// review for each agent.
 pub(super) fn reviews(
     run: &StoredRun,
-    dossiers: &mut [&mut Dossier],
+    agent_stats: &mut [&mut AgentStats],
     summary: &Summary,
 ) -> Result<Vec<Review>, Error> {
     let mut times = Times::default();
     for folder in &run.folders {
         for incident in Incident::read_all(folder) {
-            dossiers.iter_mut().for_each(|dossier| dossier.add_incident(&incident));
+            agent_stats.iter_mut().for_each(|stats| stats.add_incident(&incident));
         }
         times.merge(Times::read(folder).or_kind(ErrorKind::Data)?, Some, |_| true);
     }
     let unplayed = summary
         .unplayed
         .map(|games| format!("these results lack {} of the run", count(games, "game")));
-    let review = |dossier: &&mut Dossier| {
-        let name = &run.agents()[dossier.agent];
+    let review = |stats: &&mut AgentStats| {
+        let name = &run.agents()[stats.agent];
         Review {
             agent: name.clone(),
-            headline: remarks::headline(summary),
+            headline: sentences::headline(summary),
             placings: summary.points.iter().filter_map(|point| placing(point, name)).collect(),
-            opponents: dossier.opponents(run.agents()),
-            seats: dossier.seats(),
-            forfeits: dossier.forfeits(),
+            opponents: stats.opponents(run.agents()),
+            seats: stats.seats(),
+            forfeits: stats.forfeits(),
             times: times.agents.get(name).cloned(),
-            losses: dossier.losses().iter().map(|record| record.fixture.id.number).collect(),
+            losses: stats.losses().iter().map(|record| record.fixture.id.number).collect(),
             warnings: unplayed.iter().cloned().collect(),
             page: None,
         }
     };
-    Ok(dossiers.iter().map(review).collect())
+    Ok(agent_stats.iter().map(review).collect())
 }
 
 fn placing(point: &PointSummary, name: &str) -> Option<Placing> {
@@ -167,7 +167,7 @@ fn placing(point: &PointSummary, name: &str) -> Option<Placing> {
 /// Returns the file name of an agent's page. No two agents get the same name, even on a file system
 /// that ignores letter case.
 fn file_name(name: &str, agents: &[String]) -> String {
-    let tame = |name: &str| -> String {
+    let sanitize = |name: &str| -> String {
         let is_safe = |c: char| c.is_alphanumeric() || "-_.".contains(c);
         name.trim_start_matches('.')
             .chars()
@@ -175,9 +175,12 @@ fn file_name(name: &str, agents: &[String]) -> String {
             .map(|c| if is_safe(c) { c } else { '_' })
             .collect()
     };
-    let own = tame(name);
+    let own = sanitize(name);
     if !own.is_empty()
-        && agents.iter().filter(|other| tame(other).to_lowercase() == own.to_lowercase()).count()
+        && agents
+            .iter()
+            .filter(|other| sanitize(other).to_lowercase() == own.to_lowercase())
+            .count()
             == 1
     {
         return format!("{own}.html");

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::play::game_record::GameRecord;
 use crate::play::record::Record;
 use crate::play::schedule::Table;
-use crate::runs::{Reader, StoredRun};
+use crate::runs::{GamesReader, StoredRun};
 use crate::setup::config::no_such_agent;
 use crate::util::error::{Error, ErrorKind, OrKind};
 
@@ -142,7 +142,7 @@ impl<'a> Games<'a> {
         let run = self.run;
         let filter = self.filter()?;
         let records = run
-            .records(move |id| filter.admits(&run.schedule.tables[id.table]))
+            .records(move |id| filter.accepts_table(&run.schedule.tables[id.table]))
             .or_kind(ErrorKind::Data)?;
         let passing = records
             .filter(move |record| record.as_ref().map_or(true, |record| filter.passes(record)));
@@ -168,10 +168,10 @@ impl<'a> Games<'a> {
     ) -> anyhow::Result<GamePage> {
         let run = self.run;
         let mut page = GamePage { games: Vec::new(), next: None };
-        let mut reader = Reader::open(&run.folders[0])?;
+        let mut reader = GamesReader::open(&run.folders[0])?;
         let mut number = from.max(1);
         let mut last = None;
-        while let Some(wanted) = run.schedule.next_at(number, |table| filter.admits(table)) {
+        while let Some(wanted) = run.schedule.next_at(number, |table| filter.accepts_table(table)) {
             let is_there = if last == Some(wanted - 1) {
                 reader.advance()?
             } else {
@@ -188,7 +188,7 @@ impl<'a> Games<'a> {
             let id = run
                 .schedule
                 .find(stored)
-                .filter(|id| filter.admits(&run.schedule.tables[id.table]));
+                .filter(|id| filter.accepts_table(&run.schedule.tables[id.table]));
             if let Some(id) = id.filter(|_| filter.may_pass(&reader.line)) {
                 let record = reader.record(id, run.plan(), &run.schedule, false)?;
                 page.games.extend(filter.passes(&record).then(|| filter.found(record, run)));
@@ -200,13 +200,13 @@ impl<'a> Games<'a> {
     }
 
     fn filter(&self) -> Result<Filter, Error> {
-        let agent = self.place_of(self.agent.as_deref())?;
-        let opponent = self.place_of(self.opponent.as_deref())?;
+        let agent = self.agent_index(self.agent.as_deref())?;
+        let opponent = self.agent_index(self.opponent.as_deref())?;
         self.check()?;
         Ok(Filter { agent, opponent, result: self.result, point: self.point })
     }
 
-    fn place_of(&self, name: Option<&str>) -> Result<Option<usize>, Error> {
+    fn agent_index(&self, name: Option<&str>) -> Result<Option<usize>, Error> {
         name.map(|name| find_agent(self.run.agents(), name)).transpose()
     }
 
@@ -235,7 +235,7 @@ struct Filter {
 }
 
 impl Filter {
-    fn admits(self, table: &Table) -> bool {
+    fn accepts_table(self, table: &Table) -> bool {
         self.point.is_none_or(|point| point == table.point)
             && self.agent.iter().chain(&self.opponent).all(|agent| table.agents.contains(agent))
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::forfeits::Forfeits;
+use super::forfeit_warnings::ForfeitWarnings;
 use super::games::find_agent;
 use crate::core::erased::AnyGame;
 use crate::core::features::Features;
@@ -27,7 +27,7 @@ use crate::util::text::count;
 
 /// The row limit when the user names a game instead of a config. It applies however long the games
 /// are.
-const PLENTY_OF_ROWS: u64 = 500_000;
+const DEFAULT_MAX_ROWS: u64 = 500_000;
 
 /// `tournoi generate`: writes a data set from the moves of a tournament or of a stored run. [`Train`](super::Train)
 /// has an example.
@@ -88,20 +88,20 @@ impl<'a> Generate<'a> {
             matches!(self.source, Source::Played(tournament) if tournament.is_bare_game);
         let written = files::write_with(&self.out, Content::DataSet, |file| {
             let writer =
-                Writer::new(file, names, if is_bare_game { PLENTY_OF_ROWS } else { u64::MAX })?;
-            let mut scribe =
-                Scribe { rules: &rules, teacher, writer, generated: Generated::default() };
+                Writer::new(file, names, if is_bare_game { DEFAULT_MAX_ROWS } else { u64::MAX })?;
+            let mut row_writer =
+                RowWriter { rules: &rules, teacher, writer, generated: Generated::default() };
             match self.source {
-                Source::Played(tournament) => scribe.play(tournament, observer)?,
-                Source::Stored(run) => scribe.read(run, observer)?,
+                Source::Played(tournament) => row_writer.play(tournament, observer)?,
+                Source::Stored(run) => row_writer.read(run, observer)?,
             }
-            Ok(Generated { rows: scribe.writer.finish()?, ..scribe.generated })
+            Ok(Generated { rows: row_writer.writer.finish()?, ..row_writer.generated })
         });
         let generated = written.or_kind(ErrorKind::Io)?;
         if generated.forfeits > 0 {
             observer.warn(&format!("left out {}", count(generated.forfeits, "forfeited game")));
         }
-        if is_bare_game && generated.rows >= PLENTY_OF_ROWS {
+        if is_bare_game && generated.rows >= DEFAULT_MAX_ROWS {
             observer.note(&format!(
                 "Stopped at {}, which is plenty; a config can ask for more.",
                 count(generated.rows, "row")
@@ -158,19 +158,19 @@ fn features(game: &AnyGame) -> Result<&dyn Features<AnyGame>, Error> {
 }
 
 /// Turns games into rows.
-struct Scribe<'a, W: Write> {
+struct RowWriter<'a, W: Write> {
     rules: &'a [Rules],
     teacher: Option<usize>,
     writer: Writer<W>,
     generated: Generated,
 }
 
-impl<W: Write + Send> Scribe<'_, W> {
+impl<W: Write + Send> RowWriter<'_, W> {
     fn play(&mut self, tournament: &Tournament, observer: &dyn Observer) -> Result<(), Error> {
         let programme = Programme::whole(tournament, observer);
         programme.announce_seed();
         let task = Task::begin(observer, "games", Some(programme.schedule.len()));
-        let mut forfeits = Forfeits::default();
+        let mut forfeits = ForfeitWarnings::default();
         programme.play_all(programme.schedule.games(), |records| {
             for record in records {
                 forfeits.show(record, tournament.agents(), observer);

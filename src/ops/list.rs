@@ -84,10 +84,13 @@ pub fn list() -> Catalogue {
 /// The agent types that may play a game, as the menu of `tournoi play` offers them. A key counts
 /// as required here if the type cannot be built without it.
 pub fn agents_for(rules: &Rules) -> Vec<TypeInfo> {
-    registry::types::<DynAgentSpec>().iter().filter_map(|kind| offer(kind, rules)).collect()
+    registry::types::<DynAgentSpec>()
+        .iter()
+        .filter_map(|kind| info_if_playable(kind, rules))
+        .collect()
 }
 
-fn offer(kind: &SpecType<DynAgentSpec>, rules: &Rules) -> Option<TypeInfo> {
+fn info_if_playable(kind: &SpecType<DynAgentSpec>, rules: &Rules) -> Option<TypeInfo> {
     let mut info = TypeInfo::of(kind);
     let Some(spec) = kind.shape().example else { return Some(info) };
     if let Some(plays) = spec.plays(&rules.game) {

@@ -4,26 +4,26 @@
 //! told of their progress and may cancel them. A result displays as the command prints it, and
 //! serializes as its `--json` does.
 
+mod agent_stats;
 mod analyze;
+#[cfg(feature = "web")]
+pub(crate) mod annotations;
 mod blunders;
 mod check;
 pub(crate) mod coach;
 mod copy;
-mod dossier;
 mod feedback;
-#[cfg(feature = "web")]
-pub(crate) mod follower;
-mod forfeits;
+mod forfeit_warnings;
 mod games;
 mod generate;
 mod grade;
-#[cfg(feature = "web")]
-pub(crate) mod insights;
-mod ledger;
 mod list;
 mod replay;
 mod report;
+mod result_sink;
 mod run;
+#[cfg(feature = "web")]
+pub(crate) mod run_tail;
 mod scene;
 mod solve;
 mod train;
@@ -43,8 +43,8 @@ pub use generate::{Generate, Generated};
 pub use grade::{AgentGrade, Grade, Grades};
 pub use list::{Bundled, Catalogue, Key, TypeInfo, agents_for, list};
 pub use replay::Replay;
-pub(crate) use report::Conclusion;
 pub use report::Report;
+pub(crate) use report::RunOutput;
 pub use run::Run;
 pub use scene::Scene;
 pub use solve::Solve;

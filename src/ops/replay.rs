@@ -1,7 +1,7 @@
 //! Replays a stored game, and verifies it against the rules.
 
 use super::coach::{Coach, tally};
-use super::scene::{Audience, Narrator, Scene};
+use super::scene::{Scene, SceneEmitter, SceneHandler};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
 use crate::play::record::Record;
@@ -38,13 +38,13 @@ pub struct Replay<'a> {
     run: &'a StoredRun,
     number: u64,
     reviews: bool,
-    audience: Box<Audience<'a>>,
+    on_scene: Box<SceneHandler<'a>>,
 }
 
 impl<'a> Replay<'a> {
     /// A replay of the game with this number, from 1.
     pub fn new(run: &'a StoredRun, number: u64) -> Self {
-        Self { run, number, reviews: false, audience: Box::new(|_| Ok(())) }
+        Self { run, number, reviews: false, on_scene: Box::new(|_| Ok(())) }
     }
 
     /// Also marks mistakes in a game that is not solved. It uses search if nothing is hidden, and
@@ -55,7 +55,7 @@ impl<'a> Replay<'a> {
 
     /// Sets a callback that is given each scene of the game. A fault from it ends the replay.
     pub fn on_scene(self, show: impl FnMut(Scene) -> Result<(), Fault> + Send + 'a) -> Self {
-        Self { audience: Box::new(show), ..self }
+        Self { on_scene: Box::new(show), ..self }
     }
 
     /// Returns the game, once its moves and its result are known to follow the rules.
@@ -84,35 +84,42 @@ impl<'a> Replay<'a> {
                 observer,
             )?;
         }
-        let mut erring = Vec::new();
+        let mut with_mistakes = Vec::new();
         let names = seat_names(&record.fixture.names(&plan.agents));
         let broken =
             |error: Error| error.during(format!("game {} does not follow the rules", self.number));
 
-        let mut narrator =
-            Narrator::start(&game, &record.fixture, &names, Vec::new(), true, &mut *self.audience)?;
+        let mut emitter = SceneEmitter::start(
+            &game,
+            &record.fixture,
+            &names,
+            Vec::new(),
+            true,
+            &mut *self.on_scene,
+        )?;
         for (text, number) in record.moves.iter().zip(1..) {
             check_cancelled(observer)?;
-            let mv = narrator.game.read(text).or_kind(ErrorKind::Data);
+            let mv = emitter.game.read(text).or_kind(ErrorKind::Data);
             let mv = mv.map_err(|error| broken(error.during(format!("move {number}"))))?;
-            let state = &narrator.game.state;
+            let state = &emitter.game.state;
             let mark = match (&coach, &solution) {
-                (Some(coach), _) if !narrator.game.is_opening(mv) => {
+                (Some(coach), _) if !emitter.game.is_opening(mv) => {
                     coach.mistake(&game, state, mv, coach.appraise(&game, state)?.as_ref())?
                 }
                 (_, Some(solution)) => blunder(&game, &**solution, state, mv)?,
                 _ => None,
             };
             if mark.is_some() {
-                erring.extend(narrator.game.mover());
+                with_mistakes.extend(emitter.game.mover());
             }
-            narrator.tell(mv, mark)?;
+            emitter.emit_move(mv, mark)?;
         }
-        narrator.game.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
-        narrator.end(&record)?;
+        emitter.game.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
+        emitter.end(&record)?;
         if let Some(coach) = coach {
-            let text = format!("{} {}", tally(erring.into_iter(), &names), coach.method(&game));
-            (self.audience)(Scene::Review { text })?;
+            let text =
+                format!("{} {}", tally(with_mistakes.into_iter(), &names), coach.method(&game));
+            (self.on_scene)(Scene::Review { text })?;
         }
         Ok(record)
     }

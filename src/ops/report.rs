@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::report::findings::{Findings, PAGE};
+use crate::report::report_data::{PAGE, ReportData};
 use crate::runs::StoredRun;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -50,10 +50,10 @@ impl<'a> Report<'a> {
     /// # Errors
     /// When a game is damaged, or the folder holds another run or cannot be written.
     pub fn execute(self, observer: &dyn Observer) -> Result<Summary, Error> {
-        self.conclude(observer)?.into_summary()
+        self.execute_for_output(observer)?.into_summary()
     }
 
-    pub(crate) fn conclude(self, observer: &dyn Observer) -> Result<Conclusion, Error> {
+    pub(crate) fn execute_for_output(self, observer: &dyn Observer) -> Result<RunOutput, Error> {
         let run = self.run;
         for name in &run.revised_agents {
             observer.warn(&format!(
@@ -62,46 +62,50 @@ impl<'a> Report<'a> {
             ));
         }
         let folder = self.folder.as_deref();
-        let mut findings = Findings::new(run.plan(), &run.schedule, folder.is_some());
+        let mut report_data = ReportData::new(run.plan(), &run.schedule, folder.is_some());
         let before = run.stored_bytes();
-        run.for_each(observer, |id, reader| findings.add_stored(id, reader).map(drop))?;
-        let Some(folder) = folder else { return Ok(Conclusion::of(&findings, None, observer)) };
+        run.for_each(observer, |id, reader| report_data.add_stored(id, reader).map(drop))?;
+        let Some(folder) = folder else { return Ok(RunOutput::of(&report_data, None, observer)) };
         let lock = Lock::acquire(folder).or_kind(ErrorKind::Io);
         if run.is_joined() || !files::is_same(folder, &run.folders[0]) {
             let _lock = lock?;
             run.copy_to(folder, observer)?;
-            return Ok(Conclusion::of(&findings, Some(folder), observer));
+            return Ok(RunOutput::of(&report_data, Some(folder), observer));
         }
         match lock {
             Ok(_lock) if run.is_unchanged_since(before) => {
-                Ok(Conclusion::of(&findings, Some(folder), observer))
+                Ok(RunOutput::of(&report_data, Some(folder), observer))
             }
             Err(error) if error.kind() != ErrorKind::Conflict => {
-                Ok(Conclusion { summary: findings.results.summary(), page: Err(error) })
+                Ok(RunOutput { summary: report_data.results.summary(), page: Err(error) })
             }
             _ => {
                 observer.note(&format!(
                     "A run is using {}, and will write its files itself.",
                     folder.display()
                 ));
-                Ok(Conclusion::of(&findings, None, observer))
+                Ok(RunOutput::of(&report_data, None, observer))
             }
         }
     }
 }
 
 /// A run's results, which are worth showing even if their files could not be written.
-pub(crate) struct Conclusion {
+pub(crate) struct RunOutput {
     pub summary: Summary,
     /// The path of the HTML page, if one was asked for.
     pub page: Result<Option<PathBuf>, Error>,
 }
 
-impl Conclusion {
-    pub(super) fn of(findings: &Findings, folder: Option<&Path>, observer: &dyn Observer) -> Self {
-        let summary = findings.results.summary();
+impl RunOutput {
+    pub(super) fn of(
+        report_data: &ReportData,
+        folder: Option<&Path>,
+        observer: &dyn Observer,
+    ) -> Self {
+        let summary = report_data.results.summary();
         let Some(folder) = folder else { return Self { summary, page: Ok(None) } };
-        let written = findings.write(&summary, folder, observer).or_kind(ErrorKind::Io);
+        let written = report_data.write(&summary, folder, observer).or_kind(ErrorKind::Io);
         Self { summary, page: written.map(|()| Some(folder.join(PAGE))) }
     }
 

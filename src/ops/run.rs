@@ -5,16 +5,16 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::Conclusion;
-use super::ledger::{Ledger, OnGame};
-use super::scene::{Audience, Scene};
+use super::RunOutput;
+use super::result_sink::{OnGame, ResultSink};
+use super::scene::{Scene, SceneHandler};
 use super::watched::play_watched;
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
 use crate::play::record::{Fixture, GameId};
 use crate::play::schedule::Shard;
-use crate::report::findings::PAGE;
-use crate::runs::{Claim, Manifest, Request};
+use crate::report::report_data::PAGE;
+use crate::runs::{FolderRequest, LockedFolder, Manifest};
 use crate::setup::programme::{Archive, Programme};
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
@@ -63,11 +63,11 @@ pub struct Run<'a> {
     redo: Vec<String>,
     command: Vec<String>,
     on_game: Option<OnGame<'a>>,
-    audience: Option<Box<Audience<'a>>>,
+    on_scene: Option<Box<SceneHandler<'a>>>,
     on_cancel: Option<OnCancel<'a>>,
 }
 
-type OnCancel<'a> = Box<dyn FnOnce(Result<Conclusion, Error>) + Send + 'a>;
+type OnCancel<'a> = Box<dyn FnOnce(Result<RunOutput, Error>) + Send + 'a>;
 
 impl<'a> Run<'a> {
     /// A run that keeps nothing but its summary.
@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
             redo: Vec::new(),
             command: Vec::new(),
             on_game: None,
-            audience: None,
+            on_scene: None,
             on_cancel: None,
         }
     }
@@ -116,16 +116,13 @@ impl<'a> Run<'a> {
     /// Sets a callback that is given each scene, so games are played one at a time. [`Fault::Quit`]
     /// ends the run as cancelling does, and any other fault ends it with an error.
     pub fn on_scene(self, show: impl FnMut(Scene) -> Result<(), Fault> + Send + 'a) -> Self {
-        Self { audience: Some(Box::new(show)), ..self }
+        Self { on_scene: Some(Box::new(show)), ..self }
     }
 
     /// Sets a callback that is given the results as soon as the run is cancelled, without waiting
     /// for the moves in progress. No file is written during the call, so the callback may end the
     /// process.
-    pub(crate) fn on_cancel(
-        self,
-        hook: impl FnOnce(Result<Conclusion, Error>) + Send + 'a,
-    ) -> Self {
+    pub(crate) fn on_cancel(self, hook: impl FnOnce(Result<RunOutput, Error>) + Send + 'a) -> Self {
         Self { on_cancel: Some(Box::new(hook)), ..self }
     }
 
@@ -135,36 +132,36 @@ impl<'a> Run<'a> {
     /// When the folder holds another run or cannot be written, an agent aborts, or the game breaks
     /// its contract. Cancelling while the folder is still being read is an error too.
     pub fn execute(self, observer: &dyn Observer) -> Result<Summary, Error> {
-        self.conclude(observer)?.into_summary()
+        self.execute_for_output(observer)?.into_summary()
     }
 
-    pub(crate) fn conclude(self, observer: &dyn Observer) -> Result<Conclusion, Error> {
+    pub(crate) fn execute_for_output(self, observer: &dyn Observer) -> Result<RunOutput, Error> {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         self.check_shard()?;
-        let claim = self.claim(shard, observer)?;
+        let locked = self.lock_folder(shard, observer)?;
         let folder = self.folder.clone();
-        let (mut conclusion, is_complete) = self.play(claim.as_ref(), shard, observer)?;
-        if let Some(redo) = claim.as_ref().and_then(|claim| claim.redo.as_ref())
+        let (mut output, is_complete) = self.play(locked.as_ref(), shard, observer)?;
+        if let Some(redo) = locked.as_ref().and_then(|locked| locked.redo.as_ref())
             && is_complete
-            && conclusion.page.is_ok()
+            && output.page.is_ok()
         {
             redo.finish(observer).or_kind(ErrorKind::Io)?;
-            conclusion.page = Ok(folder.map(|folder| folder.join(PAGE)));
+            output.page = Ok(folder.map(|folder| folder.join(PAGE)));
         }
-        Ok(conclusion)
+        Ok(output)
     }
 
     /// Plays the games. The flag in the result is true if no game remains.
     fn play(
         self,
-        claim: Option<&Claim>,
+        locked: Option<&LockedFolder>,
         shard: Shard,
         observer: &dyn Observer,
-    ) -> Result<(Conclusion, bool), Error> {
-        let redo = claim.and_then(|claim| claim.redo.as_ref());
+    ) -> Result<(RunOutput, bool), Error> {
+        let redo = locked.and_then(|locked| locked.redo.as_ref());
         let archive = redo.map(|redo| |fixture: &Fixture| redo.record(fixture));
-        let mut programme = match claim {
-            Some(Claim { manifest, .. }) => {
+        let mut programme = match locked {
+            Some(LockedFolder { manifest, .. }) => {
                 Programme::new(self.tournament, &manifest.plan, manifest.schedule(), observer)
             }
             None => Programme::whole(self.tournament, observer),
@@ -174,33 +171,33 @@ impl<'a> Run<'a> {
         programme.announce_seed();
 
         let mut games = programme.schedule.games().filter(|&id| shard.holds(id)).peekable();
-        let mut ledger = Ledger::new(
+        let mut sink = ResultSink::new(
             &programme,
-            claim.map(|claim| claim.folder.as_path()),
+            locked.map(|locked| locked.folder.as_path()),
             self.on_game.map(|watch| watch as OnGame),
         );
-        ledger.resume(&mut games, claim.is_some_and(|claim| claim.is_outgrown))?;
+        sink.resume(&mut games, locked.is_some_and(|locked| locked.holds_larger_run))?;
         let share = programme.schedule.share(shard);
-        let left = ledger.games_left(share);
+        let left = sink.games_left(share);
         if left == 0 {
-            return Ok((ledger.conclude()?, true));
+            return Ok((sink.finish()?, true));
         }
 
-        let ledger = Mutex::new(ledger);
+        let sink = Mutex::new(sink);
         let played = std::thread::scope(|scope| {
             let (_playing, over) = mpsc::channel();
             if let Some(hook) = self.on_cancel {
-                scope.spawn(|| watch_for_cancel(over, &ledger, observer, hook));
+                scope.spawn(|| watch_for_cancel(over, &sink, observer, hook));
             }
-            match self.audience {
-                Some(mut audience) => play_watched(&programme, games, &ledger, &mut *audience),
-                None => play_unwatched(&programme, games, left, &ledger),
+            match self.on_scene {
+                Some(mut on_scene) => play_watched(&programme, games, &sink, &mut *on_scene),
+                None => play_unwatched(&programme, games, left, &sink),
             }
         });
-        let mut ledger = lock(&ledger);
+        let mut sink = lock(&sink);
         match played {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
-            _ => Ok((ledger.conclude()?, ledger.games_left(share) == 0)),
+            _ => Ok((sink.finish()?, sink.games_left(share) == 0)),
         }
     }
 
@@ -223,7 +220,11 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn claim(&self, shard: Shard, observer: &dyn Observer) -> Result<Option<Claim>, Error> {
+    fn lock_folder(
+        &self,
+        shard: Shard,
+        observer: &dyn Observer,
+    ) -> Result<Option<LockedFolder>, Error> {
         let Some(folder) = &self.folder else {
             if self.redo.is_empty() {
                 return Ok(None);
@@ -232,21 +233,21 @@ impl<'a> Run<'a> {
         };
         let Tournament { plan, config, seed_was_drawn, .. } = self.tournament;
         let manifest = Manifest::new(plan.clone(), config, shard);
-        let request = Request {
+        let request = FolderRequest {
             folder,
             manifest,
-            takes_seed: *seed_was_drawn,
+            uses_stored_seed: *seed_was_drawn,
             redo: &self.redo,
             command: &self.command,
         };
-        Claim::new(request, observer).map(Some).or_kind(ErrorKind::Data)
+        LockedFolder::new(request, observer).map(Some).or_kind(ErrorKind::Data)
     }
 }
 
 /// Waits until the observer cancels, or until `over` loses its sender.
 fn watch_for_cancel(
     over: Receiver<()>,
-    ledger: &Mutex<Ledger>,
+    sink: &Mutex<ResultSink>,
     observer: &dyn Observer,
     hook: OnCancel,
 ) {
@@ -254,8 +255,8 @@ fn watch_for_cancel(
         let is_over =
             over.recv_timeout(Duration::from_millis(20)) != Err(RecvTimeoutError::Timeout);
         if observer.is_cancelled() {
-            let mut held = lock(ledger);
-            return hook(held.conclude());
+            let mut held = lock(sink);
+            return hook(held.finish());
         }
         if is_over {
             return;
@@ -267,11 +268,11 @@ fn play_unwatched(
     programme: &Programme,
     games: impl Iterator<Item = GameId> + Send,
     left: u64,
-    ledger: &Mutex<Ledger>,
+    sink: &Mutex<ResultSink>,
 ) -> Result<(), Error> {
     let _task = Task::begin(programme.observer, "games", Some(left));
     programme.play_all(games, |records| {
         programme.observer.advance(records.len() as u64);
-        lock(ledger).accept(records)
+        lock(sink).accept(records)
     })
 }

@@ -67,50 +67,50 @@ pub enum Scene {
     },
 }
 
-pub(super) type Audience<'a> = dyn FnMut(Scene) -> Result<(), Fault> + Send + 'a;
+pub(super) type SceneHandler<'a> = dyn FnMut(Scene) -> Result<(), Fault> + Send + 'a;
 
 /// Turns a game's moves into scenes.
-pub(super) struct Narrator<'a, 'b> {
+pub(super) struct SceneEmitter<'a, 'b> {
     pub game: Retrace<'a>,
     start: Retrace<'a>,
     people: Vec<usize>,
     played: Vec<AnyMove>,
-    tells_positions: bool,
-    audience: &'a mut Audience<'b>,
+    shows_positions: bool,
+    on_scene: &'a mut SceneHandler<'b>,
 }
 
-impl<'a, 'b> Narrator<'a, 'b> {
+impl<'a, 'b> SceneEmitter<'a, 'b> {
     pub fn start(
         game: &'a AnyGame,
         fixture: &Fixture,
         names: &'a [String],
         people: Vec<usize>,
-        tells_positions: bool,
-        audience: &'a mut Audience<'b>,
+        shows_positions: bool,
+        on_scene: &'a mut SceneHandler<'b>,
     ) -> Result<Self, Fault> {
-        audience(Scene::Start {
+        on_scene(Scene::Start {
             number: fixture.id.number,
             names: names.to_vec(),
             people: people.clone(),
         })?;
         let game = Retrace::new(game, fixture, names.iter().map(String::as_str).collect());
-        let mut narrator = Self {
+        let mut emitter = Self {
             start: game.clone(),
             game,
             people,
             played: Vec::new(),
-            tells_positions,
-            audience,
+            shows_positions,
+            on_scene,
         };
-        narrator.show_board()?;
-        Ok(narrator)
+        emitter.show_board()?;
+        Ok(emitter)
     }
 
-    pub fn tell(&mut self, mv: AnyMove, blunder: Option<String>) -> Result<(), Fault> {
+    pub fn emit_move(&mut self, mv: AnyMove, blunder: Option<String>) -> Result<(), Fault> {
         self.played.push(mv);
         let is_opening = self.game.is_opening(mv);
         let story = self.game.tell(mv);
-        (self.audience)(Scene::Move {
+        (self.on_scene)(Scene::Move {
             number: self.played.len() as u64,
             is_opening,
             story,
@@ -121,18 +121,18 @@ impl<'a, 'b> Narrator<'a, 'b> {
 
     pub fn follow(&mut self, step: Step) -> Result<(), Fault> {
         let moves = match step {
-            Step::Move(mv) => return self.tell(mv, None),
+            Step::Move(mv) => return self.emit_move(mv, None),
             Step::Back(moves) => moves,
         };
         self.played.truncate(self.played.len() - moves as usize);
         self.game = self.start.clone();
         self.played.iter().for_each(|&mv| self.game.play(mv));
-        (self.audience)(Scene::Undo { moves })?;
+        (self.on_scene)(Scene::Undo { moves })?;
         self.show_board()
     }
 
     pub fn end(self, record: &Record) -> Result<(), Fault> {
-        (self.audience)(Scene::End { verdict: record.verdict(&self.game.names) })
+        (self.on_scene)(Scene::End { verdict: record.verdict(&self.game.names) })
     }
 
     /// Shows the board before each move of a person, and before each whole turn of an agent.
@@ -143,10 +143,10 @@ impl<'a, 'b> Narrator<'a, 'b> {
             return Ok(());
         }
         if let Some(drawing) = self.game.draw() {
-            (self.audience)(Scene::Board { drawing, mover })?;
+            (self.on_scene)(Scene::Board { drawing, mover })?;
         }
-        match self.game.position().filter(|_| self.tells_positions) {
-            Some(text) => (self.audience)(Scene::Position { text }),
+        match self.game.position().filter(|_| self.shows_positions) {
+            Some(text) => (self.on_scene)(Scene::Position { text }),
             None => Ok(()),
         }
     }

@@ -90,12 +90,15 @@ impl Train {
         }
         Content::Model.check_may_replace(&self.out)?;
         let mut corpus = Corpus::new(&self.settings);
-        let mut reading =
-            Reading { corpus: &mut corpus, observer, task: Task::begin(observer, "reading", None) };
+        let mut sink = CorpusSink {
+            corpus: &mut corpus,
+            observer,
+            task: Task::begin(observer, "reading", None),
+        };
         let features =
-            dataset::read(&self.data, FOREIGN_LAYOUTS, &mut reading).or_kind(ErrorKind::Data);
+            dataset::read(&self.data, FOREIGN_LAYOUTS, &mut sink).or_kind(ErrorKind::Data);
         let features = features.map_err(|error| Content::DataSet.explain(&self.data, error))?;
-        drop(reading);
+        drop(sink);
         let trained =
             corpus.train(features, &self.kinds, &self.settings, observer).or_kind(ErrorKind::Data);
         let (model, validations) = trained.map_err(|error| error.during(self.data.display()))?;
@@ -105,13 +108,13 @@ impl Train {
 }
 
 /// A sink that adds rows to the corpus, and reports the progress.
-struct Reading<'a> {
+struct CorpusSink<'a> {
     corpus: &'a mut Corpus,
     observer: &'a dyn Observer,
     task: Task<'a>,
 }
 
-impl Sink for Reading<'_> {
+impl Sink for CorpusSink<'_> {
     /// Keeps only the columns that the game supplies, because a model could not use the others in
     /// play.
     fn choose_features(&mut self, rules: &str, columns: Vec<String>) -> Vec<String> {

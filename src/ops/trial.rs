@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::forfeits::describe;
+use super::forfeit_warnings::describe;
 use crate::agents::BASELINE;
 use crate::core::agent::MoveTime;
 use crate::core::game::Game;
@@ -107,9 +107,9 @@ impl fmt::Display for Trial {
         let MoveTime { thinking, startup, move_limit, game_limit } = self.slowest;
         write!(f, "{} finished a trial game. ", printable(&self.agent))?;
         let games = count(self.games.into(), "game");
-        write!(f, "In {games}: slowest move {}", against(thinking, move_limit))?;
+        write!(f, "In {games}: slowest move {}", time_and_limit(thinking, move_limit))?;
         if game_limit.is_some() {
-            write!(f, ", slowest game {}", against(self.slowest_game, game_limit))?;
+            write!(f, ", slowest game {}", time_and_limit(self.slowest_game, game_limit))?;
         }
         match startup {
             Some(startup) => write!(f, ", start-up {}.", milliseconds(startup)),
@@ -118,7 +118,7 @@ impl fmt::Display for Trial {
     }
 }
 
-fn against(time: Duration, limit: Option<Duration>) -> String {
+fn time_and_limit(time: Duration, limit: Option<Duration>) -> String {
     match limit {
         Some(limit) => {
             let share = 100.0 * time.div_duration_f64(limit);

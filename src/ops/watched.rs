@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::ledger::Ledger;
-use super::scene::{Audience, Narrator};
+use super::result_sink::ResultSink;
+use super::scene::{SceneEmitter, SceneHandler};
 use crate::core::agent::Fault;
 use crate::play::lineup::Party;
 use crate::play::record::{Fixture, GameId, Record};
@@ -16,26 +16,27 @@ use crate::util::parallel::lock;
 pub fn play_watched(
     programme: &Programme,
     games: impl Iterator<Item = GameId>,
-    ledger: &Mutex<Ledger>,
-    audience: &mut Audience,
+    sink: &Mutex<ResultSink>,
+    on_scene: &mut SceneHandler,
 ) -> Result<(), Error> {
     let _span = programme.span().entered();
     for games in in_series(games) {
-        let mut records = programme
-            .play_series(&games, |party, fixture| narrate(programme, party, fixture, audience))?;
+        let mut records = programme.play_series(&games, |party, fixture| {
+            play_with_scenes(programme, party, fixture, on_scene)
+        })?;
         records.iter_mut().for_each(|record| programme.settle(record));
-        if lock(ledger).accept(&records)?.is_break() || programme.observer.is_cancelled() {
+        if lock(sink).accept(&records)?.is_break() || programme.observer.is_cancelled() {
             break;
         }
     }
     Ok(())
 }
 
-fn narrate(
+fn play_with_scenes(
     programme: &Programme,
     party: &mut dyn Party,
     fixture: Fixture,
-    audience: &mut Audience,
+    on_scene: &mut SceneHandler,
 ) -> Result<Record, Fault> {
     let venue = programme.venue(fixture.id);
     let game = venue.rules.game_for(&fixture).map_err(Fault::abort)?;
@@ -43,9 +44,10 @@ fn narrate(
     let is_person = |&seat: &usize| venue.entries[fixture.seats[seat]].traits.is_person;
     let people: Vec<_> = (0..names.len()).filter(is_person).collect();
     let may_undo = if programme.plan.is_open_ended { &people[..] } else { &[] };
-    let mut narrator = Narrator::start(&game, &fixture, &names, people.clone(), false, audience)?;
+    let mut emitter =
+        SceneEmitter::start(&game, &fixture, &names, people.clone(), false, on_scene)?;
     let record =
-        programme.play(party, fixture, Some(&mut |step| narrator.follow(step)), may_undo)?;
-    narrator.end(&record)?;
+        programme.play(party, fixture, Some(&mut |step| emitter.follow(step)), may_undo)?;
+    emitter.end(&record)?;
     Ok(record)
 }

@@ -1,9 +1,9 @@
 //! Presents results for people to read: as tables, sentences, CSV and HTML.
 
-pub(crate) mod findings;
 pub(crate) mod html;
-pub(crate) mod remarks;
+pub(crate) mod report_data;
 pub(crate) mod review;
+pub(crate) mod sentences;
 pub(crate) mod spreadsheet;
 pub(crate) mod tables;
 pub(crate) mod transcript;

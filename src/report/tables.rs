@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{elo, remarks};
+use super::{elo, sentences};
 use crate::play::plan::show_value;
 use crate::stats::{CurveStep, PointSummary, Standing, Summary, label};
 use crate::util::grid::grid;
@@ -15,13 +15,13 @@ const MAX_MATRIX: usize = 30;
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut parts = vec![printable(&remarks::headline(self))];
+        let mut parts = vec![printable(&sentences::headline(self))];
         match &self.points[..] {
             [point] if point.params.is_empty() => parts.extend(one_point(point)),
             _ => parts.extend(sweep(self)),
         }
-        parts.extend(remarks::best_points(self).map(|text| printable(&text)));
-        parts.extend(remarks::sprt(self).as_deref().map(printable));
+        parts.extend(sentences::best_points(self).map(|text| printable(&text)));
+        parts.extend(sentences::sprt(self).as_deref().map(printable));
         parts.retain(|part| !part.is_empty());
         f.write_str(&parts.join("\n\n"))
     }
@@ -74,7 +74,7 @@ fn one_point(point: &PointSummary) -> Vec<String> {
     );
     vec![
         standings,
-        printable(&remarks::gaps(point).join("\n")),
+        printable(&sentences::gaps(point).join("\n")),
         matrix(point),
         curves(&point.standings),
         totals,
@@ -119,8 +119,8 @@ pub(super) fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> S
     else {
         return String::new();
     };
-    let header =
-        std::iter::once("score by game of the series, %".into()).chain(longest.iter().map(places));
+    let header = std::iter::once("score by game of the series, %".into())
+        .chain(longest.iter().map(step_label));
     let row = |standing: &&Standing| {
         let scores =
             standing.learning_curve.iter().map(|step| format!("{:.0}", 100.0 * step.score));
@@ -129,7 +129,7 @@ pub(super) fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> S
     grid(header, &[0], standings.iter().map(row))
 }
 
-pub(super) fn places(step: &CurveStep) -> String {
+pub(super) fn step_label(step: &CurveStep) -> String {
     if step.first == step.last {
         step.first.to_string()
     } else {

@@ -43,7 +43,7 @@ pub(crate) struct Frame {
 
 /// The options that decide what the frames show.
 #[derive(Clone, Copy)]
-pub(crate) struct Lens {
+pub(crate) struct FrameOptions {
     /// The seat whose view is shown. With `None`, the frames hold no hidden information.
     pub viewer: Option<usize>,
     pub has_pictures: bool,
@@ -81,28 +81,32 @@ impl Transcript {
     }
 
     /// Returns the frames in `range`, which may go past the last frame. Frame `n` follows move `n`.
-    pub fn frames(&self, range: Range<usize>, lens: Lens) -> Vec<Frame> {
+    pub fn frames(&self, range: Range<usize>, options: FrameOptions) -> Vec<Frame> {
         let mut replay = self.after(range.start.saturating_sub(1));
         let mut frames = Vec::new();
         if range.start == 0 {
-            frames.push(Frame { story: "The game begins.".into(), ..self.frame(&replay, lens) });
+            frames.push(Frame { story: "The game begins.".into(), ..self.frame(&replay, options) });
         }
         for &mv in
             self.moves.iter().take(range.end.saturating_sub(1)).skip(range.start.saturating_sub(1))
         {
             let opening = replay.is_opening(mv);
             let is_own_secret =
-                replay.mover() == lens.viewer && self.game.next_move_is_secret(&replay.state);
+                replay.mover() == options.viewer && self.game.next_move_is_secret(&replay.state);
             let mut story = strip_str(&replay.tell(mv)).to_string();
             if is_own_secret {
                 story += &format!(" It is {mv}.");
             }
-            frames.push(Frame { story, opening, ..self.frame(&replay, lens) });
+            frames.push(Frame { story, opening, ..self.frame(&replay, options) });
         }
         frames
     }
 
-    fn frame(&self, replay: &Retrace, Lens { viewer, has_pictures }: Lens) -> Frame {
+    fn frame(
+        &self,
+        replay: &Retrace,
+        FrameOptions { viewer, has_pictures }: FrameOptions,
+    ) -> Frame {
         let picture = if has_pictures { self.picture(replay, viewer) } else { None };
         let drawing = if picture.is_none() { replay.draw() } else { None };
         let view = viewer

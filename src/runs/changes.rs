@@ -25,7 +25,7 @@ pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
 /// Returns the agents whose stored games are no longer valid, each with the reason. A change is an
 /// error if playing those agents' games again would not fix it.
 pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>> {
-    check_same_contest(old, new)?;
+    check_same_settings(old, new)?;
     let places = old.agents.iter().map(|name| new.agents.iter().position(|other| other == name));
     let places = places.collect_vec();
     ensure!(places.iter().flatten().is_sorted(), "the agents are in another order");
@@ -37,8 +37,8 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
     for (before, after) in pair_points(old, new)? {
         check_same(
             "game",
-            &refill::<DynGameSpec>(&before.game),
-            &refill::<DynGameSpec>(&after.game),
+            &with_new_defaults::<DynGameSpec>(&before.game),
+            &with_new_defaults::<DynGameSpec>(&after.game),
         )?;
         for ((name, entrant), place) in old.agents.iter().zip(&before.agents).zip(&places) {
             let compared = match place {
@@ -61,7 +61,7 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
     Ok(changes)
 }
 
-fn check_same_contest(old: &Plan, new: &Plan) -> Result<()> {
+fn check_same_settings(old: &Plan, new: &Plan) -> Result<()> {
     ensure!(old.seed == new.seed, "the seed was {}, and is now {}", old.seed, new.seed);
     let Match { games, openings, .. } = old.settings.clone();
     ensure!(games <= new.settings.games, "`match.games` was {games}, and is now lower");
@@ -98,7 +98,8 @@ fn pair_points<'a>(old: &'a Plan, new: &'a Plan) -> Result<Vec<(&'a Point, &'a P
 }
 
 fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
-    let [old_spec, new_spec] = [old, new].map(|entrant| refill::<DynAgentSpec>(&entrant.spec));
+    let [old_spec, new_spec] =
+        [old, new].map(|entrant| with_new_defaults::<DynAgentSpec>(&entrant.spec));
     check_same(&format!("agents.{name}"), &old_spec, &new_spec)?;
     if old.checksums == new.checksums {
         return Ok(());
@@ -123,7 +124,7 @@ pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
     if old.edition != Edition::First {
         return BTreeSet::new();
     }
-    carry_over(old, new, |_, before, after| {
+    update_common_agents(old, new, |_, before, after| {
         let mut differs = false;
         for (checksum, stored) in after.checksums.iter_mut().zip(&before.checksums) {
             if checksum != stored && after.derived.contains(checksum) {
@@ -138,7 +139,7 @@ pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
 /// Copies the stored revision of the game's evaluation into `new`, and returns the agents whose
 /// revision differed. The stored revision stays in the plan until the agent's games are redone.
 pub fn keep_evaluations(old: &Plan, new: &mut Plan, redo: &[String]) -> BTreeSet<String> {
-    carry_over(old, new, |name, before, after| {
+    update_common_agents(old, new, |name, before, after| {
         let differs = !redo.contains(name) && before.evaluation != after.evaluation;
         if differs {
             after.evaluation = before.evaluation;
@@ -154,10 +155,10 @@ pub fn differ_in_evaluation(one: &Plan, other: &Plan) -> BTreeSet<String> {
 
 /// Calls `update` for each agent that both plans have at a point. Returns the agents for which it
 /// returned true.
-fn carry_over(
+fn update_common_agents(
     old: &Plan,
     new: &mut Plan,
-    keep: impl Fn(&String, &Entrant, &mut Entrant) -> bool,
+    update: impl Fn(&String, &Entrant, &mut Entrant) -> bool,
 ) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     let by_identity: BTreeMap<_, _> =
@@ -166,7 +167,7 @@ fn carry_over(
         let Some(before) = by_identity.get(&after.identity()) else { continue };
         for (name, entrant) in new.agents.iter().zip(&mut after.agents) {
             let Some(place) = old.agents.iter().position(|other| other == name) else { continue };
-            if keep(name, &before.agents[place], entrant) {
+            if update(name, &before.agents[place], entrant) {
                 names.insert(name.clone());
             }
         }
@@ -175,7 +176,7 @@ fn carry_over(
 }
 
 /// Adds the defaults of keys that the type has gained since the table was stored.
-fn refill<T: Registered + ?Sized>(table: &Value) -> Value {
+fn with_new_defaults<T: Registered + ?Sized>(table: &Value) -> Value {
     registry::read_stored::<T>(table).map_or_else(|_| table.clone(), |spec| spec.table)
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Reader, StoredRun};
+use super::{GamesReader, StoredRun};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Shard;
 
@@ -10,18 +10,18 @@ use crate::play::schedule::Shard;
 pub struct Cursor<'a, Ids> {
     pub run: &'a StoredRun,
     pub ids: Ids,
-    pub readers: Vec<Reader>,
+    pub readers: Vec<GamesReader>,
 }
 
 impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
     /// Returns the next game, and the reader that is on its line. A single folder may be
     /// unfinished, but joined shards must be complete.
-    pub fn advance(&mut self) -> Result<Option<(GameId, &Reader)>> {
+    pub fn advance(&mut self) -> Result<Option<(GameId, &GamesReader)>> {
         if self.run.manifest.is_set_aside {
             return self.skip_to_next_line();
         }
         let Some(id) = self.ids.next() else {
-            self.readers.iter_mut().try_for_each(Reader::expect_end)?;
+            self.readers.iter_mut().try_for_each(GamesReader::expect_end)?;
             return Ok(None);
         };
         let shard = Shard::of(id, self.readers.len());
@@ -39,7 +39,7 @@ impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
 
     /// Advances in a folder of games that were set aside. Such a folder holds only some of its
     /// run's games.
-    fn skip_to_next_line(&mut self) -> Result<Option<(GameId, &Reader)>> {
+    fn skip_to_next_line(&mut self) -> Result<Option<(GameId, &GamesReader)>> {
         let reader = &mut self.readers[0];
         if !reader.advance()? {
             return Ok(None);

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Manifest, Reader};
+use super::{GamesReader, Manifest};
 use crate::core::referee::PerSeat;
 use crate::play::plan::Plan;
 use crate::play::record::Record;
@@ -42,16 +42,16 @@ pub(super) struct LineForfeit<'a> {
     pub reason: Cow<'a, str>,
 }
 
-pub(crate) struct Writer {
+pub(crate) struct GamesWriter {
     file: File,
     path: PathBuf,
     synced: Instant,
 }
 
-impl Writer {
+impl GamesWriter {
     /// Appends after the last whole line that `reader` read. An incomplete line after it is
     /// removed.
-    pub fn after(reader: Reader) -> Result<Self> {
+    pub fn after(reader: GamesReader) -> Result<Self> {
         let open = || {
             let file = File::options().create(true).append(true).open(&reader.path)?;
             if file.metadata()?.len() > reader.bytes {
@@ -116,10 +116,10 @@ impl Writer {
 pub(super) fn renumber_points(folder: &Path, manifest: &Manifest) -> Result<()> {
     let schedule = manifest.schedule();
     let mut ids = schedule.games().filter(|&id| manifest.shard.holds(id));
-    let mut reader = Reader::open(folder)?;
+    let mut reader = GamesReader::open(folder)?;
     files::write_with(&folder.join(GAMES), Content::Run, |mut file| {
         while reader.advance()? {
-            let mut line = reader.parse().with_context(|| reader.damage())?;
+            let mut line = reader.parse().with_context(|| reader.damage_message())?;
             line.point = ids.next().map_or(line.point, |id| schedule.point_of(id) + 1);
             serde_json::to_writer(&mut file, &line)?;
             file.write_all(b"\n")?;

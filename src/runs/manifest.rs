@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::changes::{check_extends, keep_derived_checksums};
-use super::shelf::current;
+use super::redo_swap::current_path;
 use crate::play::plan::{Edition, Match, Plan};
 use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
@@ -34,7 +34,7 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = current(folder, MANIFEST);
+        let path = current_path(folder, MANIFEST);
         if !path.exists() {
             return Err(Error::input(format!(
                 "{} is not a run folder: it has no {MANIFEST}",

@@ -4,31 +4,31 @@
 //! counting the lines, and shards are joined by reading from each folder in turn.
 
 mod changes;
-mod claim;
 mod cursor;
+mod diagnostics;
+mod folder_conflict;
 mod games;
-mod journal;
+mod locked_folder;
 mod manifest;
 mod played_moves;
 mod reader;
 mod redo;
-mod refusal;
+mod redo_swap;
 mod shards;
-mod shelf;
 mod stored_run;
 mod times;
 mod tuning;
 
-pub(crate) use claim::{Claim, Request};
-pub(crate) use games::Writer;
-pub use journal::Incident;
-pub(crate) use journal::Journal;
+pub(crate) use diagnostics::Diagnostics;
+pub use diagnostics::Incident;
+pub(crate) use games::GamesWriter;
+pub(crate) use locked_folder::{FolderRequest, LockedFolder};
 pub(crate) use manifest::Manifest;
 pub use played_moves::PlayedMove;
-pub(crate) use reader::Reader;
+pub(crate) use reader::GamesReader;
 pub(crate) use redo::Redo;
-pub(crate) use shelf::{FEEDBACK, current};
+pub(crate) use redo_swap::{FEEDBACK, current_path};
 pub use stored_run::StoredRun;
 pub(crate) use times::Times;
 pub use times::{AgentTimes, SlowMove};
-pub(crate) use tuning::{Confirmation, Notebook, TuningFolder};
+pub(crate) use tuning::{Confirmation, TuningFolder, TuningState};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::value::RawValue;
 
 use super::games::{Line, LineForfeit};
-use super::shelf::current;
+use super::redo_swap::current_path;
 use crate::core::referee::Outcome;
 use crate::play::moves::Moves;
 use crate::play::plan::Plan;
@@ -16,7 +16,7 @@ use crate::play::record::{Forfeit, GameId, Record};
 use crate::play::schedule::Schedule;
 use crate::util::guard::GAMES;
 
-pub(crate) struct Reader {
+pub(crate) struct GamesReader {
     /// The file, limited to its length when it was opened, because a run may be adding to it.
     file: Option<BufReader<Take<File>>>,
     pub(super) path: PathBuf,
@@ -29,9 +29,9 @@ pub(crate) struct Reader {
     has_jumped: bool,
 }
 
-impl Reader {
+impl GamesReader {
     pub fn open(folder: &Path) -> Result<Self> {
-        let path = current(folder, GAMES);
+        let path = current_path(folder, GAMES);
         let mut reader = Self {
             file: None,
             path,
@@ -90,7 +90,7 @@ impl Reader {
             .and_then(|rest| rest.split(|&byte| byte == b',').next());
         match digits.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()) {
             Some(number) => Ok(number),
-            None => Ok(self.parse().with_context(|| self.damage())?.game),
+            None => Ok(self.parse().with_context(|| self.damage_message())?.game),
         }
     }
 
@@ -128,7 +128,7 @@ impl Reader {
         Ok(serde_json::from_slice(&self.line)?)
     }
 
-    pub(super) fn damage(&self) -> String {
+    pub(super) fn damage_message(&self) -> String {
         if self.has_jumped {
             return format!(
                 "{}: the line at byte {} is damaged",
@@ -208,6 +208,6 @@ impl Reader {
             ensure!(record.outcome.winner_fits(), "the winner is not the seat that was paid");
             Ok(record)
         };
-        parse().with_context(|| self.damage())
+        parse().with_context(|| self.damage_message())
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Journal, Manifest, Reader, StoredRun, shelf};
+use super::{Diagnostics, GamesReader, Manifest, StoredRun, redo_swap};
 use crate::play::plan::Plan;
 use crate::play::record::{Fixture, GameId, Record};
 use crate::play::schedule::{Schedule, Shard, Table};
@@ -25,13 +25,13 @@ pub(crate) struct Redo {
     pub draft: PathBuf,
     old: StoredRun,
     /// The games that are copied from the old run, sorted by their new numbers.
-    kept: Vec<Kept>,
-    reader: Mutex<Reader>,
+    kept: Vec<KeptGame>,
+    reader: Mutex<GamesReader>,
 }
 
 /// A stored game that the new run has too.
 #[derive(Clone, Copy)]
-struct Kept {
+struct KeptGame {
     new_number: u64,
     old_number: u64,
     offset: u64,
@@ -51,7 +51,7 @@ impl Redo {
         let names = names.iter().sorted().dedup().collect_vec();
         let subject =
             frozen_json::to_string(&(old.plan(), old.stored_bytes(), &wanted.plan, &names));
-        let draft = shelf::draft(folder, &files::checksum(subject.as_bytes()))?;
+        let draft = redo_swap::draft_folder(folder, &files::checksum(subject.as_bytes()))?;
         let kept = find_kept(&old, wanted, &names, observer)?;
         if !draft.join(MANIFEST).exists() {
             let by_old = kept.iter().sorted_unstable_by_key(|game| game.old_number).collect_vec();
@@ -59,10 +59,11 @@ impl Redo {
                 let place = by_old.binary_search_by_key(&old, |game| game.old_number);
                 Some(by_old[place.ok()?].new_number)
             };
-            let stays = |name: &String| wanted.plan.agents.contains(name) && !names.contains(&name);
-            let mut journal = Journal::create(&draft)?;
-            journal.import(folder, new_number, stays)?;
-            journal.save()?;
+            let keeps_agent =
+                |name: &String| wanted.plan.agents.contains(name) && !names.contains(&name);
+            let mut diagnostics = Diagnostics::create(&draft)?;
+            diagnostics.import(folder, new_number, keeps_agent)?;
+            diagnostics.save()?;
             wanted.write(&draft)?;
         }
         let others = wanted.games() - kept.len() as u64;
@@ -71,7 +72,7 @@ impl Redo {
             count(kept.len() as u64, "game"),
             count(others, "game")
         ));
-        Ok(Self { draft, old, kept, reader: Mutex::new(Reader::open(folder)?) })
+        Ok(Self { draft, old, kept, reader: Mutex::new(GamesReader::open(folder)?) })
     }
 
     /// Returns the stored record for a game of the new run. Walkovers are not copied, because the
@@ -94,7 +95,7 @@ impl Redo {
     pub fn finish(&self, observer: &dyn Observer) -> Result<()> {
         let folder = &self.old.folders[0];
         let replaced = self.set_aside(observer)?;
-        if let Some(place) = shelf::swap(folder, &self.draft)? {
+        if let Some(place) = redo_swap::swap(folder, &self.draft)? {
             observer.note(&format!(
                 "Set aside {} in {}.",
                 count(replaced, "game"),
@@ -120,13 +121,13 @@ impl Redo {
         })?;
         taken.sort_unstable();
         let is_replaced = |number: u64| taken.binary_search(&number).is_err();
-        let replaced = Reader::open(&self.old.folders[0])?.count_lines()? - taken.len() as u64;
+        let replaced = GamesReader::open(&self.old.folders[0])?.count_lines()? - taken.len() as u64;
         if replaced == 0 {
             return Ok(0);
         }
-        let place = self.draft.join(shelf::REPLACED);
+        let place = self.draft.join(redo_swap::REPLACED);
         files::write_with(&place.join(GAMES), Content::Run, |file| {
-            let copy = |id: GameId, reader: &Reader| {
+            let copy = |id: GameId, reader: &GamesReader| {
                 if is_replaced(id.number) {
                     file.write_all(&reader.line)?;
                 }
@@ -134,20 +135,20 @@ impl Redo {
             };
             Ok(self.old.for_each(observer, copy)?)
         })?;
-        let mut journal = Journal::create(&place)?;
-        journal.import(
+        let mut diagnostics = Diagnostics::create(&place)?;
+        diagnostics.import(
             &self.old.folders[0],
             |number| is_replaced(number).then_some(number),
             |_| true,
         )?;
-        journal.save()?;
+        diagnostics.save()?;
         let mut manifest = self.old.manifest.clone();
         manifest.is_set_aside = true;
         manifest.write(&place)?;
         Ok(replaced)
     }
 
-    fn find(&self, id: GameId) -> Option<Kept> {
+    fn find(&self, id: GameId) -> Option<KeptGame> {
         let place = self.kept.binary_search_by_key(&id.number, |kept| kept.new_number);
         Some(self.kept[place.ok()?])
     }
@@ -159,19 +160,19 @@ fn find_kept(
     wanted: &Manifest,
     redone: &[&String],
     observer: &dyn Observer,
-) -> Result<Vec<Kept>> {
-    let counterparts = Counterparts::new(old, wanted, redone);
+) -> Result<Vec<KeptGame>> {
+    let mapping = GameMapping::new(old, wanted, redone);
     let mut kept = Vec::new();
     let mut series = Vec::new();
     old.for_each(observer, |id, reader| {
         let is_walkover = reader.record(id, old.plan(), &old.schedule, false)?.is_walkover();
-        let game = |new: GameId| Kept {
+        let game = |new: GameId| KeptGame {
             new_number: new.number,
             old_number: id.number,
             offset: reader.offset(),
             is_walkover,
         };
-        series.push(counterparts.of(id).map(game));
+        series.push(mapping.of(id).map(game));
         if id.rest == 0 {
             let whole: Option<Vec<_>> = series.drain(..).collect();
             kept.extend(
@@ -188,14 +189,14 @@ fn find_kept(
 }
 
 /// A map from each old game to the game of the new run that has the same seating and seeds.
-struct Counterparts {
+struct GameMapping {
     schedule: Schedule,
     shard: Shard,
     /// The index of the matching new table, for each old table.
     tables: Vec<Option<usize>>,
 }
 
-impl Counterparts {
+impl GameMapping {
     fn new(old: &StoredRun, wanted: &Manifest, redone: &[&String]) -> Self {
         let identity = |plan: &Plan, table: &Table| {
             let names = table.agents.iter().map(|&agent| plan.agents[agent].clone());

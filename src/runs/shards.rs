@@ -23,13 +23,13 @@ pub fn join(folders: &[PathBuf]) -> Result<StoredRun> {
         let other = read(folder)?;
         let name = folder.display();
         let shard = other.shard;
-        let foreign =
+        let from_another_run =
             || format!("{name} (shard {shard}) is from another run than {}", first.display());
-        manifest.check_same_run(&other).with_context(foreign)?;
-        ensure!(shard.count == count, "{}, which has {count} shards", foreign());
+        manifest.check_same_run(&other).with_context(from_another_run)?;
+        ensure!(shard.count == count, "{}, which has {count} shards", from_another_run());
         revised_agents.extend(differ_in_evaluation(&manifest.plan, &other.plan));
-        if let Some(twin) = places[shard.index - 1].replace(folder) {
-            bail!("shard {shard} is repeated: both {} and {name} hold it", twin.display());
+        if let Some(duplicate) = places[shard.index - 1].replace(folder) {
+            bail!("shard {shard} is repeated: both {} and {name} hold it", duplicate.display());
         }
     }
     let missing =

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::cursor::Cursor;
-use super::{Journal, Manifest, Reader, shards};
+use super::{Diagnostics, GamesReader, Manifest, shards};
 use crate::play::game_record::GameRecord;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
@@ -152,7 +152,7 @@ impl StoredRun {
         if self.manifest.shard != Shard::WHOLE || self.manifest.is_set_aside {
             return Ok(None);
         }
-        let has = |number| anyhow::Ok(Reader::open(&self.folders[0])?.skip_to(number)?);
+        let has = |number| anyhow::Ok(GamesReader::open(&self.folders[0])?.skip_to(number)?);
         // The stored games are always a prefix of the schedule, so a binary search finds the last
         // one.
         let mut played = 0;
@@ -208,7 +208,8 @@ impl StoredRun {
     /// Reads one game without reading the games before it. Returns `None` if it has not been
     /// played.
     pub(crate) fn jump_to(&self, id: GameId) -> Result<Option<Record>> {
-        let mut reader = Reader::open(&self.folders[Shard::of(id, self.folders.len()).index - 1])?;
+        let mut reader =
+            GamesReader::open(&self.folders[Shard::of(id, self.folders.len()).index - 1])?;
         if !reader.skip_to(id.number)? || reader.number()? != id.number {
             return Ok(None);
         }
@@ -219,7 +220,7 @@ impl StoredRun {
     pub(crate) fn for_each(
         &self,
         observer: &dyn Observer,
-        mut visit: impl FnMut(GameId, &Reader) -> Result<()>,
+        mut visit: impl FnMut(GameId, &GamesReader) -> Result<()>,
     ) -> Result<(), Error> {
         let task = Task::begin(observer, "reading", None);
         let mut cursor = self.cursor().or_kind(ErrorKind::Data)?;
@@ -239,13 +240,13 @@ impl StoredRun {
         let copied = files::write_with(&out.join(GAMES), Content::Run, |file| {
             Ok(self.for_each(observer, |_, reader| Ok(file.write_all(&reader.line)?))?)
         });
-        copied.and_then(|()| self.copy_journals(out)).or_kind(ErrorKind::Io)
+        copied.and_then(|()| self.copy_diagnostics(out)).or_kind(ErrorKind::Io)
     }
 
-    fn copy_journals(&self, out: &Path) -> Result<()> {
-        let mut journal = Journal::create(out)?;
-        self.folders.iter().try_for_each(|folder| journal.import(folder, Some, |_| true))?;
-        journal.save()
+    fn copy_diagnostics(&self, out: &Path) -> Result<()> {
+        let mut diagnostics = Diagnostics::create(out)?;
+        self.folders.iter().try_for_each(|folder| diagnostics.import(folder, Some, |_| true))?;
+        diagnostics.save()
     }
 
     fn check_replaces(&self, out: &Path, other: Option<Manifest>) -> Result<()> {
@@ -264,7 +265,7 @@ impl StoredRun {
 
     fn cursor(&self) -> Result<Cursor<'_, impl Iterator<Item = GameId>>> {
         let ids = self.schedule.games().filter(|&id| self.manifest.shard.holds(id));
-        let readers = self.folders.iter().map(|folder| Reader::open(folder)).try_collect()?;
+        let readers = self.folders.iter().map(|folder| GamesReader::open(folder)).try_collect()?;
         Ok(Cursor { run: self, ids, readers })
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::shelf::current;
+use super::redo_swap::current_path;
 use crate::play::record::Record;
 use crate::play::timing::SeatTime;
 use crate::util::files;
@@ -61,7 +61,7 @@ impl Default for Times {
 impl Times {
     /// Reads a folder's times. The result is empty if the file does not exist.
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = current(folder, TIMES);
+        let path = current_path(folder, TIMES);
         if !path.exists() {
             return Ok(Self::default());
         }
@@ -91,9 +91,9 @@ impl Times {
         &mut self,
         other: Self,
         new_number: impl Fn(u64) -> Option<u64>,
-        stays: impl Fn(&String) -> bool,
+        keeps_agent: impl Fn(&String) -> bool,
     ) {
-        for (name, times) in other.agents.into_iter().filter(|(name, _)| stays(name)) {
+        for (name, times) in other.agents.into_iter().filter(|(name, _)| keeps_agent(name)) {
             let renumbered = |mv: &SlowMove| Some(SlowMove { game: new_number(mv.game)?, ..*mv });
             let slowest = times.slowest.iter().filter_map(renumbered).collect();
             self.agents.entry(name).or_default().merge(AgentTimes { slowest, ..times });

@@ -20,7 +20,7 @@ const FORMAT: u32 = 1;
 const MAX_MIB: u64 = 64;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Notebook {
+pub(crate) struct TuningState {
     format: u32,
     pub ranges: Vec<Range>,
     /// The plan of the config, before any tuning.
@@ -48,7 +48,7 @@ impl Confirmation {
     }
 }
 
-impl Notebook {
+impl TuningState {
     pub fn new(mut plan: Plan, ranges: &[Range]) -> Self {
         // These settings do not affect a tuning, so they are reset and the user may change them.
         plan.settings.games = 1;
@@ -69,22 +69,23 @@ impl Notebook {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let notebook: Self = files::parse_versioned(&files::read_text(path, MAX_MIB)?, FORMAT)?;
-        check_plan(&notebook.plan).map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
+        let tuning_state: Self = files::parse_versioned(&files::read_text(path, MAX_MIB)?, FORMAT)?;
+        check_plan(&tuning_state.plan)
+            .map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
         let is_share = |score: f64| (0.0..=1.001).contains(&score);
         let is_count = |games: u64| (1..=u32::MAX.into()).contains(&games);
-        let is_sound = |trial: &Sample| {
+        let is_valid_trial = |trial: &Sample| {
             let is_within = trial.place.iter().all(|place| place.abs() <= 1.0);
             is_within
-                && trial.place.len() == notebook.ranges.len()
+                && trial.place.len() == tuning_state.ranges.len()
                 && is_share(trial.score)
                 && is_count(trial.games)
         };
-        let Confirmation { pairs, block_games, .. } = &notebook.confirmation;
-        ensure!(notebook.trials.iter().all(is_sound), DAMAGED);
+        let Confirmation { pairs, block_games, .. } = &tuning_state.confirmation;
+        ensure!(tuning_state.trials.iter().all(is_valid_trial), DAMAGED);
         ensure!(pairs.is_empty() || is_count(*block_games), DAMAGED);
         ensure!(pairs.iter().all(|pair| is_share(pair.tuned) && is_share(pair.own)), DAMAGED);
-        Ok(notebook)
+        Ok(tuning_state)
     }
 
     fn check_same_tuning(&self, wanted: &Self) -> Result<()> {
@@ -103,44 +104,45 @@ pub(crate) struct TuningFolder {
 impl TuningFolder {
     /// Locks the folder, and replaces `tuning_state` with the stored state if there is one.
     /// `uses_stored_seed` means that the tuning has no seed of its own.
-    pub fn claim(
+    pub fn open(
         folder: &Path,
-        notebook: &mut Notebook,
-        takes_seed: bool,
+        tuning_state: &mut TuningState,
+        uses_stored_seed: bool,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let claimed = Self { file: folder.join(TUNING), _lock: Lock::acquire(folder)? };
-        let refusal = |why: String| {
+        let opened = Self { file: folder.join(TUNING), _lock: Lock::acquire(folder)? };
+        let conflict = |why: String| {
             Error::new(
                 ErrorKind::Conflict,
                 format!("{} holds {why}; choose another folder", folder.display()),
             )
         };
         if folder.join(MANIFEST).exists() {
-            return Err(refusal("a run".into()).into());
+            return Err(conflict("a run".into()).into());
         }
-        if !claimed.file.exists() {
-            claimed.save(notebook)?;
-            return Ok(claimed);
+        if !opened.file.exists() {
+            opened.save(tuning_state)?;
+            return Ok(opened);
         }
         let stored =
-            Notebook::read(&claimed.file).with_context(|| claimed.file.display().to_string())?;
-        if takes_seed {
-            notebook.plan.seed = stored.plan.seed;
+            TuningState::read(&opened.file).with_context(|| opened.file.display().to_string())?;
+        if uses_stored_seed {
+            tuning_state.plan.seed = stored.plan.seed;
         }
         stored
-            .check_same_tuning(notebook)
-            .map_err(|why| refusal(format!("another tuning: {why}")))?;
-        for name in keep_evaluations(&stored.plan, &mut notebook.plan, &[]) {
+            .check_same_tuning(tuning_state)
+            .map_err(|why| conflict(format!("another tuning: {why}")))?;
+        for name in keep_evaluations(&stored.plan, &mut tuning_state.plan, &[]) {
             observer.warn(&format!("the play of `{name}` has changed since the tuning began"));
         }
-        *notebook = stored;
-        let games = count(notebook.searched_games() + notebook.confirmation.games(), "game");
+        *tuning_state = stored;
+        let games =
+            count(tuning_state.searched_games() + tuning_state.confirmation.games(), "game");
         observer.note(&format!("Resuming after {games} in {}.", folder.display()));
-        Ok(claimed)
+        Ok(opened)
     }
 
-    pub fn save(&self, notebook: &Notebook) -> Result<()> {
-        files::write(&self.file, Content::Tuning, serde_json::to_string(notebook)? + "\n")
+    pub fn save(&self, tuning_state: &TuningState) -> Result<()> {
+        files::write(&self.file, Content::Tuning, serde_json::to_string(tuning_state)? + "\n")
     }
 }

@@ -10,9 +10,9 @@ use serde::de::IntoDeserializer;
 use serde_json::{Value, json};
 
 use super::App;
-use super::reply::{self, Refusal, Shared};
-use super::shelf::{MAX_RUNS, Shelved};
-use super::viewer::Viewpoint;
+use super::reply::{self, AppState, HttpError};
+use super::run_index::{IndexedRun, MAX_RUNS};
+use super::viewer::ViewerQuery;
 use crate::ops::{FoundGame, GameResult, Games};
 use crate::report::html::{self, shown_game};
 use crate::report::transcript::Transcript;
@@ -28,21 +28,21 @@ const READING_TIME: Duration = Duration::from_millis(300);
 const GAMES_PER_PAGE: usize = 50;
 
 /// Adds the run's key and title, which every page of a run shows.
-fn of_run(run: &Shelved, mut content: Value) -> Value {
+fn with_run(run: &IndexedRun, mut content: Value) -> Value {
     content["run"] = json!({ "key": run.key(), "title": run.title() });
     content
 }
 
-pub async fn runs(app: Shared) -> Response {
+pub async fn runs(app: AppState) -> Response {
     reply::page(app, "runs.html", |app| {
-        let runs = app.shelf.runs();
+        let runs = app.run_index.runs();
         let card = |run| {
-            let damage = |why| json!({ "error": format!("{why:#}") });
-            of_run(run, describe(run).unwrap_or_else(damage))
+            let error = |why| json!({ "error": format!("{why:#}") });
+            with_run(run, describe(run).unwrap_or_else(error))
         };
         Ok(json!({
             "title": "runs",
-            "root": app.shelf.root.display().to_string(),
+            "root": app.run_index.root.display().to_string(),
             "runs": runs.iter().map(card).collect_vec(),
             "is_cut": runs.len() == MAX_RUNS,
         }))
@@ -50,7 +50,7 @@ pub async fn runs(app: Shared) -> Response {
     .await
 }
 
-fn describe(run: &Shelved) -> anyhow::Result<Value> {
+fn describe(run: &IndexedRun) -> anyhow::Result<Value> {
     let stored = StoredRun::open(&run.folder)?;
     let plan = stored.plan();
     Ok(json!({
@@ -61,42 +61,42 @@ fn describe(run: &Shelved) -> anyhow::Result<Value> {
     }))
 }
 
-pub async fn standings(app: Shared, Path(key): Path<String>) -> Response {
+pub async fn standings(app: AppState, Path(key): Path<String>) -> Response {
     reply::page(app, "standings.html", move |app| {
-        let (run, follower) = app.shelf.find(&key)?;
-        let standings = lock(&follower).standings(READING_TIME)?;
+        let (run, tail) = app.run_index.find(&key)?;
+        let standings = lock(&tail).standings(READING_TIME)?;
         let content = json!({
             "title": run.title(),
             "results": standings.results,
             "is_unfinished": standings.is_unfinished,
             "share_read": standings.share_read,
         });
-        Ok(of_run(&run, content))
+        Ok(with_run(&run, content))
     })
     .await
 }
 
 #[derive(Deserialize)]
-pub struct Named {
+pub struct AgentQuery {
     name: String,
 }
 
 pub async fn agent(
-    app: Shared,
+    app: AppState,
     Path(key): Path<String>,
-    Query(Named { name }): Query<Named>,
+    Query(AgentQuery { name }): Query<AgentQuery>,
 ) -> Response {
     reply::page(app, "agent.html", move |app| {
-        let (run, follower) = app.shelf.find(&key)?;
-        let mut follower = lock(&follower);
-        let review = follower.review(&name, READING_TIME)?;
+        let (run, tail) = app.run_index.find(&key)?;
+        let mut tail = lock(&tail);
+        let review = tail.review(&name, READING_TIME)?;
         let content = json!({
             "title": name,
             "feedback": html::feedback(&review),
             "is_unfinished": !review.warnings.is_empty(),
-            "share_read": follower.share_read,
+            "share_read": tail.share_read,
         });
-        Ok(of_run(&run, content))
+        Ok(with_run(&run, content))
     })
     .await
 }
@@ -105,7 +105,7 @@ pub async fn agent(
 /// set.
 #[derive(Default, Deserialize, serde::Serialize)]
 #[serde(default)]
-pub struct Choices {
+pub struct FilterForm {
     agent: String,
     opponent: String,
     result: String,
@@ -113,7 +113,7 @@ pub struct Choices {
     from: u64,
 }
 
-impl Choices {
+impl FilterForm {
     fn apply<'a>(&self, mut games: Games<'a>) -> Result<Games<'a>, Error> {
         if !self.agent.is_empty() {
             games = games.agent(&self.agent);
@@ -132,89 +132,86 @@ impl Choices {
     }
 
     /// Returns a message if the user must still choose a filter.
-    fn lack(&self) -> Option<&'static str> {
-        let is_somebodys = ["win", "loss"].contains(&self.result.as_str());
-        (is_somebodys && self.agent.is_empty())
+    fn missing_choice(&self) -> Option<&'static str> {
+        let needs_agent = ["win", "loss"].contains(&self.result.as_str());
+        (needs_agent && self.agent.is_empty())
             .then_some("Choose the agent whose wins or losses you want.")
     }
 }
 
 pub async fn games(
-    app: Shared,
+    app: AppState,
     Path(key): Path<String>,
-    Query(choices): Query<Choices>,
+    Query(form): Query<FilterForm>,
 ) -> Response {
     reply::page(app, "games.html", move |app| {
-        let (run, follower) = app.shelf.find(&key)?;
-        let follower = lock(&follower);
-        let stored = follower.run();
+        let (run, tail) = app.run_index.find(&key)?;
+        let tail = lock(&tail);
+        let stored = tail.run();
         let points =
             stored.plan().points.iter().map(|point| label(&point.params.iter().cloned().collect()));
         let mut content = json!({
             "title": format!("games of {}", run.title()),
             "agents": stored.agents(),
             "points": points.collect_vec(),
-            "choices": choices,
-            "lack": choices.lack(),
+            "choices": form,
+            "lack": form.missing_choice(),
         });
-        if choices.lack().is_none() {
-            let page = choices.apply(Games::new(stored))?.page(
-                choices.from,
-                GAMES_PER_PAGE,
-                READING_TIME,
-            )?;
+        if form.missing_choice().is_none() {
+            let page =
+                form.apply(Games::new(stored))?.page(form.from, GAMES_PER_PAGE, READING_TIME)?;
             let row = |game: &FoundGame| json!({ "game": game, "verdict": game.verdict });
             content["rows"] = page.games.iter().map(row).collect();
             content["is_full"] = (page.games.len() == GAMES_PER_PAGE).into();
             content["next"] = page.next.into();
         }
-        Ok(of_run(&run, content))
+        Ok(with_run(&run, content))
     })
     .await
 }
 
-struct Opened {
-    run: Shelved,
+struct OpenedGame {
+    run: IndexedRun,
     rules: Rules,
     transcript: Transcript,
     title: String,
 }
 
-fn open_game(app: &App, key: &str, number: u64) -> Result<Opened, Refusal> {
-    let (run, follower) = app.shelf.find(key)?;
-    let follower = lock(&follower);
-    let stored = follower.run();
+fn open_game(app: &App, key: &str, number: u64) -> Result<OpenedGame, HttpError> {
+    let (run, tail) = app.run_index.find(key)?;
+    let tail = lock(&tail);
+    let stored = tail.run();
     let record = stored.schedule.find(number).map_or(Ok(None), |id| stored.jump_to(id))?;
-    let record =
-        record.ok_or_else(|| Refusal::not_found(format!("this folder holds no game {number}")))?;
+    let record = record
+        .ok_or_else(|| HttpError::not_found(format!("this folder holds no game {number}")))?;
     let rules = Rules::stored(&stored.plan().points[stored.schedule.point_of(record.fixture.id)])?;
     let transcript = Transcript::of(&record, &rules, stored.agents())?;
     let title = shown_game::title(&record, &transcript.names, stored.plan(), &stored.schedule);
-    Ok(Opened { run, rules: rules.for_fixture(&record.fixture)?, transcript, title })
+    Ok(OpenedGame { run, rules: rules.for_fixture(&record.fixture)?, transcript, title })
 }
 
 pub async fn game(
-    app: Shared,
+    app: AppState,
     Path((key, number)): Path<(String, u64)>,
-    Query(viewpoint): Query<Viewpoint>,
+    Query(query): Query<ViewerQuery>,
 ) -> Response {
     reply::page(app, "game.html", move |app| {
-        let Opened { run, transcript, title, .. } = open_game(app, &key, number)?;
-        let mut content = viewpoint.page(&transcript, title)?;
+        let OpenedGame { run, transcript, title, .. } = open_game(app, &key, number)?;
+        let mut content = query.page(&transcript, title)?;
         content["number"] = number.into();
-        Ok(of_run(&run, content))
+        Ok(with_run(&run, content))
     })
     .await
 }
 
 pub async fn insights(
-    app: Shared,
+    app: AppState,
     Path((key, number)): Path<(String, u64)>,
-    Query(viewpoint): Query<Viewpoint>,
+    Query(query): Query<ViewerQuery>,
 ) -> Response {
     reply::data(app, move |app| {
-        let Opened { rules, transcript, .. } = open_game(app, &key, number)?;
-        viewpoint.insights(app, &rules, &transcript)
+        let OpenedGame { rules, transcript, .. } = open_game(app, &key, number)?;
+        query.insights(app, &rules, &transcript)
     })
     .await
 }

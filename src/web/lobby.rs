@@ -22,14 +22,14 @@ use crate::util::text::excerpt;
 const PERSON: &str = "person";
 
 pub(crate) struct Lobby {
-    games: Vec<GameOffer>,
+    games: Vec<GameOption>,
     /// The agents that the command line has added, each as a name and the text that describes the
     /// agent.
-    guests: Vec<(String, String)>,
+    extra_agents: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
-struct GameOffer {
+struct GameOption {
     name: String,
     about: String,
     /// The game's keys that take a number.
@@ -37,7 +37,7 @@ struct GameOffer {
 }
 
 #[derive(Serialize)]
-struct PlayerOffer {
+struct PlayerOption {
     name: String,
     about: String,
     group: &'static str,
@@ -61,27 +61,27 @@ pub struct Order {
 impl Lobby {
     /// Makes a lobby with extra games and agents. An agent is written `TEXT` or `NAME=TEXT`.
     pub fn new(games: &[String], agents: &[String]) -> Result<Self, Error> {
-        let mut offers = Vec::new();
+        let mut options = Vec::new();
         for text in games {
             Rules::parse(text)?;
-            offers.push(GameOffer { name: text.clone(), about: String::new(), keys: Vec::new() });
+            options.push(GameOption { name: text.clone(), about: String::new(), keys: Vec::new() });
         }
-        offers.extend(ops::list().games.into_iter().map(GameOffer::of));
-        let guests = agents.iter().map(|text| guest(text)).try_collect()?;
-        Ok(Self { games: offers, guests })
+        options.extend(ops::list().games.into_iter().map(GameOption::of));
+        let extra_agents = agents.iter().map(|text| parse_extra_agent(text)).try_collect()?;
+        Ok(Self { games: options, extra_agents })
     }
 
     /// Returns a warning for each extra agent that can play none of the games, with the reason from
     /// the first game. This is not an error, because the agent may play a game with other keys.
-    pub fn doubts(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<String> {
         let games = self.games.iter().filter_map(|game| Rules::parse(&game.name).ok());
         let games = games.collect_vec();
-        let doubt = |(name, text): &(String, String)| {
-            let refusals = games.iter().map(|rules| rules.agent(text, &Quiet).err());
-            let refusals: Vec<_> = refusals.collect::<Option<_>>()?;
-            Some(format!("`{name}` cannot play: {}", refusals.first()?))
+        let warning = |(name, text): &(String, String)| {
+            let errors = games.iter().map(|rules| rules.agent(text, &Quiet).err());
+            let errors: Vec<_> = errors.collect::<Option<_>>()?;
+            Some(format!("`{name}` cannot play: {}", errors.first()?))
         };
-        self.guests.iter().filter_map(doubt).collect()
+        self.extra_agents.iter().filter_map(warning).collect()
     }
 
     /// Returns the data that `lobby.html` shows, for the game that is chosen in the form.
@@ -118,18 +118,18 @@ impl Lobby {
     }
 
     pub(super) fn rules(&self, order: &Order) -> Result<Rules, Error> {
-        let offer = self.games.iter().find(|offer| offer.name == order.game);
-        let offer = offer.ok_or_else(|| not_offered(&order.game))?;
+        let option = self.games.iter().find(|option| option.name == order.game);
+        let option = option.ok_or_else(|| not_offered(&order.game))?;
         if let Some(unknown) =
-            order.keys.keys().find(|&name| offer.keys.iter().all(|key| key.name != *name))
+            order.keys.keys().find(|&name| option.keys.iter().all(|key| key.name != *name))
         {
             return Err(not_offered(unknown));
         }
         let keys = order.keys.iter().map(|(key, number)| format!("{key}={number}")).join(",");
         Rules::parse(&if keys.is_empty() {
-            offer.name.clone()
+            option.name.clone()
         } else {
-            format!("{}:{keys}", offer.name)
+            format!("{}:{keys}", option.name)
         })
     }
 
@@ -143,41 +143,45 @@ impl Lobby {
         if !(1..=seats).contains(&order.players.len()) {
             return Err(Error::input(format!("name 1 to {seats} players")));
         }
-        let offers = self.players(rules);
+        let options = self.players(rules);
         let names =
             order.players.iter().chain(order.players.last().into_iter().cycle()).take(seats);
         let seat = |name: &String| {
-            let offer =
-                offers.iter().find(|offer| offer.name == *name).ok_or_else(|| not_offered(name))?;
-            Ok((offer.agent.as_ref().map_or("Player", |_| name).to_owned(), offer.agent.clone()))
+            let option = options
+                .iter()
+                .find(|option| option.name == *name)
+                .ok_or_else(|| not_offered(name))?;
+            Ok((option.agent.as_ref().map_or("Player", |_| name).to_owned(), option.agent.clone()))
         };
         names.map(seat).collect()
     }
 
-    fn players(&self, rules: &Rules) -> Vec<PlayerOffer> {
-        let offer = |name: &str, about: &str, group, agent| PlayerOffer {
+    fn players(&self, rules: &Rules) -> Vec<PlayerOption> {
+        let option = |name: &str, about: &str, group, agent| PlayerOption {
             name: name.into(),
             about: about.into(),
             group,
             agent,
         };
-        let mut offers = vec![offer(PERSON, "Somebody at this screen", "People", None)];
-        offers.extend(
-            self.guests.iter().map(|(name, text)| offer(name, "", "Yours", Some(text.clone()))),
+        let mut options = vec![option(PERSON, "Somebody at this screen", "People", None)];
+        options.extend(
+            self.extra_agents
+                .iter()
+                .map(|(name, text)| option(name, "", "Yours", Some(text.clone()))),
         );
-        offers.extend(LEVELS.iter().map(|level| {
-            offer(level.name, level.about, "Levels", Some(level.agent(rules.game()).into()))
+        options.extend(LEVELS.iter().map(|level| {
+            option(level.name, level.about, "Levels", Some(level.agent(rules.game()).into()))
         }));
         for name in SELF_CONTAINED {
             if let Some(about) = about_if_it_plays(name, rules.game()) {
-                offers.push(offer(name, about, "Agents", Some(bundled_name(name))));
+                options.push(option(name, about, "Agents", Some(bundled_name(name))));
             }
         }
-        offers.into_iter().unique_by(|offer| offer.name.clone()).collect()
+        options.into_iter().unique_by(|option| option.name.clone()).collect()
     }
 }
 
-impl GameOffer {
+impl GameOption {
     fn of(TypeInfo { name, about, mut keys, .. }: TypeInfo) -> Self {
         // A key with no default is known to take a number if the type reads one there.
         let takes_a_number = |key: &Key| match &key.default {
@@ -194,7 +198,7 @@ fn about_if_it_plays(name: &str, game: &AnyGame) -> Option<&'static str> {
     spec.plays(game).unwrap_or(true).then(|| spec.about())
 }
 
-fn guest(text: &str) -> Result<(String, String), Error> {
+fn parse_extra_agent(text: &str) -> Result<(String, String), Error> {
     let named = text.split_once('=').filter(|(name, _)| !name.contains(':'));
     let (name, agent) = named.unwrap_or((text.split(':').next().unwrap_or_default(), text));
     registry::read::<DynAgentSpec>(&inline::table(agent)?)

@@ -4,13 +4,13 @@
 //! them up to date, and turn clicks into moves.
 
 mod browse;
-mod guard;
+mod live_game;
 mod lobby;
+mod lru_cache;
+mod origin_check;
 mod play;
-mod recent;
 mod reply;
-mod shelf;
-mod table;
+mod run_index;
 mod viewer;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -28,24 +28,24 @@ pub(crate) use lobby::Lobby;
 use crate::ops::coach::Coach;
 use crate::report::html;
 use crate::util::error::{Error, ErrorKind, OrKind};
-use recent::Recent;
-use shelf::Shelf;
-use table::Table;
+use live_game::LiveGame;
+use lru_cache::LruCache;
+use run_index::RunIndex;
 
 static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/pages");
 
 const MAX_REQUEST_BYTES: usize = 4096;
 const MAX_REQUESTS_AT_ONCE: usize = 8;
-const MAX_TABLES: usize = 64;
+const MAX_LIVE_GAMES: usize = 64;
 const MAX_COACHES: usize = 4;
 
 struct App {
     templates: Environment<'static>,
-    shelf: Shelf,
+    run_index: RunIndex,
     lobby: Lobby,
-    tables: Recent<Table>,
+    live_games: LruCache<LiveGame>,
     /// The coach for each game, with the game's rules as the key.
-    coaches: Recent<Coach>,
+    coaches: LruCache<Coach>,
 }
 
 pub(crate) struct Server {
@@ -59,12 +59,12 @@ impl Server {
     pub fn bind(folder: &Path, port: u16, lobby: Lobby) -> Result<Self, Error> {
         let app = App {
             templates: html::templates(&[&html::PARTS, &PAGES]).or_kind(ErrorKind::Data)?,
-            shelf: Shelf::new(folder)?,
+            run_index: RunIndex::new(folder)?,
             lobby,
-            tables: Recent::new(MAX_TABLES),
-            coaches: Recent::new(MAX_COACHES),
+            live_games: LruCache::new(MAX_LIVE_GAMES),
+            coaches: LruCache::new(MAX_COACHES),
         };
-        let refusal = |why: std::io::Error| {
+        let bind_error = |why: std::io::Error| {
             let cause = if why.kind() == std::io::ErrorKind::AddrInUse {
                 "it is in use".into()
             } else {
@@ -73,8 +73,8 @@ impl Server {
             let advice = "choose another with `--port`, or a free one with `--port 0`";
             Error::new(ErrorKind::Io, format!("cannot listen on port {port}: {cause}; {advice}"))
         };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refusal)?;
-        Ok(Self { port: listener.local_addr().map_err(refusal)?.port(), listener, app })
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(bind_error)?;
+        Ok(Self { port: listener.local_addr().map_err(bind_error)?.port(), listener, app })
     }
 
     /// Serves until the process ends.
@@ -95,9 +95,9 @@ impl Server {
             .route("/runs/{run}/games", get(browse::games))
             .route("/runs/{run}/games/{number}", get(browse::game))
             .route("/runs/{run}/games/{number}/insights", get(browse::insights))
-            .fallback(reply::nowhere)
+            .fallback(reply::no_such_page)
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-            .layer(axum::middleware::from_fn_with_state(self.port, guard::check))
+            .layer(axum::middleware::from_fn_with_state(self.port, origin_check::check))
             .with_state(Arc::new(self.app));
         self.listener.set_nonblocking(true)?;
         let mut runtime = tokio::runtime::Builder::new_multi_thread();

@@ -4,12 +4,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::App;
-use super::recent::Shared;
-use super::reply::Refusal;
+use super::lru_cache::Shared;
+use super::reply::HttpError;
 use crate::core::game::Game;
 use crate::ops::coach::{Coach, tally};
 use crate::report::html::shown_game::ShownGame;
-use crate::report::transcript::{Lens, Transcript};
+use crate::report::transcript::{FrameOptions, Transcript};
 use crate::setup::rules::Rules;
 use crate::util::error::Error;
 use crate::util::observer::Quiet;
@@ -19,7 +19,7 @@ use crate::util::parallel::lock;
 const MAX_FRAMES: usize = 500;
 
 #[derive(Clone, Copy, Deserialize)]
-pub struct Viewpoint {
+pub struct ViewerQuery {
     /// The seat whose view is shown, from 1. With `None`, the page shows only public information.
     seat: Option<usize>,
     /// The first move to show.
@@ -27,21 +27,21 @@ pub struct Viewpoint {
     from: usize,
 }
 
-impl Viewpoint {
-    fn viewer(self, transcript: &Transcript) -> Result<Option<usize>, Refusal> {
+impl ViewerQuery {
+    fn viewer(self, transcript: &Transcript) -> Result<Option<usize>, HttpError> {
         let has_seat = self.seat.is_none_or(|seat| (1..=transcript.names.len()).contains(&seat));
         if !has_seat || self.from > transcript.moves.len() {
-            return Err(Refusal::not_found("this game has no such seat or move"));
+            return Err(HttpError::not_found("this game has no such seat or move"));
         }
         Ok(self.seat.map(|seat| seat - 1))
     }
 
     /// Returns the data that `game.html` shows.
-    pub fn page(self, transcript: &Transcript, title: String) -> Result<Value, Refusal> {
-        let lens = Lens { viewer: self.viewer(transcript)?, has_pictures: true };
+    pub fn page(self, transcript: &Transcript, title: String) -> Result<Value, HttpError> {
+        let options = FrameOptions { viewer: self.viewer(transcript)?, has_pictures: true };
         let end = self.from + MAX_FRAMES;
         let goes_on = end <= transcript.moves.len();
-        let frames = transcript.frames(self.from..end, lens);
+        let frames = transcript.frames(self.from..end, options);
         let verdict = transcript.verdict.clone().filter(|_| !goes_on);
         Ok(json!({
             "title": title,
@@ -60,15 +60,15 @@ impl Viewpoint {
         app: &App,
         rules: &Rules,
         transcript: &Transcript,
-    ) -> Result<Value, Refusal> {
+    ) -> Result<Value, HttpError> {
         let seat = self.viewer(transcript)?.unwrap_or(0);
         let coach = app.coach(rules)?;
         let coach = lock(&coach);
         let insights = coach.review(transcript, self.from, MAX_FRAMES, seat)?;
-        let erring = insights.iter().filter(|insight| insight.mistake.is_some());
+        let with_mistakes = insights.iter().filter(|insight| insight.mistake.is_some());
         let tally = format!(
             "{} {}",
-            tally(erring.map(|insight| insight.seat), &transcript.names),
+            tally(with_mistakes.map(|insight| insight.seat), &transcript.names),
             coach.method(rules.game())
         );
         Ok(json!({ "insights": insights, "tally": tally }))

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Seating;
+use super::PlaySetup;
 use crate::agents::{FAVOURITE, LEVELS, PERSON};
 use crate::cli::terminal::{BOLD, Terminal};
 use crate::core::agent::Fault;
@@ -20,12 +20,12 @@ pub fn choose_game(terminal: &Terminal) -> Result<String, Fault> {
 }
 
 /// Asks for the mode and the agents, until there are two players at least.
-pub fn complete(mut agents: Vec<String>, seating: &Seating) -> Result<Vec<String>, Fault> {
+pub fn complete(mut agents: Vec<String>, setup: &PlaySetup) -> Result<Vec<String>, Fault> {
     if agents.is_empty() {
-        agents.resize(choose_people(&seating.terminal)?, bundled_name(PERSON));
+        agents.resize(choose_people(&setup.terminal)?, bundled_name(PERSON));
     }
     while agents.len() < 2 {
-        agents.push(choose_agent(agents.len(), seating)?);
+        agents.push(choose_agent(agents.len(), setup)?);
     }
     Ok(agents)
 }
@@ -47,8 +47,8 @@ fn choose_people(terminal: &Terminal) -> Result<usize, Fault> {
     })
 }
 
-fn choose_agent(seat: usize, seating: &Seating) -> Result<String, Fault> {
-    let mut options = ops::agents_for(&seating.rules).iter().map(MenuItem::of).collect_vec();
+fn choose_agent(seat: usize, setup: &PlaySetup) -> Result<String, Fault> {
+    let mut options = ops::agents_for(&setup.rules).iter().map(MenuItem::of).collect_vec();
     options.sort_by_key(|option| (option.name != FAVOURITE, !option.required.is_empty()));
     let after_favourite = options.len().min(1);
     options.splice(
@@ -61,8 +61,8 @@ fn choose_agent(seat: usize, seating: &Seating) -> Result<String, Fault> {
         "Which agent for seat {}? Keys may follow, as in {FAVOURITE}:playouts=50000",
         seat + 1
     );
-    let menu = Menu { terminal: &seating.terminal, title, options };
-    menu.ask(|agent| seating.tournament(&[agent.into()]).map(|_| agent.to_owned()))
+    let menu = Menu { terminal: &setup.terminal, title, options };
+    menu.ask(|agent| setup.tournament(&[agent.into()]).map(|_| agent.to_owned()))
 }
 
 struct Menu<'a> {
@@ -95,7 +95,7 @@ impl Menu<'_> {
     fn ask<T>(&self, accept: impl Fn(&str) -> Result<T, Error>) -> Result<T, Fault> {
         self.show()?;
         loop {
-            let Some(text) = self.spell_out(&self.read("Your choice [1]: ")?)? else {
+            let Some(text) = self.expand_answer(&self.read("Your choice [1]: ")?)? else {
                 self.terminal.show(format!("Type a number from 1 to {}.", self.options.len()))?;
                 continue;
             };
@@ -126,7 +126,7 @@ impl Menu<'_> {
 
     /// Returns the text that an answer stands for, after asking for the keys that its option needs.
     /// Returns `None` if the answer is a number that no option has.
-    fn spell_out(&self, answer: &str) -> Result<Option<String>, Fault> {
+    fn expand_answer(&self, answer: &str) -> Result<Option<String>, Fault> {
         let place = match answer.parse::<usize>() {
             Ok(number) => number.wrapping_sub(1),
             Err(_) if answer.is_empty() => 0,

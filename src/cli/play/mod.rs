@@ -1,7 +1,7 @@
 //! `tournoi play`.
 
 mod menu;
-mod seating;
+mod play_setup;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ use crate::setup::tournament::Tournament;
 use crate::spec::Console;
 use crate::util::observer::Canceller;
 use crate::util::text::command_line;
-use seating::Seating;
+use play_setup::PlaySetup;
 
 /// Play or watch a game in the terminal; a menu asks for what is missing
 #[derive(clap::Args)]
@@ -61,11 +61,11 @@ impl Args {
             "`{game}` has {seats} seats, too few for {} agents",
             self.agents.len()
         );
-        let seating = Seating { rules, terminal: terminal.clone(), seed: self.seed };
-        let agents = menu::complete(self.agents.clone(), &seating)?;
-        let tournament = seating.tournament(&agents)?;
+        let setup = PlaySetup { rules, terminal: terminal.clone(), seed: self.seed };
+        let agents = menu::complete(self.agents.clone(), &setup)?;
+        let tournament = setup.tournament(&agents)?;
         if tournament.has_people() {
-            let game = seating.rules.game();
+            let game = setup.rules.game();
             print(format!("\n{}\n{}", game.presentation().help(), commands(game, true)))?;
         }
         self.play(&tournament, &terminal, words)
@@ -75,7 +75,7 @@ impl Args {
     fn play(&self, tournament: &Tournament, terminal: &Terminal, words: &[OsString]) -> Result<()> {
         let interactive = is_interactive();
         let delay = Duration::from_millis(self.delay.unwrap_or(if interactive { 700 } else { 0 }));
-        let enough = Canceller::default();
+        let canceller = Canceller::default();
         let run = Run::new(tournament).on_scene(|scene| spectator::show(scene, terminal, delay));
         let mut last_game = None;
         let mut run = run.command(command_without_out(words)).on_game(|game| {
@@ -86,13 +86,13 @@ impl Args {
                 note(&forfeit.details);
             }
             if !(interactive && tournament.has_people() && wants_another(terminal)) {
-                enough.cancel();
+                canceller.cancel();
             }
         });
         if let Some(folder) = &self.out {
             run = run.folder(folder);
         }
-        run.execute(&enough)?;
+        run.execute(&canceller)?;
         if let Some((folder, number)) = self.out.as_ref().zip(last_game) {
             let replay =
                 command_line(["tournoi", "replay", &folder.to_string_lossy(), &number.to_string()]);

@@ -1,7 +1,7 @@
 //! Searches for the best values of an agent's keys by CLOP (confident local optimization; Coulom,
 //! 2011), and confirms them on new games.
 
-mod arena;
+mod trial_runner;
 mod tuner;
 mod tuning;
 
@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 
 pub use tuning::Tuning;
 
-use crate::runs::{Notebook, TuningFolder};
+use crate::runs::{TuningFolder, TuningState};
 use crate::setup::config::{Config, EXAMPLE_RANGE};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
 use crate::util::text::excerpt;
-use arena::Arena;
-use tuner::{Split, Tuner};
+use trial_runner::TrialRunner;
+use tuner::{Budget, Tuner};
 
 /// `tournoi tune`: searches the ranges of a config's `[tune]` table.
 ///
@@ -74,41 +74,49 @@ impl<'a> Tune<'a> {
         if let Some(seed) = self.seed {
             untuned = untuned.with_seed(seed);
         }
-        let blame = |why: &str| Error::input(format!("{}: {why}", self.config.name()));
+        let config_error = |why: &str| Error::input(format!("{}: {why}", self.config.name()));
         let Some(mut table) = untuned.tune.take() else {
-            return Err(blame(&format!(
+            return Err(config_error(&format!(
                 "add a `[tune]` table, with a line such as `{EXAMPLE_RANGE}`"
             )));
         };
         let point = &untuned.plan.points[0];
         if !point.params.is_empty() {
-            return Err(blame(
+            return Err(config_error(
                 "a tuning is of one game and one field of agents, so take out `[sweep]`",
             ));
         }
         for range in &mut table.ranges {
             let fitted = range.fit_to(&point.agents[table.agent].spec);
-            fitted.map_err(|why| blame(&format!("tune.{}: {why}", excerpt(&range.name))))?;
+            fitted.map_err(|why| config_error(&format!("tune.{}: {why}", excerpt(&range.name))))?;
         }
-        let mut arena = Arena::new(self.config, table.clone(), self.threads, observer);
-        let split = Split::new(&table, arena.fair_games()?).map_err(|why| blame(&why))?;
+        let mut runner = TrialRunner::new(self.config, table.clone(), self.threads, observer);
+        let budget =
+            Budget::new(&table, runner.balanced_games()?).map_err(|why| config_error(&why))?;
 
-        let mut notebook = Notebook::new(untuned.plan.clone(), &table.ranges);
+        let mut tuning_state = TuningState::new(untuned.plan.clone(), &table.ranges);
         let mut folder = None;
         if let Some(path) = &self.folder {
-            let claim = TuningFolder::claim(path, &mut notebook, untuned.seed_was_drawn, observer);
-            folder = Some(claim.or_kind(ErrorKind::Data)?);
+            let opened =
+                TuningFolder::open(path, &mut tuning_state, untuned.seed_was_drawn, observer);
+            folder = Some(opened.or_kind(ErrorKind::Data)?);
         }
         if untuned.seed_was_drawn {
             observer.note(&format!(
                 "No seed was given; `--seed {}` repeats this tuning.",
-                notebook.plan.seed
+                tuning_state.plan.seed
             ));
         }
         // Dropping the untuned tournament ends its bots' processes, which the tuning does not need.
         drop(untuned);
-        let best =
-            Tuner { arena: &mut arena, notebook: &mut notebook, folder, split, observer }.run()?;
-        Ok(Tuning::new(&notebook, &table, &best))
+        let best = Tuner {
+            runner: &mut runner,
+            tuning_state: &mut tuning_state,
+            folder,
+            budget,
+            observer,
+        }
+        .run()?;
+        Ok(Tuning::new(&tuning_state, &table, &best))
     }
 }

@@ -4,9 +4,9 @@
 use itertools::Itertools;
 use toml::Value;
 
-use super::arena::{Arena, Bout};
+use super::trial_runner::{Block, TrialRunner};
 use crate::core::rng::Rng;
-use crate::runs::{Confirmation, Notebook, TuningFolder};
+use crate::runs::{Confirmation, TuningFolder, TuningState};
 use crate::setup::config::TuneTable;
 use crate::stats::clop::{Region, Sample};
 use crate::stats::gain::Pair;
@@ -26,31 +26,33 @@ const ROUND: u64 = 12;
 
 /// The division of a tuning's games between the search and the confirmation.
 #[derive(Clone, Copy)]
-pub struct Split {
+pub struct Budget {
     games: u64,
     trial_games: u64,
     block_games: u64,
     blocks: u64,
 }
 
-impl Split {
+impl Budget {
     /// Divides the games so that the size of each block is a multiple of `balanced_games`.
     pub fn new(
         TuneTable { games, ranges, .. }: &TuneTable,
-        fair_games: u64,
+        balanced_games: u64,
     ) -> Result<Self, String> {
         let fifth = games / 5;
-        if fifth < FEWEST_BLOCKS * fair_games {
-            let least = thousands(5 * FEWEST_BLOCKS * fair_games);
+        if fifth < FEWEST_BLOCKS * balanced_games {
+            let least = thousands(5 * FEWEST_BLOCKS * balanced_games);
             return Err(format!(
                 "tune.games: with these seats and series, a tuning needs at least {least}"
             ));
         }
-        let fairly = |games: u64| (games / fair_games).max(1) * fair_games;
-        let block_games = fairly(fifth / BLOCKS);
+        let round_to_balanced = |games: u64| (games / balanced_games).max(1) * balanced_games;
+        let block_games = round_to_balanced(fifth / BLOCKS);
         Ok(Self {
             games: *games,
-            trial_games: fairly(FIFTHS_TO_SEARCH * fifth / (TRIALS_PER_KEY * ranges.len() as u64)),
+            trial_games: round_to_balanced(
+                FIFTHS_TO_SEARCH * fifth / (TRIALS_PER_KEY * ranges.len() as u64),
+            ),
             block_games,
             blocks: fifth / block_games,
         })
@@ -62,35 +64,36 @@ impl Split {
 }
 
 pub struct Tuner<'a, 'b> {
-    pub arena: &'a mut Arena<'b>,
-    pub notebook: &'a mut Notebook,
+    pub runner: &'a mut TrialRunner<'b>,
+    pub tuning_state: &'a mut TuningState,
     pub folder: Option<TuningFolder>,
-    pub split: Split,
+    pub budget: Budget,
     pub observer: &'a dyn Observer,
 }
 
 impl Tuner<'_, '_> {
     /// Returns the best values. The results of their confirmation are in `tuning_state`.
     pub fn run(mut self) -> Result<Vec<Value>, Error> {
-        if self.notebook.searched_games() > self.split.search_games() {
+        if self.tuning_state.searched_games() > self.budget.search_games() {
             self.observer
                 .note("The folder holds more games than `tune.games`, and all of them count.");
         }
-        let to_search = self.split.search_games().saturating_sub(self.notebook.searched_games());
+        let to_search =
+            self.budget.search_games().saturating_sub(self.tuning_state.searched_games());
         let task = Task::begin(self.observer, "games of the search", Some(to_search));
-        let mut trials = to_search / self.split.trial_games;
+        let mut trials = to_search / self.budget.trial_games;
         while trials > 0 {
             self.search(trials.min(ROUND), &task)?;
             trials = trials.saturating_sub(ROUND);
         }
         drop(task);
 
-        let best = self.arena.values_at(&self.region().centre);
-        let confirmation = &mut self.notebook.confirmation;
+        let best = self.runner.values_at(&self.region().centre);
+        let confirmation = &mut self.tuning_state.confirmation;
         if confirmation.pairs.is_empty() {
-            confirmation.block_games = self.split.block_games;
+            confirmation.block_games = self.budget.block_games;
         }
-        let allowed = self.split.blocks * self.split.block_games / confirmation.block_games;
+        let allowed = self.budget.blocks * self.budget.block_games / confirmation.block_games;
         let mut blocks = allowed.max(FEWEST_BLOCKS).saturating_sub(confirmation.pairs.len() as u64);
         let task = Task::begin(
             self.observer,
@@ -105,33 +108,33 @@ impl Tuner<'_, '_> {
     }
 
     fn search(&mut self, trials: u64, task: &Task) -> Result<(), Error> {
-        let first = self.notebook.trials.len() as u64;
-        let seed = self.notebook.plan.seed;
+        let first = self.tuning_state.trials.len() as u64;
+        let seed = self.tuning_state.plan.seed;
         let mut rng = Rng::new(Rng::new(seed).bits() ^ first);
         let region = self.region();
         let places = (0..trials).map(|_| region.draw(&mut rng)).collect_vec();
-        let values = places.iter().map(|place| Some(self.arena.values_at(place)));
-        let bouts =
-            values.zip(first..).map(|(values, number)| Bout { number, values }).collect_vec();
-        let games = self.split.trial_games;
-        let scores = self.arena.play(&bouts, games, seed, task)?.scores;
+        let values = places.iter().map(|place| Some(self.runner.values_at(place)));
+        let to_play =
+            values.zip(first..).map(|(values, number)| Block { number, values }).collect_vec();
+        let games = self.budget.trial_games;
+        let scores = self.runner.play(&to_play, games, seed, task)?.scores;
         for (place, score) in places.into_iter().zip(scores) {
-            self.notebook.trials.push(Sample { place, games, score });
+            self.tuning_state.trials.push(Sample { place, games, score });
         }
         // New trials change the best values, so an earlier confirmation is no longer valid.
-        self.notebook.confirmation = Confirmation::default();
+        self.tuning_state.confirmation = Confirmation::default();
         self.save()
     }
 
     fn confirm(&mut self, best: &[Value], blocks: u64, task: &Task) -> Result<(), Error> {
-        let Notebook { plan, trials, confirmation, .. } = &mut *self.notebook;
+        let TuningState { plan, trials, confirmation, .. } = &mut *self.tuning_state;
         // This seed differs from the seeds of the search and of any earlier confirmation.
         let seed = Rng::new(!plan.seed ^ trials.len() as u64).bits();
         let first = confirmation.pairs.len() as u64;
         let mut play = |values: Option<Vec<Value>>| {
-            let bouts =
-                (first..first + blocks).map(|number| Bout { number, values: values.clone() });
-            self.arena.play(&bouts.collect_vec(), confirmation.block_games, seed, task)
+            let to_play =
+                (first..first + blocks).map(|number| Block { number, values: values.clone() });
+            self.runner.play(&to_play.collect_vec(), confirmation.block_games, seed, task)
         };
         let own = play(None)?;
         let tuned = play(Some(best.into()))?;
@@ -145,11 +148,11 @@ impl Tuner<'_, '_> {
     }
 
     fn region(&self) -> Region {
-        Region::new(self.notebook.ranges.len(), &self.notebook.trials)
+        Region::new(self.tuning_state.ranges.len(), &self.tuning_state.trials)
     }
 
     fn save(&self) -> Result<(), Error> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        folder.save(self.notebook).or_kind(ErrorKind::Io)
+        folder.save(self.tuning_state).or_kind(ErrorKind::Io)
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::play::plan::show_value;
-use crate::runs::{Confirmation, Notebook};
+use crate::runs::{Confirmation, TuningState};
 use crate::setup::config::{Range, TuneTable, set_key};
 use crate::setup::registry::to_json;
 use crate::stats::gain::gain;
@@ -56,11 +56,11 @@ pub struct Tuning {
 
 impl Tuning {
     pub(super) fn new(
-        notebook: &Notebook,
+        tuning_state: &TuningState,
         TuneTable { agent, ranges, .. }: &TuneTable,
         best: &[toml::Value],
     ) -> Self {
-        let Notebook { plan, confirmation, .. } = notebook;
+        let TuningState { plan, confirmation, .. } = tuning_state;
         let pairs = &confirmation.pairs;
         let spec = &plan.points[0].agents[*agent].spec;
         let names = || ranges.iter().map(|range| range.name.clone());
@@ -77,49 +77,49 @@ impl Tuning {
             gained: gain.low > 0.0,
             score: pairs.iter().map(|pair| pair.tuned).sum::<f64>() / pairs.len() as f64,
             own_score: pairs.iter().map(|pair| pair.own).sum::<f64>() / pairs.len() as f64,
-            search_games: notebook.searched_games(),
+            search_games: tuning_state.searched_games(),
             confirmation_games: confirmation.games(),
             toml: lines_to_paste(spec, ranges, best),
             warnings: Vec::new(),
             ranges: ranges.clone(),
         };
-        tuning.warnings = tuning.doubts(confirmation);
+        tuning.warnings = tuning.find_warnings(confirmation);
         tuning
     }
 
-    fn doubts(&self, confirmation: &Confirmation) -> Vec<String> {
-        let mut doubts = Vec::new();
+    fn find_warnings(&self, confirmation: &Confirmation) -> Vec<String> {
+        let mut warnings = Vec::new();
         for (forfeits, whose) in
             [(confirmation.forfeits, "the best"), (confirmation.own_forfeits, "the config's own")]
         {
             if forfeits > 0 {
-                doubts.push(format!(
+                warnings.push(format!(
                     "with {whose} values the agent forfeited {}",
                     count(forfeits, "game")
                 ));
             }
         }
         if confirmation.is_repetitive {
-            doubts.push(
+            warnings.push(
                 "the games mostly repeat each other, so the gain holds only for those few; \
                  set `match.opening_moves`"
                     .into(),
             );
         }
         if self.score.min(self.own_score) > 0.97 || self.score.max(self.own_score) < 0.03 {
-            doubts.push(
+            warnings.push(
                 "nearly all games go one way, whatever the values; choose closer rivals".into(),
             );
         }
         for range in
             self.ranges.iter().filter(|range| range.is_whole && range.max - range.min < 2.0)
         {
-            doubts.push(format!(
+            warnings.push(format!(
                 "only two values of `{}` were tried; for fractions, write `min = {:.1}`",
                 range.key, range.min
             ));
         }
-        doubts
+        warnings
     }
 
     fn verdict(&self) -> String {

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::report::tables::places;
+use crate::report::tables::step_label;
 use crate::stats::{CurveStep, Estimate, Standing};
 
 /// The stylesheet has this many colours that are easy to tell apart, also for colour-blind readers.
@@ -28,8 +28,8 @@ pub struct Chart {
     floor: f64,
     is_slanted: bool,
     columns: Vec<Column>,
-    levels: Vec<Level>,
-    lines: Vec<Line>,
+    levels: Vec<GridLine>,
+    lines: Vec<ChartLine>,
 }
 
 #[derive(Serialize)]
@@ -40,13 +40,13 @@ struct Column {
 }
 
 #[derive(Serialize)]
-struct Level {
+struct GridLine {
     y: f64,
     percent: u32,
 }
 
 #[derive(Serialize)]
-struct Line {
+struct ChartLine {
     name: String,
     dots: Vec<Dot>,
 }
@@ -73,7 +73,7 @@ pub fn curves(standings: &[Standing]) -> Option<Chart> {
     };
     let scores =
         shown.iter().map(|agent| (&agent.name, agent.learning_curve.iter().map(score).collect()));
-    lines("game of the series", &steps.iter().map(places).collect_vec(), &scores.collect_vec())
+    lines("game of the series", &steps.iter().map(step_label).collect_vec(), &scores.collect_vec())
 }
 
 /// Makes a chart with one line for each agent. Returns `None` if there is no score yet.
@@ -89,7 +89,9 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
     let lowest = (100.0 * low) as u32 / spacing * spacing;
     let highest = ((100.0 * high).ceil() as u32).next_multiple_of(spacing).max(lowest + spacing);
     let y = |score: f64| {
-        tidy(TOP + PLOT_HEIGHT * (f64::from(highest) - 100.0 * score) / f64::from(highest - lowest))
+        round_to_tenth(
+            TOP + PLOT_HEIGHT * (f64::from(highest) - 100.0 * score) / f64::from(highest - lowest),
+        )
     };
 
     let labels = values.iter().map(|value| shortened(value)).collect_vec();
@@ -99,7 +101,7 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
     // A label at 45 degrees extends equally far to the left and down.
     let reach = if is_slanted { 0.72 * longest } else { 0.0 };
     let left = (reach - step / 2.0).max(46.0);
-    let x = |place: usize| tidy(left + step * (place as f64 + 0.5));
+    let x = |place: usize| round_to_tenth(left + step * (place as f64 + 0.5));
 
     let dot = |(place, score): (usize, &Option<Estimate>)| {
         score.map(|Estimate { mean, low, high }| Dot {
@@ -110,18 +112,18 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
             score: mean,
         })
     };
-    let line = |(name, scores): &Scores| Line {
+    let line = |(name, scores): &Scores| ChartLine {
         name: (*name).clone(),
         dots: scores.iter().enumerate().filter_map(dot).collect(),
     };
     let column = |(place, label)| Column { x: x(place), label, whole_label: values[place].clone() };
-    let level = |percent| Level { y: y(f64::from(percent) / 100.0), percent };
+    let level = |percent| GridLine { y: y(f64::from(percent) / 100.0), percent };
     let floor = TOP + PLOT_HEIGHT + 20.0;
     Some(Chart {
         key: key.into(),
         left,
-        width: tidy(left + step * values.len() as f64),
-        height: tidy(floor + reach + 8.0),
+        width: round_to_tenth(left + step * values.len() as f64),
+        height: round_to_tenth(floor + reach + 8.0),
         floor,
         is_slanted,
         columns: labels.into_iter().enumerate().map(column).collect(),
@@ -141,6 +143,6 @@ fn shortened(value: &str) -> String {
     letters[..MAX_LABEL / 3].iter().chain(&['…']).chain(&letters[end..]).collect()
 }
 
-fn tidy(coordinate: f64) -> f64 {
+fn round_to_tenth(coordinate: f64) -> f64 {
     (coordinate * 10.0).round() / 10.0
 }

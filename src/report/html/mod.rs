@@ -2,7 +2,7 @@
 //! builds its pages from the same parts.
 
 mod chart;
-mod gallery;
+mod game_sampler;
 mod results;
 pub(crate) mod shown_game;
 mod sweep;
@@ -14,12 +14,12 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
-pub(crate) use gallery::Gallery;
+pub(crate) use game_sampler::GameSampler;
 pub(crate) use results::results;
-pub(crate) use shown_game::Sample;
+pub(crate) use shown_game::ShownGames;
 
 use super::review::{Review, show_ms};
-use super::{elo, remarks};
+use super::{elo, sentences};
 use crate::play::plan::Plan;
 use crate::stats::Summary;
 use crate::util::text::{percent, thousands, without_bidi};
@@ -29,12 +29,12 @@ pub(crate) static PARTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/report/html
 pub(crate) fn page(
     plan: &Plan,
     summary: &Summary,
-    gallery: &Gallery,
-    sample: &Sample,
+    sampler: &GameSampler,
+    sample: &ShownGames,
 ) -> Result<String> {
     let content = json!({
-        "title": remarks::headline(summary),
-        "results": results(plan, summary, Some(gallery)),
+        "title": sentences::headline(summary),
+        "results": results(plan, summary, Some(sampler)),
         "games": sample.games,
         "styles": sample.styles,
         "omission": sample.omission,
@@ -43,7 +43,7 @@ pub(crate) fn page(
 }
 
 /// The page for one agent's author.
-pub(crate) fn review_page(review: &Review, losses: &Sample) -> Result<String> {
+pub(crate) fn review_page(review: &Review, losses: &ShownGames) -> Result<String> {
     let content = json!({
         "title": format!("feedback for {}", review.agent),
         "feedback": feedback(review),

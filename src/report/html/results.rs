@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Gallery, chart, sweep};
+use super::{GameSampler, chart, sweep};
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::play::plan::{Plan, Point};
-use crate::report::remarks;
+use crate::report::sentences;
 use crate::setup::rules::Rules;
 use crate::stats::{PointSummary, Summary, Verdict, label};
 
@@ -17,13 +17,13 @@ const MAX_DETAILED_POINTS: usize = 100;
 const MAX_MATRIX: usize = 40;
 
 /// Returns the data for `results.html`. Without a sampler there is no chart of the games' lengths.
-pub(crate) fn results(plan: &Plan, summary: &Summary, gallery: Option<&Gallery>) -> Value {
+pub(crate) fn results(plan: &Plan, summary: &Summary, sampler: Option<&GameSampler>) -> Value {
     let section = |(index, (point, results))| {
-        section(point, results, gallery.map(|gallery| gallery.histogram(index)).unwrap_or_default())
+        section(point, results, sampler.map(|sampler| sampler.histogram(index)).unwrap_or_default())
     };
     let detailed = plan.points.iter().zip(&summary.points).take(MAX_DETAILED_POINTS).enumerate();
     json!({
-        "headline": remarks::headline(summary),
+        "headline": sentences::headline(summary),
         "warnings": summary.warnings.iter().map(|warning| warning.split('`').collect_vec()).collect_vec(),
         "sprt": sprt(plan, summary),
         "sweep": sweep::charts(plan, summary),
@@ -42,7 +42,7 @@ fn section(point: &Point, results: &PointSummary, lengths: Vec<(String, u64)>) -
         "title": label(&results.params),
         "curves": chart::curves(&results.standings),
         "elo_reach": (reach / step).ceil() * step,
-        "gaps": remarks::gaps(results).collect_vec(),
+        "gaps": sentences::gaps(results).collect_vec(),
         "seat_rates": results.seat_rates.iter().map(|rate| [rate.low, rate.mean, rate.high]).collect_vec(),
         "commonest_length": lengths.iter().map(|(_, games)| *games).max(),
         "lengths": lengths,
@@ -62,7 +62,7 @@ fn length_unit(point: &Point) -> &'static str {
 fn sprt(plan: &Plan, summary: &Summary) -> Option<Value> {
     let test = summary.sprt.as_ref()?;
     Some(json!({
-        "verdict": remarks::sprt(summary)?.lines().next()?.split('`').collect_vec(),
+        "verdict": sentences::sprt(summary)?.lines().next()?.split('`').collect_vec(),
         "is_decided": test.verdict != Verdict::Undecided,
         "agents": plan.agents,
         "games": summary.points[0].games,

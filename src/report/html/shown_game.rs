@@ -8,7 +8,7 @@ use crate::core::game::Game;
 use crate::play::plan::Plan;
 use crate::play::record::Record;
 use crate::play::schedule::Schedule;
-use crate::report::transcript::{Frame, Lens, Transcript};
+use crate::report::transcript::{Frame, FrameOptions, Transcript};
 use crate::setup::rules::Rules;
 use crate::stats::label;
 
@@ -16,7 +16,7 @@ use crate::stats::label;
 const MAX_PICTURE_BYTES: usize = 6 << 20;
 
 #[derive(Default)]
-pub(crate) struct Sample {
+pub(crate) struct ShownGames {
     pub games: Vec<ShownGame>,
     /// The CSS of the games' pictures.
     pub styles: BTreeSet<&'static str>,
@@ -34,7 +34,7 @@ pub(crate) struct ShownGame {
     pub verdict: Option<String>,
 }
 
-impl Sample {
+impl ShownGames {
     pub const MAX_MOVES: usize = 400;
 
     /// Prepares the games that this program can replay. `omission` says why it cannot replay the
@@ -52,8 +52,9 @@ impl Sample {
     fn add(&mut self, record: &Record, plan: &Plan, schedule: &Schedule) -> anyhow::Result<()> {
         let rules = Rules::stored(&plan.points[schedule.point_of(record.fixture.id)])?;
         let transcript = Transcript::of(record, &rules, &plan.agents)?;
-        let lens = Lens { viewer: None, has_pictures: self.picture_bytes < MAX_PICTURE_BYTES };
-        let frames = transcript.frames(0..usize::MAX, lens);
+        let options =
+            FrameOptions { viewer: None, has_pictures: self.picture_bytes < MAX_PICTURE_BYTES };
+        let frames = transcript.frames(0..usize::MAX, options);
         self.picture_bytes +=
             frames.iter().flat_map(|frame| &frame.picture).map(String::len).sum::<usize>();
         self.styles.insert(rules.game().presentation().picture_style());

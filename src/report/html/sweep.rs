@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::chart::{self, MAX_LINES, Scores};
 use crate::play::plan::{Plan, Point, show_value};
-use crate::report::remarks;
+use crate::report::sentences;
 use crate::stats::{Estimate, PointSummary, Standing, Summary, label};
 
 const MAX_LENGTH_BARS: usize = 100;
@@ -31,7 +31,7 @@ pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
         played().take(MAX_LENGTH_BARS).map(|point| (label(&point.params), point.mean_length));
     Some(json!({
         "key": key,
-        "best_points": remarks::best_points(summary).collect_vec(),
+        "best_points": sentences::best_points(summary).collect_vec(),
         "outer": outer.iter().map(|(key, _)| key).join(", "),
         "lines": if outer.is_empty() { chart::lines(key, &columns, &leaders) } else { None },
         "heat_maps": leaders.iter().filter(|_| !outer.is_empty()).map(heat_map).collect_vec(),

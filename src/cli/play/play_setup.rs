@@ -16,13 +16,13 @@ use crate::util::error::Error;
 /// The number of games is so large that the user always stops first.
 const GAMES: u64 = 1_000_000;
 
-pub struct Seating {
+pub struct PlaySetup {
     pub rules: Rules,
     pub terminal: Arc<Terminal>,
     pub seed: Option<u64>,
 }
 
-impl Seating {
+impl PlaySetup {
     /// Builds the tournament. Its first game seats the agents in the order given, and the last
     /// agent takes any seats that are left over.
     pub fn tournament(&self, agents: &[String]) -> Result<Tournament, Error> {

@@ -8,12 +8,12 @@ use crate::util::parallel::lock;
 
 pub type Shared<T> = Arc<Mutex<T>>;
 
-pub struct Recent<T> {
+pub struct LruCache<T> {
     limit: usize,
     items: Mutex<VecDeque<(String, Shared<T>)>>,
 }
 
-impl<T> Recent<T> {
+impl<T> LruCache<T> {
     pub fn new(limit: usize) -> Self {
         Self { limit, items: Mutex::default() }
     }

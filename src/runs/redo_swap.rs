@@ -19,20 +19,20 @@ const REDONE: &str = "redone";
 const DRAFT: &str = "redo-";
 
 /// Returns the path of the current version of a run's file, which may still be in `redone`.
-pub fn current(folder: &Path, name: &str) -> PathBuf {
+pub fn current_path(folder: &Path, name: &str) -> PathBuf {
     let newer = folder.join(REDONE).join(name);
     if newer.exists() { newer } else { folder.join(name) }
 }
 
 /// Returns the draft folder for the redo with this checksum. Drafts of other redos are moved to
 /// `replaced`.
-pub fn draft(folder: &Path, checksum: &str) -> Result<PathBuf> {
+pub fn draft_folder(folder: &Path, checksum: &str) -> Result<PathBuf> {
     let own = folder.join(format!("{DRAFT}{checksum}"));
     for path in contents(folder) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_draft = name.strip_prefix(DRAFT).is_some_and(|rest| rest.len() == checksum.len());
         if is_draft && path != own {
-            rename(&path, &next_place(folder))?;
+            rename(&path, &next_replaced_folder(folder))?;
         }
     }
     Ok(own)
@@ -41,7 +41,7 @@ pub fn draft(folder: &Path, checksum: &str) -> Result<PathBuf> {
 /// Moves the draft's files into `folder`. Returns the new path of the draft's `replaced` folder, if
 /// it has one.
 pub fn swap(folder: &Path, draft: &Path) -> Result<Option<PathBuf>> {
-    let place = draft.join(REPLACED).exists().then(|| next_place(folder));
+    let place = draft.join(REPLACED).exists().then(|| next_replaced_folder(folder));
     rename(draft, &folder.join(REDONE))?;
     finish_swap(folder)?;
     // The feedback pages describe the old games, so they move with those games.
@@ -55,7 +55,10 @@ pub fn finish_swap(folder: &Path) -> Result<()> {
     let redone = folder.join(REDONE);
     for path in contents(&redone) {
         let name = path.file_name().unwrap_or_default();
-        rename(&path, &if name == REPLACED { next_place(folder) } else { folder.join(name) })?;
+        rename(
+            &path,
+            &if name == REPLACED { next_replaced_folder(folder) } else { folder.join(name) },
+        )?;
     }
     if redone.exists() {
         fs::remove_dir(&redone).with_context(|| format!("cannot remove {}", redone.display()))?;
@@ -70,7 +73,7 @@ pub fn has_agent(folder: &Path, name: &String) -> bool {
     runs.any(|run| run.plan.agents.contains(name))
 }
 
-fn next_place(folder: &Path) -> PathBuf {
+fn next_replaced_folder(folder: &Path) -> PathBuf {
     let mut places = (1_u64..).map(|number| folder.join(REPLACED).join(number.to_string()));
     places.find(|place| !place.exists()).unwrap_or_default()
 }

@@ -11,14 +11,14 @@ use crate::util::text::{command_line, count};
 
 const MAX_CHANGES_NAMED: usize = 20;
 
-pub struct Refusal<'a> {
+pub struct FolderConflict<'a> {
     pub folder: &'a Path,
     /// The words of the command that was given, without its `--out`. The list is empty in a call
     /// from the library.
     pub command: &'a [String],
 }
 
-impl Refusal<'_> {
+impl FolderConflict<'_> {
     pub fn because(&self, why: impl Display) -> Error {
         let name = self.folder.components().as_path().display();
         let mut others = (2..).map(|number| format!("{name}-{number}"));

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::changes::{changed_agents, keep_evaluations};
+use super::folder_conflict::FolderConflict;
 use super::games::renumber_points;
-use super::refusal::Refusal;
-use super::{Manifest, Reader, Redo, shelf};
+use super::{GamesReader, Manifest, Redo, redo_swap};
 use crate::play::schedule::Stage;
 use crate::setup::config::no_such_agent;
 use crate::util::error::{Error, ErrorKind};
@@ -17,50 +17,50 @@ use crate::util::observer::Observer;
 use crate::util::text::{command_line, count};
 
 /// The description of a run that wants to use a folder.
-pub(crate) struct Request<'a> {
+pub(crate) struct FolderRequest<'a> {
     pub folder: &'a Path,
     pub manifest: Manifest,
     /// Whether the run has no seed of its own, and so uses the seed stored in the folder.
-    pub takes_seed: bool,
+    pub uses_stored_seed: bool,
     /// The agents whose stored games are to be set aside.
     pub redo: &'a [String],
     /// The words of the command that was given, without its `--out`.
     pub command: &'a [String],
 }
 
-pub(crate) struct Claim {
+pub(crate) struct LockedFolder {
     pub manifest: Manifest,
     /// The folder that receives the games: the run folder, or the draft folder of a redo.
     pub folder: PathBuf,
     /// Whether the folder also holds games of a larger run. If so, this run adds no games to it.
-    pub is_outgrown: bool,
+    pub holds_larger_run: bool,
     pub redo: Option<Redo>,
     _lock: Lock,
 }
 
-impl Claim {
-    pub fn new(request: Request, observer: &dyn Observer) -> Result<Self> {
-        let Request { folder, manifest, takes_seed, redo, command } = request;
+impl LockedFolder {
+    pub fn new(request: FolderRequest, observer: &dyn Observer) -> Result<Self> {
+        let FolderRequest { folder, manifest, uses_stored_seed, redo, command } = request;
         let _lock = Lock::acquire(folder)?;
         if folder.join(TUNING).exists() {
             let why = format!("{} holds a tuning; choose another folder", folder.display());
             return Err(Error::new(ErrorKind::Conflict, why).into());
         }
-        let mut claim =
-            Self { manifest, folder: folder.into(), is_outgrown: false, redo: None, _lock };
-        shelf::finish_swap(folder)?;
+        let mut locked =
+            Self { manifest, folder: folder.into(), holds_larger_run: false, redo: None, _lock };
+        redo_swap::finish_swap(folder)?;
         let stored = Manifest::find(folder)?;
-        claim.check_names(redo, stored.as_ref())?;
+        locked.check_names(redo, stored.as_ref())?;
         let Some(stored) = stored else {
-            claim.manifest.write(folder)?;
-            return Ok(claim);
+            locked.manifest.write(folder)?;
+            return Ok(locked);
         };
-        if takes_seed {
-            claim.manifest.plan.seed = stored.plan.seed;
+        if uses_stored_seed {
+            locked.manifest.plan.seed = stored.plan.seed;
         }
-        let retrained = claim.manifest.adopt_rules(&stored);
-        let revised = keep_evaluations(&stored.plan, &mut claim.manifest.plan, redo);
-        claim.go_on_from(stored, redo, &Refusal { folder, command }, observer)?;
+        let retrained = locked.manifest.adopt_rules(&stored);
+        let revised = keep_evaluations(&stored.plan, &mut locked.manifest.plan, redo);
+        locked.resume_from(stored, redo, &FolderConflict { folder, command }, observer)?;
         for name in revised {
             observer.warn(&format!(
                 "the play of `{name}` has changed since the first games were stored, because the game's \
@@ -73,7 +73,7 @@ impl Claim {
                 "the model that `{name}` trains on the spot differs slightly from the one that the stored games were played with"
             ));
         }
-        Ok(claim)
+        Ok(locked)
     }
 
     /// Checks the names given to `--redo`. A name may belong to an agent that an earlier run of the
@@ -83,26 +83,26 @@ impl Claim {
         known.extend(stored.iter().flat_map(|stored| stored.plan.agents.clone()));
         match redo
             .iter()
-            .find(|name| !known.contains(name) && !shelf::has_agent(&self.folder, name))
+            .find(|name| !known.contains(name) && !redo_swap::has_agent(&self.folder, name))
         {
             Some(name) => Err(Error::input(no_such_agent(name, &known)).during("--redo")),
             None => Ok(()),
         }
     }
 
-    fn go_on_from(
+    fn resume_from(
         &mut self,
         stored: Manifest,
         redo: &[String],
-        refusal: &Refusal,
+        conflict: &FolderConflict,
         observer: &dyn Observer,
     ) -> Result<()> {
         let wanted = &self.manifest;
         if stored.is_set_aside {
-            return Err(refusal.because("its games have been set aside").into());
+            return Err(conflict.because("its games have been set aside").into());
         }
         if stored.shard != wanted.shard {
-            return Err(refusal
+            return Err(conflict
                 .because(format!("it is shard {}, not {}", stored.shard, wanted.shard))
                 .into());
         }
@@ -110,18 +110,18 @@ impl Claim {
             if let Ok(manifest) = wanted.clone().extending(&stored) {
                 return self.extend(&stored, manifest, 0, observer);
             }
-            if let Some((manifest, surplus)) = go_back(&self.folder, &stored, wanted)? {
+            if let Some((manifest, surplus)) = resume_smaller_run(&self.folder, &stored, wanted)? {
                 return self.extend(&stored, manifest, surplus, observer);
             }
         }
         let mut changes =
-            changed_agents(&stored.plan, &wanted.plan).map_err(|why| refusal.because(why))?;
+            changed_agents(&stored.plan, &wanted.plan).map_err(|why| conflict.because(why))?;
         changes.retain(|name, _| !redo.contains(name));
         if let Some(change) = changes.values().next().filter(|_| wanted.plan.is_open_ended) {
-            return Err(refusal.because(change).into());
+            return Err(conflict.because(change).into());
         }
         if !changes.is_empty() {
-            return Err(refusal.of_agents(&changes).into());
+            return Err(conflict.of_agents(&changes).into());
         }
         let redo = Redo::begin(&self.folder, stored, wanted, redo, observer)?;
         self.folder = redo.draft.clone();
@@ -139,8 +139,8 @@ impl Claim {
         observer: &dyn Observer,
     ) -> Result<()> {
         self.manifest = manifest;
-        self.is_outgrown = surplus > 0;
-        if self.is_outgrown {
+        self.holds_larger_run = surplus > 0;
+        if self.holds_larger_run {
             let games = count(surplus, "game");
             observer.note(&format!(
                 "{} also keeps {games} of a larger, unfinished run.",
@@ -161,18 +161,22 @@ impl Claim {
 
 /// Lets a smaller run continue although an extension of it was started and not finished. Returns
 /// the manifest to continue with, and the number of stored games that belong only to the extension.
-fn go_back(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<Option<(Manifest, u64)>> {
+fn resume_smaller_run(
+    folder: &Path,
+    stored: &Manifest,
+    wanted: &Manifest,
+) -> Result<Option<(Manifest, u64)>> {
     if stored.earlier.is_empty() {
         return Ok(None);
     }
-    let held = Reader::open(folder)?.count_lines()?;
+    let held = GamesReader::open(folder)?.count_lines()?;
     if held >= stored.games() {
         return Ok(None);
     }
     for smaller in std::iter::successors(stored.before_extension(), Manifest::before_extension) {
         let surplus = held.saturating_sub(smaller.games());
-        let may_go_on = surplus == 0 || Stage::of(&smaller.plan) == Stage::of(&wanted.plan);
-        if may_go_on && let Ok(manifest) = wanted.clone().extending(&smaller) {
+        let may_resume = surplus == 0 || Stage::of(&smaller.plan) == Stage::of(&wanted.plan);
+        if may_resume && let Ok(manifest) = wanted.clone().extending(&smaller) {
             return Ok(Some((manifest, surplus)));
         }
     }

@@ -38,9 +38,9 @@ pub(crate) fn gaps(point: &PointSummary) -> impl Iterator<Item = String> {
 
 pub(crate) fn best_points(summary: &Summary) -> impl Iterator<Item = String> {
     summary.best_points.iter().map(|best| {
-        let doubt = if best.too_close { "It is too close to call against the next" } else { "It is ahead of the next" };
+        let comparison = if best.too_close { "It is too close to call against the next" } else { "It is ahead of the next" };
         format!(
-            "Best point for {}: {}, with a score of {}. {doubt}; confirm it on another seed, since the best was also lucky.",
+            "Best point for {}: {}, with a score of {}. {comparison}; confirm it on another seed, since the best was also lucky.",
             best.agent,
             label(&best.params),
             percent(best.score)

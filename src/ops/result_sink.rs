@@ -5,12 +5,12 @@ use std::iter::Peekable;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::Conclusion;
-use super::forfeits::Forfeits;
+use super::RunOutput;
+use super::forfeit_warnings::ForfeitWarnings;
 use crate::play::game_record::GameRecord;
 use crate::play::record::{GameId, Record};
-use crate::report::findings::Findings;
-use crate::runs::{Journal, Reader, Writer};
+use crate::report::report_data::ReportData;
+use crate::runs::{Diagnostics, GamesReader, GamesWriter};
 use crate::setup::programme::Programme;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task};
@@ -18,30 +18,30 @@ use crate::util::text::count;
 
 pub type OnGame<'a> = Box<dyn FnMut(&GameRecord) + Send + 'a>;
 
-pub struct Ledger<'a> {
-    pub findings: Findings<'a>,
+pub struct ResultSink<'a> {
+    pub report_data: ReportData<'a>,
     programme: &'a Programme<'a>,
     folder: Option<&'a Path>,
-    writer: Option<Writer>,
-    journal: Option<Journal>,
-    forfeits: Forfeits,
+    writer: Option<GamesWriter>,
+    diagnostics: Option<Diagnostics>,
+    forfeits: ForfeitWarnings,
     on_game: Option<OnGame<'a>>,
     observer: &'a dyn Observer,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> ResultSink<'a> {
     pub fn new(
         programme: &'a Programme,
         folder: Option<&'a Path>,
         on_game: Option<OnGame<'a>>,
     ) -> Self {
         Self {
-            findings: Findings::new(programme.plan, &programme.schedule, folder.is_some()),
+            report_data: ReportData::new(programme.plan, &programme.schedule, folder.is_some()),
             programme,
             folder,
             writer: None,
-            journal: None,
-            forfeits: Forfeits::default(),
+            diagnostics: None,
+            forfeits: ForfeitWarnings::default(),
             on_game,
             observer: programme.observer,
         }
@@ -52,17 +52,17 @@ impl<'a> Ledger<'a> {
     pub fn resume(
         &mut self,
         games: &mut Peekable<impl Iterator<Item = GameId>>,
-        is_outgrown: bool,
+        holds_larger_run: bool,
     ) -> Result<(), Error> {
         let Some(folder) = self.folder else { return Ok(()) };
         let mut reader = self.read_stored(folder, games).or_kind(ErrorKind::Data)?;
-        if is_outgrown {
+        if holds_larger_run {
             return Ok(());
         }
         if games.peek().is_none() {
             reader.expect_end().or_kind(ErrorKind::Data)?;
         }
-        let stored = self.findings.results.games();
+        let stored = self.report_data.results.games();
         if stored > 0 {
             self.observer.note(&format!(
                 "Resuming after {} in {}.",
@@ -70,8 +70,8 @@ impl<'a> Ledger<'a> {
                 folder.display()
             ));
         }
-        self.journal = Some(Journal::open(folder).or_kind(ErrorKind::Data)?);
-        self.writer = Some(Writer::after(reader).or_kind(ErrorKind::Io)?);
+        self.diagnostics = Some(Diagnostics::open(folder).or_kind(ErrorKind::Data)?);
+        self.writer = Some(GamesWriter::after(reader).or_kind(ErrorKind::Io)?);
         Ok(())
     }
 
@@ -79,20 +79,20 @@ impl<'a> Ledger<'a> {
         &mut self,
         folder: &Path,
         games: &mut Peekable<impl Iterator<Item = GameId>>,
-    ) -> anyhow::Result<Reader> {
-        let mut reader = Reader::open(folder)?;
+    ) -> anyhow::Result<GamesReader> {
+        let mut reader = GamesReader::open(folder)?;
         let mut task = None;
         // A series that was stored only in part is played again.
         let mut lines = match self.programme.plan.settings.series {
             1 => u64::MAX,
-            _ => Reader::open(folder)?.count_lines()?,
+            _ => GamesReader::open(folder)?.count_lines()?,
         };
         while let Some(&id) = games.peek()
             && lines > id.rest.into()
             && reader.advance()?
         {
             lines -= 1;
-            self.programme.settle(&mut self.findings.add_stored(id, &reader)?);
+            self.programme.settle(&mut self.report_data.add_stored(id, &reader)?);
             games.next();
             task.get_or_insert_with(|| Task::begin(self.observer, "reading", None)).advance(1)?;
         }
@@ -102,7 +102,7 @@ impl<'a> Ledger<'a> {
     /// Counts and stores finished games. Series that come after the stopping rule is met, or after
     /// cancelling, are dropped.
     pub fn accept(&mut self, records: &[Record]) -> Result<ControlFlow<()>, Error> {
-        let Findings { plan, schedule, .. } = self.findings;
+        let ReportData { plan, schedule, .. } = self.report_data;
         let mut taken = 0;
         let mut flow = ControlFlow::Continue(());
         for record in records {
@@ -111,7 +111,7 @@ impl<'a> Ledger<'a> {
                 flow = ControlFlow::Break(());
                 break;
             }
-            flow = self.findings.add(record);
+            flow = self.report_data.add(record);
             taken += 1;
             self.forfeits.show(record, &plan.agents, self.observer);
             if let Some(on_game) = &mut self.on_game {
@@ -119,8 +119,8 @@ impl<'a> Ledger<'a> {
             }
         }
         // The diagnostics are written first, so that every stored forfeit has its details.
-        if let Some(journal) = &mut self.journal {
-            journal.add(&records[..taken], &plan.agents).or_kind(ErrorKind::Io)?;
+        if let Some(diagnostics) = &mut self.diagnostics {
+            diagnostics.add(&records[..taken], &plan.agents).or_kind(ErrorKind::Io)?;
         }
         if let Some(writer) = &mut self.writer {
             writer.append(&records[..taken], plan, schedule).or_kind(ErrorKind::Io)?;
@@ -130,18 +130,18 @@ impl<'a> Ledger<'a> {
 
     /// The number of games still to play, out of the `share` that this run must play.
     pub fn games_left(&self, share: u64) -> u64 {
-        let results = &self.findings.results;
+        let results = &self.report_data.results;
         if results.is_decided() { 0 } else { share - results.games() }
     }
 
-    pub fn conclude(&mut self) -> Result<Conclusion, Error> {
+    pub fn finish(&mut self) -> Result<RunOutput, Error> {
         if let Some(writer) = &mut self.writer {
             writer.sync().or_kind(ErrorKind::Io)?;
         }
-        let mut conclusion = Conclusion::of(&self.findings, self.folder, self.observer);
-        if let Some(Err(why)) = self.journal.as_mut().map(Journal::save) {
-            conclusion.page = conclusion.page.and(Err(why).or_kind(ErrorKind::Io));
+        let mut output = RunOutput::of(&self.report_data, self.folder, self.observer);
+        if let Some(Err(why)) = self.diagnostics.as_mut().map(Diagnostics::save) {
+            output.page = output.page.and(Err(why).or_kind(ErrorKind::Io));
         }
-        Ok(conclusion)
+        Ok(output)
     }
 }

@@ -8,13 +8,13 @@ use anyhow::Context;
 use self_cell::self_cell;
 use serde_json::Value;
 
-use super::dossier::Dossier;
+use super::agent_stats::AgentStats;
 use super::feedback::reviews;
 use super::games::find_agent;
-use crate::report::findings::Findings;
 use crate::report::html;
+use crate::report::report_data::ReportData;
 use crate::report::review::Review;
-use crate::runs::{Reader, StoredRun, current};
+use crate::runs::{GamesReader, StoredRun, current_path};
 use crate::stats::{Background, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
@@ -25,20 +25,20 @@ const QUICK_BYTES: u64 = 32 << 20;
 const MAX_SUMMARY_MIB: u64 = 32;
 
 struct Totals<'a> {
-    findings: Findings<'a>,
+    report_data: ReportData<'a>,
     /// The statistics of each agent, in the config's order.
-    dossiers: Vec<Dossier>,
+    agent_stats: Vec<AgentStats>,
 }
 
 self_cell!(
-    struct Counted {
+    struct RunWithTotals {
         owner: StoredRun,
         #[covariant]
         dependent: Totals,
     }
 );
 
-pub(crate) struct Standings {
+pub(crate) struct LiveStandings {
     /// The data that `results.html` shows.
     pub results: Value,
     pub is_unfinished: bool,
@@ -46,50 +46,50 @@ pub(crate) struct Standings {
     pub share_read: f64,
 }
 
-pub(crate) struct Follower {
-    counted: Counted,
+pub(crate) struct RunTail {
+    totals: RunWithTotals,
     /// The time when `run.json` was written. Every run that uses the folder writes that file.
-    written: Option<SystemTime>,
+    manifest_time: Option<SystemTime>,
     bytes_read: u64,
     /// The fraction of the stored games that had been read at the end of the last read.
     pub share_read: f64,
 }
 
-impl Follower {
+impl RunTail {
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let written = written(folder);
-        let counted = Counted::new(StoredRun::open(folder)?, |run| Totals {
-            findings: Findings::new(run.plan(), &run.schedule, true),
-            dossiers: (0..run.agents().len()).map(Dossier::new).collect(),
+        let manifest_time = manifest_time(folder);
+        let totals = RunWithTotals::new(StoredRun::open(folder)?, |run| Totals {
+            report_data: ReportData::new(run.plan(), &run.schedule, true),
+            agent_stats: (0..run.agents().len()).map(AgentStats::new).collect(),
         });
-        Ok(Self { counted, written, bytes_read: 0, share_read: 0.0 })
+        Ok(Self { totals, manifest_time, bytes_read: 0, share_read: 0.0 })
     }
 
     pub fn run(&self) -> &StoredRun {
-        self.counted.borrow_owner()
+        self.totals.borrow_owner()
     }
 
     /// Whether the games that have been read are still valid.
     pub fn is_current(&self) -> bool {
-        written(&self.run().folders[0]) == self.written
+        manifest_time(&self.run().folders[0]) == self.manifest_time
             && self.run().stored_bytes() >= self.bytes_read
     }
 
     /// Reads games for up to `time`, and returns the standings.
-    pub fn standings(&mut self, time: Duration) -> Result<Standings, Error> {
-        if let Some(summary) = self.summary_left_by_the_run() {
+    pub fn standings(&mut self, time: Duration) -> Result<LiveStandings, Error> {
+        if let Some(summary) = self.stored_summary() {
             let results = html::results(self.run().plan(), &summary, None);
-            return Ok(Standings {
+            return Ok(LiveStandings {
                 results,
                 is_unfinished: summary.unplayed.is_some(),
                 share_read: 1.0,
             });
         }
         self.read(time).or_kind(ErrorKind::Data)?;
-        let findings = &self.counted.borrow_dependent().findings;
+        let report_data = &self.totals.borrow_dependent().report_data;
         let summary = self.summary();
-        let results = html::results(findings.plan, &summary, findings.gallery.as_ref());
-        Ok(Standings {
+        let results = html::results(report_data.plan, &summary, report_data.sampler.as_ref());
+        Ok(LiveStandings {
             results,
             is_unfinished: summary.unplayed.is_some(),
             share_read: self.share_read,
@@ -99,23 +99,24 @@ impl Follower {
     pub fn review(&mut self, agent: &str, time: Duration) -> Result<Review, Error> {
         let agent = find_agent(self.run().agents(), agent)?;
         self.read(time).or_kind(ErrorKind::Data)?;
-        let summary = self.summary_left_by_the_run().unwrap_or_else(|| self.summary());
-        let review = self.counted.with_dependent_mut(|run, totals| {
-            reviews(run, &mut [&mut totals.dossiers[agent]], &summary)
+        let summary = self.stored_summary().unwrap_or_else(|| self.summary());
+        let review = self.totals.with_dependent_mut(|run, totals| {
+            reviews(run, &mut [&mut totals.agent_stats[agent]], &summary)
         });
         Ok(review?.swap_remove(0))
     }
 
     fn summary(&self) -> Summary {
-        self.counted.borrow_dependent().findings.results.summary()
+        self.totals.borrow_dependent().report_data.results.summary()
     }
 
-    fn summary_left_by_the_run(&self) -> Option<Summary> {
+    fn stored_summary(&self) -> Option<Summary> {
         let run = self.run();
         if run.stored_bytes().saturating_sub(self.bytes_read) <= QUICK_BYTES {
             return None;
         }
-        let text = files::read_text(&current(&run.folders[0], SUMMARY), MAX_SUMMARY_MIB).ok()?;
+        let text =
+            files::read_text(&current_path(&run.folders[0], SUMMARY), MAX_SUMMARY_MIB).ok()?;
         let summary: Summary = serde_json::from_str(&text).ok()?;
         let games = summary.points.iter().map(|point| point.games).sum();
         let fits = summary.seed == run.seed()
@@ -127,10 +128,10 @@ impl Follower {
 
     fn read(&mut self, time: Duration) -> anyhow::Result<()> {
         let deadline = Instant::now() + time;
-        let mut reader = Reader::open(&self.run().folders[0])?;
+        let mut reader = GamesReader::open(&self.run().folders[0])?;
         reader.seek(self.bytes_read)?;
         while reader.advance()? {
-            self.counted.with_dependent_mut(|run, totals| totals.add(run, &reader))?;
+            self.totals.with_dependent_mut(|run, totals| totals.add(run, &reader))?;
             let (read, all) = reader.progress();
             self.bytes_read = read;
             if Instant::now() > deadline {
@@ -144,18 +145,18 @@ impl Follower {
 }
 
 impl Totals<'_> {
-    fn add(&mut self, run: &StoredRun, reader: &Reader) -> anyhow::Result<()> {
+    fn add(&mut self, run: &StoredRun, reader: &GamesReader) -> anyhow::Result<()> {
         let number = reader.number()?;
         let id =
             run.schedule.find(number).with_context(|| format!("the run has no game {number}"))?;
-        let record = self.findings.add_stored(id, reader)?;
+        let record = self.report_data.add_stored(id, reader)?;
         for &agent in &run.schedule.tables[id.table].agents {
-            self.dossiers[agent].add(&record, run.agents());
+            self.agent_stats[agent].add(&record, run.agents());
         }
         Ok(())
     }
 }
 
-fn written(folder: &Path) -> Option<SystemTime> {
-    current(folder, MANIFEST).metadata().ok()?.modified().ok()
+fn manifest_time(folder: &Path) -> Option<SystemTime> {
+    current_path(folder, MANIFEST).metadata().ok()?.modified().ok()
 }

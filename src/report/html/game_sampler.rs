@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::Sample;
+use super::ShownGames;
 use crate::play::plan::Plan;
 use crate::play::record::Record;
 use crate::play::schedule::Schedule;
@@ -15,7 +15,7 @@ const SPREAD_GAMES: usize = 12;
 const MAX_FORFEITS: usize = 30;
 const MAX_BARS: u64 = 16;
 
-pub(crate) struct Gallery<'a> {
+pub(crate) struct GameSampler<'a> {
     schedule: &'a Schedule,
     /// The number of games of each length, for each point.
     lengths: Vec<BTreeMap<u64, u64>>,
@@ -26,7 +26,7 @@ pub(crate) struct Gallery<'a> {
     forfeits: BTreeSet<(usize, String)>,
 }
 
-impl<'a> Gallery<'a> {
+impl<'a> GameSampler<'a> {
     pub fn new(plan: &Plan, schedule: &'a Schedule) -> Self {
         Self {
             schedule,
@@ -65,7 +65,7 @@ impl<'a> Gallery<'a> {
         *self.lengths[self.schedule.point_of(id)]
             .entry(record.length >> dropped << dropped)
             .or_default() += 1;
-        if record.moves.len() <= Sample::MAX_MOVES && self.wants(record) {
+        if record.moves.len() <= ShownGames::MAX_MOVES && self.wants(record) {
             losers(record).for_each(|agent| self.has_loss[agent] = true);
             self.forfeits.extend(self.new_forfeit(record));
             self.sample.push(record.clone());
@@ -94,8 +94,8 @@ impl<'a> Gallery<'a> {
         (shortest..end).step_by(width as usize).map(bar).collect()
     }
 
-    pub fn games(&self, plan: &Plan) -> Sample {
-        Sample::of(&self.sample, plan, self.schedule)
+    pub fn games(&self, plan: &Plan) -> ShownGames {
+        ShownGames::of(&self.sample, plan, self.schedule)
     }
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::GameResult;
 use crate::play::record::Record;
-use crate::report::html::Sample;
+use crate::report::html::ShownGames;
 use crate::report::review::{Balance, ForfeitGroup};
 use crate::runs::Incident;
 use crate::util::text::without_quotes;
@@ -18,7 +18,7 @@ const EXAMPLES_PER_CAUSE: usize = 3;
 /// The most forfeits to keep for matching with `forfeits.jsonl`. That file's quota holds fewer.
 const MAX_FORFEITS_MATCHED: usize = 50_000;
 
-pub struct Dossier {
+pub struct AgentStats {
     pub agent: usize,
     /// The results against each opponent. Here and in `seats`, `score` is a sum and not yet a mean.
     opponents: BTreeMap<usize, Balance>,
@@ -31,7 +31,7 @@ pub struct Dossier {
     losses_by_table: BTreeMap<usize, u64>,
 }
 
-impl Dossier {
+impl AgentStats {
     pub fn new(agent: usize) -> Self {
         Self {
             agent,
@@ -48,8 +48,8 @@ impl Dossier {
         let seats = &record.fixture.seats;
         for seat in seats.iter().positions(|&agent| agent == self.agent) {
             count(self.seats.entry(seat).or_default(), record, seat);
-            for &rival in seats.iter().unique().filter(|&&agent| agent != self.agent) {
-                count(self.opponents.entry(rival).or_default(), record, seat);
+            for &opponent in seats.iter().unique().filter(|&&agent| agent != self.agent) {
+                count(self.opponents.entry(opponent).or_default(), record, seat);
             }
         }
         let result = GameResult::of(record, self.agent);
@@ -92,7 +92,7 @@ impl Dossier {
     /// Keeps the losses that teach the author most. Finished games come before forfeits, and a loss
     /// at a new table comes before another loss at the same table.
     fn add_loss(&mut self, record: &Record) {
-        if !(1..=Sample::MAX_MOVES).contains(&record.moves.len()) {
+        if !(1..=ShownGames::MAX_MOVES).contains(&record.moves.len()) {
             return;
         }
         let earlier = self.losses_by_table.entry(record.fixture.id.table).or_default();
@@ -116,13 +116,18 @@ impl Dossier {
     }
 
     pub fn opponents(&self, names: &[String]) -> Vec<Balance> {
-        let balances =
-            self.opponents.iter().map(|(&rival, sums)| finished(sums, names[rival].clone()));
+        let balances = self
+            .opponents
+            .iter()
+            .map(|(&opponent, sums)| with_mean_score(sums, names[opponent].clone()));
         balances.sorted_by(|a, b| a.score.total_cmp(&b.score)).collect()
     }
 
     pub fn seats(&self) -> Vec<Balance> {
-        self.seats.iter().map(|(seat, sums)| finished(sums, (seat + 1).to_string())).collect()
+        self.seats
+            .iter()
+            .map(|(seat, sums)| with_mean_score(sums, (seat + 1).to_string()))
+            .collect()
     }
 
     pub fn forfeits(&self) -> Vec<ForfeitGroup> {
@@ -132,10 +137,10 @@ impl Dossier {
             let incidents = by_cause.get(&group.cause).into_iter().flatten();
             // Incidents without details, which did not fit in `forfeits.jsonl`, come last.
             let incidents = incidents.sorted_by_key(|incident| incident.view.is_none());
-            let telling = incidents
+            let informative = incidents
                 .enumerate()
                 .filter(|(place, incident)| *place == 0 || !incident.stderr.is_empty());
-            let different = telling
+            let different = informative
                 .map(|(_, &incident)| incident)
                 .unique_by(|incident| incident.stderr.lines().last());
             ForfeitGroup {
@@ -169,6 +174,6 @@ fn count(balance: &mut Balance, record: &Record, seat: usize) {
     }
 }
 
-fn finished(sums: &Balance, name: String) -> Balance {
+fn with_mean_score(sums: &Balance, name: String) -> Balance {
     Balance { name, score: sums.score / sums.games() as f64, ..*sums }
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::games::SYNC_EVERY;
-use super::shelf::current;
+use super::redo_swap::current_path;
 use super::times::Times;
 use crate::play::record::Record;
 use crate::util::guard::{FORFEITS, TIMES};
@@ -59,7 +59,7 @@ impl Incident {
     /// Reads a folder's incidents. A game that was played again has several, and the last one is
     /// valid.
     pub(crate) fn read_all(folder: &Path) -> impl Iterator<Item = Self> + use<> {
-        let file = File::open(current(folder, FORFEITS)).into_iter();
+        let file = File::open(current_path(folder, FORFEITS)).into_iter();
         let lines = file.flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
         // A line may be incomplete if the process was killed while writing it.
         lines
@@ -68,7 +68,7 @@ impl Incident {
     }
 }
 
-pub(crate) struct Journal {
+pub(crate) struct Diagnostics {
     folder: PathBuf,
     forfeits: Option<File>,
     quotas: BTreeMap<String, Quota>,
@@ -82,11 +82,11 @@ struct Quota {
     causes: BTreeSet<String>,
 }
 
-impl Journal {
+impl Diagnostics {
     /// Opens the files that the folder already holds, to add to them.
     pub fn open(folder: &Path) -> Result<Self> {
         let times = Times::read(folder)?;
-        let mut journal = Self {
+        let mut diagnostics = Self {
             folder: folder.into(),
             forfeits: None,
             quotas: BTreeMap::new(),
@@ -94,9 +94,9 @@ impl Journal {
             saved: Instant::now(),
         };
         for incident in Incident::read_all(folder) {
-            journal.admit(&incident);
+            diagnostics.line_within_quota(&incident);
         }
-        Ok(journal)
+        Ok(diagnostics)
     }
 
     /// Creates empty files, for a folder whose games are being written from the start.
@@ -112,9 +112,9 @@ impl Journal {
         for record in records {
             self.times.add(record, agents);
             // A walkover, or a game copied from a stored run, has no details to record.
-            let is_news = record.forfeit.as_ref().is_some_and(|forfeit| forfeit.is_fresh());
-            if let Some(incident) = Incident::of(record, agents).filter(|_| is_news) {
-                self.keep(&incident)?;
+            let is_fresh = record.forfeit.as_ref().is_some_and(|forfeit| forfeit.is_fresh());
+            if let Some(incident) = Incident::of(record, agents).filter(|_| is_fresh) {
+                self.append_incident(&incident)?;
             }
         }
         if self.saved.elapsed() > SYNC_EVERY { self.save() } else { Ok(()) }
@@ -126,14 +126,14 @@ impl Journal {
         &mut self,
         folder: &Path,
         new_number: impl Fn(u64) -> Option<u64>,
-        stays: impl Fn(&String) -> bool,
+        keeps_agent: impl Fn(&String) -> bool,
     ) -> Result<()> {
         for incident in Incident::read_all(folder) {
             if let Some(game) = new_number(incident.game) {
-                self.keep(&Incident { game, ..incident })?;
+                self.append_incident(&Incident { game, ..incident })?;
             }
         }
-        self.times.merge(Times::read(folder)?, new_number, stays);
+        self.times.merge(Times::read(folder)?, new_number, keeps_agent);
         Ok(())
     }
 
@@ -144,7 +144,7 @@ impl Journal {
 
     /// Returns the incident's line and counts it against the agent's quota, unless the quota is
     /// full.
-    fn admit(&mut self, incident: &Incident) -> Option<String> {
+    fn line_within_quota(&mut self, incident: &Incident) -> Option<String> {
         let line = serde_json::to_string(incident).ok()? + "\n";
         let quota = self.quotas.entry(incident.agent.clone()).or_default();
         let bytes = quota.bytes + line.len();
@@ -155,8 +155,8 @@ impl Journal {
         })
     }
 
-    fn keep(&mut self, incident: &Incident) -> Result<()> {
-        let Some(line) = self.admit(incident) else { return Ok(()) };
+    fn append_incident(&mut self, incident: &Incident) -> Result<()> {
+        let Some(line) = self.line_within_quota(incident) else { return Ok(()) };
         let path = self.folder.join(FORFEITS);
         let mut append = || {
             let file = match &mut self.forfeits {

@@ -17,7 +17,7 @@ const REVIEW_TIME: Duration = Duration::from_secs(10);
 
 /// The notes on one frame of a game. The web app's addresses and scripts call them "insights".
 #[derive(Default, Serialize)]
-pub(crate) struct Insight {
+pub(crate) struct Annotation {
     /// The payoff that the chosen seat can expect.
     pub chance: Option<f64>,
     pub value: Option<String>,
@@ -30,7 +30,7 @@ pub(crate) struct Insight {
 
 /// The exact or estimated value of a position.
 #[derive(Default)]
-struct Outlook {
+struct PositionValue {
     /// The expected payoff of each seat. The list is empty if they are unknown.
     chances: Vec<f64>,
     exact: Option<ExactValue>,
@@ -45,71 +45,71 @@ impl Coach {
         first: usize,
         frames: usize,
         seat: usize,
-    ) -> Result<Vec<Insight>, Error> {
+    ) -> Result<Vec<Annotation>, Error> {
         let deadline = Instant::now() + REVIEW_TIME;
         let game = &transcript.game;
         let mut replay = transcript.after(first);
-        let mut outlook = self.outlook(game, &replay.state, true)?;
-        let mut insights = vec![outlook.insight(transcript, &replay.state, seat)];
+        let mut position_value = self.position_value(game, &replay.state, true)?;
+        let mut annotations = vec![position_value.annotation(transcript, &replay.state, seat)];
         for &mv in transcript.moves.iter().skip(first).take(frames - 1) {
             let before = replay.state.clone();
             let is_choice = !replay.is_opening(mv);
             replay.play(mv);
-            let next = self.outlook(game, &replay.state, Instant::now() < deadline)?;
+            let next = self.position_value(game, &replay.state, Instant::now() < deadline)?;
             let mistake = if is_choice {
-                self.mistake(game, &before, mv, outlook.appraisal.as_ref())?
+                self.mistake(game, &before, mv, position_value.appraisal.as_ref())?
             } else {
                 None
             };
             let mover = game.mover(&before).unwrap_or_default();
-            insights.push(Insight {
+            annotations.push(Annotation {
                 mistake,
                 seat: mover,
-                ..next.insight(transcript, &replay.state, seat)
+                ..next.annotation(transcript, &replay.state, seat)
             });
-            outlook = next;
+            position_value = next;
         }
-        Ok(insights)
+        Ok(annotations)
     }
 
-    fn outlook(
+    fn position_value(
         &self,
         game: &AnyGame,
         state: &AnyState,
         may_search: bool,
-    ) -> Result<Outlook, Error> {
+    ) -> Result<PositionValue, Error> {
         let seats = 0..game.players();
         let Some(mover) = game.mover(state) else {
-            return Ok(Outlook {
+            return Ok(PositionValue {
                 chances: seats.map(|seat| game.payoff(state, seat)).collect(),
-                ..Outlook::default()
+                ..PositionValue::default()
             });
         };
-        let mut outlook = Outlook::default();
+        let mut position_value = PositionValue::default();
         let legal = moves_of(game, state);
         if let Some(solution) = &self.solution {
-            outlook.exact = ValuedMoves::of(&**solution, &game.view(state, mover), &legal)?
+            position_value.exact = ValuedMoves::of(&**solution, &game.view(state, mover), &legal)?
                 .map(|moves| moves.best());
         } else if may_search {
-            outlook.appraisal = self.appraise(game, state)?;
+            position_value.appraisal = self.appraise(game, state)?;
         }
-        let own = match outlook.exact {
+        let own = match position_value.exact {
             Some(value) => Some(f64::from(value.signed().signum() + 1) / 2.0),
-            None => outlook.appraisal.as_ref().map(|moves| moves.best().value),
+            None => position_value.appraisal.as_ref().map(|moves| moves.best().value),
         };
         let mut estimates = vec![0.0; game.players()];
         if let Some(own) = own.filter(|_| game.players() == 2) {
-            outlook.chances =
+            position_value.chances =
                 seats.map(|seat| if seat == mover { own } else { 1.0 - own }).collect();
         } else if game.evaluate(state, &mut estimates) {
-            outlook.chances = estimates.into_iter().map(f64::from).collect();
+            position_value.chances = estimates.into_iter().map(f64::from).collect();
         }
-        Ok(outlook)
+        Ok(position_value)
     }
 }
 
-impl Outlook {
-    fn insight(&self, transcript: &Transcript, state: &AnyState, seat: usize) -> Insight {
+impl PositionValue {
+    fn annotation(&self, transcript: &Transcript, state: &AnyState, seat: usize) -> Annotation {
         let names = &transcript.names;
         let chance = self.chances.get(seat).copied();
         let is_certain = self.appraisal.as_ref().is_some_and(Appraisal::is_certain);
@@ -122,6 +122,6 @@ impl Outlook {
                 format!("Chances of {}: {:.0}%, {kind}.", names[seat], 100.0 * chance)
             }),
         };
-        Insight { chance, value, ..Insight::default() }
+        Annotation { chance, value, ..Annotation::default() }
     }
 }

@@ -8,9 +8,9 @@ use anyhow::Result;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Schedule;
-use crate::report::html::{self, Gallery};
+use crate::report::html::{self, GameSampler};
 use crate::report::spreadsheet;
-use crate::runs::Reader;
+use crate::runs::GamesReader;
 use crate::stats::{Results, Summary};
 use crate::util::files;
 use crate::util::guard::{Content, SUMMARY};
@@ -18,35 +18,35 @@ use crate::util::observer::Observer;
 
 pub(crate) const PAGE: &str = "report.html";
 
-pub(crate) struct Findings<'a> {
+pub(crate) struct ReportData<'a> {
     pub plan: &'a Plan,
     pub schedule: &'a Schedule,
     pub results: Results<'a>,
     /// The sampler of games, which exists only if an HTML page will be written.
-    pub gallery: Option<Gallery<'a>>,
+    pub sampler: Option<GameSampler<'a>>,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> ReportData<'a> {
     pub fn new(plan: &'a Plan, schedule: &'a Schedule, for_files: bool) -> Self {
         Self {
             plan,
             schedule,
             results: Results::new(plan, schedule),
-            gallery: for_files.then(|| Gallery::new(plan, schedule)),
+            sampler: for_files.then(|| GameSampler::new(plan, schedule)),
         }
     }
 
     /// Adds a game. Returns `Break` once the stopping rule is met.
     pub fn add(&mut self, record: &Record) -> ControlFlow<()> {
-        self.gallery.iter_mut().for_each(|gallery| gallery.add(record));
+        self.sampler.iter_mut().for_each(|sampler| sampler.add(record));
         self.results.add(record)
     }
 
     /// Adds the game on the reader's current line.
-    pub fn add_stored(&mut self, id: GameId, reader: &Reader) -> Result<Record> {
+    pub fn add_stored(&mut self, id: GameId, reader: &GamesReader) -> Result<Record> {
         let with_moves = Results::moves_wanted(id) > 0;
         let mut record = reader.record(id, self.plan, self.schedule, with_moves)?;
-        if !with_moves && self.gallery.as_ref().is_some_and(|gallery| gallery.wants(&record)) {
+        if !with_moves && self.sampler.as_ref().is_some_and(|sampler| sampler.wants(&record)) {
             record = reader.record(id, self.plan, self.schedule, true)?;
         }
         // The stopping rule can be ignored here, because a caller that plays more games checks
@@ -67,15 +67,15 @@ impl<'a> Findings<'a> {
             Content::Run,
             spreadsheet::standings(summary)?,
         )?;
-        let Some(gallery) = &self.gallery else { return Ok(()) };
-        let sample = gallery.games(self.plan);
+        let Some(sampler) = &self.sampler else { return Ok(()) };
+        let sample = sampler.games(self.plan);
         if let Some(omission) = &sample.omission {
             observer.warn(omission);
         }
         files::write(
             &folder.join(PAGE),
             Content::Run,
-            html::page(self.plan, summary, gallery, &sample)?,
+            html::page(self.plan, summary, sampler, &sample)?,
         )
     }
 }

@@ -12,7 +12,7 @@ use crate::core::game::Game;
 use crate::play::record::verdict;
 use crate::play::replay::seat_names;
 use crate::play::session::Session;
-use crate::report::transcript::{Lens, Transcript};
+use crate::report::transcript::{FrameOptions, Transcript};
 use crate::setup::rules::Rules;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Quiet;
@@ -20,14 +20,14 @@ use crate::util::observer::Quiet;
 const STORIES_SHOWN: usize = 200;
 const MAX_MOVES: usize = 100_000;
 
-pub struct Table {
+pub struct LiveGame {
     pub rules: Rules,
     order: Order,
     pub session: Session<AnyGame>,
     names: Vec<String>,
     people: Vec<usize>,
     /// The number of moves before each move of a person. Undo returns to these points.
-    choices: Vec<usize>,
+    undo_points: Vec<usize>,
     /// The number of changes so far, which makes a click on an outdated page do nothing.
     version: u64,
 }
@@ -44,7 +44,7 @@ pub enum Action {
     Undo,
 }
 
-impl Table {
+impl LiveGame {
     pub fn open(lobby: &Lobby, order: Order) -> Result<Self, Error> {
         let rules = lobby.rules(&order)?;
         let seats = lobby.seats(&order, &rules)?;
@@ -57,7 +57,7 @@ impl Table {
         }
         let names = seat_names(&seats.iter().map(|(name, _)| name.as_str()).collect_vec());
         let people = seats.iter().positions(|(_, agent)| agent.is_none()).collect();
-        Ok(Self { rules, order, session, names, people, choices: Vec::new(), version: 0 })
+        Ok(Self { rules, order, session, names, people, undo_points: Vec::new(), version: 0 })
     }
 
     pub fn act(&mut self, action: Action, version: u64) -> Result<(), Error> {
@@ -68,7 +68,7 @@ impl Table {
         match action {
             Action::Undo => {
                 let kept = self
-                    .choices
+                    .undo_points
                     .pop()
                     .ok_or_else(|| Error::input("there is no move to take back"))?;
                 self.session.rewind(kept)?;
@@ -79,7 +79,7 @@ impl Table {
             Action::Move { r#move } => {
                 self.person_to_move()?;
                 self.session.play_text(&r#move)?;
-                self.choices.push(played);
+                self.undo_points.push(played);
             }
             Action::Step => _ = self.session.step()?,
         }
@@ -124,10 +124,10 @@ impl Table {
         let transcript = self.transcript();
         let played = transcript.moves.len();
         let first = played.saturating_sub(STORIES_SHOWN);
-        let stories =
-            transcript.frames(first..played + 1, Lens { viewer: None, has_pictures: false });
+        let stories = transcript
+            .frames(first..played + 1, FrameOptions { viewer: None, has_pictures: false });
         let picture = transcript
-            .frames(played..played + 1, Lens { viewer, has_pictures: true })
+            .frames(played..played + 1, FrameOptions { viewer, has_pictures: true })
             .pop()
             .and_then(|frame| frame.picture);
         let question = asked.map(|seat| self.question(seat, picture.is_some()));
@@ -142,7 +142,7 @@ impl Table {
             "drawing": stories.iter().rev().find_map(|frame| frame.drawing.as_ref()),
             "first": first,
             "stories": stories.iter().map(|frame| &frame.story).collect_vec(),
-            "can_undo": !self.choices.is_empty(),
+            "can_undo": !self.undo_points.is_empty(),
             "viewer": viewer.map(|seat| seat + 1),
             "verdict": transcript.verdict,
         })

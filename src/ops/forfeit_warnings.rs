@@ -13,12 +13,12 @@ pub fn describe(name: &str, forfeit: &Forfeit) -> String {
 }
 
 #[derive(Default)]
-pub struct Forfeits {
+pub struct ForfeitWarnings {
     seen: BTreeMap<usize, usize>,
     retired: BTreeSet<usize>,
 }
 
-impl Forfeits {
+impl ForfeitWarnings {
     pub fn show(&mut self, record: &Record, agents: &[String], observer: &dyn Observer) {
         let Some(forfeit) = &record.forfeit else { return };
         let agent = record.fixture.seats[forfeit.seat];

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use toml::Value;
 
-use crate::ops::forfeits::Forfeits;
+use crate::ops::forfeit_warnings::ForfeitWarnings;
 use crate::play::plan::{Plan, Point};
 use crate::play::record::Record;
 use crate::play::schedule::Schedule;
@@ -17,7 +17,7 @@ use crate::util::error::Error;
 use crate::util::observer::{Observer, Task};
 
 /// A block of games at one of the agent's tables, all played with the same values.
-pub struct Bout {
+pub struct Block {
     /// The block's number. Blocks with the same number have the same table and the same seeds
     /// (common random numbers).
     pub number: u64,
@@ -27,34 +27,34 @@ pub struct Bout {
 
 /// The agent's results in some blocks.
 #[derive(Default)]
-pub struct Outcome {
+pub struct BlockResults {
     /// The agent's mean share of the payoff in each block.
     pub scores: Vec<f64>,
     pub forfeits: u64,
     pub repetition: Repetition,
 }
 
-pub struct Arena<'a> {
+pub struct TrialRunner<'a> {
     config: &'a Config,
     table: TuneTable,
     threads: usize,
     observer: &'a dyn Observer,
-    forfeits: Forfeits,
+    forfeits: ForfeitWarnings,
 }
 
-impl<'a> Arena<'a> {
+impl<'a> TrialRunner<'a> {
     pub fn new(
         config: &'a Config,
         table: TuneTable,
         threads: usize,
         observer: &'a dyn Observer,
     ) -> Self {
-        Self { config, table, threads, observer, forfeits: Forfeits::default() }
+        Self { config, table, threads, observer, forfeits: ForfeitWarnings::default() }
     }
 
     /// Returns the smallest number of games that gives the agent each seat in turn, and splits no
     /// series. Fails unless the agent accepts the values at both ends of the ranges.
-    pub fn fair_games(&self) -> Result<u64, Error> {
+    pub fn balanced_games(&self) -> Result<u64, Error> {
         let ends = [-1.0, 1.0].map(|end| self.values_at(&vec![end; self.table.ranges.len()]));
         let plan = self.prepare(ends.into(), 1)?.plan;
         let seating = Schedule::new(&plan, &[]).tables[0].seating;
@@ -69,23 +69,24 @@ impl<'a> Arena<'a> {
     /// or none of them must have values.
     pub fn play(
         &mut self,
-        bouts: &[Bout],
+        blocks: &[Block],
         games: u64,
         seed: u64,
         task: &Task,
-    ) -> Result<Outcome, Error> {
-        let tournament = &self.tournament_of(bouts, games)?.with_seed(seed);
+    ) -> Result<BlockResults, Error> {
+        let tournament = &self.tournament_of(blocks, games)?.with_seed(seed);
         let plan = &tournament.plan;
-        let schedule = Schedule::new(plan, &[]).with_openings_by_point(bouts[0].number);
-        let tables = self.tables_of(bouts, plan, &schedule);
+        let schedule = Schedule::new(plan, &[]).with_openings_by_point(blocks[0].number);
+        let tables = self.tables_of(blocks, plan, &schedule);
         let mut programme = Programme::new(tournament, plan, schedule, self.observer);
         programme.keeps_moves = false;
-        let mut outcome = Outcome { scores: vec![0.0; bouts.len()], ..Outcome::default() };
+        let mut results =
+            BlockResults { scores: vec![0.0; blocks.len()], ..BlockResults::default() };
         let ids = tables.into_iter().flat_map(|table| programme.schedule.games_at(table));
         programme.play_all(ids, |records| {
             for record in records {
                 self.forfeits.show(record, &plan.agents, self.observer);
-                outcome.add(
+                results.add(
                     record,
                     self.table.agent,
                     programme.schedule.point_of(record.fixture.id),
@@ -94,23 +95,23 @@ impl<'a> Arena<'a> {
             task.advance(records.len() as u64)?;
             Ok(ControlFlow::Continue(()))
         })?;
-        outcome.scores.iter_mut().for_each(|total| *total /= games as f64);
-        Ok(outcome)
+        results.scores.iter_mut().for_each(|total| *total /= games as f64);
+        Ok(results)
     }
 
     /// Builds a tournament with one point for each block. Blocks with the same values share their
     /// agents, and so also a bot's processes.
-    fn tournament_of(&self, bouts: &[Bout], games: u64) -> Result<Tournament, Error> {
-        let distinct = bouts.iter().filter_map(|bout| bout.values.clone()).dedup().collect_vec();
+    fn tournament_of(&self, blocks: &[Block], games: u64) -> Result<Tournament, Error> {
+        let distinct = blocks.iter().filter_map(|block| block.values.clone()).dedup().collect_vec();
         let mut tournament = self.prepare(distinct.clone(), games)?;
         let points = std::mem::take(&mut tournament.plan.points);
         let venues = std::mem::take(&mut tournament.venues);
-        for bout in bouts {
-            let built = distinct.iter().position(|values| Some(values) == bout.values.as_ref());
+        for block in blocks {
+            let built = distinct.iter().position(|values| Some(values) == block.values.as_ref());
             let built = built.unwrap_or_default();
             // A table's seeds depend on its point's swept values, so the block's number is the only
             // swept value. The key is part of the seed, and must not change.
-            let params = vec![("bout".into(), bout.number.into())];
+            let params = vec![("bout".into(), block.number.into())];
             tournament.plan.points.push(Point { params, ..points[built].clone() });
             tournament.venues.push(venues[built].share());
         }
@@ -118,29 +119,32 @@ impl<'a> Arena<'a> {
     }
 
     /// Returns the table of each block. The blocks use the agent's tables in turn.
-    fn tables_of(&self, bouts: &[Bout], plan: &Plan, schedule: &Schedule) -> Vec<usize> {
+    fn tables_of(&self, blocks: &[Block], plan: &Plan, schedule: &Schedule) -> Vec<usize> {
         let per_point = schedule.tables.len() / plan.points.len();
         let own = (0..per_point)
             .filter(|&table| schedule.tables[table].agents.contains(&self.table.agent))
             .collect_vec();
-        let table = |(point, bout): (usize, &Bout)| {
-            point * per_point + own[(bout.number % own.len() as u64) as usize]
+        let table = |(point, block): (usize, &Block)| {
+            point * per_point + own[(block.number % own.len() as u64) as usize]
         };
-        bouts.iter().enumerate().map(table).collect()
+        blocks.iter().enumerate().map(table).collect()
     }
 
     fn prepare(&self, values: Vec<Vec<Value>>, games: u64) -> Result<Tournament, Error> {
         let TuneTable { agent, ranges, .. } = self.table.clone();
         let trials = TuningRound { agent, ranges, values, games };
-        Ok(self.config.prepare_trials(trials, &Hushed(self.observer))?.with_threads(self.threads))
+        Ok(self
+            .config
+            .prepare_trials(trials, &SilentObserver(self.observer))?
+            .with_threads(self.threads))
     }
 }
 
-impl Outcome {
-    fn add(&mut self, record: &Record, agent: usize, bout: usize) {
+impl BlockResults {
+    fn add(&mut self, record: &Record, agent: usize, block: usize) {
         let seats = &record.fixture.seats;
         let own = seats.iter().zip(&record.outcome.payoffs).filter(|&(&seated, _)| seated == agent);
-        self.scores[bout] += own.map(|(_, paid)| paid).sum::<f64>();
+        self.scores[block] += own.map(|(_, paid)| paid).sum::<f64>();
         self.forfeits +=
             u64::from(record.forfeit.as_ref().is_some_and(|forfeit| seats[forfeit.seat] == agent));
         self.repetition.add(record);
@@ -148,9 +152,9 @@ impl Outcome {
 }
 
 /// An observer that drops all messages, because they were shown when the config was first read.
-struct Hushed<'a>(&'a dyn Observer);
+struct SilentObserver<'a>(&'a dyn Observer);
 
-impl Observer for Hushed<'_> {
+impl Observer for SilentObserver<'_> {
     fn is_cancelled(&self) -> bool {
         self.0.is_cancelled()
     }
