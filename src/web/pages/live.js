@@ -12,7 +12,9 @@ const GAMES_PER_PAGE = 50;
  */
 function refresh(live, fresh) {
   const freshDetails = fresh.querySelectorAll("details");
-  live.querySelectorAll("details").forEach((details, place) => freshDetails[place]?.toggleAttribute("open", details.open));
+  live.querySelectorAll("details").forEach((details, place) => {
+    freshDetails[place]?.toggleAttribute("open", details.open);
+  });
   if (fresh.innerHTML === live.innerHTML) return;
   const scrolled = [...live.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
   live.replaceChildren(...fresh.childNodes);

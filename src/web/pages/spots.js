@@ -14,7 +14,10 @@ let picked = [];
 /** @type {(move: string) => void} */
 let play = () => {};
 
-const allSpots = () => [...elementById("board").querySelectorAll("[data-spot]")].filter((spot) => spot instanceof HTMLElement || spot instanceof SVGElement);
+const allSpots = () =>
+  [...elementById("board").querySelectorAll("[data-spot]")].filter(
+    (spot) => spot instanceof HTMLElement || spot instanceof SVGElement,
+  );
 const matchingOptions = () => options.filter(({ spots }) => picked.every((spot, place) => spots[place] === spot));
 const firstSpots = () => [...new Set(options.flatMap(({ spots }) => spots.slice(0, 1)))];
 
@@ -64,14 +67,17 @@ export function showOptions(offered, onMove) {
   const hasSpots = allSpots().length > 0;
   const button = (/** @type {Option} */ { move }) =>
     Object.assign(document.createElement("button"), { textContent: move, onclick: () => play(move) });
-  elementById("moves").replaceChildren(...options.filter(({ spots }) => !hasSpots || spots.length === 0).map(button));
+  const needButtons = options.filter(({ spots }) => !hasSpots || spots.length === 0);
+  elementById("moves").replaceChildren(...needButtons.map(button));
 }
 
 /** @param {string[]} moves */
 export function highlight(moves) {
   const spots = options.find(({ move }) => move === moves[0])?.spots ?? [];
   allSpots().forEach((spot) => spot.classList.toggle("is-hinted", spots.includes(spot.dataset.spot ?? "")));
-  for (const button of elementById("moves").children) button.classList.toggle("is-hinted", moves.includes(button.textContent));
+  for (const button of elementById("moves").children) {
+    button.classList.toggle("is-hinted", moves.includes(button.textContent));
+  }
 }
 
 export function focusFirst() {
