@@ -73,6 +73,7 @@ pub struct Analysis {
     /// The probability of each move under a strategy that is hard to exploit, in a game with hidden
     /// information or chance.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[doc(alias = "mixed strategy")]
     pub policy: Option<BTreeMap<String, f64>>,
     #[serde(skip)]
     paragraphs: Vec<String>,
@@ -93,6 +94,7 @@ pub struct Choice {
     /// The moves that the agent considered, the best first.
     pub candidates: Vec<Candidate<String>>,
     /// The principal variation: the moves that the agent expects from this position.
+    #[doc(alias = "principal variation")]
     pub line: Vec<String>,
 }
 
@@ -251,12 +253,12 @@ impl Analysis {
         {
             paragraphs.extend(presentation.reminder(&session.view(seat)));
         }
-        paragraphs.push(match (session.mover(), session.winner()) {
-            (Some(seat), _) => {
-                format!("Player {} to move: {}", seat + 1, printable(&legal.join(" ")))
-            }
-            (None, Some(seat)) => format!("Player {} has won: {}.", seat + 1, game.ending(state)),
-            (None, None) => format!("A draw: {}.", game.ending(state)),
+        paragraphs.push(if let Some(seat) = session.mover() {
+            format!("Player {} to move: {}", seat + 1, printable(&legal.join(" ")))
+        } else if let Some(seat) = session.winner() {
+            format!("Player {} has won: {}.", seat + 1, game.ending(state))
+        } else {
+            format!("A draw: {}.", game.ending(state))
         });
         Self {
             position: presentation.write_position(state),

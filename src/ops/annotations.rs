@@ -113,14 +113,16 @@ impl PositionValue {
         let names = &transcript.names;
         let chance = self.chances.get(seat).copied();
         let is_certain = self.appraisal.as_ref().is_some_and(Appraisal::is_certain);
-        let value = match (transcript.game.mover(state), self.exact) {
-            (Some(mover), Some(value)) => {
-                Some(format!("With best play this is {value} for {}.", names[mover]))
-            }
-            (mover, _) => chance.map(|chance| {
+        let mover = transcript.game.mover(state);
+        let value = if let Some(mover) = mover
+            && let Some(value) = self.exact
+        {
+            Some(format!("With best play this is {value} for {}.", names[mover]))
+        } else {
+            chance.map(|chance| {
                 let kind = if is_certain || mover.is_none() { "certain" } else { "estimated" };
                 format!("Chances of {}: {:.0}%, {kind}.", names[seat], 100.0 * chance)
-            }),
+            })
         };
         Annotation { chance, value, ..Annotation::default() }
     }

@@ -41,6 +41,7 @@ pub struct Checked {
 /// # Ok::<(), tournoi::Error>(())
 /// ```
 #[must_use]
+#[doc(alias = "dry run")]
 pub struct Check<'a> {
     tournament: &'a Tournament,
     games: u32,

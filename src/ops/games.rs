@@ -34,10 +34,15 @@ impl GameResult {
         let is_own = |seat: usize| fixture.seats[seat] == agent;
         let is_paid =
             (0..fixture.seats.len()).any(|seat| is_own(seat) && outcome.payoffs[seat] > 0.0);
-        fixture.seats.contains(&agent).then(|| match (forfeit, outcome.winner) {
-            (Some(forfeit), _) if is_own(forfeit.seat) => Self::Forfeit,
-            (_, Some(winner)) if is_own(winner) => Self::Win,
-            (_, None) if is_paid => Self::Draw,
+        if !fixture.seats.contains(&agent) {
+            return None;
+        }
+        if forfeit.as_ref().is_some_and(|forfeit| is_own(forfeit.seat)) {
+            return Some(Self::Forfeit);
+        }
+        Some(match outcome.winner {
+            Some(winner) if is_own(winner) => Self::Win,
+            None if is_paid => Self::Draw,
             _ => Self::Loss,
         })
     }
@@ -191,7 +196,9 @@ impl<'a> Games<'a> {
                 .filter(|id| filter.accepts_table(&run.schedule.tables[id.table]));
             if let Some(id) = id.filter(|_| filter.may_pass(&reader.line)) {
                 let record = reader.record(id, run.plan(), &run.schedule, false)?;
-                page.games.extend(filter.passes(&record).then(|| filter.found(record, run)));
+                if filter.passes(&record) {
+                    page.games.push(filter.found(record, run));
+                }
             }
             last = Some(stored);
             number = stored.saturating_add(1);
@@ -207,7 +214,8 @@ impl<'a> Games<'a> {
     }
 
     fn agent_index(&self, name: Option<&str>) -> Result<Option<usize>, Error> {
-        name.map(|name| find_agent(self.run.agents(), name)).transpose()
+        let Some(name) = name else { return Ok(None) };
+        Ok(Some(find_agent(self.run.agents(), name)?))
     }
 
     fn check(&self) -> Result<(), Error> {

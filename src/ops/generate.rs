@@ -29,8 +29,8 @@ use crate::util::text::count;
 /// are.
 const DEFAULT_MAX_ROWS: u64 = 500_000;
 
-/// `tournoi generate`: writes a data set from the moves of a tournament or of a stored run. [`Train`](super::Train)
-/// has an example.
+/// `tournoi generate`: writes a data set from the moves of a tournament or of a stored run.
+/// [`Train`](super::Train) has an example.
 #[must_use]
 pub struct Generate<'a> {
     source: Source<'a>,
@@ -69,6 +69,8 @@ impl<'a> Generate<'a> {
     }
 
     /// Labels the rows with this agent's moves instead.
+    #[doc(alias = "imitation learning")]
+    #[doc(alias = "behavioural cloning")]
     pub fn teacher(self, name: &str) -> Self {
         Self { teacher: Some(name.into()), ..self }
     }

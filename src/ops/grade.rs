@@ -38,6 +38,8 @@ const FORMAT: u32 = 1;
 /// # Ok::<(), tournoi::Error>(())
 /// ```
 #[must_use]
+#[doc(alias = "exploitability")]
+#[doc(alias = "best response")]
 pub struct Grade<'a> {
     tournament: &'a Tournament,
     samples: u32,
@@ -68,7 +70,8 @@ pub struct AgentGrade {
     pub params: BTreeMap<String, Value>,
     /// The number of seats at this point.
     pub players: usize,
-    /// The mean payoff of one seat that knows the agent's strategy, when the agent holds the others.
+    /// The mean payoff of one seat that knows the agent's strategy, when the agent holds the
+    /// other seats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub best_response_score: Option<f64>,
     /// The best response's score minus a fair share, which is 1 divided by the number of seats.

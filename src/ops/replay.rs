@@ -102,12 +102,14 @@ impl<'a> Replay<'a> {
             let mv = emitter.game.read(text).or_kind(ErrorKind::Data);
             let mv = mv.map_err(|error| broken(error.during(format!("move {number}"))))?;
             let state = &emitter.game.state;
-            let mark = match (&coach, &solution) {
-                (Some(coach), _) if !emitter.game.is_opening(mv) => {
-                    coach.mistake(&game, state, mv, coach.appraise(&game, state)?.as_ref())?
-                }
-                (_, Some(solution)) => blunder(&game, &**solution, state, mv)?,
-                _ => None,
+            let mark = if let Some(coach) = &coach
+                && !emitter.game.is_opening(mv)
+            {
+                coach.mistake(&game, state, mv, coach.appraise(&game, state)?.as_ref())?
+            } else if let Some(solution) = &solution {
+                blunder(&game, &**solution, state, mv)?
+            } else {
+                None
             };
             if mark.is_some() {
                 with_mistakes.extend(emitter.game.mover());

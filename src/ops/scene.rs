@@ -10,6 +10,7 @@ use crate::play::runner::Step;
 /// contain ANSI styles.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "event")]
 pub enum Scene {
     /// A game begins.
     #[non_exhaustive]

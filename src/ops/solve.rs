@@ -28,6 +28,8 @@ use crate::util::text::percent;
 /// # Ok::<(), tournoi::Error>(())
 /// ```
 #[must_use]
+#[doc(alias = "CFR")]
+#[doc(alias = "Nash equilibrium")]
 pub struct Solve<'a> {
     rules: &'a Rules,
     threads: usize,

@@ -38,6 +38,8 @@ const MAX_MATRIX: usize = 40;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
+#[doc(alias = "fit")]
+#[doc(alias = "supervised learning")]
 pub struct Train {
     data: PathBuf,
     out: PathBuf,

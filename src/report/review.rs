@@ -49,6 +49,7 @@ pub struct Review {
 /// An agent's place in one point's standings.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
+#[doc(alias = "rank")]
 pub struct Placing {
     /// The swept keys and their values at this point.
     pub params: BTreeMap<String, Value>,
@@ -64,6 +65,7 @@ pub struct Placing {
 /// An agent's wins, draws and losses against one opponent, or from one seat.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
+#[doc(alias = "win-draw-loss record")]
 pub struct Balance {
     /// The opponent's name, or the seat's number.
     pub name: String,

@@ -149,10 +149,11 @@ impl Diagnostics {
         let quota = self.quotas.entry(incident.agent.clone()).or_default();
         let bytes = quota.bytes + line.len();
         let is_new = bytes <= 2 * MAX_BYTES && quota.causes.insert(without_quotes(&incident.cause));
-        (is_new || bytes <= MAX_BYTES).then(|| {
-            quota.bytes = bytes;
-            line
-        })
+        if !is_new && bytes > MAX_BYTES {
+            return None;
+        }
+        quota.bytes = bytes;
+        Some(line)
     }
 
     fn append_incident(&mut self, incident: &Incident) -> Result<()> {

@@ -117,7 +117,9 @@ impl LockedFolder {
         let mut changes =
             changed_agents(&stored.plan, &wanted.plan).map_err(|why| conflict.because(why))?;
         changes.retain(|name, _| !redo.contains(name));
-        if let Some(change) = changes.values().next().filter(|_| wanted.plan.is_open_ended) {
+        if wanted.plan.is_open_ended
+            && let Some(change) = changes.values().next()
+        {
             return Err(conflict.because(change).into());
         }
         if !changes.is_empty() {

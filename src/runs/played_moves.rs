@@ -13,6 +13,7 @@ use crate::util::error::{Error, ErrorKind, OrKind};
 /// One move of a stored game. Seats and points count from 0 in code, and from 1 in JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
+#[doc(alias = "ply")]
 pub struct PlayedMove {
     /// The game's number.
     pub game: u64,

@@ -72,7 +72,7 @@ impl GamesReader {
     /// Moves the reader, so that the next line read begins at `offset`.
     pub fn seek(&mut self, offset: u64) -> Result<()> {
         let is_there = offset == self.bytes && self.line.last().is_none_or(|&byte| byte == b'\n');
-        if let Some(file) = self.file.as_mut().filter(|_| !is_there) {
+        if !is_there && let Some(file) = &mut self.file {
             file.consume(file.buffer().len());
             file.get_mut().set_limit(self.length.saturating_sub(offset));
             self.has_jumped = true;

@@ -45,7 +45,9 @@ pub fn swap(folder: &Path, draft: &Path) -> Result<Option<PathBuf>> {
     rename(draft, &folder.join(REDONE))?;
     finish_swap(folder)?;
     // The feedback pages describe the old games, so they move with those games.
-    if let Some(place) = place.as_ref().filter(|_| folder.join(FEEDBACK).is_dir()) {
+    if let Some(place) = &place
+        && folder.join(FEEDBACK).is_dir()
+    {
         rename(&folder.join(FEEDBACK), &place.join(FEEDBACK))?;
     }
     Ok(place)

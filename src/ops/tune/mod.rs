@@ -36,6 +36,8 @@ use tuner::{Budget, Tuner};
 /// # Ok::<(), tournoi::Error>(())
 /// ```
 #[must_use]
+#[doc(alias = "CLOP")]
+#[doc(alias = "parameter optimization")]
 pub struct Tune<'a> {
     config: &'a Config,
     folder: Option<PathBuf>,

@@ -60,6 +60,42 @@ struct Dot {
     score: f64,
 }
 
+/// The vertical axis. Its ends and the spacing of its grid lines are whole percentages.
+struct ScoreAxis {
+    lowest: u32,
+    highest: u32,
+    spacing: u32,
+}
+
+impl ScoreAxis {
+    fn covering(low: f64, high: f64) -> Self {
+        let spacing = [1, 2, 5, 10]
+            .into_iter()
+            .find(|&step| high - low <= f64::from(step) * 0.06)
+            .unwrap_or(20);
+        let lowest = (100.0 * low) as u32 / spacing * spacing;
+        let highest =
+            ((100.0 * high).ceil() as u32).next_multiple_of(spacing).max(lowest + spacing);
+        Self { lowest, highest, spacing }
+    }
+
+    fn y(&self, score: f64) -> f64 {
+        let below_top = f64::from(self.highest) - 100.0 * score;
+        round_to_tenth(TOP + PLOT_HEIGHT * below_top / f64::from(self.highest - self.lowest))
+    }
+
+    fn dot(&self, x: f64, Estimate { mean, low, high }: Estimate) -> Dot {
+        Dot { x, y: self.y(mean), low: self.y(low), high: self.y(high), score: mean }
+    }
+
+    fn grid_lines(&self) -> Vec<GridLine> {
+        let percents = (self.lowest..=self.highest).step_by(self.spacing as usize);
+        percents
+            .map(|percent| GridLine { y: self.y(f64::from(percent) / 100.0), percent })
+            .collect()
+    }
+}
+
 /// An agent's name, and its score at each value where it has played.
 pub type Scores<'a> = (&'a String, Vec<Option<Estimate>>);
 
@@ -84,15 +120,7 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
         .flatten()
         .flat_map(|score| [score.low, score.high]);
     let (low, high) = bounds.minmax().into_option()?;
-    let spacing =
-        [1, 2, 5, 10].into_iter().find(|&step| high - low <= f64::from(step) * 0.06).unwrap_or(20);
-    let lowest = (100.0 * low) as u32 / spacing * spacing;
-    let highest = ((100.0 * high).ceil() as u32).next_multiple_of(spacing).max(lowest + spacing);
-    let y = |score: f64| {
-        round_to_tenth(
-            TOP + PLOT_HEIGHT * (f64::from(highest) - 100.0 * score) / f64::from(highest - lowest),
-        )
-    };
+    let axis = ScoreAxis::covering(low, high);
 
     let labels = values.iter().map(|value| shortened(value)).collect_vec();
     let longest = labels.iter().map(|label| label.chars().count()).max()? as f64 * LETTER_WIDTH;
@@ -103,21 +131,21 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
     let left = (reach - step / 2.0).max(46.0);
     let x = |place: usize| round_to_tenth(left + step * (place as f64 + 0.5));
 
-    let dot = |(place, score): (usize, &Option<Estimate>)| {
-        score.map(|Estimate { mean, low, high }| Dot {
-            x: x(place),
-            y: y(mean),
-            low: y(low),
-            high: y(high),
-            score: mean,
-        })
-    };
-    let line = |(name, scores): &Scores| ChartLine {
-        name: (*name).clone(),
-        dots: scores.iter().enumerate().filter_map(dot).collect(),
-    };
-    let column = |(place, label)| Column { x: x(place), label, whole_label: values[place].clone() };
-    let level = |percent| GridLine { y: y(f64::from(percent) / 100.0), percent };
+    let mut columns = Vec::new();
+    for (place, label) in labels.into_iter().enumerate() {
+        columns.push(Column { x: x(place), label, whole_label: values[place].clone() });
+    }
+    let mut lines = Vec::new();
+    for (name, scores) in agents {
+        let mut dots = Vec::new();
+        for (place, score) in scores.iter().enumerate() {
+            if let Some(score) = *score {
+                dots.push(axis.dot(x(place), score));
+            }
+        }
+        lines.push(ChartLine { name: (*name).clone(), dots });
+    }
+
     let floor = TOP + PLOT_HEIGHT + 20.0;
     Some(Chart {
         key: key.into(),
@@ -126,9 +154,9 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
         height: round_to_tenth(floor + reach + 8.0),
         floor,
         is_slanted,
-        columns: labels.into_iter().enumerate().map(column).collect(),
-        levels: (lowest..=highest).step_by(spacing as usize).map(level).collect(),
-        lines: agents.iter().map(line).collect(),
+        columns,
+        levels: axis.grid_lines(),
+        lines,
     })
 }
 

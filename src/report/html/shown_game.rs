@@ -67,10 +67,12 @@ impl ShownGames {
 /// Returns a game's title, which names the players, the result and the point.
 pub(crate) fn title(record: &Record, names: &[String], plan: &Plan, schedule: &Schedule) -> String {
     let id = record.fixture.id;
-    let result = match (&record.forfeit, record.outcome.winner) {
-        (Some(forfeit), _) => format!("{} forfeits", names[forfeit.seat]),
-        (None, Some(winner)) => format!("{} wins", names[winner]),
-        (None, None) => "a draw".into(),
+    let result = if let Some(forfeit) = &record.forfeit {
+        format!("{} forfeits", names[forfeit.seat])
+    } else if let Some(winner) = record.outcome.winner {
+        format!("{} wins", names[winner])
+    } else {
+        "a draw".into()
     };
     let point = label(&plan.points[schedule.point_of(id)].params.iter().cloned().collect());
     let place = if point.is_empty() { point } else { format!(", at {point}") };

@@ -12,20 +12,18 @@ const MAX_LENGTH_BARS: usize = 100;
 
 pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
     let ((key, _), outer) = plan.points[0].params.split_last()?;
-    let values =
-        |point: &Point| point.params.iter().map(|(_, value)| show_value(value)).collect_vec();
-    let row_label = |point: &Point| values(point)[..outer.len()].join(", ");
+    let first_label = row_label(&plan.points[0], outer.len());
     let first_row =
-        plan.points.iter().take_while(|point| row_label(point) == row_label(&plan.points[0]));
-    let columns = first_row.filter_map(|point| values(point).pop()).collect_vec();
+        plan.points.iter().take_while(|point| row_label(point, outer.len()) == first_label);
+    let columns = first_row.filter_map(|point| swept_values(point).pop()).collect_vec();
     let leaders = leaders(plan, summary);
 
-    let heat_map = |(name, scores): &Scores| {
-        let cell = |(point, score): (&Point, &Option<Estimate>)| json!({ "score": score.map(|score| score.mean), "fair": 1.0 / point.players as f64 });
-        let row = |(points, scores): (&[Point], &[_])| json!({ "label": row_label(&points[0]), "cells": points.iter().zip(scores).map(cell).collect_vec() });
-        let rows = plan.points.chunks(columns.len()).zip(scores.chunks(columns.len()));
-        json!({ "name": name, "rows": rows.map(row).collect_vec() })
-    };
+    let mut heat_maps = Vec::new();
+    if !outer.is_empty() {
+        for scores in &leaders {
+            heat_maps.push(heat_map(plan, scores, outer.len(), columns.len()));
+        }
+    }
     let played = || summary.points.iter().filter(|point| point.games > 0);
     let lengths =
         played().take(MAX_LENGTH_BARS).map(|point| (label(&point.params), point.mean_length));
@@ -34,12 +32,34 @@ pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
         "best_points": sentences::best_points(summary).collect_vec(),
         "outer": outer.iter().map(|(key, _)| key).join(", "),
         "lines": if outer.is_empty() { chart::lines(key, &columns, &leaders) } else { None },
-        "heat_maps": leaders.iter().filter(|_| !outer.is_empty()).map(heat_map).collect_vec(),
+        "heat_maps": heat_maps,
         "agents_left_out": plan.agents.len() - leaders.len(),
         "columns": columns,
         "lengths": lengths.collect_vec(),
         "longest": played().map(|point| point.mean_length).fold(1.0, f64::max),
     }))
+}
+
+fn swept_values(point: &Point) -> Vec<String> {
+    point.params.iter().map(|(_, value)| show_value(value)).collect()
+}
+
+/// The first `outer_keys` swept keys choose a heat map's row, and the last key chooses its column.
+fn row_label(point: &Point, outer_keys: usize) -> String {
+    swept_values(point)[..outer_keys].join(", ")
+}
+
+fn heat_map(plan: &Plan, (name, scores): &Scores, outer_keys: usize, columns: usize) -> Value {
+    let mut rows = Vec::new();
+    for (points, scores) in plan.points.chunks(columns).zip(scores.chunks(columns)) {
+        let mut cells = Vec::new();
+        for (point, score) in points.iter().zip(scores) {
+            let mean = score.map(|score| score.mean);
+            cells.push(json!({ "score": mean, "fair": 1.0 / point.players as f64 }));
+        }
+        rows.push(json!({ "label": row_label(&points[0], outer_keys), "cells": cells }));
+    }
+    json!({ "name": name, "rows": rows })
 }
 
 fn played<'a>(point: &'a PointSummary, name: &str) -> Option<&'a Standing> {
