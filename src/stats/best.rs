@@ -13,41 +13,46 @@ use crate::play::plan::owner;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BestPoint {
-    /// Its name in the config.
+    /// The agent's name in the config.
     pub agent: String,
-    /// Its swept keys, with their best values.
+    /// The agent's swept keys, with their best values.
     pub params: BTreeMap<String, Value>,
-    /// Its mean score with them. Being the best of several, it is likely to flatter them.
+    /// The mean score with these values. As the best of several, it is likely to be too high.
     pub score: f64,
     /// Whether the games cannot tell these values from the next best.
     pub too_close: bool,
 }
 
-struct Contender {
+/// One combination of an agent's swept values, and the agent's mean score with it.
+struct ScoredParams {
     params: BTreeMap<String, Value>,
     score: f64,
-    /// How far its 95% interval reaches on each side.
+    /// Half the width of the score's 95% interval.
     margin: f64,
 }
 
 pub fn find(agents: &[String], points: &[PointSummary]) -> Vec<BestPoint> {
-    let best_of = |agent: &String| {
-        let mut contenders = contenders(agent, agents, points)?;
-        contenders.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let (best, next) = contenders.into_iter().next_tuple()?;
-        let too_close = best.score - next.score < libm::hypot(best.margin, next.margin);
-        Some(BestPoint { agent: agent.clone(), params: best.params, score: best.score, too_close })
-    };
     // An agent that holds every seat scores the same anywhere.
-    agents.iter().filter(|_| agents.len() > 1).filter_map(best_of).collect()
+    if agents.len() <= 1 {
+        return Vec::new();
+    }
+    agents.iter().filter_map(|agent| best_point(agent, agents, points)).collect()
 }
 
-/// `None` until the agent has played at every point.
-fn contenders(
+fn best_point(agent: &String, agents: &[String], points: &[PointSummary]) -> Option<BestPoint> {
+    let mut candidates = candidates(agent, agents, points)?;
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let (best, next) = candidates.into_iter().next_tuple()?;
+    let too_close = best.score - next.score < libm::hypot(best.margin, next.margin);
+    Some(BestPoint { agent: agent.clone(), params: best.params, score: best.score, too_close })
+}
+
+/// Each combination of the agent's swept values, or `None` until it has played at every point.
+fn candidates(
     agent: &String,
     agents: &[String],
     points: &[PointSummary],
-) -> Option<Vec<Contender>> {
+) -> Option<Vec<ScoredParams>> {
     let keys = points[0]
         .params
         .keys()
@@ -66,12 +71,12 @@ fn contenders(
     Some(
         groups
             .into_values()
-            .map(|(params, standings)| Contender::new(params, &standings))
+            .map(|(params, standings)| ScoredParams::new(params, &standings))
             .collect(),
     )
 }
 
-impl Contender {
+impl ScoredParams {
     fn new(params: BTreeMap<String, Value>, standings: &[&Standing]) -> Self {
         let count = standings.len() as f64;
         let squares = standings.iter().map(|own| ((own.score_high - own.score_low) / 2.0).powi(2));

@@ -1,9 +1,10 @@
-//! Finds the best values of a few numbers from noisy results, by CLOP: confident local
-//! optimization (Coulom, 2011).
+//! Finds the best values of a few numbers from noisy results, by CLOP (Coulom, 2011, "CLOP:
+//! Confident Local Optimization for Noisy Black-Box Parameter Tuning").
 //!
-//! A parabola is fitted to the results by logistic regression. Trials where it lies confidently
-//! below the mean lose weight, and a new one is fitted to the rest, until no more can be ruled out.
-//! New trials are drawn where weight remains, and the answer is the trials' weighted mean.
+//! A quadratic function is fitted to the results by logistic regression. Trials where it lies
+//! confidently below the mean lose weight, and a new one is fitted to the rest, until no more can
+//! be ruled out. New trials are drawn where weight remains, and the answer is the trials' weighted
+//! mean.
 
 use libm::{exp, sqrt};
 use nalgebra::{DMatrix, DVector};
@@ -11,40 +12,42 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::rng::Rng;
 
-/// The standard errors below the mean at which a trial keeps 1/e of its weight.
-const LENIENCE: f64 = 3.0;
-/// The pull of each coefficient towards 0.
-const PRIOR: f64 = 0.01;
+/// A trial that is this many standard errors below the mean keeps 1/e of its weight. The paper
+/// calls this H.
+const CONFIDENCE: f64 = 3.0;
+/// The precision (1 / variance) of the Gaussian prior that pulls each coefficient towards 0.
+const PRIOR_PRECISION: f64 = 0.01;
 const MAX_FITS: usize = 50;
-/// For each coordinate, in the walk that draws a trial.
-const STEPS: usize = 100;
+/// The steps for each coordinate in the Metropolis walk that draws a trial.
+const METROPOLIS_STEPS: usize = 100;
 
+/// The result of one trial.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Sample {
-    /// Each coordinate is from -1 to 1.
+    /// The values that were tried. Each coordinate is scaled to run from -1 to 1.
     pub place: Vec<f64>,
     pub games: u64,
     /// The mean payoff.
     pub score: f64,
 }
 
-/// One regression, with the level that it is compared to.
-struct Fit {
+/// One regression, with the weighted mean that it is compared to. Both are in log-odds.
+struct QuadraticFit {
     coefficients: DVector<f64>,
     mean: f64,
     error: f64,
 }
 
-impl Fit {
+impl QuadraticFit {
     fn weight(&self, terms: &DVector<f64>) -> f64 {
-        exp((self.coefficients.dot(terms) - self.mean) / (LENIENCE * self.error))
+        exp((self.coefficients.dot(terms) - self.mean) / (CONFIDENCE * self.error))
     }
 }
 
-/// Where the best values may still be.
+/// The part of the search space where the best values may still be.
 pub(crate) struct Region {
-    fits: Vec<Fit>,
-    /// The best estimate of them.
+    fits: Vec<QuadraticFit>,
+    /// The estimate of the best values: the weighted mean of the trials.
     pub centre: Vec<f64>,
 }
 
@@ -55,9 +58,13 @@ impl Region {
         let mut weights = vec![1.0_f64; samples.len()];
         let mut fits = Vec::new();
         while !samples.is_empty() && fits.len() < MAX_FITS {
-            let (coefficients, _) = regress(&rows, samples, &weights);
-            let (mean, curvature) = regress(&constants, samples, &weights);
-            let fit = Fit { coefficients, mean: mean[0], error: 1.0 / sqrt(curvature[(0, 0)]) };
+            let (coefficients, _) = logistic_regression(&rows, samples, &weights);
+            let (mean, information) = logistic_regression(&constants, samples, &weights);
+            let fit = QuadraticFit {
+                coefficients,
+                mean: mean[0],
+                error: 1.0 / sqrt(information[(0, 0)]),
+            };
             let lower: Vec<_> =
                 weights.iter().zip(&rows).map(|(old, row)| old.min(fit.weight(row))).collect();
             if lower.iter().sum::<f64>() > 0.99 * weights.iter().sum::<f64>() {
@@ -82,7 +89,7 @@ impl Region {
     pub fn draw(&self, rng: &mut Rng) -> Vec<f64> {
         let mut place = self.centre.clone();
         let mut weight = self.weight(&place);
-        for axis in (0..place.len()).cycle().take(STEPS * place.len()) {
+        for axis in (0..place.len()).cycle().take(METROPOLIS_STEPS * place.len()) {
             let mut proposal = place.clone();
             proposal[axis] = 2.0 * rng.fraction() - 1.0;
             let proposed = self.weight(&proposal);
@@ -100,7 +107,7 @@ impl Region {
     }
 }
 
-/// 1, the coordinates, and their products in pairs.
+/// The inputs of the regression: 1, the coordinates, and their products in pairs.
 fn terms(place: &[f64]) -> DVector<f64> {
     let mut terms = vec![1.0];
     for (axis, &coordinate) in place.iter().enumerate() {
@@ -110,33 +117,34 @@ fn terms(place: &[f64]) -> DVector<f64> {
     terms.into()
 }
 
-/// The coefficients of a weighted logistic regression, by Newton's method, and the curvature there.
-fn regress(
+/// Fits a weighted logistic regression by Newton's method. Returns the coefficients, and the
+/// information matrix (the negative Hessian of the log-posterior) there.
+fn logistic_regression(
     rows: &[DVector<f64>],
     samples: &[Sample],
     weights: &[f64],
 ) -> (DVector<f64>, DMatrix<f64>) {
     let size = rows[0].len();
     let mut coefficients = DVector::zeros(size);
-    let mut curvature = DMatrix::zeros(size, size);
+    let mut information = DMatrix::zeros(size, size);
     for _ in 0..50 {
-        let mut slope = -PRIOR * &coefficients;
-        curvature = PRIOR * DMatrix::identity(size, size);
+        let mut gradient = -PRIOR_PRECISION * &coefficients;
+        information = PRIOR_PRECISION * DMatrix::identity(size, size);
         for ((row, sample), weight) in rows.iter().zip(samples).zip(weights) {
             let expected = 1.0 / (1.0 + exp(-coefficients.dot(row)));
             let games = weight * sample.games as f64;
-            slope.axpy(games * (sample.score - expected), row, 1.0);
-            curvature.syger(games * expected * (1.0 - expected), row, row, 1.0);
+            gradient.axpy(games * (sample.score - expected), row, 1.0);
+            information.syger(games * expected * (1.0 - expected), row, row, 1.0);
         }
-        let Some(factors) = curvature.clone().cholesky() else { break };
-        let step = factors.solve(&slope);
+        let Some(factors) = information.clone().cholesky() else { break };
+        let step = factors.solve(&gradient);
         // A long step can overshoot to where the curve is flat.
         coefficients += &step / (step.norm() / 4.0).max(1.0);
         if step.norm() < 1e-4 {
             break;
         }
     }
-    (coefficients, curvature)
+    (coefficients, information)
 }
 
 #[cfg(test)]
@@ -159,21 +167,21 @@ mod tests {
     }
 
     #[test]
-    fn it_finds_a_lopsided_peak_and_one_at_the_edge_and_a_ridge() {
-        let lopsided = |place: &[f64]| 0.7 - (place[0] - 0.5).max(0.2 * (0.5 - place[0]));
+    fn it_finds_an_asymmetric_peak_and_one_at_the_edge_and_a_ridge() {
+        let asymmetric = |place: &[f64]| 0.7 - (place[0] - 0.5).max(0.2 * (0.5 - place[0]));
         let at_the_edge = |place: &[f64]| 0.5 + 0.45 * place[0];
         let ridge = |place: &[f64]| {
             0.8 * exp(-3.0 * (place[0] - place[1]).powi(2) - (place[0] + 0.4).powi(2))
         };
         for seed in 0..5 {
-            assert!(lopsided(&search(1, seed, lopsided)) > 0.62);
+            assert!(asymmetric(&search(1, seed, asymmetric)) > 0.62);
             assert!(at_the_edge(&search(1, seed, at_the_edge)) > 0.88);
             assert!(ridge(&search(3, seed, ridge)) > 0.76);
         }
     }
 
     #[test]
-    fn clean_sweeps_leave_it_within_the_range() {
+    fn all_wins_or_all_losses_leave_the_centre_within_the_range() {
         for chance in [0.0, 1.0] {
             assert!(search(2, 1, |_| chance).iter().all(|place| place.abs() < 1.0));
         }

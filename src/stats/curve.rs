@@ -6,23 +6,24 @@ use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
 use super::interval::{Estimate, Tosses};
-use super::spread::{Earnings, Groups, Spread};
+use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 use crate::play::record::Record;
 
-/// A series up to this long has a step for each game.
-const SHORT: u64 = 10;
+/// A series of up to this many games has a step for each game.
+const SHORT_SERIES: u64 = 10;
 
 /// An agent's score over some places of all its series.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(alias = "learning curve")]
 pub struct CurveStep {
-    /// The first of the places, from 1.
+    /// The first place in the series that this step covers, from 1.
     pub first: u64,
-    /// The last of them.
+    /// The last place that this step covers.
     pub last: u64,
-    /// The seats that it held there.
+    /// The number of seats that the agent held in these games.
     pub games: u64,
-    /// Its mean payoff.
+    /// The agent's mean payoff in these games.
     pub score: f64,
     /// The bottom of the score's 95% interval.
     pub score_low: f64,
@@ -30,27 +31,27 @@ pub struct CurveStep {
     pub score_high: f64,
 }
 
-/// The running totals of one point.
-pub struct Curves {
+/// The running totals behind the learning curves of one point.
+pub struct CurveTotals {
     /// The last place of each step. Steps grow, since learning is fastest at first.
     ends: Vec<u64>,
-    /// By agent and step.
-    totals: BTreeMap<(usize, usize), Totals>,
+    /// The totals, keyed by agent and step.
+    totals: BTreeMap<(usize, usize), StepTotals>,
 }
 
 #[derive(Default)]
-struct Totals {
+struct StepTotals {
     games: u64,
-    single_games: Groups,
-    closed_series: Groups,
-    open_series: Earnings,
-    /// The number of the open series' first game.
+    single_games: GroupSums,
+    closed_series: GroupSums,
+    open_series: PayoffSum,
+    /// The number of the first game of the series that is being played.
     series: u64,
 }
 
-impl Curves {
+impl CurveTotals {
     pub fn new(series: u64) -> Self {
-        let mut ends: Vec<_> = if series <= SHORT {
+        let mut ends: Vec<_> = if series <= SHORT_SERIES {
             (1..series).collect()
         } else {
             let round_numbers =
@@ -64,11 +65,11 @@ impl Curves {
     pub fn add(&mut self, record: &Record) {
         let id = record.fixture.id;
         let step = self.ends.partition_point(|&end| end <= id.place.into());
-        let mut earnings: BTreeMap<usize, Earnings> = BTreeMap::new();
+        let mut payoffs: BTreeMap<usize, PayoffSum> = BTreeMap::new();
         for (&agent, &paid) in record.fixture.seats.iter().zip(&record.outcome.payoffs) {
-            earnings.entry(agent).or_default().add(Earnings { paid, seats: 1.0 });
+            payoffs.entry(agent).or_default().add(PayoffSum { paid, seats: 1.0 });
         }
-        for (agent, game) in earnings {
+        for (agent, game) in payoffs {
             self.totals
                 .entry((agent, step))
                 .or_default()
@@ -77,7 +78,7 @@ impl Curves {
     }
 
     pub fn of(&self, agent: usize) -> Vec<CurveStep> {
-        let step = |(&(_, step), totals): (&(usize, usize), &Totals)| {
+        let step = |(&(_, step), totals): (&(usize, usize), &StepTotals)| {
             let first = self.ends[..step].last().map_or(1, |end| end + 1);
             let last = self.ends[step];
             let Estimate { mean, low, high } = totals.score((last - first + 1) as f64);
@@ -88,8 +89,8 @@ impl Curves {
     }
 }
 
-impl Totals {
-    fn add(&mut self, series: u64, game: Earnings) {
+impl StepTotals {
+    fn add(&mut self, series: u64, game: PayoffSum) {
         if std::mem::replace(&mut self.series, series) != series {
             self.closed_series.add(std::mem::take(&mut self.open_series));
         }
@@ -98,15 +99,16 @@ impl Totals {
         self.open_series.add(game);
     }
 
-    /// Each series gives `width` of the games.
+    /// The score with its interval, where each series has `width` games in this step.
     fn score(&self, width: f64) -> Estimate {
         let mut series = self.closed_series;
         series.add(self.open_series);
         let total = self.single_games.total;
         let games = self.games as f64;
         let share = (total.paid / games).min(1.0);
-        let spread = Spread::new(&series, &self.single_games, total.mean()).in_series(width);
-        let count = games / spread.games_per_toss(total.paid * (1.0 - share), width);
+        let variance =
+            PayoffVariance::new(&series, &self.single_games, total.mean()).in_series(width);
+        let count = games / variance.design_effect(total.paid * (1.0 - share), width);
         let seats = total.seats / games;
         Estimate::new(total.mean(), Tosses { share, count }, seats..=seats)
     }

@@ -1,38 +1,45 @@
 //! How much better one agent did than another, when both met the same rivals with the same luck.
+//!
+//! This is a paired comparison over blocks of games. The delta method carries the variance from the
+//! scores to the Elo scale.
 
 use serde::{Deserialize, Serialize};
 
 use super::interval::{ELO_PER_LOGIT, Estimate, Z95, elo_of};
-use super::spread::widening;
+use super::variance::student_t_factor;
 
-/// The mean payoffs of both in one block of games.
+/// The mean payoffs in one block of games, with the tuned values and with the agent's own.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Pair {
     pub tuned: f64,
     pub own: f64,
 }
 
-/// In Elo, with a 95% interval. There are at least two `pairs`, each of so many `games` a side.
+/// The gain in Elo, with a 95% interval. There must be at least two `pairs`, and in each of them
+/// both sides have played `games` games.
 pub(crate) fn gain(pairs: &[Pair], games: u64) -> Estimate {
     let blocks = pairs.len() as f64;
     let games = blocks * games as f64;
-    // Half a win and half a loss keep a clean sweep finite.
+    // Adding half a win and half a loss keeps the Elo finite when one side wins every game.
     let mean = |score: fn(&Pair) -> f64| {
         (pairs.iter().map(score).sum::<f64>() / blocks * games + 0.5) / (games + 1.0)
     };
     let tuned = mean(|pair| pair.tuned);
     let own = mean(|pair| pair.own);
-    let slope = |score: f64| 1.0 / (score * (1.0 - score));
+    let logit_slope = |score: f64| 1.0 / (score * (1.0 - score));
 
-    // The blocks are independent, whatever ties the games within one together.
-    let deviation =
-        |pair: &Pair| (pair.tuned - tuned) * slope(tuned) - (pair.own - own) * slope(own);
+    // The blocks are independent, even if the games within a block are correlated.
+    let deviation = |pair: &Pair| {
+        (pair.tuned - tuned) * logit_slope(tuned) - (pair.own - own) * logit_slope(own)
+    };
     let measured =
         pairs.iter().map(|pair| deviation(pair).powi(2)).sum::<f64>() / (blocks - 1.0) / blocks;
-    // A surprise or two on either side may just not have come yet.
-    let unseen = |score: f64| (slope(score) / games).powi(2).min(slope(score) / games);
-    let least = unseen(tuned) + unseen(own);
-    let margin = ELO_PER_LOGIT * Z95 * libm::sqrt(measured.max(least) * widening(blocks - 1.0));
+    // The variance has a minimum, since a rare result may simply not have happened yet.
+    let min_variance =
+        |score: f64| (logit_slope(score) / games).powi(2).min(logit_slope(score) / games);
+    let least = min_variance(tuned) + min_variance(own);
+    let margin =
+        ELO_PER_LOGIT * Z95 * libm::sqrt(measured.max(least) * student_t_factor(blocks - 1.0));
     let elo = elo_of(tuned) - elo_of(own);
     Estimate { mean: elo, low: elo - margin, high: elo + margin }
 }

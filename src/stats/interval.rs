@@ -1,12 +1,15 @@
-//! 95% intervals for shares, and the Elo scale.
+//! 95% confidence intervals for proportions, and the Elo scale.
 //!
-//! Results that vary less than coin tosses count as more tosses, and those that vary more as
-//! fewer. Their interval is then a binomial one, which is lopsided near 0 and 1 as it should be.
+//! The interval is the binomial likelihood-ratio interval (Wilks, 1938), with a continuity
+//! correction. It is asymmetric near 0 and 1, as it should be.
+//!
+//! It uses an effective sample size: results that vary less than independent wins and losses count
+//! as more trials, and those that vary more count as fewer.
 
 use std::f64::consts::{LN_10, SQRT_2};
 use std::ops::RangeInclusive;
 
-/// The standard errors on each side of a 95% interval.
+/// The number of standard errors on each side of a 95% interval.
 pub const Z95: f64 = 1.959_963_984_540_054;
 
 /// Elo points for one unit of log-odds.
@@ -25,7 +28,7 @@ pub fn normal_cdf(z: f64) -> f64 {
     libm::erfc(-z / SQRT_2) / 2.0
 }
 
-/// A share of some coin tosses, whose number need not be whole.
+/// A binomial proportion with its effective sample size, which need not be a whole number.
 #[derive(Clone, Copy, Debug)]
 pub struct Tosses {
     pub share: f64,
@@ -33,26 +36,27 @@ pub struct Tosses {
 }
 
 impl Tosses {
-    /// How many standard errors the share lies above `rate`, or 0. This is the root of the
-    /// likelihood ratio statistic, less half a toss because counts come in steps.
-    pub fn lead_over(self, rate: f64) -> f64 {
+    /// How many standard errors the share lies above `rate`, or 0. This is the square root of the
+    /// likelihood-ratio statistic, after a continuity correction of half a trial.
+    pub fn z_score_above(self, rate: f64) -> f64 {
         let share = self.share - 0.5 / self.count;
         if share <= rate {
             return 0.0;
         }
-        let heads = share * libm::log(share / rate);
-        let tails = (1.0 - share) * libm::log((1.0 - share) / (1.0 - rate));
-        (2.0 * self.count * (heads + tails)).max(0.0).sqrt()
+        let successes = share * libm::log(share / rate);
+        let failures = (1.0 - share) * libm::log((1.0 - share) / (1.0 - rate));
+        (2.0 * self.count * (successes + failures)).max(0.0).sqrt()
     }
 
+    /// The bottom of the 95% interval, found by bisection.
     pub fn low(self) -> f64 {
-        let mut refuted = 0.0;
+        let mut rejected = 0.0;
         let mut plausible = self.share;
         for _ in 0..40 {
-            let rate = f64::midpoint(refuted, plausible);
-            if self.lead_over(rate) > Z95 { refuted = rate } else { plausible = rate }
+            let rate = f64::midpoint(rejected, plausible);
+            if self.z_score_above(rate) > Z95 { rejected = rate } else { plausible = rate }
         }
-        refuted
+        rejected
     }
 
     pub fn high(self) -> f64 {
@@ -79,14 +83,15 @@ impl Estimate {
         Self { mean, low: mean, high: mean }
     }
 
-    /// `mean` with the interval of `tosses`, each of whose ends is divided by one of `seats`.
-    pub fn new(mean: f64, tosses: Tosses, seats: RangeInclusive<f64>) -> Self {
+    /// `mean` with the interval of `binomial`. The bottom is divided by the most `seats` that the
+    /// agent holds in a game, and the top by the fewest.
+    pub fn new(mean: f64, binomial: Tosses, seats: RangeInclusive<f64>) -> Self {
         // Digits beyond these are rounding noise.
-        let tidy = |share: f64| (share * 1e9).round() / 1e9;
+        let round_off = |share: f64| (share * 1e9).round() / 1e9;
         Self {
             mean,
-            low: tidy(tosses.low() / seats.end()).min(mean),
-            high: tidy(tosses.high() / seats.start()).max(mean),
+            low: round_off(binomial.low() / seats.end()).min(mean),
+            high: round_off(binomial.high() / seats.start()).max(mean),
         }
     }
 }

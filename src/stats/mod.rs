@@ -1,21 +1,21 @@
-//! From game records to scores, ratings and how sure they are.
+//! From game records to scores and ratings, with their uncertainty.
 
+mod agent_totals;
 mod best;
 pub(crate) mod clop;
 mod curve;
-mod field;
 pub(crate) mod gain;
 mod interval;
 mod openings;
 mod point;
 mod rating;
 mod repetition;
-mod spread;
 mod sprt;
 mod summary;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod variance;
 mod warnings;
 
 use std::ops::ControlFlow;
@@ -34,33 +34,33 @@ use crate::play::plan::{Plan, Seats};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Schedule;
 pub use curve::CurveStep;
-use curve::Curves;
-use openings::Openings;
+use curve::CurveTotals;
+use openings::OpeningTotals;
 use sprt::SequentialTest;
-use tally::Tally;
+use tally::TableTally;
 
 /// The running totals of a run. Their size does not depend on the number of games.
 pub(crate) struct Results<'a> {
     plan: &'a Plan,
     schedule: &'a Schedule,
-    tallies: Vec<Tally<'a>>,
-    /// For each point.
-    openings: Vec<Openings>,
-    curves: Vec<Curves>,
+    tallies: Vec<TableTally<'a>>,
+    /// This and `curves` have an entry for each point.
+    openings: Vec<OpeningTotals>,
+    curves: Vec<CurveTotals>,
     test: Option<SequentialTest>,
 }
 
 impl<'a> Results<'a> {
     pub fn new(plan: &'a Plan, schedule: &'a Schedule) -> Self {
-        let tally = |table| Tally::new(table, schedule.shares_openings());
+        let tally = |table| TableTally::new(table, schedule.shares_openings());
         let pair = if plan.settings.seats == Seats::Rotate { 2 } else { 1 };
         let tested_together = tally::whole_series(pair, plan.settings.series);
         Self {
             plan,
             schedule,
-            openings: plan.points.iter().map(|_| Openings::default()).collect(),
+            openings: plan.points.iter().map(|_| OpeningTotals::default()).collect(),
             tallies: schedule.tables.iter().map(tally).collect(),
-            curves: plan.points.iter().map(|_| Curves::new(plan.settings.series)).collect(),
+            curves: plan.points.iter().map(|_| CurveTotals::new(plan.settings.series)).collect(),
             test: plan.sprt.map(|sprt| SequentialTest::new(sprt, tested_together as usize)),
         }
     }

@@ -2,29 +2,29 @@
 
 use itertools::Itertools;
 
-use super::curve::Curves;
-use super::field::{Career, careers};
+use super::agent_totals::{AgentTotals, agent_totals};
+use super::curve::CurveTotals;
 use super::interval::{ELO_PER_LOGIT, Estimate, Tosses, Z95, elo_of, normal_cdf, score_of};
-use super::openings::Openings;
+use super::openings::OpeningTotals;
 use super::rating::Ratings;
 use super::summary::{Gap, PointSummary, Standing};
-use super::tally::Tally;
+use super::tally::TableTally;
 use crate::play::plan::Point;
 
-/// When the weaker of two has won this many tosses, the normal curve fits their gap.
-const MANY_UPSETS: f64 = 30.0;
+/// When the weaker of two agents has this many effective wins, their gap is close to normal.
+const MIN_WINS_FOR_NORMAL: f64 = 30.0;
 
 /// `names` are those of all agents, and `tallies` those of this point's tables.
 pub fn summarize(
     names: &[String],
     point: &Point,
-    tallies: &[Tally],
-    openings: &Openings,
-    curves: &Curves,
+    tallies: &[TableTally],
+    openings: &OpeningTotals,
+    curves: &CurveTotals,
 ) -> PointSummary {
-    let field = Field::new(names, point.players, tallies, openings);
-    let ranking = field.ranking();
-    let ranked = ranking.iter().filter(|&&agent| field.careers[agent].has_played());
+    let stats = PointStats::new(names, point.players, tallies, openings);
+    let ranking = stats.ranking();
+    let ranked = ranking.iter().filter(|&&agent| stats.agent_totals[agent].has_played());
     let shares = head_to_head(names.len(), tallies);
     let games: u64 = tallies.iter().map(|tally| tally.games).sum();
     let length: u64 = tallies.iter().map(|tally| tally.length).sum();
@@ -36,53 +36,59 @@ pub fn summarize(
         games,
         draws: games.saturating_sub(seat_wins.iter().sum()),
         mean_length: length as f64 / games as f64,
-        seat_rates: seat_rates(&seat_wins, games, tallies[0].together),
+        seat_rates: seat_rates(&seat_wins, games, tallies[0].correlated_games),
         seat_wins,
-        standings: ranking.iter().map(|&agent| field.standing(agent, curves)).collect(),
+        standings: ranking.iter().map(|&agent| stats.standing(agent, curves)).collect(),
         head_to_head: ranking
             .iter()
             .map(|&row| ranking.iter().map(|&column| shares[row][column]).collect())
             .collect(),
-        gaps: ranked.tuple_windows().map(|(&ahead, &behind)| field.gap(ahead, behind)).collect(),
+        gaps: ranked.tuple_windows().map(|(&ahead, &behind)| stats.gap(ahead, behind)).collect(),
     }
 }
 
-/// What is known of every agent, by its place in the config.
-struct Field<'a> {
+/// The statistics of every agent at one point, in the order of the config.
+struct PointStats<'a> {
     names: &'a [String],
     players: usize,
-    careers: Vec<Career>,
+    agent_totals: Vec<AgentTotals>,
     scores: Vec<Estimate>,
     ratings: Ratings,
 }
 
-impl<'a> Field<'a> {
-    fn new(names: &'a [String], players: usize, tallies: &[Tally], openings: &Openings) -> Self {
-        let careers = careers(names.len(), tallies, openings);
-        let mut scores = careers.iter().map(Career::score).collect_vec();
+impl<'a> PointStats<'a> {
+    fn new(
+        names: &'a [String],
+        players: usize,
+        tallies: &[TableTally],
+        openings: &OpeningTotals,
+    ) -> Self {
+        let agent_totals = agent_totals(names.len(), tallies, openings);
+        let mut scores = agent_totals.iter().map(AgentTotals::score).collect_vec();
         // An agent that holds every seat gets the whole of every game.
         if let [alone] = &mut scores[..] {
             *alone = Estimate::exactly(alone.mean);
         }
-        Self { names, players, scores, ratings: Ratings::fit(&careers, tallies), careers }
+        Self { names, players, scores, ratings: Ratings::fit(&agent_totals, tallies), agent_totals }
     }
 
-    /// By rating, then by score, then as listed. Those who have not played come last.
+    /// The agents by rating, then by score, then as listed. Those that have not played come last.
     fn ranking(&self) -> Vec<usize> {
-        let merit = |agent: usize| {
-            self.careers[agent]
+        let sort_key = |agent: usize| {
+            self.agent_totals[agent]
                 .has_played()
-                .then(|| (tidy(self.ratings.elo[agent]), self.scores[agent].mean))
+                .then(|| (round_off(self.ratings.elo[agent]), self.scores[agent].mean))
         };
         let mut ranking: Vec<_> = (0..self.names.len()).collect();
-        ranking.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).unwrap_or(a.cmp(&b)));
+        ranking.sort_by(|&a, &b| sort_key(b).partial_cmp(&sort_key(a)).unwrap_or(a.cmp(&b)));
         ranking
     }
 
-    fn standing(&self, agent: usize, curves: &Curves) -> Standing {
-        let counts = &self.careers[agent].counts;
+    fn standing(&self, agent: usize, curves: &CurveTotals) -> Standing {
+        let counts = &self.agent_totals[agent].counts;
         let score = self.scores[agent];
-        let elo = if self.careers[agent].has_played() { self.ratings.elo[agent] } else { f64::NAN };
+        let elo =
+            if self.agent_totals[agent].has_played() { self.ratings.elo[agent] } else { f64::NAN };
         let margin = Z95 * self.ratings.error(agent);
         Standing {
             name: self.names[agent].clone(),
@@ -94,9 +100,9 @@ impl<'a> Field<'a> {
             score: score.mean,
             score_low: score.low,
             score_high: score.high,
-            elo: tidy(elo),
-            elo_low: tidy(elo - margin),
-            elo_high: tidy(elo + margin),
+            elo: round_off(elo),
+            elo_low: round_off(elo - margin),
+            elo_high: round_off(elo + margin),
             learning_curve: curves.of(agent),
             time_per_move: counts.clock.per_move(),
         }
@@ -105,61 +111,67 @@ impl<'a> Field<'a> {
     fn gap(&self, ahead: usize, behind: usize) -> Gap {
         let elo = self.ratings.elo[ahead] - self.ratings.elo[behind];
         let error = self.ratings.error_of_difference(ahead, behind);
-        // The duel of coin tosses that would give this gap and this error.
+        // This is the two-player match of independent games that would give the same gap and error.
         let share = score_of(elo);
         let logit_error = error / ELO_PER_LOGIT;
-        let duel =
+        let binomial =
             Tosses { share, count: 1.0 / (logit_error * logit_error * share * (1.0 - share)) };
 
         let mut margin = Z95 * error;
         let mut standard_errors = elo / error;
-        if duel.count * (1.0 - share) < MANY_UPSETS {
-            // Allowing for whole counts would take all of a small lead, so it may take half at most.
-            standard_errors = duel.lead_over(0.5).max((share - 0.5) * duel.count.sqrt());
-            // Near a clean sweep the interval is lopsided, and the side that matters is towards 0.
-            if duel.low() > 0.2 {
-                margin = elo - elo_of(duel.low());
+        if binomial.count * (1.0 - share) < MIN_WINS_FOR_NORMAL {
+            // The continuity correction would remove all of a small lead, so it may remove half at
+            // most.
+            standard_errors =
+                binomial.z_score_above(0.5).max((share - 0.5) * binomial.count.sqrt());
+            // When one agent wins nearly every game the interval is asymmetric, and the side that
+            // matters is the one towards 0.
+            if binomial.low() > 0.2 {
+                margin = elo - elo_of(binomial.low());
             }
         } else if self.names.len() == 2 && self.players == 2 {
-            // A plain duel gets the interval of its score, as chess testers quote it.
-            let reach = Z95 * duel.standard_error();
-            margin = (elo_of(share + reach) - elo_of(share - reach)) / 2.0;
-            standard_errors = (share - 0.5) / duel.standard_error();
+            // A plain two-player match gets the interval of its score, as chess engine testers do.
+            let score_margin = Z95 * binomial.standard_error();
+            margin = (elo_of(share + score_margin) - elo_of(share - score_margin)) / 2.0;
+            standard_errors = (share - 0.5) / binomial.standard_error();
         }
         Gap {
             ahead: self.names[ahead].clone(),
             behind: self.names[behind].clone(),
-            elo: tidy(elo),
-            margin: tidy(margin),
-            los: tidy(normal_cdf(standard_errors)),
+            elo: round_off(elo),
+            margin: round_off(margin),
+            los: round_off(normal_cdf(standard_errors)),
             too_close: standard_errors < Z95,
         }
     }
 }
 
 /// Drops the digits that are rounding noise, and the sign of zero.
-fn tidy(elo: f64) -> f64 {
+fn round_off(elo: f64) -> f64 {
     (elo * 1e4).round() / 1e4 + 0.0
 }
 
-/// Games that share an opening tend to be won from the same seat, so this assumes the worst.
-fn seat_rates(wins: &[u64], games: u64, together: f64) -> Vec<Estimate> {
+/// Each seat's win rate. Games that share an opening tend to be won from the same seat, so the
+/// intervals assume that they always are.
+fn seat_rates(wins: &[u64], games: u64, correlated_games: f64) -> Vec<Estimate> {
     if games == 0 {
         return Vec::new();
     }
     let games = games as f64;
-    let rate = |share| Estimate::new(share, Tosses { share, count: games / together }, 1.0..=1.0);
+    let rate =
+        |share| Estimate::new(share, Tosses { share, count: games / correlated_games }, 1.0..=1.0);
     wins.iter().map(|&wins| rate(wins as f64 / games)).collect()
 }
 
-fn head_to_head(agents: usize, tallies: &[Tally]) -> Vec<Vec<Option<f64>>> {
+fn head_to_head(agents: usize, tallies: &[TableTally]) -> Vec<Vec<Option<f64>>> {
     let mut points = vec![vec![0.0; agents]; agents];
     for tally in tallies {
-        for deal in tally.deals() {
+        for allocation in tally.allocations() {
             for (member, &agent) in tally.table.agents.iter().enumerate() {
                 for (rival, &other) in tally.table.agents.iter().enumerate() {
-                    // Weighing by the rival's seats evens out tables where one holds more of them.
-                    points[agent][other] += deal.paid[member] * deal.held[rival];
+                    // Weighting by the rival's seats corrects for tables where one agent holds more
+                    // seats.
+                    points[agent][other] += allocation.paid[member] * allocation.held[rival];
                 }
             }
         }

@@ -1,101 +1,107 @@
-//! Ratings fitted jointly over all tables.
+//! Elo ratings, fitted over all tables at once by maximum likelihood with Newton's method.
 //!
-//! The model is Luce's: a seat wins in proportion to its agent's strength, which for two seats
-//! is Elo's logistic curve. Errors come from the sandwich estimator, with the noise that the model
-//! expects scaled by how much each agent's results really vary.
+//! The model is Luce's choice model (Luce, 1959): a seat wins in proportion to its agent's
+//! strength. For two seats this is the Bradley-Terry model (Bradley and Terry, 1952), which is
+//! Elo's logistic curve.
+//!
+//! Standard errors come from the sandwich estimator (Huber, 1967). Its middle matrix is the
+//! covariance that the model expects of the gradient, scaled by each agent's design effect.
 
 use itertools::{Itertools, iproduct};
 use nalgebra::{DMatrix, DVector};
 
-use super::field::Career;
+use super::agent_totals::AgentTotals;
 use super::interval::ELO_PER_LOGIT;
-use super::tally::{Deal, Tally};
+use super::tally::{SeatAllocation, TableTally};
 
-/// A rating is firm enough to anchor the scale with this much binomial variance behind it.
-const FIRM: f64 = 3.0;
+/// A rating with this much Fisher information is certain enough to help fix the scale's zero.
+const MIN_ANCHOR_INFORMATION: f64 = 3.0;
 
-/// In Elo. Those of agents that have not played mean nothing.
+/// The ratings and their covariance, in Elo. Those of agents that have not played mean nothing.
 pub struct Ratings {
     pub elo: DVector<f64>,
     covariance: DMatrix<f64>,
-    /// For each agent, the share of its games that are imaginary.
-    imagined: Vec<f64>,
+    /// For each agent, the share of its games that are virtual draws.
+    virtual_share: Vec<f64>,
 }
 
 /// One table's results, as the model sees them.
-struct Evidence<'a> {
-    tally: &'a Tally<'a>,
-    deals: Vec<Deal>,
+struct TableResults<'a> {
+    tally: &'a TableTally<'a>,
+    allocations: Vec<SeatAllocation>,
 }
 
-/// The gradient of the log-likelihood, and its curvature.
-struct Slope {
+/// The gradient of the log-likelihood, and the Fisher information (the negative Hessian).
+struct Derivatives {
     gradient: DVector<f64>,
-    curvature: DMatrix<f64>,
+    information: DMatrix<f64>,
 }
 
-impl Evidence<'_> {
+impl TableResults<'_> {
     fn agents(&self) -> &[usize] {
         &self.tally.table.agents
     }
 
     fn add_draws(&mut self, games: f64) {
-        let per_seat = games / (self.deals.len() * self.tally.seat_wins.len()) as f64;
-        for Deal { held, paid } in &mut self.deals {
+        let per_seat = games / (self.allocations.len() * self.tally.seat_wins.len()) as f64;
+        for SeatAllocation { held, paid } in &mut self.allocations {
             paid.iter_mut().zip(&*held).for_each(|(paid, held)| *paid += held * per_seat);
         }
     }
 
-    fn slope(&self, logits: &DVector<f64>) -> Slope {
+    fn derivatives(&self, logits: &DVector<f64>) -> Derivatives {
         let members = self.agents().len();
         let strengths = logits.select_rows(self.agents()).map(libm::exp);
         let mut gradient = DVector::zeros(members);
-        let mut curvature = DMatrix::zeros(members, members);
-        for Deal { held, paid } in &self.deals {
+        let mut information = DMatrix::zeros(members, members);
+        for SeatAllocation { held, paid } in &self.allocations {
             let weights = strengths.component_mul(&DVector::from_column_slice(held));
             let chances = &weights / weights.sum();
             let games: f64 = paid.iter().sum();
             gradient += DVector::from_column_slice(paid) - games * &chances;
-            curvature +=
+            information +=
                 games * (DMatrix::from_diagonal(&chances) - &chances * chances.transpose());
         }
-        Slope { gradient, curvature }
+        Derivatives { gradient, information }
     }
 
-    /// Adds the covariance of the gradient. `usual` is each agent's games per toss at all tables.
-    fn add_noise(
+    /// Adds this table's part of the gradient's covariance. `overall_effects` has each agent's
+    /// design effect over all tables.
+    fn add_gradient_covariance(
         &self,
         logits: &DVector<f64>,
-        careers: &[Career],
-        usual: &[f64],
-        noise: &mut DMatrix<f64>,
+        agent_totals: &[AgentTotals],
+        overall_effects: &[f64],
+        gradient_covariance: &mut DMatrix<f64>,
     ) {
-        let curvature = self.slope(logits).curvature;
+        let information = self.derivatives(logits).information;
         let agents = self.agents();
-        let games_per_toss = |(member, &agent): (usize, &usize)| {
-            careers[agent]
-                .games_per_toss_at(self.tally, member, curvature[(member, member)])
-                .unwrap_or(usual[agent])
+        let design_effect = |(member, &agent): (usize, &usize)| {
+            agent_totals[agent]
+                .design_effect_at(self.tally, member, information[(member, member)])
+                .unwrap_or(overall_effects[agent])
         };
-        let scales = agents.iter().enumerate().map(games_per_toss).collect_vec();
+        let scales = agents.iter().enumerate().map(design_effect).collect_vec();
         for [first, second] in (0..agents.len()).array_combinations() {
-            let link = -curvature[(first, second)] * f64::midpoint(scales[first], scales[second]);
+            let pair_variance =
+                -information[(first, second)] * f64::midpoint(scales[first], scales[second]);
             let (a, b) = (agents[first], agents[second]);
-            noise[(a, a)] += link;
-            noise[(b, b)] += link;
-            noise[(a, b)] -= link;
-            noise[(b, a)] -= link;
+            gradient_covariance[(a, a)] += pair_variance;
+            gradient_covariance[(b, b)] += pair_variance;
+            gradient_covariance[(a, b)] -= pair_variance;
+            gradient_covariance[(b, a)] -= pair_variance;
         }
     }
 }
 
-/// The largest group in which nobody took everything from the rest, the strongest if several are
-/// as large. Only within such a group do finite ratings fit best.
-fn main_group(played: &[usize], agents: usize, evidence: &[Evidence]) -> Vec<usize> {
+/// The largest strongly connected component of the graph "a scored against b", or the strongest if
+/// several are as large. In such a group nobody took everything from the rest, and only then are
+/// the likeliest ratings finite (Ford, 1957).
+fn largest_component(played: &[usize], agents: usize, results: &[TableResults]) -> Vec<usize> {
     let mut scored_on = DMatrix::from_fn(agents, agents, |a, b| a == b);
-    for table in evidence {
+    for table in results {
         for (member, &agent) in table.agents().iter().enumerate() {
-            if table.deals.iter().any(|deal| deal.paid[member] > 0.0) {
+            if table.allocations.iter().any(|allocation| allocation.paid[member] > 0.0) {
                 table.agents().iter().for_each(|&other| scored_on[(agent, other)] = true);
             }
         }
@@ -116,27 +122,27 @@ fn main_group(played: &[usize], agents: usize, evidence: &[Evidence]) -> Vec<usi
         .unwrap_or_default()
 }
 
-/// One imaginary draw for each agent, spread over its tables.
-fn add_imaginary_draws(agents: usize, evidence: &mut [Evidence]) {
+/// Gives each agent one virtual draw, spread over its tables, to keep the ratings finite.
+fn add_virtual_draws(agents: usize, results: &mut [TableResults]) {
     let mut tables = vec![0.0_f64; agents];
-    evidence.iter().flat_map(Evidence::agents).for_each(|&agent| tables[agent] += 1.0);
-    for table in evidence {
+    results.iter().flat_map(TableResults::agents).for_each(|&agent| tables[agent] += 1.0);
+    for table in results {
         let fewest = table.agents().iter().map(|&agent| tables[agent]).fold(f64::MAX, f64::min);
         table.add_draws(1.0 / fewest);
     }
 }
 
-fn total_slope(evidence: &[Evidence], logits: &DVector<f64>) -> Slope {
-    let mut total = Slope {
+fn total_derivatives(results: &[TableResults], logits: &DVector<f64>) -> Derivatives {
+    let mut total = Derivatives {
         gradient: DVector::zeros(logits.len()),
-        curvature: DMatrix::zeros(logits.len(), logits.len()),
+        information: DMatrix::zeros(logits.len(), logits.len()),
     };
-    for table in evidence {
-        let Slope { gradient, curvature } = table.slope(logits);
+    for table in results {
+        let Derivatives { gradient, information } = table.derivatives(logits);
         for (row, &a) in table.agents().iter().enumerate() {
             total.gradient[a] += gradient[row];
             for (column, &b) in table.agents().iter().enumerate() {
-                total.curvature[(a, b)] += curvature[(row, column)];
+                total.information[(a, b)] += information[(row, column)];
             }
         }
     }
@@ -144,31 +150,34 @@ fn total_slope(evidence: &[Evidence], logits: &DVector<f64>) -> Slope {
 }
 
 impl Ratings {
-    pub fn fit(careers: &[Career], tallies: &[Tally]) -> Self {
-        let agents = careers.len();
-        let played = careers.iter().positions(Career::has_played).collect_vec();
-        let is_known =
-            |tally: &&Tally| tally.table.agents.iter().all(|&agent| careers[agent].has_played());
-        let mut evidence = tallies
+    pub fn fit(agent_totals: &[AgentTotals], tallies: &[TableTally]) -> Self {
+        let agents = agent_totals.len();
+        let played = agent_totals.iter().positions(AgentTotals::has_played).collect_vec();
+        let is_known = |tally: &&TableTally| {
+            tally.table.agents.iter().all(|&agent| agent_totals[agent].has_played())
+        };
+        let mut results = tallies
             .iter()
             .filter(is_known)
-            .map(|tally| Evidence { tally, deals: tally.deals() })
+            .map(|tally| TableResults { tally, allocations: tally.allocations() })
             .collect_vec();
-        let group = main_group(&played, agents, &evidence);
+        let group = largest_component(&played, agents, &results);
         let is_unbounded = group.len() < played.len();
         if is_unbounded {
-            add_imaginary_draws(agents, &mut evidence);
+            add_virtual_draws(agents, &mut results);
         }
 
-        // Only differences matter, and this pins the level of those who have played.
-        let is_in = DVector::from_fn(agents, |agent, _| f64::from(careers[agent].has_played()));
-        let pin =
-            &is_in * is_in.transpose() + DMatrix::from_diagonal(&is_in.map(|is_in| 1.0 - is_in));
+        // The likelihood depends only on differences, so this term fixes the mean of those who have
+        // played, and makes the matrix invertible.
+        let has_played =
+            DVector::from_fn(agents, |agent, _| f64::from(agent_totals[agent].has_played()));
+        let constraint = &has_played * has_played.transpose()
+            + DMatrix::from_diagonal(&has_played.map(|has_played| 1.0 - has_played));
         let mut logits = DVector::zeros(agents);
         let mut inverse = DMatrix::zeros(agents, agents);
         for _ in 0..200 {
-            let Slope { gradient, curvature } = total_slope(&evidence, &logits);
-            inverse = (curvature + &pin).try_inverse().unwrap_or(inverse);
+            let Derivatives { gradient, information } = total_derivatives(&results, &logits);
+            inverse = (information + &constraint).try_inverse().unwrap_or(inverse);
             let step = &inverse * gradient;
             // Newton's steps overshoot where the likelihood is nearly flat.
             logits += &step / step.amax().max(1.0);
@@ -177,34 +186,45 @@ impl Ratings {
             }
         }
 
-        let binomial = total_slope(&evidence, &logits).curvature.diagonal();
-        let usual = careers
+        let binomial = total_derivatives(&results, &logits).information.diagonal();
+        let overall_effects = agent_totals
             .iter()
             .zip(&binomial)
-            .map(|(career, &binomial)| career.games_per_toss(binomial))
+            .map(|(totals, &binomial)| totals.design_effect(binomial))
             .collect_vec();
-        let mut noise = DMatrix::zeros(agents, agents);
-        evidence.iter().for_each(|table| table.add_noise(&logits, careers, &usual, &mut noise));
+        let mut gradient_covariance = DMatrix::zeros(agents, agents);
+        for table in &results {
+            table.add_gradient_covariance(
+                &logits,
+                agent_totals,
+                &overall_effects,
+                &mut gradient_covariance,
+            );
+        }
 
-        // An agent that won nothing, or everything, could be anywhere. In the mean it would blur all.
-        let is_firm = group.len() > 1 && group.iter().all(|&agent| binomial[agent] >= FIRM);
-        let anchors = if is_firm { group } else { played };
+        // An agent that won nothing, or everything, could have any rating. It is left out of the
+        // mean, where it would widen everybody's interval.
+        let can_anchor =
+            group.len() > 1 && group.iter().all(|&agent| binomial[agent] >= MIN_ANCHOR_INFORMATION);
+        let anchors = if can_anchor { group } else { played };
         let in_mean = |agent| f64::from(anchors.contains(&agent)) / anchors.len().max(1) as f64;
         let to_elo = DMatrix::from_fn(agents, agents, |a, b| {
             ELO_PER_LOGIT * (f64::from(a == b) - in_mean(b))
         });
         let sensitivity = &to_elo * inverse;
-        let imagined =
-            careers.iter().map(|career| f64::from(is_unbounded) / (career.games + 1.0)).collect();
+        let virtual_share = agent_totals
+            .iter()
+            .map(|totals| f64::from(is_unbounded) / (totals.games + 1.0))
+            .collect();
         Self {
-            imagined,
+            virtual_share,
             elo: to_elo * logits,
-            covariance: &sensitivity * noise * sensitivity.transpose(),
+            covariance: &sensitivity * gradient_covariance * sensitivity.transpose(),
         }
     }
 
     pub fn error(&self, agent: usize) -> f64 {
-        (self.covariance[(agent, agent)].max(0.0) / (1.0 - self.imagined[agent])).sqrt()
+        (self.covariance[(agent, agent)].max(0.0) / (1.0 - self.virtual_share[agent])).sqrt()
     }
 
     pub fn error_of_difference(&self, a: usize, b: usize) -> f64 {

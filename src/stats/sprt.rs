@@ -1,4 +1,7 @@
-//! The sequential probability ratio test between two agents.
+//! The sequential probability ratio test (SPRT) between two agents, with the bounds of Wald (1945).
+//!
+//! It is a generalized SPRT: each hypothesis fixes only the mean score, and stands for the
+//! likeliest distribution of results with that mean.
 
 use std::collections::BTreeMap;
 
@@ -7,11 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::interval::score_of;
 use crate::play::plan::Sprt;
 
-/// What an outcome that has not occurred counts as, so that any mean stays possible.
+/// The count given to an outcome that has not occurred, so that any mean stays possible.
 const EMPTY_BIN: f64 = 0.001;
 
-/// Scores are counted in steps of this size. One between two steps is shared between them.
-const STEPS: usize = 200;
+/// The range of scores is cut into this many steps. A score between two steps is shared between
+/// them.
+const SCORE_STEPS: usize = 200;
 
 /// What a sequential test concluded about the first agent's lead over the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,9 +30,10 @@ pub enum Verdict {
     Undecided,
 }
 
-/// Where a sequential test stands.
+/// The state of a sequential test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(alias("sequential probability ratio test", "GSPRT"))]
 pub struct SprtReport {
     /// The hypotheses and the risks.
     #[serde(flatten)]
@@ -36,6 +41,7 @@ pub struct SprtReport {
     #[serde(default)]
     scale: Scale,
     /// The log-likelihood ratio of H1 to H0.
+    #[doc(alias = "log-likelihood ratio")]
     pub llr: f64,
     /// The ratio at which H0 is accepted.
     pub lower: f64,
@@ -45,7 +51,8 @@ pub struct SprtReport {
     pub verdict: Verdict,
 }
 
-/// Other testers quote normalized Elo, whose bounds mean something else.
+/// The Elo scale of the bounds. It is stated because other testers use normalized Elo, whose bounds
+/// mean something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Scale {
@@ -55,18 +62,18 @@ enum Scale {
 
 pub struct SequentialTest {
     settings: Sprt,
-    /// The games that are scored together: a series, or two where seats are swapped.
+    /// The number of games that are scored together: a series, or two where seats are swapped.
     group: usize,
     /// How often the first agent's mean in a group fell on each step.
     bins: BTreeMap<usize, f64>,
-    /// Its payoffs in the group that is being played.
+    /// The first agent's payoffs in the group that is being played.
     pending: Vec<f64>,
     llr: f64,
 }
 
 impl SequentialTest {
     pub fn new(settings: Sprt, group: usize) -> Self {
-        let half_points = (0..=STEPS).step_by(STEPS / (2 * group.min(2)));
+        let half_points = (0..=SCORE_STEPS).step_by(SCORE_STEPS / (2 * group.min(2)));
         Self {
             settings,
             group,
@@ -82,7 +89,7 @@ impl SequentialTest {
         if self.pending.len() < self.group {
             return;
         }
-        let steps = self.pending.drain(..).sum::<f64>() / self.group as f64 * STEPS as f64;
+        let steps = self.pending.drain(..).sum::<f64>() / self.group as f64 * SCORE_STEPS as f64;
         *self.bins.entry(steps as usize).or_default() += 1.0 - steps.fract();
         if steps.fract() > 0.0 {
             *self.bins.entry(steps as usize + 1).or_default() += steps.fract();
@@ -90,7 +97,7 @@ impl SequentialTest {
         let bins: Vec<_> = self
             .bins
             .iter()
-            .map(|(&step, &count)| Bin { score: step as f64 / STEPS as f64, count })
+            .map(|(&step, &count)| Bin { score: step as f64 / SCORE_STEPS as f64, count })
             .collect();
         self.llr = log_likelihood_ratio(&bins, self.settings.elo0, self.settings.elo1);
     }
@@ -129,12 +136,13 @@ pub struct Bin {
 
 /// Compares the likeliest distributions over `bins` whose means are those of `elo1` and `elo0`.
 pub fn log_likelihood_ratio(bins: &[Bin], elo0: f64, elo1: f64) -> f64 {
-    best_log_likelihood(bins, score_of(elo1)) - best_log_likelihood(bins, score_of(elo0))
+    max_log_likelihood(bins, score_of(elo1)) - max_log_likelihood(bins, score_of(elo0))
 }
 
-/// Up to a constant. The likeliest distribution with a given mean gives each bin its observed
-/// share divided by 1 + t (score - mean), for the one t that makes these add up to 1.
-fn best_log_likelihood(bins: &[Bin], mean: f64) -> f64 {
+/// The highest log-likelihood of any distribution with this mean, up to a constant. That
+/// distribution gives each bin its observed share divided by 1 + t (score - mean). Bisection finds
+/// the one Lagrange multiplier t that makes these add up to 1.
+fn max_log_likelihood(bins: &[Bin], mean: f64) -> f64 {
     let terms = || bins.iter().map(|bin| (bin.count.max(EMPTY_BIN), bin.score - mean));
     let mut low = -1.0 / (1.0 - mean);
     let mut high = 1.0 / mean;

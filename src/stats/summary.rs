@@ -38,7 +38,7 @@ pub struct Summary {
     /// The games that remain, as in a shard or a run that was cancelled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unplayed: Option<u64>,
-    /// One for each combination of swept values; one in all if there is no sweep.
+    /// The results for each combination of swept values. Without a sweep there is one.
     pub points: Vec<PointSummary>,
     /// For each agent whose keys are swept, where it did best.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -56,10 +56,10 @@ pub struct Summary {
 /// What a printed summary says of the run, beyond the JSON.
 #[derive(Clone, Debug)]
 pub(crate) struct Background {
-    /// As the command line writes it, without the swept keys. A sweep may have several.
+    /// The game as the command line writes it, without the swept keys. A sweep may have several.
     pub game: String,
     pub format: Format,
-    /// In the config's order, as are the swept keys.
+    /// The agents' names. They and the swept keys are in the config's order.
     pub agents: Vec<String>,
     pub swept_keys: Vec<String>,
 }
@@ -95,7 +95,8 @@ pub struct PointSummary {
     pub games: u64,
     /// The games that nobody won.
     pub draws: u64,
-    /// In the game's own unit, such as rounds or turns; NaN until a game has been played.
+    /// A game's mean length in its own unit, such as rounds or turns; NaN until one has been
+    /// played.
     #[serde(deserialize_with = "or_nan")]
     pub mean_length: f64,
     /// The games won from each seat.
@@ -103,8 +104,9 @@ pub struct PointSummary {
     /// The agents, strongest first, and then any that have not played.
     pub standings: Vec<Standing>,
     /// The row's share of what it and the column scored where they met, in standings order.
+    #[doc(alias = "crosstable")]
     pub head_to_head: Vec<Vec<Option<f64>>>,
-    /// Between each agent that has played and the next.
+    /// The gap between each agent that has played and the next.
     pub gaps: Vec<Gap>,
     #[serde(skip)]
     pub(crate) seat_rates: Vec<Estimate>,
@@ -120,10 +122,11 @@ impl PointSummary {
 /// One agent's results. Until it has played, its scores and ratings are NaN, and `null` in JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(alias("Bradley-Terry", "rating", "confidence interval"))]
 pub struct Standing {
-    /// Its name in the config.
+    /// The agent's name in the config.
     pub name: String,
-    /// The seats that it held.
+    /// The number of seats that the agent held.
     pub games: u64,
     /// The seats that won.
     pub wins: u64,
@@ -131,9 +134,9 @@ pub struct Standing {
     pub draws: u64,
     /// The other seats, forfeits included.
     pub losses: u64,
-    /// The games that it lost by failing to move.
+    /// The games that the agent lost by failing to move.
     pub forfeits: u64,
-    /// Its mean payoff.
+    /// The agent's mean payoff.
     #[serde(deserialize_with = "or_nan")]
     pub score: f64,
     /// The bottom of the score's 95% interval.
@@ -142,7 +145,7 @@ pub struct Standing {
     /// The top of the score's 95% interval.
     #[serde(deserialize_with = "or_nan")]
     pub score_high: f64,
-    /// Its rating. The mean of all is 0, leaving out any that won nothing or everything.
+    /// The agent's rating. The mean of all is 0, leaving out any that won nothing or everything.
     #[serde(deserialize_with = "or_nan")]
     pub elo: f64,
     /// The bottom of the rating's 95% interval.
@@ -151,11 +154,11 @@ pub struct Standing {
     /// The top of the rating's 95% interval.
     #[serde(deserialize_with = "or_nan")]
     pub elo_high: f64,
-    /// Its score by place in the series, if `match.series` is above 1.
+    /// The agent's score by place in the series, if `match.series` is above 1.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub learning_curve: Vec<CurveStep>,
-    /// Its mean time for a move, in games that were just played. It is neither stored nor in the
-    /// JSON, since it varies.
+    /// The agent's mean time for a move, in games that were just played. It is neither stored nor
+    /// in the JSON, since it varies.
     #[serde(skip)]
     pub time_per_move: Option<Duration>,
 }
@@ -163,18 +166,21 @@ pub struct Standing {
 /// The difference between two neighbours in the standings.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(alias = "Elo difference")]
 pub struct Gap {
     /// The agent with the higher rating.
     pub ahead: String,
-    /// The next one.
+    /// The next agent in the standings.
     pub behind: String,
     /// The difference of their ratings.
     pub elo: f64,
-    /// How far its 95% interval reaches on each side; near a clean sweep, towards 0.
+    /// How far the difference's 95% interval reaches on each side. When one agent wins nearly every
+    /// game, this is the side towards 0.
     pub margin: f64,
     /// The likelihood that `ahead` really is the stronger.
+    #[doc(alias = "likelihood of superiority")]
     pub los: f64,
-    /// Whether the games cannot tell them apart.
+    /// Whether the games cannot tell the two agents apart.
     pub too_close: bool,
 }
 

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::repetition::Repetition;
-use super::spread::{Earnings, Groups, Spread};
+use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 use crate::play::record::Record;
 use crate::play::schedule::Table;
 use crate::play::timing::Clock;
 
 #[derive(Clone, Copy, Default)]
-pub struct Counts {
+pub struct ResultCounts {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
@@ -17,7 +17,7 @@ pub struct Counts {
     pub clock: Clock,
 }
 
-impl Counts {
+impl ResultCounts {
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -31,8 +31,9 @@ impl Counts {
     }
 }
 
-/// The games of a table in which the seats were shared out alike. Both lists are by member.
-pub struct Deal {
+/// The games of a table that divide the seats among its members in the same numbers. Both lists
+/// have an entry for each member.
+pub struct SeatAllocation {
     /// The seats held in each game.
     pub held: Vec<f64>,
     /// The payoffs of all games together.
@@ -41,53 +42,55 @@ pub struct Deal {
 
 /// One agent's totals at one table.
 #[derive(Clone, Default)]
-pub struct Member {
-    pub counts: Counts,
-    pub games: Groups,
-    closed_clusters: Groups,
-    open_cluster: Earnings,
-    open_game: Earnings,
+pub struct MemberTotals {
+    pub counts: ResultCounts,
+    pub games: GroupSums,
+    closed_clusters: GroupSums,
+    open_cluster: PayoffSum,
+    open_game: PayoffSum,
 }
 
-impl Member {
-    /// `expected` is its mean payoff at all tables.
-    pub fn spread(&self, expected: f64) -> Spread {
+impl MemberTotals {
+    /// The variance of the member's total. `expected` is its mean payoff at all tables.
+    pub fn variance(&self, expected: f64) -> PayoffVariance {
         let mut clusters = self.closed_clusters;
         clusters.add(self.open_cluster);
-        Spread::new(&clusters, &self.games, expected)
+        PayoffVariance::new(&clusters, &self.games, expected)
     }
 }
 
-pub struct Tally<'a> {
+/// The running totals of one table, whose agents are called its members.
+pub struct TableTally<'a> {
     pub table: &'a Table,
     pub games: u64,
     pub length: u64,
     pub seat_wins: Vec<u64>,
-    pub members: Vec<Member>,
-    /// For each deal that has been played, what each member was paid.
+    pub members: Vec<MemberTotals>,
+    /// For each allocation of seats that has been played, what each member was paid.
     paid: BTreeMap<usize, Vec<f64>>,
     cluster_games: u64,
-    /// The one that is open.
+    /// The number of the cluster that is being played.
     cluster: u64,
-    /// How many games may go the same way for one reason: their opening, or their series.
-    pub together: f64,
+    /// How many games may go the same way because they share an opening or a series.
+    pub correlated_games: f64,
     pub repetition: Repetition,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> TableTally<'a> {
     pub fn new(table: &'a Table, shares_openings: bool) -> Self {
         let seating = &table.seating;
-        let fair_games = if shares_openings { seating.cycle() } else { seating.round() };
+        let balanced_games = if shares_openings { seating.cycle() } else { seating.round() };
         Self {
             table,
             games: 0,
             length: 0,
             seat_wins: vec![0; seating.players],
-            members: vec![Member::default(); seating.members],
+            members: vec![MemberTotals::default(); seating.members],
             paid: BTreeMap::new(),
-            cluster_games: whole_series(fair_games, table.series),
+            cluster_games: whole_series(balanced_games, table.series),
             cluster: 0,
-            together: table.series.max(if shares_openings { seating.cycle() } else { 1 }) as f64,
+            correlated_games: table.series.max(if shares_openings { seating.cycle() } else { 1 })
+                as f64,
             repetition: Repetition::default(),
         }
     }
@@ -100,8 +103,8 @@ impl<'a> Tally<'a> {
             let won = outcome.winner == Some(seat);
             let drew = outcome.winner.is_none() && paid > 0.0;
             self.seat_wins[seat] += u64::from(won);
-            member.open_game.add(Earnings { paid, seats: 1.0 });
-            member.counts.add(&Counts {
+            member.open_game.add(PayoffSum { paid, seats: 1.0 });
+            member.counts.add(&ResultCounts {
                 wins: u64::from(won),
                 draws: u64::from(drew),
                 losses: u64::from(!won && !drew),
@@ -121,8 +124,8 @@ impl<'a> Tally<'a> {
         let id = record.fixture.id;
         let cluster = id.ordinal / self.cluster_games;
         let opens_cluster = std::mem::replace(&mut self.cluster, cluster) != cluster;
-        let deal = self.paid.entry(self.table.seating.deal(id.index));
-        let paid = deal.or_insert_with(|| vec![0.0; self.members.len()]);
+        let allocation = self.paid.entry(self.table.seating.deal(id.index));
+        let paid = allocation.or_insert_with(|| vec![0.0; self.members.len()]);
         for (member, paid) in self.members.iter_mut().zip(paid) {
             if opens_cluster {
                 member.closed_clusters.add(std::mem::take(&mut member.open_cluster));
@@ -134,25 +137,27 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Those that have been played, or else the first.
-    pub fn deals(&self) -> Vec<Deal> {
-        let deal =
-            |deal: usize, paid: Vec<f64>| Deal { held: self.table.seating.seats_held(deal), paid };
+    /// The allocations of seats that have been played, or the first one if there has been no game.
+    pub fn allocations(&self) -> Vec<SeatAllocation> {
+        let allocation = |index: usize, paid: Vec<f64>| SeatAllocation {
+            held: self.table.seating.seats_held(index),
+            paid,
+        };
         if self.paid.is_empty() {
-            return vec![deal(0, vec![0.0; self.members.len()])];
+            return vec![allocation(0, vec![0.0; self.members.len()])];
         }
-        self.paid.iter().map(|(&index, paid)| deal(index, paid.clone())).collect()
+        self.paid.iter().map(|(&index, paid)| allocation(index, paid.clone())).collect()
     }
 }
 
 /// The size of a cluster that never splits a series. Short series are taken together, until they
-/// hold whole groups of `fair_games`.
-pub fn whole_series(fair_games: u64, series: u64) -> u64 {
-    if series >= fair_games {
+/// hold whole groups of `balanced_games`.
+pub fn whole_series(balanced_games: u64, series: u64) -> u64 {
+    if series >= balanced_games {
         return series;
     }
-    (1..=fair_games)
+    (1..=balanced_games)
         .map(|count| count * series)
-        .find(|games| games.is_multiple_of(fair_games))
+        .find(|games| games.is_multiple_of(balanced_games))
         .unwrap_or(series)
 }

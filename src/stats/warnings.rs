@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::tally::Tally;
+use super::tally::TableTally;
 use super::{Results, label};
 use crate::play::plan::{Format, Seats};
 use crate::util::text::count;
 
-/// The most tables that are named.
+/// The most tables that the warnings name.
 const MAX_TABLES: usize = 5;
 const FEW_SERIES: u64 = 10;
 
@@ -58,7 +58,7 @@ impl Results<'_> {
         })
     }
 
-    fn repetition(&self, tally: &Tally) -> Option<String> {
+    fn repetition(&self, tally: &TableTally) -> Option<String> {
         let distinct = tally.repetition.distinct()?;
         let agents = tally.table.agents.iter().map(|&agent| &self.plan.agents[agent]).join(" and ");
         let params = self.plan.points[tally.table.point].params.iter().cloned().collect();

@@ -1,4 +1,4 @@
-//! How often intervals hold the truth, in simulated tournaments.
+//! The coverage of the intervals: how often they hold the true value in simulated tournaments.
 
 use itertools::{Itertools, iproduct};
 
@@ -14,11 +14,11 @@ const INTERVALS: usize = 2000;
 
 /// A game in which seats win in proportion to their strength.
 #[derive(Clone, Copy, Debug, Default)]
-struct World {
+struct Scenario {
     agents: usize,
     players: usize,
     games: usize,
-    /// Between the first agent and the last, in Elo.
+    /// The gap between the first agent and the last, in Elo.
     range: f64,
     /// The first seat's advantage, in Elo.
     first_seat: f64,
@@ -45,14 +45,14 @@ impl Misses {
 }
 
 #[derive(Debug, Default)]
-struct Findings {
+struct Coverage {
     score: Misses,
     elo: Misses,
     /// The mean width of the score's interval, over that of one with the true variance.
     width: f64,
 }
 
-impl World {
+impl Scenario {
     fn elo(&self, agent: usize) -> f64 {
         self.range * (0.5 - agent as f64 / (self.agents - 1) as f64)
     }
@@ -87,9 +87,9 @@ impl World {
         earned.into_iter().map(|[paid, seats]| paid / seats).collect()
     }
 
-    fn simulate(&self) -> Findings {
+    fn simulate(&self) -> Coverage {
         let truths = self.true_scores();
-        let mut findings = Findings::default();
+        let mut measured = Coverage::default();
         let mut rng = Rng::new(1);
         let mut squares = 0.0;
         for seed in 0..INTERVALS as u64 / 2 {
@@ -98,26 +98,27 @@ impl World {
             let summary = summarize(&self.plan(seed, self.games), play);
             for agent in [0, self.agents - 1] {
                 let found = standing(&summary.points[0], agent);
-                findings.score.add(found.score_low, truths[agent], found.score_high);
-                findings.elo.add(found.elo_low, self.elo(agent), found.elo_high);
-                findings.width += (found.score_high - found.score_low) / INTERVALS as f64;
+                measured.score.add(found.score_low, truths[agent], found.score_high);
+                measured.elo.add(found.elo_low, self.elo(agent), found.elo_high);
+                measured.width += (found.score_high - found.score_low) / INTERVALS as f64;
                 squares += (found.score - truths[agent]).powi(2) / INTERVALS as f64;
             }
         }
-        findings.width /= 2.0 * Z95 * squares.sqrt();
-        findings
+        measured.width /= 2.0 * Z95 * squares.sqrt();
+        measured
     }
 
-    /// `widest` bounds the width, once there are games enough for a normal interval to be a yardstick.
+    /// Describes the failure, if any. `widest` bounds the width, once there are enough games to
+    /// compare it with a normal interval.
     fn check(&self, widest: f64) -> Option<String> {
-        let findings = self.simulate();
-        let Findings { score, elo, width } = findings;
-        // A seat's advantage or an opening's draws true ratings towards each other.
+        let measured = self.simulate();
+        let Coverage { score, elo, width } = measured;
+        // A seat's or an opening's advantage moves the true ratings towards each other.
         let knows_elo = self.range == 0.0 || self.first_seat + self.openings == 0.0;
         let covers = score.coverage() >= 0.93 && (!knows_elo || elo.coverage() >= 0.93);
         let is_even = score.below.max(score.above) < 0.04;
         let is_narrow = self.games < 30 || width < widest;
-        (!(covers && is_even && is_narrow)).then(|| format!("{self:?}: {findings:?}"))
+        (!(covers && is_even && is_narrow)).then(|| format!("{self:?}: {measured:?}"))
     }
 }
 
@@ -125,43 +126,43 @@ const TABLES: [(usize, usize); 8] =
     [(2, 2), (4, 2), (2, 3), (5, 3), (4, 4), (4, 5), (4, 10), (8, 8)];
 
 #[track_caller]
-fn assert_sound(worlds: impl Iterator<Item = World>, widest: f64) {
-    let failures = worlds.filter_map(|world| world.check(widest)).join("\n");
+fn assert_coverage(scenarios: impl Iterator<Item = Scenario>, widest: f64) {
+    let failures = scenarios.filter_map(|scenario| scenario.check(widest)).join("\n");
     assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
 fn intervals_hold_the_truth_at_any_table_and_number_of_games() {
-    let world = |((agents, players), games, range)| World {
+    let scenario = |((agents, players), games, range)| Scenario {
         agents,
         players,
         games,
         range,
-        ..World::default()
+        ..Scenario::default()
     };
-    assert_sound(iproduct!(TABLES, [1, 7, 30, 100, 400], [0.0, 400.0]).map(world), 1.35);
+    assert_coverage(iproduct!(TABLES, [1, 7, 30, 100, 400], [0.0, 400.0]).map(scenario), 1.35);
 }
 
 #[test]
-fn they_do_so_where_one_seat_is_much_the_best() {
-    let world = |((agents, players), games)| World {
+fn intervals_hold_the_truth_where_one_seat_is_much_the_best() {
+    let scenario = |((agents, players), games)| Scenario {
         agents,
         players,
         games,
         first_seat: 400.0,
-        ..World::default()
+        ..Scenario::default()
     };
-    assert_sound(iproduct!(TABLES, [3, 30, 200]).map(world), 1.6);
+    assert_coverage(iproduct!(TABLES, [3, 30, 200]).map(scenario), 1.6);
 }
 
 #[test]
-fn they_do_so_where_openings_suit_some_agents() {
-    let world = |((agents, players, games), openings)| World {
+fn intervals_hold_the_truth_where_openings_suit_some_agents() {
+    let scenario = |((agents, players, games), openings)| Scenario {
         agents,
         players,
         games,
         openings,
-        ..World::default()
+        ..Scenario::default()
     };
     let sizes = [
         (2, 2, 10),
@@ -173,7 +174,7 @@ fn they_do_so_where_openings_suit_some_agents() {
         (4, 4, 240),
         (4, 10, 400),
     ];
-    assert_sound(iproduct!(sizes, [1.0, 150.0, 2000.0]).map(world), 1.8);
+    assert_coverage(iproduct!(sizes, [1.0, 150.0, 2000.0]).map(scenario), 1.8);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The statistics against reference figures.
 
 mod coverage;
-mod risks;
+mod error_rates;
 
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ fn plan(agents: usize, players: usize, settings: Match) -> Plan {
     }
 }
 
-fn judge(
+fn summarize_point(
     agents: usize,
     players: usize,
     settings: Match,
@@ -95,7 +95,7 @@ fn duels_match_the_reference_elo() {
             .zip(counts)
             .flat_map(|(outcome, &count)| outcome.repeat(count))
             .collect();
-        let point = judge(2, 2, Match { seats, ..games(scores.len()) }, |fixture| {
+        let point = summarize_point(2, 2, Match { seats, ..games(scores.len()) }, |fixture| {
             duel(fixture, scores[fixture.id.index as usize])
         });
         let gap = &point.gaps[0];
@@ -127,7 +127,7 @@ fn the_likelihood_ratio_matches_the_reference() {
 
 #[test]
 fn joint_ratings_match_the_reference() {
-    let point = judge(3, 2, games(100), |fixture| {
+    let point = summarize_point(3, 2, games(100), |fixture| {
         let wins = if fixture.seats.contains(&1) { 75 } else { 90 };
         duel(fixture, f64::from(fixture.id.index < wins))
     });
@@ -142,11 +142,11 @@ fn joint_ratings_match_the_reference() {
 }
 
 #[test]
-fn clean_sweeps_stay_finite_and_need_enough_games_to_be_called() {
+fn winning_every_game_gives_finite_ratings_and_needs_enough_games_to_be_significant() {
     for (agents, played, too_close) in
         [(2, 1, true), (2, 4, true), (2, 20, false), (4, 2, true), (4, 100_000, false)]
     {
-        let point = judge(agents, 2, games(played), |fixture| duel(fixture, 1.0));
+        let point = summarize_point(agents, 2, games(played), |fixture| duel(fixture, 1.0));
         for agent in &point.standings {
             assert!(
                 agent.elo_low.is_finite()
@@ -163,17 +163,18 @@ fn clean_sweeps_stay_finite_and_need_enough_games_to_be_called() {
     }
     // The exact binomial bound for 100 wins in 100 is 0.9638.
     assert!(
-        (judge(2, 2, games(100), |fixture| duel(fixture, 1.0)).standings[0].score_low - 0.9638)
+        (summarize_point(2, 2, games(100), |fixture| duel(fixture, 1.0)).standings[0].score_low
+            - 0.9638)
             .abs()
             < 0.004
     );
 }
 
 #[test]
-fn six_straight_wins_are_called_and_the_margin_agrees() {
+fn six_straight_wins_are_significant_and_the_margin_agrees() {
     for played in 1..60 {
         for losses in 0..played / 2 {
-            let point = judge(2, 2, games(played), |fixture| {
+            let point = summarize_point(2, 2, games(played), |fixture| {
                 duel(fixture, f64::from(fixture.id.ordinal >= losses as u64))
             });
             let gap = &point.gaps[0];
@@ -186,7 +187,7 @@ fn six_straight_wins_are_called_and_the_margin_agrees() {
 #[test]
 fn an_agent_that_wins_nothing_leaves_the_others_ratings_as_they_were() {
     let ratings = |agents| {
-        let point = judge(agents, 2, games(400), |fixture| {
+        let point = summarize_point(agents, 2, games(400), |fixture| {
             duel(fixture, f64::from(fixture.seats.contains(&3) || fixture.id.index % 5 < 3))
         });
         [0, 1, 2].map(|agent| standing(&point, agent)).map(|agent| [agent.elo_low, agent.elo_high])
@@ -201,7 +202,7 @@ fn the_order_of_the_config_gives_no_edge_in_an_unfinished_cycle() {
     let first_seat_wins =
         |fixture: &Fixture| (0..fixture.seats.len()).map(|seat| f64::from(seat == 0)).collect();
     for played in [1, 3] {
-        for agent in judge(20, 2, games(played), first_seat_wins).standings {
+        for agent in summarize_point(20, 2, games(played), first_seat_wins).standings {
             assert_eq!(agent.wins.abs_diff(agent.losses), 1, "{agent:?}");
         }
     }
@@ -220,7 +221,7 @@ fn the_order_of_the_config_gives_no_edge_in_an_unfinished_cycle() {
 }
 
 #[test]
-fn unbalanced_seats_draw_a_warning() {
+fn unbalanced_seats_give_a_warning() {
     for (agents, players, played, warns) in [
         (2, 2, 3, true),
         (20, 2, 1, true),

@@ -9,13 +9,15 @@ use crate::stats::interval::score_of;
 const RUNS: u32 = 600;
 
 /// Draws the first agent's payoff, given its true mean.
-type Game = fn(f64, &mut Rng) -> f64;
+type RandomPayoff = fn(f64, &mut Rng) -> f64;
 
-const DECISIVE: Game = |mean, rng| f64::from(rng.fraction() < mean);
-const DRAWISH: Game = |mean, rng| [0.0, 0.5, 1.0][rng.weighted(&[0.7 - mean, 0.6, mean - 0.3])];
-const GRADED: Game = |mean, rng| if rng.fraction() < (mean - 0.1) / 0.8 { 0.9 } else { 0.1 };
+const DECISIVE: RandomPayoff = |mean, rng| f64::from(rng.fraction() < mean);
+const MANY_DRAWS: RandomPayoff =
+    |mean, rng| [0.0, 0.5, 1.0][rng.weighted(&[0.7 - mean, 0.6, mean - 0.3])];
+const GRADED: RandomPayoff =
+    |mean, rng| if rng.fraction() < (mean - 0.1) / 0.8 { 0.9 } else { 0.1 };
 
-fn share_of(verdict: Verdict, sprt: Sprt, seats: Seats, game: Game, lead: f64) -> f64 {
+fn share_of(verdict: Verdict, sprt: Sprt, seats: Seats, game: RandomPayoff, lead: f64) -> f64 {
     let plan = Plan { sprt: Some(sprt), ..plan(2, 2, Match { seats, ..games(1_000_000) }) };
     let mut rng = Rng::new(1);
     let mut play = || summarize(&plan, |fixture| duel(fixture, game(score_of(lead), &mut rng)));
@@ -28,7 +30,7 @@ fn a_wrong_verdict_is_as_rare_as_the_risks_say() {
     for (sprt, seats, game) in [
         (Sprt::new(0.0, 50.0), Seats::Rotate, DECISIVE),
         (Sprt::new(0.0, 200.0), Seats::Fixed, DECISIVE),
-        (uneven, Seats::Rotate, DRAWISH),
+        (uneven, Seats::Rotate, MANY_DRAWS),
         (Sprt::new(0.0, 50.0), Seats::Rotate, GRADED),
     ] {
         for (verdict, lead, risk) in

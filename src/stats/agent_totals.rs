@@ -1,0 +1,105 @@
+//! Each agent's totals and score at one point, before any model is fitted.
+
+use super::interval::{Estimate, Tosses};
+use super::openings::OpeningTotals;
+use super::tally::{ResultCounts, TableTally};
+use super::variance::{PayoffSum, PayoffVariance};
+
+/// A table with this many degrees of freedom has enough games to measure its own variance.
+const MIN_TABLE_DEGREES_OF_FREEDOM: f64 = 30.0;
+
+/// One agent's totals at all its tables.
+#[derive(Clone, Default)]
+pub struct AgentTotals {
+    pub counts: ResultCounts,
+    payoffs: PayoffSum,
+    /// The number of games. Unlike in `counts`, a game counts once however many seats the agent
+    /// held.
+    pub games: f64,
+    /// The seats that the agent would have held, if the spare ones had been shared evenly.
+    fair_seats: f64,
+    tables: usize,
+    variance: PayoffVariance,
+    /// The factor by which the variance grows because the agent's tables share their openings.
+    inflation: f64,
+    /// How many games may go the same way because they share an opening or a series.
+    correlated_games: f64,
+}
+
+/// Every agent's totals, in the order of the config.
+pub fn agent_totals(
+    agents: usize,
+    tallies: &[TableTally],
+    openings: &OpeningTotals,
+) -> Vec<AgentTotals> {
+    let mut agent_totals = vec![AgentTotals::default(); agents];
+    let played = || tallies.iter().filter(|tally| tally.games > 0);
+    for tally in played() {
+        for (member, &agent) in tally.table.agents.iter().enumerate() {
+            agent_totals[agent].add(tally, member);
+        }
+    }
+    for tally in played() {
+        for (member, &agent) in tally.members.iter().zip(&tally.table.agents) {
+            let expected = agent_totals[agent].payoffs.mean();
+            agent_totals[agent]
+                .variance
+                .add(member.variance(expected).in_series(tally.table.series as f64));
+        }
+    }
+    let independent: Vec<_> =
+        agent_totals.iter().map(|totals| totals.variance.between_clusters).collect();
+    for (totals, inflation) in agent_totals.iter_mut().zip(openings.inflation(&independent)) {
+        totals.inflation = if totals.tables > 1 { inflation } else { 1.0 };
+    }
+    agent_totals
+}
+
+impl AgentTotals {
+    fn add(&mut self, tally: &TableTally, member: usize) {
+        self.counts.add(&tally.members[member].counts);
+        self.payoffs.add(tally.members[member].games.total);
+        self.games += tally.games as f64;
+        self.fair_seats += tally.games as f64 * tally.table.seating.mean_seats(member);
+        self.tables += 1;
+        self.correlated_games = tally.correlated_games;
+    }
+
+    pub fn has_played(&self) -> bool {
+        self.games > 0.0
+    }
+
+    pub fn score(&self) -> Estimate {
+        if !self.has_played() {
+            return Estimate::UNKNOWN;
+        }
+        let PayoffSum { paid, seats } = self.payoffs;
+        let share = (paid / self.games).min(1.0);
+        let proportion =
+            Tosses { share, count: self.games / self.design_effect(paid * (1.0 - share)) };
+        let seats_per_game =
+            seats.min(self.fair_seats) / self.games..=seats.max(self.fair_seats) / self.games;
+        Estimate::new(paid / seats, proportion, seats_per_game)
+    }
+
+    /// The design effect over all tables. `binomial` is the variance that the agent's total would
+    /// have if every game were an independent win or loss.
+    pub fn design_effect(&self, binomial: f64) -> f64 {
+        self.inflation * self.variance.design_effect(binomial, self.correlated_games)
+    }
+
+    /// The design effect at one table, if that table has enough games to measure it.
+    pub fn design_effect_at(
+        &self,
+        tally: &TableTally,
+        member: usize,
+        binomial: f64,
+    ) -> Option<f64> {
+        let variance = tally.members[member].variance(self.payoffs.mean());
+        if variance.degrees_of_freedom() >= MIN_TABLE_DEGREES_OF_FREEDOM {
+            Some(self.inflation * variance.design_effect(binomial, self.correlated_games))
+        } else {
+            None
+        }
+    }
+}
