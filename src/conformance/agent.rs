@@ -17,15 +17,15 @@ const SERIES: u64 = 6;
 /// seat it must move legally, never panic or forfeit, and repeat its play when given the same seed.
 ///
 /// # Errors
-/// The first breach found.
+/// The first broken rule that was found.
 pub fn check_agent<G: Game>(game: &G, agent: &str) -> Result<(), Error> {
     check(game, agent, 1)
 }
 
-/// The same for an agent that stays through a series, and changes its seat with every game.
+/// Like [`check_agent`], for an agent that stays through a series and changes seat with every game.
 ///
 /// # Errors
-/// The first breach found.
+/// The first broken rule that was found.
 pub fn check_series<G: Game>(game: &G, agent: &str) -> Result<(), Error> {
     check(game, agent, SERIES)
 }
@@ -34,15 +34,15 @@ fn check<G: Game>(game: &G, agent: &str, games: u64) -> Result<(), Error> {
     let agents = agents_for(game, agent)?;
     for seat in 0..game.players() {
         for seed in 0..SEEDS.div_ceil(games) {
-            let blame = |why| {
+            let failure = |why| {
                 Error::new(
                     ErrorKind::Agent,
                     format!("`{agent}` at seat {} (seed {seed}): {why}", seat + 1),
                 )
             };
-            let play = || play_series(game, &agents, seat, games, seed).map_err(blame);
+            let play = || play_series(game, &agents, seat, games, seed).map_err(failure);
             if play()? != play()? {
-                return Err(blame(
+                return Err(failure(
                     "one seed gave two games; take all randomness from `turn.rng`".into(),
                 ));
             }
@@ -51,7 +51,7 @@ fn check<G: Game>(game: &G, agent: &str, games: u64) -> Result<(), Error> {
     Ok(())
 }
 
-/// All moves of all games.
+/// Plays a series against random opponents, and returns the moves of all its games.
 fn play_series<G: Game>(
     game: &G,
     agents: &Factory<G>,
@@ -81,9 +81,9 @@ fn play_against_random<G: Game>(
     seat: usize,
     seed: u64,
 ) -> Result<Vec<G::Move>, String> {
-    let mut own = Rng::new(seed);
-    let mut others = Rng::new(!seed);
-    let mut state = game.start(&mut others);
+    let mut agent_rng = Rng::new(seed);
+    let mut game_rng = Rng::new(!seed);
+    let mut state = game.start(&mut game_rng);
     let mut moves = Vec::new();
     let mut buffer = Vec::new();
     while let Some(mover) = game.mover(&state) {
@@ -91,12 +91,12 @@ fn play_against_random<G: Game>(
             checked_moves(game, &state, mover, &mut buffer).map_err(|fault| fault.to_string())?;
         let view = game.view(&state, mover);
         let mv = if mover == seat {
-            ask(agent, Turn::new(game, seat, &view, legal, &mut own))
+            ask(agent, Turn::new(game, seat, &view, legal, &mut agent_rng))
                 .map_err(|fault| format!("{fault}, in {view:?}"))?
         } else {
-            others.pick(legal)
+            game_rng.pick(legal)
         };
-        game.play(&mut state, mv, &mut others);
+        game.play(&mut state, mv, &mut game_rng);
         moves.push(mv);
     }
     agent.see_end(&game.view(&state, seat));

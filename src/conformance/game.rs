@@ -17,7 +17,7 @@ use crate::util::error::{Error, ErrorKind};
 const POSITIONS: usize = 3000;
 const MAX_MOVES: usize = 100_000_000;
 
-type Checked = Result<(), String>;
+type CheckResult = Result<(), String>;
 
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {
@@ -32,11 +32,11 @@ macro_rules! require {
 /// with their view, one key stands for one position, and no view shows another seat's secret move.
 ///
 /// # Errors
-/// The first breach found, with the view in which it happened.
+/// The first broken rule that was found, with the view in which it happened.
 pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
     check_spec(game).map_err(|why| Error::new(ErrorKind::Game, why))?;
     let keys = RefCell::new(HashMap::new());
-    walk(game, |state, rng| {
+    check_positions(game, |state, rng| {
         check_key(game, state, &mut keys.borrow_mut())?;
         let Some(mover) = game.mover(state) else {
             return Outcome::of(game, state).map(drop).map_err(|fault| fault.to_string());
@@ -44,7 +44,7 @@ pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
         let legal = moves_of(game, state);
         check_notation(game, &game.view(state, mover), &legal)?;
         check_samples(game, state, &legal, rng)?;
-        check_hooks(game, state, &legal, rng)?;
+        check_optional_methods(game, state, &legal, rng)?;
         check_features(game, &game.view(state, mover))?;
         check_view_reads_back(game, &game.view(state, mover))?;
         check_encoding(game, &game.view(state, mover), mover, &legal)?;
@@ -58,19 +58,22 @@ pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
 /// not know. That seat's view must then be the same.
 ///
 /// # Errors
-/// The first view that gives a secret away.
+/// The first view that shows a secret.
 pub fn check_secrets<G: Game>(
     game: &G,
     redeal: impl Fn(&G::State, usize, &mut Rng) -> G::State,
 ) -> Result<(), Error> {
-    walk(game, |state, rng| {
+    check_positions(game, |state, rng| {
         (0..game.players())
             .try_for_each(|seat| same_view(game, state, &redeal(state, seat, rng), seat))
     })
 }
 
 /// Calls `check` on positions of random games, each game's last one included.
-fn walk<G: Game>(game: &G, check: impl Fn(&G::State, &mut Rng) -> Checked) -> Result<(), Error> {
+fn check_positions<G: Game>(
+    game: &G,
+    check: impl Fn(&G::State, &mut Rng) -> CheckResult,
+) -> Result<(), Error> {
     let mut rng = Rng::new(0);
     let mut positions = 0;
     let mut buffer = Vec::new();
@@ -110,7 +113,7 @@ fn walk<G: Game>(game: &G, check: impl Fn(&G::State, &mut Rng) -> Checked) -> Re
     Ok(())
 }
 
-fn check_progress<G: Game>(game: &G, state: &G::State, played: usize) -> Checked {
+fn check_progress<G: Game>(game: &G, state: &G::State, played: usize) -> CheckResult {
     let Some(mover) = game.mover(state) else { return Ok(()) };
     require!(mover < game.players(), "the mover {mover} is not a seat");
     require!(played < MAX_MOVES, "the game does not end");
@@ -118,8 +121,8 @@ fn check_progress<G: Game>(game: &G, state: &G::State, played: usize) -> Checked
     Ok(())
 }
 
-/// If the game's type is registered, its own account of itself must lead back to it.
-fn check_spec<G: Game>(game: &G) -> Checked {
+/// If the game's type is registered, the text from `spec` must build the same game again.
+fn check_spec<G: Game>(game: &G) -> CheckResult {
     let Some(text) = game.spec() else { return Ok(()) };
     let table = inline::table(&text).map_err(|why| format!("`spec`: {why}"))?;
     if !registry::is_known::<DynGameSpec>(table["type"].as_str().unwrap_or_default()) {
@@ -131,14 +134,19 @@ fn check_spec<G: Game>(game: &G) -> Checked {
     Ok(())
 }
 
-fn check_view_reads_back<G: Game>(game: &G, view: &G::View) -> Checked {
+fn check_view_reads_back<G: Game>(game: &G, view: &G::View) -> CheckResult {
     let Ok(json) = serde_json::to_value(view) else { return Ok(()) };
     let read = game.presentation().read_view(&json);
     require!(read.as_ref().is_none_or(|read| read == view), "`read_view` gives {read:?}");
     Ok(())
 }
 
-fn check_encoding<G: Game>(game: &G, view: &G::View, mover: usize, legal: &[G::Move]) -> Checked {
+fn check_encoding<G: Game>(
+    game: &G,
+    view: &G::View,
+    mover: usize,
+    legal: &[G::Move],
+) -> CheckResult {
     let Some(encoding) = game.encoding() else { return Ok(()) };
     let mut actions = legal.iter().map(|&mv| encoding.action(view, mv));
     require!(
@@ -156,9 +164,13 @@ fn check_encoding<G: Game>(game: &G, view: &G::View, mover: usize, legal: &[G::M
 }
 
 /// The mover and the legal moves of a running position.
-type Options<G> = (usize, Vec<<G as Game>::Move>);
+type MoverAndMoves<G> = (usize, Vec<<G as Game>::Move>);
 
-fn check_key<G: Game>(game: &G, state: &G::State, seen: &mut HashMap<u64, Options<G>>) -> Checked {
+fn check_key<G: Game>(
+    game: &G,
+    state: &G::State,
+    seen: &mut HashMap<u64, MoverAndMoves<G>>,
+) -> CheckResult {
     let Some((key, mover)) = game.position_key(state).zip(game.mover(state)) else { return Ok(()) };
     let legal = moves_of(game, state);
     let (first_mover, first_legal) = seen.entry(key).or_insert_with(|| (mover, legal.clone()));
@@ -169,7 +181,7 @@ fn check_key<G: Game>(game: &G, state: &G::State, seen: &mut HashMap<u64, Option
     Ok(())
 }
 
-fn check_notation<G: Game>(game: &G, view: &G::View, legal: &[G::Move]) -> Checked {
+fn check_notation<G: Game>(game: &G, view: &G::View, legal: &[G::Move]) -> CheckResult {
     require!(legal.iter().all_unique(), "a legal move is listed twice");
     for &mv in legal {
         let text = mv.to_string();
@@ -183,7 +195,12 @@ fn check_notation<G: Game>(game: &G, view: &G::View, legal: &[G::Move]) -> Check
     serde_json::to_string(view).map(drop).map_err(|why| format!("the view is not JSON: {why}"))
 }
 
-fn check_samples<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut Rng) -> Checked {
+fn check_samples<G: Game>(
+    game: &G,
+    state: &G::State,
+    legal: &[G::Move],
+    rng: &mut Rng,
+) -> CheckResult {
     for seat in 0..game.players() {
         let view = game.view(state, seat);
         let sample = game.sample(&view, rng);
@@ -206,12 +223,18 @@ fn check_samples<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &m
     Ok(())
 }
 
-fn check_hooks<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut Rng) -> Checked {
+fn check_optional_methods<G: Game>(
+    game: &G,
+    state: &G::State,
+    legal: &[G::Move],
+    rng: &mut Rng,
+) -> CheckResult {
     let view = game.view(state, game.mover(state).unwrap_or_default());
     let chosen = game.random_choice(&view, &mut Vec::new(), &mut rng.clone());
     let mv = game.random_move(state, &mut Vec::new(), rng);
     require!(legal.contains(&mv), "`random_move` gave the illegal move `{mv}`");
-    // With secrets, the order of a draw may depend on what the mover cannot see.
+    // In a game with secrets, the order of the random choices may depend on what the mover cannot
+    // see.
     let agrees = if game.perfect_information() { chosen == mv } else { legal.contains(&chosen) };
     require!(agrees, "`random_choice` gave `{chosen}`, where `random_move` gave `{mv}`");
     if let Some(win) = game.known_win(state) {
@@ -225,7 +248,7 @@ fn check_hooks<G: Game>(game: &G, state: &G::State, legal: &[G::Move], rng: &mut
     Ok(())
 }
 
-fn check_features<G: Game>(game: &G, view: &G::View) -> Checked {
+fn check_features<G: Game>(game: &G, view: &G::View) -> CheckResult {
     let Some(features) = game.features() else { return Ok(()) };
     require!(
         features.decision(view) < features.decisions().len(),
@@ -249,7 +272,7 @@ fn check_move<G: Game>(
     mover: usize,
     legal: &[G::Move],
     rng: &mut Rng,
-) -> Checked {
+) -> CheckResult {
     let after = |mv, seed| {
         let mut next = state.clone();
         game.play(&mut next, mv, &mut Rng::new(seed));
@@ -268,10 +291,10 @@ fn check_move<G: Game>(
         );
     }
     if game.next_move_is_secret(state) && game.mover(&next).is_some() {
-        let twin = after(rng.pick(legal), seed);
+        let alternative = after(rng.pick(legal), seed);
         (0..game.players())
             .filter(|&seat| seat != mover)
-            .try_for_each(|seat| same_view(game, &next, &twin, seat))?;
+            .try_for_each(|seat| same_view(game, &next, &alternative, seat))?;
     }
     Ok(())
 }
@@ -280,8 +303,9 @@ fn same_views<G: Game>(game: &G, a: &G::State, b: &G::State) -> bool {
     (0..game.players()).all(|seat| game.view(a, seat) == game.view(b, seat))
 }
 
-/// Bots read the JSON, Rust agents can print the rest and people see the picture, so all must agree.
-fn same_view<G: Game>(game: &G, a: &G::State, b: &G::State, seat: usize) -> Checked {
+/// Bots read the JSON, Rust agents can print the rest and people see the picture, so all must
+/// agree.
+fn same_view<G: Game>(game: &G, a: &G::State, b: &G::State, seat: usize) -> CheckResult {
     let names = vec!["name"; game.players()];
     let pictures = |state| {
         [Some(seat), None].map(|viewer| game.presentation().picture(state, viewer, &[], &names))

@@ -1,6 +1,6 @@
 //! Checks that a game or an agent keeps its contract. Call them from your own tests.
 //!
-//! They play seeded random games, so a failure repeats.
+//! The checks play seeded random games, so a failure repeats.
 //!
 //! ```
 //! use tournoi::{conformance, games::ThreePebbles};

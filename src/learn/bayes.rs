@@ -1,4 +1,5 @@
-//! Gaussian naive Bayes.
+//! Gaussian naive Bayes: within a class, each feature is taken as an independent normal variable.
+//! The `linfa-bayes` crate does the fitting.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +10,13 @@ use linfa_bayes::GaussianNb;
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
-use super::samples::{Samples, are_usable, matrix, scaled, softmax};
+use super::samples::{Samples, are_valid_scales, matrix, scaled, softmax};
 use super::settings::TrainSettings;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NaiveBayes {
-    /// Features are scaled, so that smoothing touches each alike.
+    /// Each feature's standard deviation. Features are divided by it, so that smoothing affects all
+    /// alike.
     spreads: Vec<f64>,
     classes: Vec<Class>,
 }
@@ -26,14 +28,14 @@ struct Class {
     variances: Vec<f64>,
 }
 
-/// linfa shows its fitted figures only to serde.
+/// The fitted parameters, which linfa exposes only through serde.
 #[derive(Deserialize)]
-struct Fitted {
-    class_info: BTreeMap<usize, FittedClass>,
+struct LinfaModel {
+    class_info: BTreeMap<usize, LinfaClass>,
 }
 
 #[derive(Deserialize)]
-struct FittedClass {
+struct LinfaClass {
     prior: f64,
     theta: Array1<f64>,
     sigma: Array1<f64>,
@@ -41,13 +43,13 @@ struct FittedClass {
 
 impl NaiveBayes {
     pub fn fit(samples: &Samples, settings: &TrainSettings) -> Result<Self> {
-        let spreads = samples.spreads();
+        let spreads = samples.standard_deviations();
         let (vectors, classes): (Vec<_>, Vec<_>) =
             samples.rows().map(|(sample, class)| (&samples.distinct[sample].0[..], class)).unzip();
         let data = Dataset::new(matrix(&vectors, &spreads), Array1::from(classes));
         let model = GaussianNb::params().var_smoothing(settings.smoothing).fit(&data)?;
-        let fitted: Fitted = serde_json::from_value(serde_json::to_value(model)?)?;
-        let class = |class: FittedClass| Class {
+        let fitted: LinfaModel = serde_json::from_value(serde_json::to_value(model)?)?;
+        let class = |class: LinfaClass| Class {
             prior: class.prior,
             means: class.theta.to_vec(),
             variances: class.sigma.to_vec(),
@@ -57,23 +59,23 @@ impl NaiveBayes {
 
     pub fn predict(&self, row: &[i32]) -> Vec<f64> {
         let row = scaled(row, &self.spreads);
-        let surprise = |(value, mean, variance): (&f64, &f64, &f64)| {
+        let deviance = |(value, mean, variance): (&f64, &f64, &f64)| {
             (value - mean).powi(2) / variance + libm::log(*variance)
         };
         softmax(self.classes.iter().map(|class| {
             libm::log(class.prior)
-                - izip!(&row, &class.means, &class.variances).map(surprise).sum::<f64>() / 2.0
+                - izip!(&row, &class.means, &class.variances).map(deviance).sum::<f64>() / 2.0
         }))
     }
 
-    pub fn is_sound(&self, features: usize, classes: usize) -> bool {
+    pub fn is_valid(&self, features: usize, classes: usize) -> bool {
         let fits = |class: &Class| {
             class.prior > 0.0
                 && class.means.len() == features
-                && are_usable(&class.variances, features)
+                && are_valid_scales(&class.variances, features)
         };
         self.classes.len() == classes
-            && are_usable(&self.spreads, features)
+            && are_valid_scales(&self.spreads, features)
             && self.classes.iter().all(fits)
     }
 }

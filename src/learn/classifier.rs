@@ -1,4 +1,4 @@
-//! The four kinds of classifier behind one face.
+//! One interface to the four kinds of classifier.
 
 use std::fmt;
 
@@ -56,9 +56,9 @@ enum Fitted {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Classifier {
     pub kind: ModelKind,
-    /// The features that it reads, in order.
+    /// The names of the features that the classifier reads, in order.
     pub features: Vec<String>,
-    /// In increasing order.
+    /// The label of each class, in increasing order.
     pub labels: Vec<i32>,
     fitted: Fitted,
 }
@@ -94,15 +94,15 @@ impl Classifier {
     }
 
     /// Whether a loaded classifier's parts fit together, so that predicting cannot panic.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let (features, classes) = (self.features.len(), self.labels.len());
-        let sound = match &self.fitted {
-            Fitted::Tree(tree) => tree.is_sound(features, classes),
-            Fitted::NaiveBayes(bayes) => bayes.is_sound(features, classes),
-            Fitted::Knn(knn) => knn.is_sound(features, classes),
-            Fitted::Svm(svm) => svm.is_sound(features, classes),
+        let parts_fit = match &self.fitted {
+            Fitted::Tree(tree) => tree.is_valid(features, classes),
+            Fitted::NaiveBayes(bayes) => bayes.is_valid(features, classes),
+            Fitted::Knn(knn) => knn.is_valid(features, classes),
+            Fitted::Svm(svm) => svm.is_valid(features, classes),
         };
-        sound && self.labels.iter().tuple_windows().all(|(a, b)| a < b)
+        parts_fit && self.labels.iter().tuple_windows().all(|(a, b)| a < b)
     }
 
     /// The branches with their features' names, if this is a tree. The text starts mid-line.

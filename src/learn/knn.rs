@@ -1,4 +1,5 @@
-//! k nearest neighbours.
+//! The k-nearest-neighbours classifier (Cover and Hart, 1967), with Euclidean distance on scaled
+//! features. A k-d tree from the `linfa-nn` crate finds the neighbours.
 
 use std::sync::OnceLock;
 
@@ -8,7 +9,7 @@ use linfa_nn::{KdTreeIndex, NearestNeighbourIndex};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::samples::{Sample, Samples, are_usable, class_counts, matrix, scaled, shares};
+use super::samples::{Sample, Samples, are_valid_scales, class_counts, matrix, scaled, shares};
 use super::settings::TrainSettings;
 
 const LEAF_SIZE: usize = 16;
@@ -16,36 +17,38 @@ const LEAF_SIZE: usize = 16;
 type KdTree<'a> = Option<KdTreeIndex<'a, f64, L2Dist>>;
 
 self_cell::self_cell!(
-    struct Index {
+    struct OwnedKdTree {
         owner: Array2<f64>,
         #[not_covariant]
         dependent: KdTree,
     }
 );
 
-/// The index holds distinct vectors, since it would return an arbitrary few of equal ones.
+/// The k-d tree holds only distinct vectors, since among equal ones it would return an arbitrary
+/// few.
 #[derive(Serialize, Deserialize)]
 pub struct Knn {
     neighbours: u32,
+    /// Each feature's standard deviation.
     spreads: Vec<f64>,
     samples: Vec<Sample>,
     #[serde(skip)]
-    index: OnceLock<Index>,
+    index: OnceLock<OwnedKdTree>,
 }
 
 impl Knn {
     pub fn fit(samples: &Samples, settings: &TrainSettings) -> Self {
         Self {
             neighbours: settings.neighbours,
-            spreads: samples.spreads(),
+            spreads: samples.standard_deviations(),
             samples: samples.distinct.clone(),
             index: OnceLock::new(),
         }
     }
 
-    fn build_index(&self) -> Index {
+    fn build_index(&self) -> OwnedKdTree {
         let vectors = self.samples.iter().map(|sample| &sample.0[..]).collect_vec();
-        Index::new(matrix(&vectors, &self.spreads), |points| {
+        OwnedKdTree::new(matrix(&vectors, &self.spreads), |points| {
             KdTreeIndex::new(points, LEAF_SIZE, L2Dist).ok()
         })
     }
@@ -66,10 +69,10 @@ impl Knn {
         shares(&class_counts(voters), classes)
     }
 
-    pub fn is_sound(&self, features: usize, classes: usize) -> bool {
+    pub fn is_valid(&self, features: usize, classes: usize) -> bool {
         let fits = |Sample(vector, counts): &Sample| {
             vector.len() == features && counts.iter().all(|&(class, _)| class < classes)
         };
-        are_usable(&self.spreads, features) && self.samples.iter().all(fits)
+        are_valid_scales(&self.spreads, features) && self.samples.iter().all(fits)
     }
 }

@@ -20,10 +20,10 @@ const MAX_MIB: u64 = 256;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Model {
     format: u32,
-    /// The rules of every game that it learnt from.
+    /// The rules of every game that the model learnt from.
     pub trained_for: Vec<String>,
     features: Vec<String>,
-    /// Of this file as Tournoi writes it, with this field empty.
+    /// The checksum of this file as Tournoi writes it, with this field empty.
     pub checksum: String,
     pub decisions: BTreeMap<String, Arc<Classifier>>,
 }
@@ -52,7 +52,7 @@ impl Model {
         let stored: Self = parse_versioned(text, FORMAT)?;
         let model = Self::new(stored.trained_for, stored.features, stored.decisions);
         ensure!(model.checksum == stored.checksum, "{DAMAGED}: its checksum is wrong");
-        ensure!(model.decisions.values().all(|classifier| classifier.is_sound()), DAMAGED);
+        ensure!(model.decisions.values().all(|classifier| classifier.is_valid()), DAMAGED);
         Ok(model)
     }
 

@@ -1,5 +1,5 @@
-//! Training rows with their repeats counted. Games give few distinct ones, so most fits cost
-//! little however long the file is.
+//! Training rows, with repeated rows counted instead of stored. Games give few distinct rows, so
+//! most fits cost little however long the file is.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 
 /// How often each label came with each vector of features.
-pub type Counted = BTreeMap<Vec<i32>, BTreeMap<i32, u32>>;
+pub type LabelCounts = BTreeMap<Vec<i32>, BTreeMap<i32, u32>>;
 
 /// A distinct vector, and how many rows of each class have it. Classes with none are left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ pub struct Samples {
 
 impl Samples {
     /// `names` fixes the order of the features, so that ties break alike wherever rows came from.
-    pub fn new(counted: &Counted, names: &[String]) -> Self {
+    pub fn new(counted: &LabelCounts, names: &[String]) -> Self {
         let varies = |&feature: &usize| !counted.keys().map(|row| row[feature]).all_equal();
         let used =
             (0..names.len()).filter(varies).sorted_by_key(|&feature| &names[feature]).collect_vec();
@@ -45,7 +45,7 @@ impl Samples {
         Self { used, labels, distinct }
     }
 
-    /// Each row's sample, as an index, and its class.
+    /// For each row, the index of its sample and its class.
     pub fn rows(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
         self.distinct.iter().enumerate().flat_map(|(index, sample)| {
             sample.1.iter().flat_map(move |&(class, count)| {
@@ -55,21 +55,21 @@ impl Samples {
     }
 
     /// Each feature's standard deviation, by which distances are scaled.
-    pub fn spreads(&self) -> Vec<f64> {
+    pub fn standard_deviations(&self) -> Vec<f64> {
         let rows: f64 = self.distinct.iter().map(|sample| sample.rows() as f64).sum();
         let mean = |value: &dyn Fn(&Sample) -> f64| {
             self.distinct.iter().map(|sample| value(sample) * sample.rows() as f64).sum::<f64>()
                 / rows
         };
-        let spread = |feature: usize| {
+        let deviation = |feature: usize| {
             let centre = mean(&|sample| sample.0[feature].into());
             mean(&|sample| (f64::from(sample.0[feature]) - centre).powi(2)).sqrt()
         };
-        (0..self.used.len()).map(spread).collect()
+        (0..self.used.len()).map(deviation).collect()
     }
 }
 
-/// The rows of each class among `samples`.
+/// The number of rows of each class among `samples`.
 pub fn class_counts<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Vec<(usize, u32)> {
     let mut counts = BTreeMap::<usize, u32>::new();
     for &(class, count) in samples.into_iter().flat_map(|sample| &sample.1) {
@@ -95,18 +95,18 @@ pub fn softmax(scores: impl Iterator<Item = f64>) -> Vec<f64> {
     scores.iter().map(|score| libm::exp(score - top) / sum).collect()
 }
 
-pub fn scaled(row: &[i32], spreads: &[f64]) -> Array1<f64> {
-    row.iter().zip(spreads).map(|(&value, spread)| f64::from(value) / spread).collect()
+pub fn scaled(row: &[i32], scales: &[f64]) -> Array1<f64> {
+    row.iter().zip(scales).map(|(&value, scale)| f64::from(value) / scale).collect()
 }
 
-/// `rows` as linfa takes them, each feature divided by its spread.
-pub fn matrix(rows: &[&[i32]], spreads: &[f64]) -> Array2<f64> {
-    Array2::from_shape_fn((rows.len(), spreads.len()), |(row, feature)| {
-        f64::from(rows[row][feature]) / spreads[feature]
+/// `rows` as linfa takes them, each feature divided by its standard deviation.
+pub fn matrix(rows: &[&[i32]], scales: &[f64]) -> Array2<f64> {
+    Array2::from_shape_fn((rows.len(), scales.len()), |(row, feature)| {
+        f64::from(rows[row][feature]) / scales[feature]
     })
 }
 
-/// Whether stored spreads can be divided by.
-pub fn are_usable(spreads: &[f64], features: usize) -> bool {
-    spreads.len() == features && spreads.iter().all(|spread| (1e-9..1e20).contains(spread))
+/// Whether a file has one scale for each feature, and all are safe to divide by.
+pub fn are_valid_scales(scales: &[f64], features: usize) -> bool {
+    scales.len() == features && scales.iter().all(|scale| (1e-9..1e20).contains(scale))
 }

@@ -8,6 +8,7 @@ use crate::util::error::SpecError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[doc(alias = "impurity")]
 pub enum Criterion {
     /// By Gini impurity.
     Gini,
@@ -19,8 +20,9 @@ pub enum Criterion {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[doc(alias = "hyperparameters")]
 pub struct TrainSettings {
-    /// Picks the held-out games and the SVM's rows.
+    /// The seed that picks the held-out games and the SVM's rows.
     pub seed: u64,
     /// The share of games kept for measuring accuracy.
     pub holdout: f64,
@@ -31,16 +33,19 @@ pub struct TrainSettings {
     /// How a tree's splits are judged.
     pub criterion: Criterion,
     /// The log-loss that each class in each leaf must save; 0 prunes nothing.
+    #[doc(alias = "cost-complexity pruning")]
     pub pruning: f64,
     /// The share of a feature's variance that naive Bayes adds to each class's.
     pub smoothing: f64,
-    /// The nearest rows that vote.
+    /// The number of nearest rows that vote: the k of k nearest neighbours.
+    #[doc(alias("k", "n_neighbors"))]
     pub neighbours: u32,
     /// The SVM's cost C of a row on the wrong side.
+    #[doc(alias = "C")]
     pub cost: f64,
     /// The narrowness of the SVM's kernel; by default 1 / features.
     pub gamma: Option<f64>,
-    /// The rows that the SVM samples. Memory grows with the square of this.
+    /// The number of rows that the SVM samples. Memory grows with the square of this.
     pub svm_rows: u32,
 }
 
@@ -58,7 +63,8 @@ impl TrainSettings {
         min_leaf: 1,
         criterion: Criterion::Gini,
         pruning: 2.0,
-        // Games have few values and related features; sharper curves guess only the extremes.
+        // Games have few values and correlated features. With less smoothing, naive Bayes guesses
+        // only the extremes.
         smoothing: 1.0,
         neighbours: 40,
         cost: 1.0,

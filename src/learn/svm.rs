@@ -1,4 +1,5 @@
-//! Support vector machines with a Gaussian kernel, one for each class against the rest.
+//! Soft-margin support vector machines (Cortes and Vapnik, 1995) with a Gaussian (RBF) kernel, one
+//! for each class against the rest.
 
 use std::collections::BTreeMap;
 
@@ -7,18 +8,19 @@ use itertools::{Itertools, izip};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::samples::{Samples, are_usable, softmax};
+use super::samples::{Samples, are_valid_scales, softmax};
 use super::settings::TrainSettings;
-use super::smo::{self, Example};
+use super::smo::{self, SvmExample};
 use crate::core::rng::Rng;
 use crate::util::observer::Task;
 
 /// The margin of a class that the sampled rows all have, or all lack.
-const CERTAIN: f32 = 5.0;
+const CERTAIN_MARGIN: f32 = 5.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Svm {
     gamma: f64,
+    /// Each feature's standard deviation.
     spreads: Vec<f64>,
     /// The distinct support vectors, which all machines share.
     vectors: Vec<Vec<i32>>,
@@ -46,14 +48,17 @@ impl Machine {
             totals[usize::from(label == class)] += f64::from(count);
         }
         let mut weights = vec![0.0; kernel.nrows()];
-        let [outside, inside] = totals;
-        if inside == 0.0 || outside == 0.0 {
-            return Self { bias: if inside == 0.0 { -CERTAIN } else { CERTAIN }, weights };
+        let [negatives, positives] = totals;
+        if positives == 0.0 || negatives == 0.0 {
+            return Self {
+                bias: if positives == 0.0 { -CERTAIN_MARGIN } else { CERTAIN_MARGIN },
+                weights,
+            };
         }
-        // Unweighted, a class that is nowhere a majority would be predicted nowhere.
-        let example = |((vector, is_inside), count): ((usize, bool), f64)| {
-            let share = totals[usize::from(is_inside)] / (inside + outside);
-            Example::new(vector, is_inside, count * cost / (2.0 * share))
+        // Without class weights, a class that is nowhere a majority would never be predicted.
+        let example = |((vector, is_positive), count): ((usize, bool), f64)| {
+            let share = totals[usize::from(is_positive)] / (positives + negatives);
+            SvmExample::new(vector, is_positive, count * cost / (2.0 * share))
         };
         let mut examples = sides.into_iter().map(example).collect_vec();
         let bias = smo::fit(&mut examples, kernel) as f32;
@@ -77,7 +82,7 @@ impl Svm {
                 .entry((distinct.partition_point(|&other| other < sample), class))
                 .or_default() += 1;
         }
-        let spreads = samples.spreads();
+        let spreads = samples.standard_deviations();
         let mut svm = Self {
             gamma: settings.gamma.unwrap_or(1.0 / spreads.len().max(1) as f64),
             spreads,
@@ -93,7 +98,8 @@ impl Svm {
         Ok(svm)
     }
 
-    /// The platform's own `exp` differs between processors.
+    /// The Gaussian kernel. It uses `libm`, because the platform's own `exp` differs between
+    /// processors.
     fn kernel(&self, a: &[i32], b: &[i32]) -> f64 {
         let gaps = izip!(a, b, &self.spreads)
             .map(|(&a, &b, spread)| (f64::from(a) - f64::from(b)) / spread);
@@ -112,8 +118,8 @@ impl Svm {
         }))
     }
 
-    pub fn is_sound(&self, features: usize, classes: usize) -> bool {
-        are_usable(&self.spreads, features)
+    pub fn is_valid(&self, features: usize, classes: usize) -> bool {
+        are_valid_scales(&self.spreads, features)
             && self.gamma > 0.0
             && self.machines.len() == classes
             && self.vectors.iter().all(|vector| vector.len() == features)

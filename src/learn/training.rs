@@ -1,4 +1,4 @@
-//! From rows to a model, measured on games that it has not seen.
+//! Trains a model from rows, and measures it on held-out games (holdout validation).
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::classifier::{Classifier, ModelKind};
 use super::model::Model;
-use super::samples::{Counted, Samples, class_counts};
+use super::samples::{LabelCounts, Samples, class_counts};
 use super::settings::TrainSettings;
 use crate::core::rng::Rng;
 use crate::learn::dataset::{MAX_ROWS, Row, Sink};
@@ -25,15 +25,15 @@ pub(crate) struct Corpus {
     holdout: f64,
     offset: u64,
     rules: BTreeSet<String>,
-    decisions: BTreeMap<String, Parts>,
+    decisions: BTreeMap<String, HoldoutSplit>,
     rows: u64,
 }
 
 /// The rows of one decision.
 #[derive(Default)]
-struct Parts {
-    training: Counted,
-    held_out: Counted,
+struct HoldoutSplit {
+    training: LabelCounts,
+    held_out: LabelCounts,
 }
 
 impl Sink for Corpus {
@@ -41,11 +41,12 @@ impl Sink for Corpus {
         if !self.rules.contains(rules) {
             self.rules.insert(rules.into());
         }
-        // Multiples of the golden ratio spread evenly, so even a few games are shared out well.
+        // This is Fibonacci hashing. Multiples of the golden ratio spread evenly, so even a few
+        // games are split in the right proportion.
         let place = game.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(self.offset) as f64
             / u64::MAX as f64;
-        let parts = self.decisions.entry(row.decision).or_default();
-        let part = if place < self.holdout { &mut parts.held_out } else { &mut parts.training };
+        let split = self.decisions.entry(row.decision).or_default();
+        let part = if place < self.holdout { &mut split.held_out } else { &mut split.training };
         *part.entry(row.features).or_default().entry(row.label).or_default() += 1;
         self.rows += 1;
         Ok(())
@@ -55,20 +56,21 @@ impl Sink for Corpus {
 /// How one decision's classifier did on the held-out games.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
+#[doc(alias("holdout", "accuracy", "confusion matrix"))]
 pub struct Validation {
     /// The decision's name.
     pub decision: String,
-    /// The kind that the model has for it.
+    /// The kind of classifier that the model keeps for this decision.
     pub kept: ModelKind,
-    /// The rows that it learnt from.
+    /// The number of rows that the classifier learnt from.
     pub training_rows: u64,
-    /// The rows that it was measured on.
+    /// The number of rows that the classifier was measured on.
     pub held_out_rows: u64,
     /// The held-out rows that have the commonest training label.
     pub baseline: u64,
     /// The held-out rows that each kind got right.
     pub right: Vec<(ModelKind, u64)>,
-    /// For the kind that was kept: the rows by true label, and then by predicted label.
+    /// The confusion matrix of the kind that was kept: rows by true label, then by predicted label.
     pub confusion: Confusion,
 }
 
@@ -106,8 +108,8 @@ impl Corpus {
         let trainer = Trainer { features: &features, kinds, settings, observer };
         let mut classifiers = BTreeMap::new();
         let mut validations = Vec::new();
-        for (decision, parts) in &self.decisions {
-            let (classifier, validation) = trainer.best_classifier(decision, parts)?;
+        for (decision, split) in &self.decisions {
+            let (classifier, validation) = trainer.best_classifier(decision, split)?;
             classifiers.insert(decision.clone(), classifier.into());
             validations.push(validation);
         }
@@ -123,13 +125,17 @@ struct Trainer<'a> {
 }
 
 impl Trainer<'_> {
-    fn best_classifier(&self, decision: &str, parts: &Parts) -> Result<(Classifier, Validation)> {
+    fn best_classifier(
+        &self,
+        decision: &str,
+        split: &HoldoutSplit,
+    ) -> Result<(Classifier, Validation)> {
         let name = excerpt(decision);
         ensure!(
-            !parts.training.is_empty(),
+            !split.training.is_empty(),
             "every `{name}` row is in a held-out game; use more games or `--holdout 0`"
         );
-        let samples = Samples::new(&parts.training, self.features);
+        let samples = Samples::new(&split.training, self.features);
         ensure!(
             samples.labels.len() <= MAX_LABELS,
             "`{name}` has more than {MAX_LABELS} different labels"
@@ -142,7 +148,7 @@ impl Trainer<'_> {
             let unit = if labels.is_some() { "labels of " } else { "" };
             let task = Task::begin(self.observer, &format!("{unit}{name}: {kind}"), labels);
             let classifier = Classifier::fit(kind, &samples, self.features, self.settings, &task)?;
-            fits.push((confusion(&classifier, &samples.used, &parts.held_out), classifier));
+            fits.push((confusion(&classifier, &samples.used, &split.held_out), classifier));
         }
         let right =
             fits.iter().map(|(confusion, fit)| (fit.kind, rows_right(confusion))).collect_vec();
@@ -164,7 +170,7 @@ impl Trainer<'_> {
     }
 }
 
-fn confusion(classifier: &Classifier, used: &[usize], held_out: &Counted) -> Confusion {
+fn confusion(classifier: &Classifier, used: &[usize], held_out: &LabelCounts) -> Confusion {
     let mut confusion = Confusion::new();
     for (row, counts) in held_out {
         let likelihoods =

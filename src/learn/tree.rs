@@ -1,4 +1,5 @@
-//! Decision trees.
+//! Decision trees in the style of CART (Breiman, Friedman, Olshen and Stone, 1984): binary splits
+//! by Gini impurity or entropy, then cost-complexity pruning, here with log-loss as the cost.
 //!
 //! linfa-trees searches for each split, but is asked for one two-class split at a time. Left to
 //! grow a whole tree, it misses splits between tied values below the root, and with more than two
@@ -16,8 +17,8 @@ use serde::{Deserialize, Serialize};
 use super::samples::{Sample, Samples, class_counts, matrix, shares};
 use super::settings::{Criterion, TrainSettings};
 
-/// The most ways of parting a node's classes in two that are tried.
-const MAX_PARTINGS: usize = 4;
+/// The most ways that are tried of dividing a node's classes into two groups.
+const MAX_CLASS_DIVISIONS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,13 +43,13 @@ impl Tree {
         }
     }
 
-    pub fn is_sound(&self, features: usize, classes: usize) -> bool {
+    pub fn is_valid(&self, features: usize, classes: usize) -> bool {
         match self {
             Self::Leaf(counts) => counts.iter().all(|&(class, _)| class < classes),
             Self::Split(feature, _, low, high) => {
                 *feature < features
-                    && low.is_sound(features, classes)
-                    && high.is_sound(features, classes)
+                    && low.is_valid(features, classes)
+                    && high.is_valid(features, classes)
             }
         }
     }
@@ -90,8 +91,8 @@ fn impurity(counts: &[(usize, u32)], criterion: Criterion) -> f64 {
     counts.iter().map(|&(_, count)| term(count.into())).sum()
 }
 
-/// The best tree for `samples`, and its cost: its log-loss, plus a charge for each class in each
-/// leaf. Branches that only fit noise do not pay their way, and are pruned.
+/// The best tree for `samples`, and its cost: its log-loss, plus a penalty for each class in each
+/// leaf. A branch that only fits noise saves less than its penalty, and is pruned.
 fn grow(samples: &[&Sample], settings: &TrainSettings, depth: u8) -> Result<(Tree, f64)> {
     let counts = class_counts(samples.iter().copied());
     let leaf_cost = impurity(&counts, Criterion::Entropy) + settings.pruning * counts.len() as f64;
@@ -113,17 +114,17 @@ fn grow(samples: &[&Sample], settings: &TrainSettings, depth: u8) -> Result<(Tre
     Ok((Tree::Leaf(counts), leaf_cost))
 }
 
-/// Parts the classes into low and high at several points, and keeps the split that does best on
+/// Divides the classes into low and high at several points, and keeps the split that does best on
 /// all classes.
 fn best_split(
     samples: &[&Sample],
     counts: &[(usize, u32)],
     settings: &TrainSettings,
 ) -> Result<Option<(usize, i32)>> {
-    let partings = (counts.len() - 1).min(MAX_PARTINGS);
+    let divisions = (counts.len() - 1).min(MAX_CLASS_DIVISIONS);
     let mut splits = Vec::new();
-    for parting in 1..=partings {
-        let (first_high, _) = counts[parting * counts.len() / (partings + 1)];
+    for division in 1..=divisions {
+        let (first_high, _) = counts[division * counts.len() / (divisions + 1)];
         splits.extend(two_class_split(samples, first_high, settings)?);
     }
     let remaining = |&(feature, limit): &(usize, i32)| {

@@ -1,11 +1,11 @@
 //! Training data: from games to labelled rows, to a CSV file and back.
 
-mod lesson;
+mod labelling;
 mod reader;
 mod sheet;
 mod writer;
 
-pub(crate) use lesson::Lesson;
+pub(crate) use labelling::Lesson;
 pub(crate) use reader::{ForeignLayout, read};
 pub(crate) use sheet::Sheet;
 pub(crate) use writer::Writer;
@@ -32,7 +32,7 @@ pub(crate) struct Row {
 
 /// Takes the rows of a data set as they are read.
 pub(crate) trait Sink {
-    /// Which of a file's `columns` are features, now that its first row has named its game.
+    /// Chooses which of a file's `columns` are features, once its first row has named its game.
     fn choose_features(&mut self, _rules: &str, columns: Vec<String>) -> Vec<String> {
         columns
     }
@@ -40,7 +40,7 @@ pub(crate) trait Sink {
     fn add(&mut self, rules: &str, game: u64, row: Row) -> Result<(), Error>;
 }
 
-/// A game's [rules](crate::Features::rules) as files hold them: free of commas, and of case.
+/// A game's [rules](crate::Features::rules) as files hold them: in lower case, without commas.
 pub(crate) fn stored_rules(rules: &str) -> String {
     rules.replace(',', " ").split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }

@@ -14,9 +14,9 @@ const MAX_FEATURES: usize = 256;
 
 /// How to read the files of another program, which a game knows about.
 pub(crate) struct ForeignLayout {
-    /// Any of these in the header marks a file as this layout's.
+    /// A file has this layout if its header has any of these columns.
     pub columns: &'static [&'static str],
-    /// Does what [`read`] does.
+    /// The function that reads such a file, in place of [`read`].
     pub read: fn(Sheet, &mut dyn Sink) -> Result<Vec<String>>,
 }
 

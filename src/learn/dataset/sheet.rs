@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::util::text::excerpt;
 
 const SEPARATORS: [u8; 5] = *b",;\t| ";
-/// How many rows may stand above the header.
+/// The most rows that may come before the header.
 const MAX_TITLE_ROWS: usize = 50;
 
 pub struct Sheet<'a> {
@@ -23,7 +23,7 @@ pub struct Sheet<'a> {
 
 fn normalise(name: &str) -> String {
     let name = name.to_lowercase().split([' ', '-']).join("_");
-    // pandas calls its index this after reading it back.
+    // pandas gives this name to its index column after reading it back.
     if name.starts_with("unnamed:") { String::new() } else { name }
 }
 
@@ -64,7 +64,7 @@ impl<'a> Sheet<'a> {
         index.ok_or_else(|| anyhow!("the column `{name}` is missing"))
     }
 
-    /// Moves to the next row that holds data. The header may recur where files were joined.
+    /// Moves to the next row that holds data. The header may appear again where files were joined.
     pub fn advance(&mut self) -> Result<bool> {
         while self.reader.read_record(&mut self.record)? {
             if self.record.iter().all(str::is_empty) || self.record == self.header {

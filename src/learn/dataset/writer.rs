@@ -9,7 +9,7 @@ use super::{FORMAT, LABEL, LEADING, Row};
 pub(crate) struct Writer<W: Write> {
     csv: csv::Writer<W>,
     rows: u64,
-    /// Rows beyond these are dropped.
+    /// Rows beyond this number are dropped.
     max_rows: u64,
 }
 
@@ -24,7 +24,7 @@ impl<W: Write> Writer<W> {
         self.rows >= self.max_rows
     }
 
-    /// `rules` are in their stored form.
+    /// Writes the rows of one game. `rules` must be in their stored form.
     pub fn add(&mut self, rules: &str, game: u64, rows: impl Iterator<Item = Row>) -> Result<()> {
         for row in rows {
             if self.is_full() {
@@ -36,7 +36,7 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    /// The number of rows written.
+    /// Flushes the file, and returns the number of rows written.
     pub fn finish(mut self) -> Result<u64> {
         self.csv.flush()?;
         Ok(self.rows)

@@ -7,11 +7,11 @@ use crate::core::game::{Game, moves_of};
 pub(crate) struct Lesson<'a, G: Game> {
     game: &'a G,
     features: &'a dyn Features<G>,
-    rows: Vec<(Row, Label)>,
+    rows: Vec<(Row, LabelRule)>,
 }
 
 /// How a row's label depends on the game's result.
-enum Label {
+enum LabelRule {
     Known,
     /// The row counts only if this seat wins.
     IfWonBy(usize),
@@ -24,29 +24,31 @@ impl<'a, G: Game> Lesson<'a, G> {
         Self { game, features, rows: Vec::new() }
     }
 
-    /// Notes a move that hindsight will judge.
+    /// Records a move whose label comes from what is known afterwards: the hidden state or the
+    /// result.
     pub fn judge(&mut self, state: &G::State, seat: usize, mv: G::Move) {
         let view = self.game.view(state, seat);
         let (style, mut row) = self.row(&view, mv);
-        let label = match (style, self.features.truth(state)) {
-            (Style::RateMoves, _) => Label::ResultOf(seat),
-            (_, None) => Label::IfWonBy(seat),
-            (_, Some(truth)) => {
-                row.label = truth;
-                Label::Known
-            }
+        let truth = self.features.truth(state);
+        let label = if style == Style::RateMoves {
+            LabelRule::ResultOf(seat)
+        } else if let Some(truth) = truth {
+            row.label = truth;
+            LabelRule::Known
+        } else {
+            LabelRule::IfWonBy(seat)
         };
         self.rows.push((row, label));
     }
 
-    /// Notes a move that is right because a teacher made it.
+    /// Records a teacher's move, which is taken to be right (imitation learning).
     pub fn copy(&mut self, state: &G::State, seat: usize, mv: G::Move) {
         let view = self.game.view(state, seat);
         let (style, row) = self.row(&view, mv);
-        self.rows.push((row, Label::Known));
+        self.rows.push((row, LabelRule::Known));
         if style == Style::RateMoves {
             for other in moves_of(self.game, state).into_iter().filter(|&other| other != mv) {
-                self.rows.push((Row { label: 0, ..self.row(&view, other).1 }, Label::Known));
+                self.rows.push((Row { label: 0, ..self.row(&view, other).1 }, LabelRule::Known));
             }
         }
     }
@@ -65,12 +67,12 @@ impl<'a, G: Game> Lesson<'a, G> {
         (decision.style, Row { decision: decision.name.into(), features, label })
     }
 
-    /// The rows of the moves that have been noted since the last call.
+    /// The rows of the moves that have been recorded since the last call.
     pub fn take_rows(&mut self, winner: Option<usize>) -> impl Iterator<Item = Row> {
         self.rows.drain(..).filter_map(move |(row, label)| match label {
-            Label::Known => Some(row),
-            Label::IfWonBy(seat) => (winner? == seat).then_some(row),
-            Label::ResultOf(seat) => Some(Row { label: (winner? == seat).into(), ..row }),
+            LabelRule::Known => Some(row),
+            LabelRule::IfWonBy(seat) => (winner? == seat).then_some(row),
+            LabelRule::ResultOf(seat) => Some(Row { label: (winner? == seat).into(), ..row }),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! A model for rules that no bundled one covers.
+//! Trains a model when it is needed, for rules that no bundled model covers.
 
 use anyhow::{Result, ensure};
 
