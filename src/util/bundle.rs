@@ -41,7 +41,7 @@ pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
     std::iter::once(main).chain(CONFIGS.dirs().flat_map(Dir::files).filter(is_named)).collect()
 }
 
-/// Bots can only run from real files.
+/// Writes the bundled configs to a temporary folder, since bots can only run from real files.
 pub(crate) fn unpack_configs() -> std::io::Result<Temporary> {
     Temporary::private_folder(|folder| CONFIGS.extract(folder))
 }

@@ -19,7 +19,7 @@ pub struct Error {
     message: String,
 }
 
-/// The kinds of [`Error`], by what would mend them.
+/// The kinds of [`Error`], by what would fix them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -108,7 +108,7 @@ impl SpecError {
     /// Checks that the `value` of `key` is within `range`.
     ///
     /// # Errors
-    /// When it is not.
+    /// When the value is outside the range.
     pub fn check_range<T: PartialOrd + Display>(
         key: &str,
         value: T,
@@ -129,7 +129,7 @@ impl From<SpecError> for Error {
 }
 
 impl From<Error> for SpecError {
-    /// The error is blamed on the `type` key.
+    /// The error is reported at the `type` key.
     fn from(error: Error) -> Self {
         Self::caused_by("type", error)
     }

@@ -21,7 +21,7 @@ pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String> {
     Ok(decode(&read_bytes(path, max_mib)?))
 }
 
-/// Like [`read_text`], where a misread letter would matter.
+/// Like [`read_text`], but refuses invalid UTF-8. Use it where a misread letter would matter.
 pub(crate) fn read_utf8(path: &Path, max_mib: u64) -> Result<String> {
     let bytes = read_bytes(path, max_mib)?;
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
@@ -84,10 +84,10 @@ pub(crate) fn write_with<T>(
     // Renaming over a device or a pipe would replace it.
     ensure!(!path.exists() || path.is_file(), "{}: it is not a regular file", failure());
     let target = destination(path);
-    let (draft, file) = start_draft(&target).with_context(failure)?;
+    let (temporary, file) = create_temporary(&target).with_context(failure)?;
     let mut file = BufWriter::new(file);
     let result = write(&mut file).with_context(failure)?;
-    publish(file, &draft, &target).with_context(failure)?;
+    move_into_place(file, &temporary, &target).with_context(failure)?;
     Ok(result)
 }
 
@@ -95,25 +95,25 @@ pub(crate) fn write(path: &Path, content: Content, bytes: impl AsRef<[u8]>) -> R
     write_with(path, content, |file| Ok(file.write_all(bytes.as_ref())?))
 }
 
-fn start_draft(target: &Path) -> io::Result<(Temporary, File)> {
+fn create_temporary(target: &Path) -> io::Result<(Temporary, File)> {
     std::fs::create_dir_all(folder_of(target))?;
-    let (draft, file) =
+    let (temporary, file) =
         Temporary::new(folder_of(target), ".tournoi-", |path| File::create_new(path))?;
     if let Ok(old) = target.metadata() {
         // Some file systems have no permissions to keep.
         let _ = file.set_permissions(old.permissions());
     }
-    Ok((draft, file))
+    Ok((temporary, file))
 }
 
-fn publish(file: BufWriter<File>, draft: &Temporary, target: &Path) -> io::Result<()> {
+fn move_into_place(file: BufWriter<File>, temporary: &Temporary, target: &Path) -> io::Result<()> {
     file.into_inner()?.sync_all()?;
-    std::fs::rename(draft.path(), target)?;
+    std::fs::rename(temporary.path(), target)?;
     sync_folder_of(target);
     Ok(())
 }
 
-/// Makes a new name outlast a power cut, on the systems that can sync a folder.
+/// Makes a new file name survive a power cut, on the systems that can sync a folder.
 pub(crate) fn sync_folder_of(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }
@@ -129,7 +129,7 @@ pub(crate) fn destination(path: &Path) -> PathBuf {
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
 }
 
-/// Where solved tables are kept.
+/// The folder where solved tables are kept.
 pub(crate) fn data_folder() -> Result<PathBuf> {
     let chosen =
         std::env::var_os("TOURNOI_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
@@ -143,12 +143,12 @@ pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// Detects changes and damage, not tampering.
+/// A checksum that detects changes and damage, but not deliberate tampering.
 pub(crate) fn checksum(bytes: &[u8]) -> String {
     format!("{:016x}", SipHasher13::new().hash(bytes))
 }
 
-/// The same, without holding the file in memory.
+/// The [`checksum`] of a file, without holding the file in memory.
 pub(crate) fn checksum_of(path: &Path) -> Result<String> {
     let read = || {
         let mut file = File::open(path)?;

@@ -1,4 +1,4 @@
-//! JSON whose text never changes, for what seeds and checksums rest on.
+//! JSON whose text never changes, since seeds and checksums depend on it.
 //!
 //! serde_json promises the values that it writes but not their text, and has changed how it
 //! writes floats before.
@@ -14,7 +14,7 @@ use serde_json::ser::{Formatter, Serializer};
 pub(crate) fn to_string(value: &impl Serialize) -> String {
     let mut text = Vec::new();
     value
-        .serialize(&mut Serializer::with_formatter(&mut text, Frozen))
+        .serialize(&mut Serializer::with_formatter(&mut text, FrozenFormatter))
         .expect("plain data is JSON");
     String::from_utf8(text).expect("JSON is text")
 }
@@ -26,9 +26,9 @@ pub(crate) fn sorted(value: &impl Serialize) -> serde_json::Value {
     value
 }
 
-struct Frozen;
+struct FrozenFormatter;
 
-impl Formatter for Frozen {
+impl Formatter for FrozenFormatter {
     fn write_f32<W: Write + ?Sized>(&mut self, writer: &mut W, number: f32) -> io::Result<()> {
         writer.write_all(float(number, -6..=12).as_bytes())
     }
@@ -56,7 +56,7 @@ fn float<F: LowerExp + FromStr + PartialEq>(number: F, plain: RangeInclusive<i32
     format!("{sign}{}.{}", &padded[..whole], &padded[whole..])
 }
 
-/// Of two forms that are equally short and near, this is the even one.
+/// The shortest scientific form. Of two that are equally short and near, it gives the even one.
 fn shortest<F: LowerExp + FromStr + PartialEq>(number: F) -> String {
     let short = format!("{number:e}");
     let digits = short.bytes().take_while(|&byte| byte != b'e').filter(u8::is_ascii_digit).count();

@@ -1,4 +1,4 @@
-//! What a file holds, so that no write replaces work of another kind.
+//! Recognises what a file holds, so that no write replaces work of another kind.
 
 use std::fmt;
 use std::fs::File;
@@ -17,8 +17,8 @@ pub(crate) const TIMES: &str = "times.json";
 pub(crate) const RUN_FILES: [&str; 8] =
     [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, "standings.csv", "report.html", ".lock"];
 
-/// Every kind shows itself within this many bytes.
-const HEAD: u64 = 4096;
+/// Every kind of content can be recognised from this many bytes at the start of a file.
+const HEAD_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
@@ -105,7 +105,7 @@ impl Content {
         Err(Error::new(ErrorKind::Conflict, message))
     }
 
-    /// The true cause of `error`, if that is that `path` holds another kind of content.
+    /// Replaces `error` by a clearer one if `path` holds another kind of content.
     pub fn explain(self, path: &Path, error: Error) -> Error {
         let Some(held) = Self::of(path).filter(|&held| held != self && path.is_file()) else {
             return error;
@@ -127,11 +127,11 @@ impl Content {
     }
 }
 
-/// Nothing, unless `path` is a regular file that can be read.
+/// The first bytes of a file. They are empty unless `path` is a regular file that can be read.
 fn head(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
     if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head));
+        let _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
     }
     head
 }

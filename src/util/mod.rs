@@ -1,4 +1,4 @@
-//! Plumbing that knows nothing of games.
+//! General helpers that know nothing of games.
 
 pub(crate) mod bundle;
 pub(crate) mod error;

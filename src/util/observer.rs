@@ -27,6 +27,7 @@ use super::error::{Error, ErrorKind};
 /// assert_eq!(counter.0.into_inner(), 50);
 /// # Ok::<(), tournoi::Error>(())
 /// ```
+#[doc(alias("progress", "callback"))]
 pub trait Observer: Sync {
     /// A task begins. With a `total`, `task` names what is counted, such as `games`.
     fn begin(&self, _task: &str, _total: Option<u64>) {}
@@ -37,10 +38,10 @@ pub trait Observer: Sync {
     /// The task is over, whether or not it is complete.
     fn end(&self) {}
 
-    /// Something that a person would like to know.
+    /// Reports something that a person would like to know.
     fn note(&self, _text: &str) {}
 
-    /// Something that may be wrong, but does not stop the work.
+    /// Reports something that may be wrong, but does not stop the work.
     fn warn(&self, _text: &str) {}
 
     /// Whether to stop. It is asked as often as once a move, so keep it quick, and once it is
@@ -50,7 +51,7 @@ pub trait Observer: Sync {
     }
 }
 
-/// The observer that hears nothing and never cancels.
+/// The observer that ignores everything and never cancels.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Quiet;
 
@@ -58,6 +59,7 @@ impl Observer for Quiet {}
 
 /// An observer that cancels when it, or any clone of it, is told to.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "cancellation token")]
 pub struct Canceller(Arc<AtomicBool>);
 
 impl Canceller {

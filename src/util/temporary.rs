@@ -1,4 +1,4 @@
-//! Drafts and temporary folders, which must go even if a signal ends the process.
+//! Temporary files and folders, which must be removed even if a signal ends the process.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -6,22 +6,22 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::parallel::lock;
 
-static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static EXISTING_PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file or folder that is removed when this is dropped, unless it has been renamed by then.
 pub(crate) struct Temporary(PathBuf);
 
 impl Temporary {
-    /// Has `make` create something at a fresh path in `folder`.
+    /// Calls `make` to create something at a fresh path in `folder`.
     pub fn new<T>(
         folder: &Path,
         prefix: &str,
         make: impl FnOnce(&Path) -> io::Result<T>,
     ) -> io::Result<(Self, T)> {
         let path = folder.join(format!("{prefix}{:016x}", rand::random::<u64>()));
-        let mut live = lock(&LIVE);
+        let mut existing = lock(&EXISTING_PATHS);
         let made = make(&path)?;
-        live.push(path.clone());
+        existing.push(path.clone());
         Ok((Self(path), made))
     }
 
@@ -43,18 +43,18 @@ impl Temporary {
 
 impl Drop for Temporary {
     fn drop(&mut self) {
-        let mut live = lock(&LIVE);
+        let mut existing = lock(&EXISTING_PATHS);
         remove(&self.0);
-        live.retain(|path| *path != self.0);
+        existing.retain(|path| *path != self.0);
     }
 }
 
-/// Removes them all. No more are made while the result is held.
+/// Removes every temporary file and folder. No more are made while the result is held.
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
 pub(crate) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
-    let live = lock(&LIVE);
-    live.iter().for_each(|path| remove(path));
-    live
+    let existing = lock(&EXISTING_PATHS);
+    existing.iter().for_each(|path| remove(path));
+    existing
 }
 
 fn remove(path: &Path) {

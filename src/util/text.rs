@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-/// `text` with control characters escaped, so that it cannot drive a terminal.
+/// `text` with control characters escaped, so that it cannot send commands to a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let escape = |c: char| {
         if c.is_control() && c != '\n' { c.escape_debug().to_string() } else { c.to_string() }
@@ -38,24 +38,24 @@ pub(crate) fn excerpt(text: &str) -> String {
 pub(crate) fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let unknown = excerpt(unknown).to_lowercase();
     let known: Vec<_> = known.into_iter().collect();
-    let likeness = |name: &str| {
+    let similarity = |name: &str| {
         let name = name.to_lowercase();
         let spelling = strsim::normalized_damerau_levenshtein(&unknown, &name);
         (spelling + strsim::jaro_winkler(&unknown, &name)) / 2.0
     };
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(name) if likeness(name) >= 0.6 => format!("did you mean `{name}`?"),
+    match known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
+        Some(name) if similarity(name) >= 0.6 => format!("did you mean `{name}`?"),
         Some(_) => format!("expected {}", known.iter().map(|name| format!("`{name}`")).join(", ")),
         None => "there are none".into(),
     }
 }
 
-/// `1234567` as `1,234,567`.
+/// Writes `1234567` as `1,234,567`.
 pub(crate) fn thousands(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
-/// `1 game`, `2 games`.
+/// A number with its noun, as in `1 game` or `2 games`.
 pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
@@ -77,7 +77,7 @@ pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> Stri
     words.into_iter().map(quote).join(" ")
 }
 
-/// A time with as many digits as tell something.
+/// A time in milliseconds, with fewer decimals the longer it is.
 pub(crate) fn milliseconds(time: Duration) -> String {
     match time.as_secs_f64() * 1e3 {
         ms @ ..1.0 => format!("{ms:.3} ms"),
@@ -86,7 +86,7 @@ pub(crate) fn milliseconds(time: Duration) -> String {
     }
 }
 
-/// `text` without what it quotes in backticks, so that alike messages become the same.
+/// `text` without what it quotes in backticks, so that similar messages become the same.
 pub(crate) fn without_quotes(text: &str) -> String {
     text.split('`').step_by(2).join("…")
 }

@@ -12,11 +12,12 @@ use crate::spec::Context;
 #[derive(Clone)]
 pub struct AgentTable {
     pub name: String,
-    /// All but its name.
+    /// All of the table's keys except `name`.
     pub keys: Table,
-    /// Which of the config's tables it comes from. One with `each` stands for several agents.
+    /// The index of the config's table that this comes from. One with `each` stands for several
+    /// agents.
     pub origin: usize,
-    /// What `each` matched, relative to the config.
+    /// The path that `each` matched, relative to the config.
     pub entry: Option<PathBuf>,
 }
 
@@ -24,18 +25,18 @@ pub fn read(list: &Value, context: &Context) -> Result<Vec<AgentTable>, Problem>
     let mut agents = Vec::new();
     let mut patterns = Vec::new();
     for (origin, table) in list.as_array().into_iter().flatten().enumerate() {
-        let place = |problem: Problem| problem.within(origin).within("agents");
+        let locate = |problem: Problem| problem.within(origin).within("agents");
         let Some(mut keys) = table.as_table().cloned() else {
-            return Err(place(Problem::here("expected a table, such as `{ type = \"random\" }`")));
+            return Err(locate(Problem::here("expected a table, such as `{ type = \"random\" }`")));
         };
         if each::is_used_by(&keys) {
             patterns.push((origin, keys));
             continue;
         }
-        let name = take_name(&mut keys, &agents).map_err(place)?;
+        let name = take_name(&mut keys, &agents).map_err(locate)?;
         agents.push(AgentTable { name, keys, origin, entry: None });
     }
-    // These come last, so that no file's name can take one that the config has given.
+    // Patterns are expanded last, so that no file can take a name that the config has given.
     for (origin, keys) in patterns {
         each::expand(keys, origin, &mut agents, context)
             .map_err(|problem| problem.within(origin).within("agents"))?;
@@ -46,10 +47,12 @@ pub fn read(list: &Value, context: &Context) -> Result<Vec<AgentTable>, Problem>
 }
 
 pub fn take_name(keys: &mut Table, others: &[AgentTable]) -> Result<String, Problem> {
-    let (key, name) = match (keys.remove("name"), keys.get("type")) {
-        (Some(name), _) => ("name", name),
-        (None, Some(kind)) => ("type", kind.clone()),
-        (None, None) => return Err(keys::missing("type", keys)),
+    let (key, name) = if let Some(name) = keys.remove("name") {
+        ("name", name)
+    } else if let Some(kind) = keys.get("type") {
+        ("type", kind.clone())
+    } else {
+        return Err(keys::missing("type", keys));
     };
     let Value::String(name) = name else {
         return Err(Problem::at(key, "expected text in quotes"));

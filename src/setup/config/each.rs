@@ -19,7 +19,7 @@ const EACH: &str = "each";
 const FILE: &str = "{file}";
 const NAME: &str = "{name}";
 
-/// A type that has a key of this name keeps it.
+/// Whether the table has `each`. If the agent's type has a key of that name, the key is the type's.
 pub fn is_used_by(keys: &Table) -> bool {
     let kind = keys.get("type").and_then(Value::as_str).unwrap_or_default();
     keys.contains_key(EACH) && !registry::has_key::<DynAgentSpec>(kind, EACH)
@@ -76,7 +76,8 @@ pub fn expand(
     Ok(())
 }
 
-/// The stem of the part that the last wildcard matched, then that part, then the whole path.
+/// The names to try: the stem of the part that the last wildcard matched, that part, and the whole
+/// path.
 fn possible_names(entry: &Path, pattern: &str, folder: &Path) -> [String; 3] {
     let is_fixed = |part: &&std::ffi::OsStr| !wildcards::has_any(&part.to_string_lossy());
     let fixed_parts = Path::new(pattern).iter().rev().take_while(is_fixed).count();
@@ -87,7 +88,8 @@ fn possible_names(entry: &Path, pattern: &str, folder: &Path) -> [String; 3] {
     [stem, whole, entry.as_os_str()].map(|name| excerpt(&name.to_string_lossy()))
 }
 
-/// A bare file name could be taken for an option, or for a program on the `PATH`.
+/// The path as a command's argument. A bare file name could be taken for an option, or for a
+/// program on the `PATH`.
 fn as_argument(entry: &Path) -> PathBuf {
     if entry.iter().count() == 1 || entry.to_string_lossy().starts_with('-') {
         return Path::new(".").join(entry);
@@ -106,11 +108,12 @@ fn fill_in(value: &mut Value, file: &str, name: &str) {
     }
 }
 
-/// Stands in for an entry that cannot be built, so that it is ranked and its author is told why.
+/// Replaces an entry that cannot be built. It forfeits every game, so that the entry is ranked and
+/// its author is told why.
 #[derive(Clone)]
-pub struct Absentee(String);
+pub struct BrokenAgent(String);
 
-impl Absentee {
+impl BrokenAgent {
     pub fn fill(slot: &mut Slot, why: &str) {
         slot.offer = None;
         slot.depend_on("broken");
@@ -119,7 +122,7 @@ impl Absentee {
     }
 }
 
-impl Agent<AnyGame> for Absentee {
+impl Agent<AnyGame> for BrokenAgent {
     fn choose(&mut self, _turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
         Err(Fault::Forfeit(format!("could not be entered: {}", self.0)))
     }

@@ -42,14 +42,14 @@ pub fn check_sprt(sprt: &Sprt) -> Result<(), SpecError> {
     Ok(())
 }
 
-/// The tables of the points read so far, so that an oversized schedule is refused early.
+/// Counts the tables of the points read so far, so that an oversized schedule is refused early.
 #[derive(Default)]
-pub struct Budget {
+pub struct ScheduleSize {
     tables: usize,
 }
 
-impl Budget {
-    pub fn spend(
+impl ScheduleSize {
+    pub fn add_point(
         &mut self,
         settings: &Match,
         agents: usize,
@@ -88,9 +88,9 @@ pub(crate) fn check_plan(plan: &Plan) -> Result<(), Problem> {
     if !plan.points.iter().all(fits) || plan.points.iter().map(keys).all_equal_value().is_err() {
         return Err(Problem::here("its points do not fit together"));
     }
-    let mut budget = Budget::default();
+    let mut schedule_size = ScheduleSize::default();
     for point in &plan.points {
-        budget.spend(&plan.settings, plan.agents.len(), point.players)?;
+        schedule_size.add_point(&plan.settings, plan.agents.len(), point.players)?;
     }
     check_shape(plan)
 }

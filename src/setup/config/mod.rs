@@ -1,10 +1,10 @@
 //! Reads a config, and checks all of it before any game is played.
 
 mod agent_tables;
-mod book;
 mod each;
-mod guests;
+mod extra_agents;
 mod limits;
+mod opening_book;
 mod overrides;
 mod sections;
 mod source;
@@ -36,24 +36,25 @@ use crate::spec::{Context, DynAgentSpec, Offer, Roster, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::check_cancelled;
 use agent_tables::AgentTable;
-use each::Absentee;
+use each::BrokenAgent;
 use overrides::Override;
 use sections::Sections;
-use sweep::{Setting, Target};
+use sweep::{SweepTarget, SweptValue};
 
-/// What comes beside a config's table. A value's own table there only holds its place.
+/// What a program gives beside a config's table. For a game or an agent that is given here, the
+/// config holds only a placeholder.
 #[derive(Default)]
 pub(super) struct Values {
     pub seed: Option<u64>,
     pub overrides: Vec<Override>,
     pub game: Option<Rules>,
     pub trials: Option<TuningRound>,
-    /// By their places in the config.
+    /// The agents that were given as values, keyed by their places in the config.
     pub agents: BTreeMap<usize, AgentValue>,
 }
 
 pub(super) struct AgentValue {
-    /// What a run folder keeps of it.
+    /// The table that a run folder keeps for this agent.
     pub table: serde_json::Value,
     pub enter: Box<EnterAgent>,
 }
@@ -62,7 +63,7 @@ impl AgentValue {
     /// The `type` that a run folder keeps for an agent that has no spec.
     pub const TYPE: &str = "value";
 
-    pub fn unregistered(name: &str, build: Arc<Build>) -> Self {
+    pub fn unregistered(name: &str, build: Arc<BuildAgent>) -> Self {
         let name = name.to_owned();
         let enter =
             move |slot: &mut Slot| build(slot).and_then(|()| wrapping::take_offer(slot, &name));
@@ -70,7 +71,7 @@ impl AgentValue {
     }
 }
 
-type Build = dyn Fn(&mut Slot) -> Result<(), SpecError> + Send + Sync;
+type BuildAgent = dyn Fn(&mut Slot) -> Result<(), SpecError> + Send + Sync;
 type EnterAgent = dyn Fn(&mut Slot) -> Result<Offer, SpecError> + Send + Sync;
 
 pub(super) fn prepare(
@@ -82,31 +83,30 @@ pub(super) fn prepare(
     if let Some(trials) = &values.trials {
         trials.arrange(&mut sections);
     }
-    let mut preparer = Preparer {
+    let mut builder = PointBuilder {
         sections: &sections,
         values,
         context,
-        budget: limits::Budget::default(),
+        schedule_size: limits::ScheduleSize::default(),
         reported: BTreeSet::new(),
     };
     let mut points = Vec::new();
     let mut venues = Vec::new();
     for swept in sections.sweep.points() {
-        let (point, venue) = preparer.point(&swept)?;
+        let (point, venue) = builder.point(&swept)?;
         points.push(point);
         venues.push(venue);
     }
     let book = match &sections.settings.openings {
-        Some(path) => {
-            book::read(path, &venues, context).map_err(|why| Problem::from(why).within("match"))?
-        }
+        Some(path) => opening_book::read(path, &venues, context)
+            .map_err(|why| Problem::from(why).within("match"))?,
         None => Vec::new(),
     };
     let seed = values.seed.or(sections.seed);
     let Sections { settings, names, sprt, tune, .. } = sections;
     let plan = Plan {
         edition: Edition::default(),
-        seed: seed.unwrap_or_else(draw_seed),
+        seed: seed.unwrap_or_else(random_seed),
         settings,
         sprt,
         agents: names,
@@ -126,38 +126,42 @@ pub(super) fn prepare(
     Ok(tournament)
 }
 
-/// A fresh seed, small enough to survive any JSON reader.
-fn draw_seed() -> u64 {
+/// A fresh seed, small enough for any JSON reader to read exactly.
+fn random_seed() -> u64 {
     rand::random::<u64>() >> 16
 }
 
-struct Preparer<'a> {
+struct PointBuilder<'a> {
     sections: &'a Sections,
     values: &'a Values,
     context: &'a Context<'a>,
-    budget: limits::Budget,
+    schedule_size: limits::ScheduleSize,
     /// The broken entries that the user has been told of.
     reported: BTreeSet<String>,
 }
 
-impl Preparer<'_> {
-    fn point(&mut self, swept: &[Setting]) -> Result<(Point, Venue), Problem> {
+impl PointBuilder<'_> {
+    fn point(&mut self, swept: &[SweptValue]) -> Result<(Point, Venue), Problem> {
         let rules = self.rules(swept)?;
         let players = rules.game.players();
-        self.budget.spend(&self.sections.settings, self.sections.names.len(), players)?;
+        self.schedule_size.add_point(
+            &self.sections.settings,
+            self.sections.names.len(),
+            players,
+        )?;
         let game = rules.table();
-        let roster = PointRoster { preparer: self, swept };
+        let roster = PointRoster { builder: self, swept };
         let mut entrants = Vec::new();
         let mut entries = Vec::new();
-        let mut absences = Vec::new();
+        let mut broken = Vec::new();
         for (index, agent) in self.sections.agents.iter().enumerate() {
             let mut slot = rules.slot(&game, self.context);
             slot.roster = Some(&roster);
             let (spec, offer) = match self.agent(index, swept, &mut slot) {
                 Ok(entered) => entered,
                 Err(problem) if agent.entry.is_some() && problem.kind != ErrorKind::Cancelled => {
-                    Absentee::fill(&mut slot, &problem.message);
-                    absences.push((agent, problem));
+                    BrokenAgent::fill(&mut slot, &problem.message);
+                    broken.push((agent, problem));
                     (to_json(&agent.keys), wrapping::take_offer(&mut slot, &agent.name)?)
                 }
                 Err(problem) => return Err(problem),
@@ -171,26 +175,24 @@ impl Preparer<'_> {
             });
             entries.push(Entry { offer, traits: slot.traits });
         }
-        self.report_absences(absences)?;
+        self.report_broken(broken)?;
         let params =
             swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
         let point = Point { params: params.collect(), game, players, agents: entrants };
         Ok((point, Venue::new(rules, entries)))
     }
 
-    /// One broken entry does not stop the others. If all of a table's are broken, the table is.
-    fn report_absences(
-        &mut self,
-        mut absences: Vec<(&AgentTable, Problem)>,
-    ) -> Result<(), Problem> {
-        let absent = absences.iter().counts_by(|(agent, _)| agent.origin);
+    /// Warns of broken entries, which do not stop the others. It is an error if all of a table's
+    /// are broken.
+    fn report_broken(&mut self, mut broken: Vec<(&AgentTable, Problem)>) -> Result<(), Problem> {
+        let broken_counts = broken.iter().counts_by(|(agent, _)| agent.origin);
         let all = self.sections.agents.iter().counts_by(|agent| agent.origin);
-        let is_hopeless =
-            |(agent, _): &(&AgentTable, _)| absent[&agent.origin] == all[&agent.origin];
-        if let Some(place) = absences.iter().position(is_hopeless) {
-            return Err(absences.swap_remove(place).1);
+        let is_all_broken =
+            |(agent, _): &(&AgentTable, _)| broken_counts[&agent.origin] == all[&agent.origin];
+        if let Some(place) = broken.iter().position(is_all_broken) {
+            return Err(broken.swap_remove(place).1);
         }
-        for (AgentTable { name, .. }, problem) in absences {
+        for (AgentTable { name, .. }, problem) in broken {
             if self.reported.insert(name.clone()) {
                 let why = problem.message;
                 self.context
@@ -201,10 +203,10 @@ impl Preparer<'_> {
         Ok(())
     }
 
-    fn rules(&self, swept: &[Setting]) -> Result<Rules, Problem> {
-        self.configure(Target::Game, swept, |table| {
+    fn rules(&self, swept: &[SweptValue]) -> Result<Rules, Problem> {
+        self.configure(SweepTarget::Game, swept, |table| {
             let Some(rules) = &self.values.game else { return Rules::from_table(table) };
-            check_not_swept(Target::Game, swept)?;
+            check_not_swept(SweepTarget::Game, swept)?;
             rules.check_seats()?;
             Ok(rules.clone())
         })
@@ -214,10 +216,10 @@ impl Preparer<'_> {
     fn agent(
         &self,
         index: usize,
-        swept: &[Setting],
+        swept: &[SweptValue],
         slot: &mut Slot,
     ) -> Result<(serde_json::Value, Offer), Problem> {
-        let target = Target::Agent(index);
+        let target = SweepTarget::Agent(index);
         let AgentTable { origin, entry, .. } = &self.sections.agents[index];
         slot.entry.clone_from(entry);
         self.configure(target, swept, |table| {
@@ -238,17 +240,17 @@ impl Preparer<'_> {
         })
     }
 
-    /// Builds something from the target's table with the swept values put in, and blames each
-    /// problem on the place that its value came from.
+    /// Builds something from the target's table with the swept values put in. A problem is reported
+    /// at the place that its value came from.
     fn configure<T>(
         &self,
-        target: Target,
-        swept: &[Setting],
+        target: SweepTarget,
+        swept: &[SweptValue],
         build: impl FnOnce(&Table) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let agent = match target {
-            Target::Game => None,
-            Target::Agent(index) => Some(&self.sections.agents[index]),
+            SweepTarget::Game => None,
+            SweepTarget::Agent(index) => Some(&self.sections.agents[index]),
         };
         let mut own = swept.iter().filter(|setting| setting.axis.target == target);
         let mut table = agent.map_or(&self.sections.game, |agent| &agent.keys).clone();
@@ -273,22 +275,22 @@ impl Preparer<'_> {
 }
 
 struct PointRoster<'a> {
-    preparer: &'a Preparer<'a>,
-    swept: &'a [Setting<'a>],
+    builder: &'a PointBuilder<'a>,
+    swept: &'a [SweptValue<'a>],
 }
 
 impl Roster for PointRoster<'_> {
     fn names(&self) -> &[String] {
-        &self.preparer.sections.names
+        &self.builder.sections.names
     }
 
     fn enter(&self, agent: usize, slot: &mut Slot) -> Result<Offer, Error> {
-        let entered = self.preparer.agent(agent, self.swept, slot);
+        let entered = self.builder.agent(agent, self.swept, slot);
         entered.map(|(_, offer)| offer).map_err(|problem| Error::new(problem.kind, problem.message))
     }
 }
 
-fn check_not_swept(target: Target, swept: &[Setting]) -> Result<(), Problem> {
+fn check_not_swept(target: SweepTarget, swept: &[SweptValue]) -> Result<(), Problem> {
     match swept.iter().find(|setting| setting.axis.target == target) {
         Some(setting) => {
             Err(Problem::at(&setting.axis.key, "only what is given as text can be swept or tuned"))

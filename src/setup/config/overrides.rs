@@ -12,7 +12,7 @@ const SECTIONS: [&str; 6] = ["game", "match", "agents", "sprt", "sweep", "tune"]
 
 #[derive(Clone, Debug)]
 pub struct Override {
-    /// As in `agents.deep.playouts`.
+    /// The dotted key, as in `agents.deep.playouts`.
     pub key: String,
     pub value: Value,
 }
@@ -26,7 +26,8 @@ impl Override {
         self.key.starts_with("agents.")
     }
 
-    /// Puts the value in, unless it is an agent's: those wait until the agents have their names.
+    /// Puts the value in the config, unless it is an agent's: those wait until the agents have
+    /// their names.
     pub fn apply(&self, config: &mut Table) -> Result<(), Problem> {
         if self.key == "seed" {
             config.insert(self.key.clone(), self.value.clone());
@@ -82,7 +83,9 @@ fn find_nested<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut Table> {
 fn remove_nested(table: &mut Table, key: &str) {
     for (name, value) in table {
         let rest = key.strip_prefix(name.as_str()).and_then(|rest| rest.strip_prefix('.'));
-        if let (Some(rest), Value::Table(inner)) = (rest, value) {
+        if let Some(rest) = rest
+            && let Value::Table(inner) = value
+        {
             inner.remove(rest);
             remove_nested(inner, rest);
         }

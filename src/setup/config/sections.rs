@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use super::agent_tables::{self, AgentTable};
 use super::limits;
 use super::overrides::Override;
-use super::sweep::{Sweep, Target, resolve, set_key};
+use super::sweep::{Sweep, SweepTarget, resolve, set_key};
 use super::tune_table::TuneTable;
 use crate::play::plan::{Format, Match, Seats, Sprt};
 use crate::setup::keys;
@@ -17,7 +17,7 @@ use crate::util::text::{excerpt, suggest};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Document {
+struct TopLevelKeys {
     seed: Option<u64>,
     game: Table,
     #[serde(default, rename = "match")]
@@ -54,7 +54,7 @@ impl Sections {
                 "give each agent a table of its own, headed `[[agents]]`",
             ));
         }
-        let document: Document = keys::read(&config)?;
+        let document: TopLevelKeys = keys::read(&config)?;
         limits::check_agents(document.agents.len())?;
         let mut agents = agent_tables::read(&config["agents"], context)?;
         let names: Vec<_> = agents.iter().map(|agent| agent.name.clone()).collect();
@@ -73,7 +73,7 @@ impl Sections {
         let mut sweep =
             Sweep::read(&document.sweep, &names).map_err(|problem| problem.within("sweep"))?;
         for axis in sweep.axes() {
-            if let Target::Agent(agent) = axis.target {
+            if let SweepTarget::Agent(agent) = axis.target {
                 warn_of_a_new_param(&agents[agent], &axis.key, context);
             }
         }
@@ -82,7 +82,7 @@ impl Sections {
         }
         for setting in overrides.iter().filter(|setting| setting.is_for_an_agent()) {
             let resolved = resolve(&setting.key, &names).map_err(|why| setting.problem(why))?;
-            if let (Target::Agent(agent), key) = resolved {
+            if let (SweepTarget::Agent(agent), key) = resolved {
                 warn_of_a_new_param(&agents[agent], key, context);
                 set_key(&mut agents[agent].keys, key, setting.value.clone());
             }
@@ -100,7 +100,7 @@ impl Sections {
     }
 }
 
-/// An agent's type cannot tell a misspelt key of an inner table from a new one.
+/// Warns of a new key in an inner table, since an agent's type cannot tell whether it is misspelt.
 fn warn_of_a_new_param(agent: &AgentTable, key: &str, context: &Context) {
     let Some((outer, inner)) = key.split_once('.') else { return };
     let Some(Value::Table(known)) = agent.keys.get(outer) else { return };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
-use super::guests::{Guest, GuestSource};
+use super::extra_agents::{ExtraAgent, ExtraAgentSource};
 use super::limits::MAX_MIB;
 use super::overrides::Override;
 use super::{TuningRound, Values, prepare};
@@ -36,13 +36,13 @@ use crate::util::{bundle, files};
 pub struct Config {
     name: String,
     text: String,
-    origin: Origin,
+    origin: ConfigOrigin,
     overrides: Vec<Override>,
-    guests: Vec<Guest>,
+    extra_agents: Vec<ExtraAgent>,
 }
 
 #[derive(Clone, Debug)]
-enum Origin {
+enum ConfigOrigin {
     Text,
     File(PathBuf),
     Bundled,
@@ -54,7 +54,7 @@ impl Config {
     /// else a game, which stands for 2,000 games between random players.
     ///
     /// # Errors
-    /// When it is none of these.
+    /// When `name` is none of these.
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Error> {
         let path = name.as_ref();
         if path.exists() && !path.is_dir() {
@@ -62,7 +62,7 @@ impl Config {
         }
         let name = path.to_string_lossy();
         if let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) {
-            return Ok(Self::new(name, text, Origin::Bundled));
+            return Ok(Self::new(name, text, ConfigOrigin::Bundled));
         }
         let has_keys = name.contains(':') && name.contains('=');
         let is_game = registry::is_known::<DynGameSpec>(&name);
@@ -88,12 +88,12 @@ impl Config {
         let path = path.as_ref();
         let text = files::read_utf8(path, MAX_MIB).or_kind(ErrorKind::Input);
         let text = text.map_err(|error| Content::Config.explain(path, error))?;
-        Ok(Self::new(&path.display().to_string(), &text, Origin::File(path.into())))
+        Ok(Self::new(&path.display().to_string(), &text, ConfigOrigin::File(path.into())))
     }
 
     /// A config as text. Its paths are relative to the working folder.
     pub fn from_toml(text: &str) -> Self {
-        Self::new("config", text, Origin::Text)
+        Self::new("config", text, ConfigOrigin::Text)
     }
 
     /// The same config with another value for `key`, which is named as in `[sweep]`, or as
@@ -107,7 +107,8 @@ impl Config {
     /// The same config with one more registered agent, from text such as `mcts:playouts=5000`.
     #[must_use]
     pub fn with_agent(mut self, name: &str, text: &str) -> Self {
-        self.guests.push(Guest { name: name.into(), source: GuestSource::Text(text.into()) });
+        self.extra_agents
+            .push(ExtraAgent { name: name.into(), source: ExtraAgentSource::Text(text.into()) });
         self
     }
 
@@ -119,11 +120,14 @@ impl Config {
         name: &str,
         build: impl Fn(&mut Slot) -> Result<(), SpecError> + Send + Sync + 'static,
     ) -> Self {
-        self.guests.push(Guest { name: name.into(), source: GuestSource::Built(Arc::new(build)) });
+        self.extra_agents.push(ExtraAgent {
+            name: name.into(),
+            source: ExtraAgentSource::Built(Arc::new(build)),
+        });
         self
     }
 
-    /// What messages call it.
+    /// The name that messages use for this config.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -136,7 +140,7 @@ impl Config {
         self.prepare_with(None, observer)
     }
 
-    /// With a console, people may take part.
+    /// Like [`prepare`](Self::prepare). With a console, people may take part.
     pub(crate) fn prepare_with(
         &self,
         console: Option<Arc<dyn Console>>,
@@ -164,40 +168,40 @@ impl Config {
         context.console = console;
         let mut unpacked = None;
         match &self.origin {
-            Origin::File(path) => {
+            ConfigOrigin::File(path) => {
                 context.folder = path.parent().unwrap_or(Path::new("")).into();
                 context.inputs.get_mut().insert(path.clone());
             }
-            Origin::Bundled if bundle::with_companions(&self.name).len() > 1 => {
+            ConfigOrigin::Bundled if bundle::with_companions(&self.name).len() > 1 => {
                 let failure =
                     |why| Error::new(ErrorKind::Io, why).during("cannot unpack the bundled bots");
                 context.folder =
                     unpacked.insert(bundle::unpack_configs().map_err(failure)?).path().into();
             }
-            Origin::Bundled | Origin::Text | Origin::BareGame => {}
+            ConfigOrigin::Bundled | ConfigOrigin::Text | ConfigOrigin::BareGame => {}
         }
         let seed = seed.filter(|_| self.overrides.iter().all(|setting| setting.key != "seed"));
         let mut values =
             Values { seed, trials, overrides: self.overrides.clone(), ..Values::default() };
-        self.guests.iter().try_for_each(|guest| guest.join(&mut table, &mut values))?;
+        self.extra_agents.iter().try_for_each(|extra| extra.add_to(&mut table, &mut values))?;
         let tournament =
             prepare(&table, &values, &context).map_err(|problem| self.explain(&problem))?;
         Ok(Tournament {
             config: self.text_with_overrides(),
-            is_bare_game: matches!(self.origin, Origin::BareGame)
+            is_bare_game: matches!(self.origin, ConfigOrigin::BareGame)
                 && self.overrides.iter().all(|setting| setting.key != "match.games"),
             _unpacked: unpacked,
             ..tournament
         })
     }
 
-    fn new(name: &str, text: &str, origin: Origin) -> Self {
+    fn new(name: &str, text: &str, origin: ConfigOrigin) -> Self {
         Self {
             name: name.into(),
             text: text.into(),
             origin,
             overrides: Vec::new(),
-            guests: Vec::new(),
+            extra_agents: Vec::new(),
         }
     }
 
@@ -215,39 +219,43 @@ impl Config {
         let text = format!(
             "seed = 1\ngame = {table}\nmatch.games = 2000\nagents = [{{ type = '{agent}' }}]\n"
         );
-        Ok(Self::new(game, &text, Origin::BareGame))
+        Ok(Self::new(game, &text, ConfigOrigin::BareGame))
     }
 
-    /// Apart from the table comes the seed, which may be too large for TOML's signed integers.
+    /// The table and the seed. The seed is read separately, as it may be too large for TOML's
+    /// signed integers.
     fn parse(&self) -> Result<(toml::Table, Option<u64>), Error> {
-        let blame = |why: toml::de::Error| {
+        let syntax_error = |why: toml::de::Error| {
             let error =
                 Error::input(self.message_at(why.span().map(|span| span.start), why.message()));
             match &self.origin {
-                Origin::File(path) => Content::Config.explain(path, error),
+                ConfigOrigin::File(path) => Content::Config.explain(path, error),
                 _ => error,
             }
         };
-        let mut root = DeTable::parse(&self.text).map_err(blame)?;
+        let mut root = DeTable::parse(&self.text).map_err(syntax_error)?;
         let seed = root.get_ref().get("seed").and_then(|seed| seed.get_ref().as_integer());
         let seed = seed.and_then(|seed| u64::from_str_radix(seed.as_str(), seed.radix()).ok());
         if seed.is_some() {
             root.get_mut().remove("seed");
         }
-        Ok((toml::Table::deserialize(toml::de::Deserializer::from(root)).map_err(blame)?, seed))
+        Ok((
+            toml::Table::deserialize(toml::de::Deserializer::from(root)).map_err(syntax_error)?,
+            seed,
+        ))
     }
 
     fn explain(&self, problem: &Problem) -> Error {
         if let Some(setting) = self.overrides.iter().rfind(|setting| setting.caused(problem)) {
             return Error::new(problem.kind, format!("{setting}: {}", problem.message));
         }
-        if let Some(guest) = self.guests.iter().find(|guest| guest.caused(problem)) {
-            return problem.typed_as(&guest.name);
+        if let Some(extra) = self.extra_agents.iter().find(|extra| extra.caused(problem)) {
+            return problem.typed_as(&extra.name);
         }
         Error::new(problem.kind, self.message_at(self.locate(&problem.path), &problem.with_keys()))
     }
 
-    /// Where the deepest part of `path` that the text holds begins.
+    /// The byte offset of the deepest part of `path` that the text holds.
     fn locate(&self, path: &[String]) -> Option<usize> {
         let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
         let mut value = &root;

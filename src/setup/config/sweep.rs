@@ -13,28 +13,29 @@ use crate::util::text::{excerpt, suggest, thousands};
 
 /// The table that a swept key belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub enum SweepTarget {
     Game,
     Agent(usize),
 }
 
-pub struct Axis {
-    /// As in `agents.deep.playouts`, however it was quoted.
+/// One swept key with its values.
+pub struct SweepAxis {
+    /// The dotted key, as in `agents.deep.playouts`, however it was quoted.
     pub name: String,
-    /// The keys that lead to it, from the top of the config.
+    /// The keys that lead to this axis, from the top of the config.
     pub path: Vec<String>,
-    pub target: Target,
+    pub target: SweepTarget,
     pub key: String,
     pub values: Vec<Value>,
 }
 
 #[derive(Clone)]
-pub struct Setting<'a> {
-    pub axis: &'a Axis,
+pub struct SweptValue<'a> {
+    pub axis: &'a SweepAxis,
     pub value: &'a Value,
 }
 
-impl fmt::Display for Setting<'_> {
+impl fmt::Display for SweptValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} = {}", self.axis.name, excerpt(&self.value.to_string()))
     }
@@ -42,7 +43,7 @@ impl fmt::Display for Setting<'_> {
 
 #[derive(Default)]
 pub struct Sweep {
-    axes: Vec<Axis>,
+    axes: Vec<SweepAxis>,
     /// Whether the n-th values of all axes make the n-th point, as the trials of a tuning do.
     is_listed: bool,
 }
@@ -57,11 +58,11 @@ impl Sweep {
         Ok(sweep)
     }
 
-    pub fn listed(axes: Vec<Axis>) -> Self {
+    pub fn listed(axes: Vec<SweepAxis>) -> Self {
         Self { axes, is_listed: true }
     }
 
-    pub fn axes(&self) -> &[Axis] {
+    pub fn axes(&self) -> &[SweepAxis] {
         &self.axes
     }
 
@@ -84,7 +85,7 @@ impl Sweep {
                 thousands(MAX_POINTS as u64)
             ));
         }
-        self.axes.push(Axis {
+        self.axes.push(SweepAxis {
             key: key.into(),
             name,
             path: [&["sweep".to_owned()], path].concat(),
@@ -94,15 +95,16 @@ impl Sweep {
         Ok(())
     }
 
-    /// Leaves a swept key one value. Its games are then those of that point in the whole sweep.
+    /// Reduces a swept key to one value. The games are then those of that point in the whole sweep.
     pub fn narrow(&mut self, name: &str, value: &Value) {
         if let Some(axis) = self.axes.iter_mut().find(|axis| axis.name == name) {
             axis.values = vec![value.clone()];
         }
     }
 
-    /// Every combination, the last key varying fastest. With no key there is one, empty.
-    pub fn points(&self) -> Vec<Vec<Setting<'_>>> {
+    /// Every combination of values, the last key varying fastest. With no key there is one empty
+    /// point.
+    pub fn points(&self) -> Vec<Vec<SweptValue<'_>>> {
         let settings = self.axes.iter().map(|axis| axis.settings().collect_vec());
         if !self.is_listed {
             return settings.multi_cartesian_product().collect();
@@ -113,19 +115,19 @@ impl Sweep {
     }
 }
 
-impl Axis {
-    fn settings(&self) -> impl Iterator<Item = Setting<'_>> {
-        self.values.iter().map(|value| Setting { axis: self, value })
+impl SweepAxis {
+    fn settings(&self) -> impl Iterator<Item = SweptValue<'_>> {
+        self.values.iter().map(|value| SweptValue { axis: self, value })
     }
 }
 
-pub fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(Target, &'a str), String> {
+pub fn resolve<'a>(name: &'a str, agents: &[String]) -> Result<(SweepTarget, &'a str), String> {
     const FORMS: &str = "a key here is `game.KEY` or `agents.NAME.KEY`";
     match name.split_once('.').ok_or(FORMS)? {
-        ("game", key) => Ok((Target::Game, key)),
+        ("game", key) => Ok((SweepTarget::Game, key)),
         ("agents", rest) => match owner(name, agents) {
             Some((_, "name")) => Err("an agent's name cannot be swept or set".into()),
-            Some((index, key)) => Ok((Target::Agent(index), key)),
+            Some((index, key)) => Ok((SweepTarget::Agent(index), key)),
             None => {
                 let parts = rest.split_once(".params.").or(rest.rsplit_once('.'));
                 Err(no_such_agent(parts.ok_or(FORMS)?.0, agents))

@@ -3,27 +3,27 @@
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::sweep::{Target, dotted_entries, resolve};
+use super::sweep::{SweepTarget, dotted_entries, resolve};
 use crate::setup::keys;
 use crate::setup::problem::Problem;
 use crate::util::error::SpecError;
 use crate::util::text::suggest;
 
-const USUAL_GAMES: u64 = 4000;
+const DEFAULT_GAMES: u64 = 4000;
 const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_KEYS: usize = 10;
 
 #[derive(Clone)]
 pub(crate) struct TuneTable {
     pub games: u64,
-    /// Its place in the config.
+    /// The tuned agent's place in the config.
     pub agent: usize,
     pub ranges: Vec<Range>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Range {
-    /// As in `agents.deep.playouts`.
+    /// The dotted key, as in `agents.deep.playouts`.
     pub name: String,
     /// The part of the name after the agent's.
     pub key: String,
@@ -31,14 +31,14 @@ pub(crate) struct Range {
     pub max: f64,
     pub is_logarithmic: bool,
     pub is_whole: bool,
-    /// The keys that lead to it, from the top of the config.
+    /// The keys that lead to this range, from the top of the config.
     #[serde(skip)]
     pub path: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Ends {
+struct RangeKeys {
     min: f64,
     max: f64,
     #[serde(default)]
@@ -46,20 +46,20 @@ struct Ends {
 }
 
 #[derive(Deserialize)]
-struct OwnKeys {
+struct BudgetKeys {
     games: Option<u64>,
 }
 
 impl TuneTable {
     pub fn read(table: &Table, agents: &[String]) -> Result<Self, Problem> {
-        let games = keys::read::<OwnKeys>(table)?.games.unwrap_or(USUAL_GAMES);
+        let games = keys::read::<BudgetKeys>(table)?.games.unwrap_or(DEFAULT_GAMES);
         SpecError::check_range("games", games, 1..=MAX_GAMES)?;
         let mut table = table.clone();
         table.remove("games");
         let mut ranges = Self { games, agent: 0, ranges: Vec::new() };
         for (path, value) in dotted_entries(&table, |inner| inner.values().any(Value::is_table)) {
             let added = match value {
-                Value::Table(ends) => ranges.add(&path, ends, agents),
+                Value::Table(range_keys) => ranges.add(&path, range_keys, agents),
                 _ => Err(Problem::here(format!("expected `games`, or a range as in `{EXAMPLE}`"))),
             };
             added.map_err(|problem| Problem { path: [path, problem.path].concat(), ..problem })?;
@@ -70,15 +70,21 @@ impl TuneTable {
         Ok(ranges)
     }
 
-    fn add(&mut self, path: &[String], ends: &Table, agents: &[String]) -> Result<(), Problem> {
+    fn add(
+        &mut self,
+        path: &[String],
+        range_keys: &Table,
+        agents: &[String],
+    ) -> Result<(), Problem> {
         let name = path.join(".");
         if !name.starts_with("agents.") && !name.starts_with("game.") {
             return Err(Problem::here("a key here is `agents.NAME.KEY`"));
         }
-        if !ends.contains_key("min") && !ends.contains_key("max") {
+        if !range_keys.contains_key("min") && !range_keys.contains_key("max") {
             return Err(Problem::here(format!("a range has `min` and `max`, as in `{EXAMPLE}`")));
         }
-        let (Target::Agent(agent), key) = resolve(&name, agents).map_err(Problem::here)? else {
+        let (SweepTarget::Agent(agent), key) = resolve(&name, agents).map_err(Problem::here)?
+        else {
             return Err(Problem::here(
                 "only an agent's keys can be tuned; `[sweep]` varies a game's",
             ));
@@ -95,7 +101,7 @@ impl TuneTable {
         if self.ranges.len() == MAX_KEYS {
             return Err(Problem::here(format!("at most {MAX_KEYS} keys are tuned at once")));
         }
-        let Ends { min, max, log } = keys::read(ends)?;
+        let RangeKeys { min, max, log } = keys::read(range_keys)?;
         SpecError::check_range("min", min, -1e15..=1e15)?;
         SpecError::check_range("max", max, -1e15..=1e15)?;
         if max <= min {
@@ -111,7 +117,7 @@ impl TuneTable {
             min,
             max,
             is_logarithmic: log,
-            is_whole: ends["min"].is_integer() && ends["max"].is_integer(),
+            is_whole: range_keys["min"].is_integer() && range_keys["max"].is_integer(),
             path: [&["tune".to_owned()], path].concat(),
         });
         Ok(())
@@ -167,7 +173,7 @@ impl Range {
         Ok(())
     }
 
-    /// Its key's value in an agent's table.
+    /// The value of this range's key in an agent's table.
     pub fn value_in<'a>(&self, table: &'a serde_json::Value) -> &'a serde_json::Value {
         table
             .get(&self.key)

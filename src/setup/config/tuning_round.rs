@@ -4,7 +4,7 @@ use toml::Value;
 
 use super::agent_tables::AgentTable;
 use super::sections::Sections;
-use super::sweep::{Axis, Sweep, Target};
+use super::sweep::{Sweep, SweepAxis, SweepTarget};
 use super::tune_table::Range;
 use crate::play::plan::Format;
 
@@ -15,12 +15,12 @@ pub(crate) struct TuningRound {
     pub ranges: Vec<Range>,
     /// For each trial, a value for each range. With none, the agent keeps the config's.
     pub values: Vec<Vec<Value>>,
-    /// At each table.
+    /// The number of games at each table.
     pub games: u64,
 }
 
 impl TuningRound {
-    /// An agent with no rival in its config meets its untuned self.
+    /// Rewrites the config for this round. An agent with no rival plays an untuned copy of itself.
     pub(super) fn arrange(&self, sections: &mut Sections) {
         if let [alone] = &sections.agents[..] {
             let name = format!("{}, untuned", alone.name);
@@ -32,10 +32,10 @@ impl TuningRound {
         }
         sections.settings.games = self.games;
         sections.sprt = None;
-        let axis = |(index, range): (usize, &Range)| Axis {
+        let axis = |(index, range): (usize, &Range)| SweepAxis {
             name: range.name.clone(),
             path: range.path.clone(),
-            target: Target::Agent(self.agent),
+            target: SweepTarget::Agent(self.agent),
             key: range.key.clone(),
             values: self.values.iter().map(|values| values[index].clone()).collect(),
         };

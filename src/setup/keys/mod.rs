@@ -3,7 +3,7 @@
 //! serde tells a deserializer what a type wants, so these deserializers need no error text to
 //! word a mistake or to list a type's keys.
 
-mod mistake;
+mod error;
 mod probe;
 mod table;
 mod value;
@@ -15,7 +15,7 @@ use toml::Table;
 
 use super::problem::Problem;
 use crate::spec::ReadSpec;
-use mistake::Mistake;
+use error::KeyError;
 pub(crate) use probe::{Shape, probe};
 use table::TableReader;
 
@@ -32,10 +32,10 @@ pub(crate) fn read_spec<T: ?Sized>(table: &Table, read: ReadSpec<T>) -> Result<B
         .map_err(|why| problem(key.get(), why))
 }
 
-/// The problem of a missing key, blamed on a misspelling of it if the table has one.
+/// The problem of a missing key. It points to a misspelling of the key if the table has one.
 pub(crate) fn missing(field: &'static str, table: &Table) -> Problem {
-    let (key, mistake) = Mistake::Missing(field).blame_misspelling(table);
-    problem(key, mistake)
+    let (key, error) = KeyError::Missing(field).find_misspelling(table);
+    problem(key, error)
 }
 
 fn problem(key: Option<&str>, why: impl std::fmt::Display) -> Problem {

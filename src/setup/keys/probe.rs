@@ -6,10 +6,11 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::Mistake;
-use super::table::{LONE_KEY, from_lone_value};
+use super::KeyError;
+use super::table::{SINGLE_VALUE_KEY, from_single_value};
 use crate::spec::ReadSpec;
 
+/// The keys that a spec's type accepts, and those that it requires.
 pub struct Shape<T: ?Sized> {
     pub keys: &'static [&'static str],
     pub required: Vec<&'static str>,
@@ -17,13 +18,14 @@ pub struct Shape<T: ?Sized> {
     pub example: Option<Box<T>>,
 }
 
-/// `inner_type` is a type to name where a key holds another spec.
+/// Finds the keys of the type that `read` reads. `inner_type` is the type to name where a key holds
+/// another spec.
 pub fn probe<T: ?Sized>(read: ReadSpec<T>, inner_type: Option<&str>) -> Shape<T> {
     let mut required = Vec::new();
     loop {
-        let probe = Probe {
+        let probe = KeyProbe {
             required: &required,
-            filler: Filler { inner_type },
+            dummy: DummyValue { inner_type },
             keys: Cell::new(&[]),
             missing: Cell::new(None),
         };
@@ -36,28 +38,28 @@ pub fn probe<T: ?Sized>(read: ReadSpec<T>, inner_type: Option<&str>) -> Shape<T>
     }
 }
 
-/// A table with the keys that are known to be required, which notes what the type asks for.
-struct Probe<'a> {
+/// A deserializer that offers the keys known to be required, and records what the type asks for.
+struct KeyProbe<'a> {
     required: &'a [&'static str],
-    filler: Filler<'a>,
+    dummy: DummyValue<'a>,
     keys: Cell<&'static [&'static str]>,
     missing: Cell<Option<&'static str>>,
 }
 
-impl<'a> Probe<'a> {
-    fn lone_value(&self) -> Result<Filler<'a>, Mistake> {
-        self.keys.set(&[LONE_KEY]);
-        self.missing.set(Some(LONE_KEY));
-        Ok(self.filler)
+impl<'a> KeyProbe<'a> {
+    fn single_value(&self) -> Result<DummyValue<'a>, KeyError> {
+        self.keys.set(&[SINGLE_VALUE_KEY]);
+        self.missing.set(Some(SINGLE_VALUE_KEY));
+        Ok(self.dummy)
     }
 }
 
-impl<'de> Deserializer<'de> for &Probe<'_> {
-    type Error = Mistake;
+impl<'de> Deserializer<'de> for &KeyProbe<'_> {
+    type Error = KeyError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        let result = self.filler.table(self.required, visitor);
-        if let Err(Mistake::Missing(key)) = result {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
+        let result = self.dummy.table(self.required, visitor);
+        if let Err(KeyError::Missing(key)) = result {
             self.missing.set(Some(key));
         }
         result
@@ -68,7 +70,7 @@ impl<'de> Deserializer<'de> for &Probe<'_> {
         _name: &str,
         keys: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         self.keys.set(keys);
         self.deserialize_any(visitor)
     }
@@ -77,7 +79,7 @@ impl<'de> Deserializer<'de> for &Probe<'_> {
         self,
         _name: &str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_unit()
     }
 
@@ -85,55 +87,55 @@ impl<'de> Deserializer<'de> for &Probe<'_> {
         self,
         _name: &str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         visitor.visit_unit()
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         visitor.visit_none()
     }
 
-    from_lone_value!();
+    from_single_value!();
 
     forward_to_deserialize_any!(map enum ignored_any);
 }
 
-/// A plain value of whatever type is asked for.
+/// A deserializer that makes up a plain value of whatever type is asked for.
 #[derive(Clone, Copy)]
-struct Filler<'a> {
+struct DummyValue<'a> {
     inner_type: Option<&'a str>,
 }
 
-impl<'de> Filler<'_> {
-    fn table<V: Visitor<'de>>(self, keys: &[&str], visitor: V) -> Result<V::Value, Mistake> {
+impl<'de> DummyValue<'_> {
+    fn table<V: Visitor<'de>>(self, keys: &[&str], visitor: V) -> Result<V::Value, KeyError> {
         visitor.visit_map(MapDeserializer::new(keys.iter().map(|&key| (key, self))))
     }
 }
 
 macro_rules! answer {
     ($visit:ident($value:expr) to $($method:ident)*) => {
-        $(fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        $(fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
             visitor.$visit($value)
         })*
     };
 }
 
-impl<'de> Deserializer<'de> for Filler<'_> {
-    type Error = Mistake;
+impl<'de> Deserializer<'de> for DummyValue<'_> {
+    type Error = KeyError;
 
     answer!(visit_u64(1) to deserialize_any);
     answer!(visit_bool(false) to deserialize_bool);
     answer!(visit_str("1") to deserialize_char deserialize_str deserialize_string);
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         visitor.visit_none()
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         self.deserialize_tuple(0, visitor)
     }
 
@@ -141,11 +143,11 @@ impl<'de> Deserializer<'de> for Filler<'_> {
         self,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_seq(SeqDeserializer::new(std::iter::repeat_n(self, length)))
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         let entries = self.inner_type.map(|name| ("type", name));
         visitor.visit_map(MapDeserializer::new(entries.into_iter()))
     }
@@ -155,7 +157,7 @@ impl<'de> Deserializer<'de> for Filler<'_> {
         _name: &str,
         keys: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         self.table(keys, visitor)
     }
 
@@ -163,7 +165,7 @@ impl<'de> Deserializer<'de> for Filler<'_> {
         self,
         _name: &str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -172,7 +174,7 @@ impl<'de> Deserializer<'de> for Filler<'_> {
         _name: &str,
         variants: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_enum(variants.first().copied().unwrap_or_default().into_deserializer())
     }
 
@@ -182,7 +184,7 @@ impl<'de> Deserializer<'de> for Filler<'_> {
     }
 }
 
-impl IntoDeserializer<'_, Mistake> for Filler<'_> {
+impl IntoDeserializer<'_, KeyError> for DummyValue<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

@@ -7,13 +7,13 @@ use serde::de::{Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 use toml::Table;
 
-use super::Mistake;
+use super::KeyError;
 use super::value::ValueReader;
 
 /// A spec that is not a struct, such as `struct Depth(u32)`, has its content under this key.
-pub const LONE_KEY: &str = "value";
+pub const SINGLE_VALUE_KEY: &str = "value";
 
-/// It accepts the same shapes of spec as typetag's own deserializer.
+/// Deserializes a table. It accepts the same shapes of spec as typetag's own deserializer.
 #[derive(Clone, Copy)]
 pub struct TableReader<'a, 'k> {
     pub table: &'a Table,
@@ -24,7 +24,7 @@ pub struct TableReader<'a, 'k> {
 impl<'a> TableReader<'a, '_> {
     fn entries<'de>(
         self,
-    ) -> MapDeserializer<'de, impl Iterator<Item = (&'a str, ValueReader<'a>)>, Mistake> {
+    ) -> MapDeserializer<'de, impl Iterator<Item = (&'a str, ValueReader<'a>)>, KeyError> {
         let mut entries = self.table.iter();
         MapDeserializer::new(std::iter::from_fn(move || {
             let entry = entries.next();
@@ -33,17 +33,17 @@ impl<'a> TableReader<'a, '_> {
         }))
     }
 
-    fn lone_value(self) -> Result<ValueReader<'a>, Mistake> {
-        let value = self.table.get(LONE_KEY).ok_or(Mistake::Missing(LONE_KEY))?;
-        self.key.set(Some(LONE_KEY));
+    fn single_value(self) -> Result<ValueReader<'a>, KeyError> {
+        let value = self.table.get(SINGLE_VALUE_KEY).ok_or(KeyError::Missing(SINGLE_VALUE_KEY))?;
+        self.key.set(Some(SINGLE_VALUE_KEY));
         Ok(ValueReader(value))
     }
 }
 
-/// The methods of a deserializer that read its `lone_value`.
-macro_rules! from_lone_value {
+/// The methods of a deserializer that read its `single_value`.
+macro_rules! from_single_value {
     () => {
-        from_lone_value! { @
+        from_single_value! { @
             deserialize_bool deserialize_char deserialize_str deserialize_string deserialize_identifier
             deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
             deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
@@ -52,29 +52,29 @@ macro_rules! from_lone_value {
         }
     };
     (@ $($method:ident$(($($argument:ident: $type:ty),*))?)*) => {
-        $(fn $method<V: Visitor<'de>>(self, $($($argument: $type,)*)? visitor: V) -> Result<V::Value, Mistake> {
-            self.lone_value()?.$method($($($argument,)*)? visitor)
+        $(fn $method<V: Visitor<'de>>(self, $($($argument: $type,)*)? visitor: V) -> Result<V::Value, KeyError> {
+            self.single_value()?.$method($($($argument,)*)? visitor)
         })*
     };
 }
 
-pub(super) use from_lone_value;
+pub(super) use from_single_value;
 
 impl<'de> Deserializer<'de> for TableReader<'_, '_> {
-    type Error = Mistake;
+    type Error = KeyError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        visitor.visit_map(self.entries()).map_err(|mistake| {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
+        visitor.visit_map(self.entries()).map_err(|error| {
             if self.key.get().is_some() {
-                return mistake;
+                return error;
             }
-            let (key, mistake) = mistake.blame_misspelling(self.table);
+            let (key, error) = error.find_misspelling(self.table);
             self.key.set(key);
-            mistake
+            error
         })
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         visitor.visit_unit()
     }
 
@@ -82,7 +82,7 @@ impl<'de> Deserializer<'de> for TableReader<'_, '_> {
         self,
         _name: &str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_unit()
     }
 
@@ -90,7 +90,7 @@ impl<'de> Deserializer<'de> for TableReader<'_, '_> {
         self,
         _name: &str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -99,18 +99,18 @@ impl<'de> Deserializer<'de> for TableReader<'_, '_> {
         _name: &str,
         _variants: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_enum(MapAccessDeserializer::new(self.entries()))
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         if self.table.is_empty() {
             return visitor.visit_none();
         }
-        visitor.visit_some(self.lone_value()?)
+        visitor.visit_some(self.single_value()?)
     }
 
-    from_lone_value!();
+    from_single_value!();
 
     forward_to_deserialize_any!(map struct ignored_any);
 }

@@ -5,17 +5,17 @@ use serde::de::{Deserializer, Error, IntoDeserializer, Unexpected, Visitor};
 use serde::forward_to_deserialize_any;
 use toml::{Table, Value};
 
-use super::Mistake;
+use super::KeyError;
 
 #[derive(Clone, Copy)]
 pub struct ValueReader<'a>(pub &'a Value);
 
 impl<'de> ValueReader<'_> {
-    fn expect<V: Visitor<'de>>(self, expected: &str, visitor: V) -> Result<V::Value, Mistake> {
-        self.deserialize_any(visitor).map_err(|mistake| mistake.expecting(expected))
+    fn expect<V: Visitor<'de>>(self, expected: &str, visitor: V) -> Result<V::Value, KeyError> {
+        self.deserialize_any(visitor).map_err(|error| error.expecting(expected))
     }
 
-    fn whole<N: TryFrom<i64>, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn whole<N: TryFrom<i64>, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         if let Value::Integer(number) = *self.0
             && N::try_from(number).is_err()
         {
@@ -25,7 +25,7 @@ impl<'de> ValueReader<'_> {
             } else {
                 "a whole number that is neither negative nor so large"
             };
-            return Err(Mistake::invalid_value(Unexpected::Signed(number), &expected));
+            return Err(KeyError::invalid_value(Unexpected::Signed(number), &expected));
         }
         self.expect("a whole number", visitor)
     }
@@ -33,13 +33,13 @@ impl<'de> ValueReader<'_> {
 
 fn entries<'de>(
     table: &Table,
-) -> MapDeserializer<'de, impl Iterator<Item = (&str, ValueReader<'_>)>, Mistake> {
+) -> MapDeserializer<'de, impl Iterator<Item = (&str, ValueReader<'_>)>, KeyError> {
     MapDeserializer::new(table.iter().map(|(key, value)| (key.as_str(), ValueReader(value))))
 }
 
 macro_rules! whole_numbers {
     ($($method:ident: $type:ty),*) => {
-        $(fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        $(fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
             self.whole::<$type, V>(visitor)
         })*
     };
@@ -47,16 +47,16 @@ macro_rules! whole_numbers {
 
 macro_rules! expecting {
     ($($method:ident: $expected:literal),*) => {
-        $(fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        $(fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
             self.expect($expected, visitor)
         })*
     };
 }
 
 impl<'de> Deserializer<'de> for ValueReader<'_> {
-    type Error = Mistake;
+    type Error = KeyError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         match self.0 {
             Value::String(text) => visitor.visit_str(text),
             Value::Integer(number) => visitor.visit_i64(*number),
@@ -80,21 +80,21 @@ impl<'de> Deserializer<'de> for ValueReader<'_> {
         deserialize_str: "text in quotes", deserialize_string: "text in quotes"
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         if self.0.is_array() {
             return self.deserialize_any(visitor);
         }
         self.expect("a list in square brackets", visitor)
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         if self.0.is_table() {
             return self.deserialize_any(visitor);
         }
         self.expect("a table", visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         visitor.visit_some(self)
     }
 
@@ -102,7 +102,7 @@ impl<'de> Deserializer<'de> for ValueReader<'_> {
         self,
         _name: &str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -111,7 +111,7 @@ impl<'de> Deserializer<'de> for ValueReader<'_> {
         _name: &str,
         _variants: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, KeyError> {
         match self.0 {
             Value::String(text) => visitor.visit_enum(text.as_str().into_deserializer()),
             Value::Table(table) if table.len() == 1 => {
@@ -127,7 +127,7 @@ impl<'de> Deserializer<'de> for ValueReader<'_> {
     }
 }
 
-impl IntoDeserializer<'_, Mistake> for ValueReader<'_> {
+impl IntoDeserializer<'_, KeyError> for ValueReader<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

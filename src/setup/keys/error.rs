@@ -1,4 +1,4 @@
-//! serde's errors, in the words of someone who writes configs.
+//! serde's errors, reworded for someone who writes configs.
 
 use std::fmt::Display;
 
@@ -8,7 +8,7 @@ use toml::Table;
 use crate::util::text::{excerpt, suggest};
 
 #[derive(Debug, thiserror::Error)]
-pub enum Mistake {
+pub enum KeyError {
     #[error("the key `{0}` is missing")]
     Missing(&'static str),
     #[error("invalid type: {found}, expected {expected}")]
@@ -17,7 +17,7 @@ pub enum Mistake {
     Other(String),
 }
 
-impl Mistake {
+impl KeyError {
     /// Names the expected type as a config's author knows it.
     pub fn expecting(self, expected: &str) -> Self {
         match self {
@@ -26,8 +26,8 @@ impl Mistake {
         }
     }
 
-    /// For a missing key that `table` has misspelt: that key, and what to say of it.
-    pub fn blame_misspelling(self, table: &Table) -> (Option<&str>, Self) {
+    /// If `table` has a misspelling of the missing key, returns that key and an error about it.
+    pub fn find_misspelling(self, table: &Table) -> (Option<&str>, Self) {
         let Self::Missing(field) = self else { return (None, self) };
         match table.keys().find(|key| is_misspelling(key, field)) {
             Some(key) => {
@@ -42,7 +42,7 @@ fn is_misspelling(key: &str, of: &str) -> bool {
     strsim::damerau_levenshtein(&excerpt(key).to_lowercase(), of) <= 1
 }
 
-impl Error for Mistake {
+impl Error for KeyError {
     fn custom<T: Display>(message: T) -> Self {
         Self::Other(message.to_string())
     }

@@ -17,25 +17,25 @@ use crate::util::observer::check_cancelled;
 
 const MAX_MIB: u64 = 16;
 /// Which moves are legal may depend on chance, so a list is tried with this many seeds.
-const DEALS: u64 = 4;
+const SEEDS_TO_TRY: u64 = 4;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
-/// Every opening must suit the game at every venue.
+/// Reads the opening book. Every opening must suit the game at every point of the sweep.
 pub fn read(
     name: &str,
     venues: &[Venue],
     context: &Context,
 ) -> Result<Vec<Arc<Opening>>, SpecError> {
-    let blame = |error| SpecError::caused_by("openings", error);
+    let in_openings = |error| SpecError::caused_by("openings", error);
     let path = context.folder.join(name);
     context.inputs.borrow_mut().insert(path.clone());
-    let text = files::read_utf8(&path, MAX_MIB).or_kind(ErrorKind::Input).map_err(blame)?;
+    let text = files::read_utf8(&path, MAX_MIB).or_kind(ErrorKind::Input).map_err(in_openings)?;
     let games =
         venues.iter().map(|venue| &venue.rules).unique_by(|rules| rules.table().to_string());
     let games = games.collect_vec();
     let mut book = Vec::new();
     for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
-        check_cancelled(context.observer).map_err(blame)?;
+        check_cancelled(context.observer).map_err(in_openings)?;
         let line = line.replace('"', "");
         let line = line.trim_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c));
         if line.is_empty() || line.starts_with('#') {
@@ -43,10 +43,11 @@ pub fn read(
         }
         let openings: Result<Vec<_>, _> =
             games.iter().map(|rules| read_line(line, rules)).collect();
-        let place = |error: Error| blame(error.during(format!("{}:{number}", path.display())));
-        let opening = openings.map_err(place)?.into_iter().all_equal_value();
+        let at_line =
+            |error: Error| in_openings(error.during(format!("{}:{number}", path.display())));
+        let opening = openings.map_err(at_line)?.into_iter().all_equal_value();
         book.push(Arc::new(
-            opening.map_err(|_| place(Error::input("the swept games read it differently")))?,
+            opening.map_err(|_| at_line(Error::input("the swept games read it differently")))?,
         ));
     }
     if book.is_empty() {
@@ -56,7 +57,7 @@ pub fn read(
 }
 
 fn read_line(line: &str, rules: &Rules) -> Result<Opening, Error> {
-    // A move's own notation may hold a space or a comma, but hardly both.
+    // A move's own notation may hold a space or a comma, but is unlikely to hold both.
     let by_spaces = line.split_whitespace().collect_vec();
     let by_separators = line.split(SEPARATORS).map(str::trim).collect_vec();
     let as_moves = match read_moves(&by_separators, rules) {
@@ -80,10 +81,10 @@ fn read_line(line: &str, rules: &Rules) -> Result<Opening, Error> {
     }
 }
 
-/// The moves in the game's own notation.
+/// Checks that the moves are legal, and returns them in the game's own notation.
 fn read_moves(texts: &[&str], rules: &Rules) -> Result<Vec<String>, Error> {
     let mut moves = Vec::new();
-    for seed in 0..if rules.game.perfect_information() { 1 } else { DEALS } {
+    for seed in 0..if rules.game.perfect_information() { 1 } else { SEEDS_TO_TRY } {
         let mut session = Session::new(rules.game.clone(), seed)?;
         for (text, number) in texts.iter().zip(1..) {
             session.play_text(text).map_err(|error| error.during(format!("move {number}")))?;

@@ -5,31 +5,31 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::{AgentValue, Build, Values};
+use super::{AgentValue, BuildAgent, Values};
 use crate::setup::inline;
 use crate::setup::problem::Problem;
 use crate::util::error::Error;
 
 #[derive(Clone)]
-pub struct Guest {
+pub struct ExtraAgent {
     pub name: String,
-    pub source: GuestSource,
+    pub source: ExtraAgentSource,
 }
 
 #[derive(Clone)]
-pub enum GuestSource {
+pub enum ExtraAgentSource {
     Text(String),
-    Built(Arc<Build>),
+    Built(Arc<BuildAgent>),
 }
 
-impl Guest {
-    pub fn join(&self, config: &mut Table, values: &mut Values) -> Result<(), Error> {
+impl ExtraAgent {
+    pub fn add_to(&self, config: &mut Table, values: &mut Values) -> Result<(), Error> {
         let agents = config.entry("agents").or_insert(Value::Array(Vec::new()));
-        // Anything else is reported with the rest of the config.
+        // If `agents` is not a list, that is reported with the rest of the config.
         let Some(agents) = agents.as_array_mut() else { return Ok(()) };
         let mut table = match &self.source {
-            GuestSource::Text(text) => inline::table(text)?,
-            GuestSource::Built(build) => {
+            ExtraAgentSource::Text(text) => inline::table(text)?,
+            ExtraAgentSource::Built(build) => {
                 values
                     .agents
                     .insert(agents.len(), AgentValue::unregistered(&self.name, build.clone()));
@@ -48,7 +48,7 @@ impl Guest {
     }
 }
 
-impl fmt::Debug for Guest {
+impl fmt::Debug for ExtraAgent {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name)
     }
