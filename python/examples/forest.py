@@ -8,7 +8,7 @@ lessons = tournoi.generate("teacher", teacher="perfect", set={"match.games": 500
 forest = RandomForestClassifier(n_estimators=10, random_state=1)
 forest.fit(lessons[game.feature_names], lessons["label"])
 
-# One that always plays its top guess gives its hand away. One that draws lots does not.
+# A player that always makes its top guess shows its hand. One that guesses at random does not.
 for temperature in (0, 1):
     grade = tournoi.grade(game, tournoi.Classifier(forest, temperature=temperature))
     print(f"temperature {temperature}: a best response wins {grade.best_response_score:.1%}")

@@ -1,4 +1,4 @@
-//! Seats a `tournoi._seat.Seat`, which drives the user's class, as an agent.
+//! Makes an agent of a `tournoi._driver.AgentDriver`, which calls the user's class.
 
 use std::sync::Arc;
 
@@ -14,10 +14,11 @@ use tournoi::{
 use crate::game::Game;
 use crate::view::View;
 
-pyo3::import_exception!(tournoi._seat, Forfeit);
+pyo3::import_exception!(tournoi._driver, Forfeit);
 
-/// `new_seat` makes a `Seat`, and `version` changes when the agent does.
-pub fn enter(new_seat: Arc<Py<PyAny>>, version: &str, slot: &mut Slot) -> Result<(), SpecError> {
+/// Fills the slot with a Python agent. `new_driver` makes an `AgentDriver`, and `version` changes
+/// when the agent does.
+pub fn enter(new_driver: Arc<Py<PyAny>>, version: &str, slot: &mut Slot) -> Result<(), SpecError> {
     let spec = slot.game().spec().unwrap_or_default();
     let game = slot.shared(&spec, || Python::attach(|py| Py::new(py, Game::parse(&spec)?)));
     let game = game.map_err(|why| SpecError::new("type", why))?;
@@ -27,9 +28,9 @@ pub fn enter(new_seat: Arc<Py<PyAny>>, version: &str, slot: &mut Slot) -> Result
         let game = game.clone();
         Box::new(PythonAgent {
             game,
-            new_seat: new_seat.clone(),
-            seat: None,
-            news: None,
+            new_driver: new_driver.clone(),
+            driver: None,
+            briefing: None,
             has_begun: false,
             last_view: None,
         })
@@ -39,34 +40,34 @@ pub fn enter(new_seat: Arc<Py<PyAny>>, version: &str, slot: &mut Slot) -> Result
 
 struct PythonAgent {
     game: Arc<Py<Game>>,
-    new_seat: Arc<Py<PyAny>>,
-    seat: Option<Py<PyAny>>,
-    /// The game's place in the series, the series' length, and the ids. Like a bot, the agent
-    /// hears them with its first question.
-    news: Option<(u64, u64, Vec<usize>)>,
+    new_driver: Arc<Py<PyAny>>,
+    driver: Option<Py<PyAny>>,
+    /// The game's place in the series, the series' length, and the ids. Like a bot, the agent is
+    /// told them when it is first asked to move.
+    briefing: Option<(u64, u64, Vec<usize>)>,
     has_begun: bool,
     last_view: Option<AnyView>,
 }
 
 impl PythonAgent {
-    /// The seat, once it has been told of the game.
-    fn begun<'py>(
+    /// Returns the driver, after telling it of the game if that has not been done yet.
+    fn started_driver<'py>(
         &mut self,
         py: Python<'py>,
         turn: &mut Turn<AnyGame>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let seat = match &self.seat {
-            Some(seat) => seat.bind(py).clone(),
-            None => self.seat.insert(self.new_seat.call0(py)?).bind(py).clone(),
+        let driver = match &self.driver {
+            Some(driver) => driver.bind(py).clone(),
+            None => self.driver.insert(self.new_driver.call0(py)?).bind(py).clone(),
         };
         if !std::mem::replace(&mut self.has_begun, true) {
             let alone = || (1, 1, (1..=turn.game.players()).collect());
-            let (place, length, ids) = self.news.take().unwrap_or_else(alone);
+            let (place, length, ids) = self.briefing.take().unwrap_or_else(alone);
             // The seed that a bot would get, so that a class plays alike here and from its file.
             let seed = turn.rng.bits() >> 11;
-            seat.call_method1(intern!(py, "begin"), (turn.seat + 1, place, length, ids, seed))?;
+            driver.call_method1(intern!(py, "begin"), (turn.seat + 1, place, length, ids, seed))?;
         }
-        Ok(seat)
+        Ok(driver)
     }
 
     fn ask<'py>(
@@ -77,7 +78,7 @@ impl PythonAgent {
         let py = method.py();
         let view = self.view(py, turn.seat, turn.view.clone());
         let legal = self.game.get().names_of(py, turn.legal)?;
-        self.begun(py, turn)?.call_method1(method, (turn.seat + 1, legal, view))
+        self.started_driver(py, turn)?.call_method1(method, (turn.seat + 1, legal, view))
     }
 
     fn view(&self, py: Python, seat: usize, view: AnyView) -> View {
@@ -97,7 +98,7 @@ fn fault(py: Python, error: &PyErr) -> Fault {
 
 impl Agent<AnyGame> for PythonAgent {
     fn begin(&mut self, briefing: Briefing) {
-        self.news = Some((briefing.game, briefing.games, briefing.ids.into()));
+        self.briefing = Some((briefing.game, briefing.games, briefing.ids.into()));
     }
 
     fn choose(&mut self, mut turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
@@ -116,7 +117,7 @@ impl Agent<AnyGame> for PythonAgent {
     fn policy(&mut self, mut turn: Turn<AnyGame>) -> Option<Vec<f64>> {
         Python::attach(|py| match self.ask(intern!(py, "policy"), &mut turn) {
             Ok(weights) => weights.extract().ok()?,
-            // Asked for a move instead, it will say what is wrong.
+            // The agent is then asked for a move instead, which reports what is wrong.
             Err(_) => None,
         })
     }
@@ -127,19 +128,19 @@ impl Agent<AnyGame> for PythonAgent {
 
     fn finish(&mut self, payoffs: &[f64]) {
         let view = self.last_view.take();
-        let Some(seat) = self.seat.as_ref().filter(|_| self.has_begun) else { return };
-        // The seat reports the agent's own exceptions, and the result stands.
+        let Some(driver) = self.driver.as_ref().filter(|_| self.has_begun) else { return };
+        // The driver reports the agent's own exceptions, and the game's result is kept.
         let _ = Python::attach(|py| {
             let view = view.map(|view| self.view(py, 0, view));
-            seat.call_method1(py, intern!(py, "finish"), (view, payoffs))
+            driver.call_method1(py, intern!(py, "finish"), (view, payoffs))
         });
         self.has_begun = false;
     }
 
     fn end_series(&mut self, _label: SeriesLabel) -> Result<(), Fault> {
-        let Some(seat) = self.seat.take() else { return Ok(()) };
+        let Some(driver) = self.driver.take() else { return Ok(()) };
         Python::attach(|py| {
-            let ended = seat.into_bound(py).call_method0(intern!(py, "end_series"));
+            let ended = driver.into_bound(py).call_method0(intern!(py, "end_series"));
             ended.map(drop).map_err(|error| fault(py, &error))
         })
     }

@@ -1,4 +1,4 @@
-//! Many games at once. Arrays cross as bytes, which numpy wraps without copying.
+//! Many games at once. Arrays are passed as bytes, which numpy wraps without copying.
 
 use std::sync::Mutex;
 
@@ -12,7 +12,7 @@ use crate::lock;
 #[pyclass(frozen, module = "tournoi._native")]
 pub struct Batch {
     batch: Mutex<tournoi::Batch>,
-    /// Of all games together.
+    /// The number of observation cells. This and the counts below are of all games together.
     cells: usize,
     actions: usize,
     seats: usize,

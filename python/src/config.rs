@@ -1,4 +1,4 @@
-//! A config on its way to being run.
+//! A config with the options that it will be run with.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -67,11 +67,12 @@ impl Config {
         self.changed(|config| config.with_agent(name, text))
     }
 
-    fn with_python_agent(&self, name: &str, new_seat: Py<PyAny>, version: String) -> Self {
-        let new_seat = Arc::new(new_seat);
+    fn with_python_agent(&self, name: &str, new_driver: Py<PyAny>, version: String) -> Self {
+        let new_driver = Arc::new(new_driver);
         self.changed(|config| {
-            config
-                .with_agent_built(name, move |slot| agent::enter(new_seat.clone(), &version, slot))
+            config.with_agent_built(name, move |slot| {
+                agent::enter(new_driver.clone(), &version, slot)
+            })
         })
     }
 

@@ -39,6 +39,6 @@ pub fn wrong_input(message: impl Display) -> PyErr {
     InputError::new_err(message.to_string())
 }
 
-pub fn lacking(ability: &str) -> PyErr {
+pub fn unsupported(ability: &str) -> PyErr {
     UnsupportedError::new_err(format!("this game has no {ability}"))
 }

@@ -12,23 +12,23 @@ use tournoi::{
     AnyGame, AnyMove, Encoding, ErrorKind, Factory, Features, Game as _, Quiet, Rules, Solution,
 };
 
-use crate::error::{OrRaise, lacking, wrong_input};
-use crate::history::Origin;
+use crate::error::{OrRaise, unsupported, wrong_input};
+use crate::history::StateOrigin;
 use crate::lock;
 use crate::state::State;
 use crate::view::View;
 
-type Names = FxHashMap<AnyMove, Py<PyString>>;
+type MoveNames = FxHashMap<AnyMove, Py<PyString>>;
 type SharedSolution = Arc<dyn Solution<AnyGame>>;
 
 /// The rules of a game. `tournoi.game` makes one.
 #[pyclass(frozen, module = "tournoi")]
 pub struct Game {
     pub rules: Rules,
-    /// Leads back to the same rules.
+    /// The text that builds the same rules again.
     spec: String,
-    /// Making a string for each legal move would cost more than the rules do.
-    names: Mutex<Names>,
+    /// Each move's string is cached, since making it every time would cost more than the rules do.
+    names: Mutex<MoveNames>,
     moves: Mutex<FxHashMap<String, AnyMove>>,
     agents: Mutex<BTreeMap<String, Factory<AnyGame>>>,
     solution: OnceLock<SharedSolution>,
@@ -37,7 +37,7 @@ pub struct Game {
 impl Game {
     pub fn parse(text: &str) -> PyResult<Self> {
         let rules = Rules::parse(text).or_raise()?;
-        let spec = rules.game().spec().ok_or_else(|| lacking("text that stands for it"))?;
+        let spec = rules.game().spec().ok_or_else(|| unsupported("text that stands for it"))?;
         Ok(Self {
             rules,
             spec: spec.trim_start_matches("tournoi/").into(),
@@ -61,7 +61,7 @@ impl Game {
         py: Python<'py>,
         moves: &[AnyMove],
     ) -> PyResult<Bound<'py, PyList>> {
-        // Making a list may run the garbage collector, and so any code: the lock is gone by then.
+        // Making a list may run the garbage collector, and so any code. The lock is released first.
         let names: Vec<_> = {
             let mut known = lock(&self.names);
             moves.iter().map(|&mv| name(py, &mut known, mv)).collect()
@@ -89,11 +89,11 @@ impl Game {
     }
 
     pub fn features(&self) -> PyResult<&dyn Features<AnyGame>> {
-        self.any().features().ok_or_else(|| lacking("features to learn from"))
+        self.any().features().ok_or_else(|| unsupported("features to learn from"))
     }
 
     pub fn encoding(&self) -> PyResult<&dyn Encoding<AnyGame>> {
-        self.any().encoding().ok_or_else(|| lacking("encoding as arrays"))
+        self.any().encoding().ok_or_else(|| unsupported("encoding as arrays"))
     }
 
     /// A bundled agent, which is built only once.
@@ -119,11 +119,11 @@ impl Game {
     }
 }
 
-fn name<'py>(py: Python<'py>, known: &mut Names, mv: AnyMove) -> Bound<'py, PyString> {
+fn name<'py>(py: Python<'py>, known: &mut MoveNames, mv: AnyMove) -> Bound<'py, PyString> {
     known.entry(mv).or_insert_with(|| PyString::new(py, &mv.to_string()).unbind()).bind(py).clone()
 }
 
-pub fn seed_or_drawn(seed: Option<u64>) -> u64 {
+pub fn seed_or_random(seed: Option<u64>) -> u64 {
     seed.unwrap_or_else(|| RandomState::new().hash_one(0))
 }
 
@@ -179,15 +179,15 @@ impl Game {
     /// The state before the first move. The seed decides all chance.
     #[pyo3(signature = (seed = None))]
     fn start(slf: &Bound<Self>, seed: Option<u64>) -> State {
-        State::new(slf.clone().unbind(), Origin::Start, seed_or_drawn(seed))
+        State::new(slf.clone().unbind(), StateOrigin::Start, seed_or_random(seed))
     }
 
     /// The state at a position in the game's notation, as `State.position` writes it.
     #[pyo3(signature = (position, seed = None))]
     fn at(slf: &Bound<Self>, position: &str, seed: Option<u64>) -> PyResult<State> {
         let start = slf.get().rules.game_at(position).or_raise()?;
-        let origin = Origin::Position { text: position.into(), start };
-        Ok(State::new(slf.clone().unbind(), origin, seed_or_drawn(seed)))
+        let origin = StateOrigin::Position { text: position.into(), start };
+        Ok(State::new(slf.clone().unbind(), origin, seed_or_random(seed)))
     }
 
     /// The game's `[game]` table.

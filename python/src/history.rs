@@ -1,66 +1,68 @@
-//! How a state came about. That is what is pickled, and what a drawing tells.
+//! How a state was reached. This is what a pickle holds, and what a drawing is made from.
 
 use std::sync::Arc;
 
 use tournoi::{AnyGame, AnyMove, AnyState, AnyView, Game, Rng};
 
-pub enum Origin {
+pub enum StateOrigin {
     Start,
     Position { text: String, start: AnyGame },
     Sample { seat: usize, view: AnyView },
 }
 
-pub struct Root {
-    pub origin: Origin,
+/// Where a history starts.
+pub struct HistoryRoot {
+    pub origin: StateOrigin,
     pub seed: u64,
 }
 
-impl Root {
-    /// The first state, and the generator that chance goes on with.
+impl HistoryRoot {
+    /// The first state, and the generator for the chance events after it.
     pub fn state(&self, game: &AnyGame) -> (AnyState, Rng) {
         let mut chance = Rng::new(self.seed);
         let state = match &self.origin {
-            Origin::Start => game.start(&mut chance),
-            Origin::Position { start, .. } => start.start(&mut chance),
-            Origin::Sample { view, .. } => game.sample(view, &mut chance),
+            StateOrigin::Start => game.start(&mut chance),
+            StateOrigin::Position { start, .. } => start.start(&mut chance),
+            StateOrigin::Sample { view, .. } => game.sample(view, &mut chance),
         };
         (state, chance)
     }
 }
 
-/// The moves so far. The states of one search share what they have in common.
+/// The moves so far, as a persistent linked list: the states of one search share their common
+/// moves.
 #[derive(Clone, Default)]
-pub struct History(Option<Arc<Link>>);
+pub struct History(Option<Arc<HistoryNode>>);
 
-struct Link {
+struct HistoryNode {
     mv: AnyMove,
     before: History,
 }
 
 impl History {
-    pub fn and(&self, mv: AnyMove) -> Self {
-        Self(Some(Arc::new(Link { mv, before: self.clone() })))
+    pub fn with_move(&self, mv: AnyMove) -> Self {
+        Self(Some(Arc::new(HistoryNode { mv, before: self.clone() })))
     }
 
     pub fn moves(&self) -> Vec<AnyMove> {
-        let links = std::iter::successors(self.0.as_deref(), |link| link.before.0.as_deref());
-        let mut moves: Vec<_> = links.map(|link| link.mv).collect();
+        let nodes = std::iter::successors(self.0.as_deref(), |node| node.before.0.as_deref());
+        let mut moves: Vec<_> = nodes.map(|node| node.mv).collect();
         moves.reverse();
         moves
     }
 }
 
 impl Drop for History {
-    /// In a loop, since recursion would overflow the stack after a long game.
+    /// Frees the list in a loop, since recursion would overflow the stack after a long game.
     fn drop(&mut self) {
-        while let Some(mut link) = self.0.take().and_then(Arc::into_inner) {
-            self.0 = link.before.0.take();
+        while let Some(mut node) = self.0.take().and_then(Arc::into_inner) {
+            self.0 = node.before.0.take();
         }
     }
 }
 
 /// The last drawing, and what everybody has learnt since.
-pub fn picture(game: &AnyGame, root: &Root, moves: &[AnyMove]) -> String {
+pub fn picture(game: &AnyGame, root: &HistoryRoot, moves: &[AnyMove]) -> String {
     let names: Vec<_> = (1..=game.players()).map(|seat| format!("player {seat}")).collect();
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     let presentation = game.presentation();

@@ -7,11 +7,11 @@ mod config;
 mod error;
 mod game;
 mod history;
+mod observer;
 mod operations;
 mod state;
 mod stored;
 mod view;
-mod watch;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -24,18 +24,19 @@ mod _native {
         batch::Batch,
         config::Config,
         game::Game,
+        observer::ProgressObserver,
         operations::{generate, grade, main, run, solve, train, tune},
         state::State,
         stored::StoredRun,
-        view::{Player, View},
-        watch::Watch,
+        view::{BundledAgent, View},
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
 
-/// Nothing here leaves its data half changed, so a panic elsewhere spoils no lock.
+/// Locks a mutex even if it is poisoned. That is safe, since nothing here leaves its data half
+/// changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-//! One function for each command. All let go of the interpreter while they work.
+//! One function for each command. All release the interpreter's lock (the GIL) while they work.
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -14,27 +14,27 @@ use tournoi::{Error, ModelKind, TrainSettings};
 use crate::config::Config;
 use crate::error::{OrRaise, wrong_input};
 use crate::game::Game;
+use crate::observer::ProgressObserver;
 use crate::stored::StoredRun;
-use crate::watch::Watch;
 
 /// What a command prints with `--json`, and without.
-pub type Printed = (String, String);
+pub type CommandOutput = (String, String);
 
-pub fn printed(facts: &impl Serialize, text: impl Display) -> Printed {
-    (serde_json::to_string(facts).unwrap_or_default(), text.to_string())
+pub fn command_output(result: &impl Serialize, text: impl Display) -> CommandOutput {
+    (serde_json::to_string(result).unwrap_or_default(), text.to_string())
 }
 
 #[pyfunction]
 pub fn run(
     py: Python,
-    watch: &Watch,
+    observer: &ProgressObserver,
     config: &Config,
     folder: Option<PathBuf>,
     redo: Vec<String>,
     shard: Option<(usize, usize)>,
-) -> PyResult<Printed> {
+) -> PyResult<CommandOutput> {
     let play = || {
-        let tournament = config.prepare(watch)?;
+        let tournament = config.prepare(observer)?;
         let mut run = redo.iter().fold(Run::new(&tournament), |run, name| run.redo(name));
         if let Some(folder) = folder {
             run = run.folder(folder);
@@ -42,23 +42,23 @@ pub fn run(
         if let Some((index, count)) = shard {
             run = run.shard(index, count);
         }
-        run.execute(watch)
+        run.execute(observer)
     };
     let summary = py.detach(play).or_raise()?;
-    Ok(printed(&summary, &summary))
+    Ok(command_output(&summary, &summary))
 }
 
 #[pyfunction]
 pub fn grade(
     py: Python,
-    watch: &Watch,
+    observer: &ProgressObserver,
     config: &Config,
     samples: Option<u32>,
     nodes: Option<u64>,
     explain: bool,
-) -> PyResult<Printed> {
-    let examine = || {
-        let tournament = config.prepare(watch)?;
+) -> PyResult<CommandOutput> {
+    let work = || {
+        let tournament = config.prepare(observer)?;
         let mut grade = Grade::new(&tournament);
         if let Some(samples) = samples {
             grade = grade.samples(samples);
@@ -66,26 +66,26 @@ pub fn grade(
         if let Some(nodes) = nodes {
             grade = grade.nodes(nodes);
         }
-        if explain { grade.explain() } else { grade }.execute(watch)
+        if explain { grade.explain() } else { grade }.execute(observer)
     };
-    let grades = py.detach(examine).or_raise()?;
-    Ok(printed(&grades, &grades))
+    let grades = py.detach(work).or_raise()?;
+    Ok(command_output(&grades, &grades))
 }
 
 #[pyfunction]
 pub fn tune(
     py: Python,
-    watch: &Watch,
+    observer: &ProgressObserver,
     config: &Config,
     folder: Option<PathBuf>,
-) -> PyResult<Printed> {
+) -> PyResult<CommandOutput> {
     let search = || {
         let tune = config.seed.into_iter().fold(Tune::new(&config.config), Tune::seed);
         let tune = config.threads.into_iter().fold(tune, Tune::threads);
-        folder.into_iter().fold(tune, Tune::folder).execute(watch)
+        folder.into_iter().fold(tune, Tune::folder).execute(observer)
     };
     let tuning = py.detach(search).or_raise()?;
-    Ok(printed(&tuning, &tuning))
+    Ok(command_output(&tuning, &tuning))
 }
 
 #[derive(FromPyObject)]
@@ -97,17 +97,17 @@ pub enum Games {
 #[pyfunction]
 pub fn generate(
     py: Python,
-    watch: &Watch,
+    observer: &ProgressObserver,
     games: Games,
     out: PathBuf,
     teacher: Option<&str>,
 ) -> PyResult<()> {
     let write = |generate: Generate| match teacher {
-        Some(name) => generate.teacher(name).execute(watch),
-        None => generate.execute(watch),
+        Some(name) => generate.teacher(name).execute(observer),
+        None => generate.execute(observer),
     };
     let generated = py.detach(|| match &games {
-        Games::ToPlay(config) => write(Generate::new(&config.get().prepare(watch)?, out)),
+        Games::ToPlay(config) => write(Generate::new(&config.get().prepare(observer)?, out)),
         Games::Stored(run) => write(Generate::from_run(&run.get().0, out)),
     });
     generated.map(drop).or_raise()
@@ -116,35 +116,35 @@ pub fn generate(
 #[pyfunction]
 pub fn train(
     py: Python,
-    watch: &Watch,
+    observer: &ProgressObserver,
     data: PathBuf,
     out: PathBuf,
     kind: &Bound<PyAny>,
     settings: &Bound<PyAny>,
-) -> PyResult<Printed> {
+) -> PyResult<CommandOutput> {
     let kind: Option<ModelKind> =
         depythonize(kind).map_err(|why| wrong_input(format!("model: {why}")))?;
     let settings: TrainSettings = depythonize(settings).map_err(wrong_input)?;
     let train = kind.into_iter().fold(Train::new(data, out).settings(settings), Train::kind);
-    let training = py.detach(|| train.execute(watch)).or_raise()?;
-    Ok(printed(&training, &training))
+    let training = py.detach(|| train.execute(observer)).or_raise()?;
+    Ok(command_output(&training, &training))
 }
 
 #[pyfunction]
 pub fn solve(
     py: Python,
-    watch: &Watch,
+    observer: &ProgressObserver,
     game: &Game,
     effort: f64,
     target: Option<f64>,
     threads: Option<usize>,
-) -> PyResult<Printed> {
+) -> PyResult<CommandOutput> {
     let work = || -> Result<_, Error> {
         let solve = target.into_iter().fold(Solve::new(&game.rules).effort(effort), Solve::target);
-        threads.into_iter().fold(solve, Solve::threads).execute(watch)
+        threads.into_iter().fold(solve, Solve::threads).execute(observer)
     };
     let account = py.detach(work).or_raise()?;
-    Ok(printed(&account, &account.text))
+    Ok(command_output(&account, &account.text))
 }
 
 /// The whole command line. Returns whether it succeeded.

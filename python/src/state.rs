@@ -1,4 +1,4 @@
-//! A game in progress, which never changes.
+//! A game in progress, as an immutable value.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -11,10 +11,10 @@ use rustc_hash::FxBuildHasher;
 use tournoi::{AnyGame, AnyMove, AnyState, AnyView, ExactValue, Game as _, Rng};
 
 use crate::error::{OrRaise, wrong_input};
-use crate::game::{Game, seed_or_drawn};
-use crate::history::{self, History, Origin, Root};
+use crate::game::{Game, seed_or_random};
+use crate::history::{self, History, HistoryRoot, StateOrigin};
 use crate::lock;
-use crate::view::{Player, View};
+use crate::view::{BundledAgent, View};
 
 /// A game in progress, secrets included. `play` returns a new one.
 ///
@@ -24,23 +24,29 @@ pub struct State {
     /// The rules.
     #[pyo3(get)]
     game: Py<Game>,
-    /// A game's state need not be `Sync`.
+    /// The mutex is here because a game's state need not be `Sync`.
     state: Mutex<AnyState>,
     chance: Rng,
     mover: Option<usize>,
     legal: Vec<AnyMove>,
-    root: Arc<Root>,
+    root: Arc<HistoryRoot>,
     history: History,
 }
 
 impl State {
-    pub fn new(game: Py<Game>, origin: Origin, seed: u64) -> Self {
-        let root = Arc::new(Root { origin, seed });
+    pub fn new(game: Py<Game>, origin: StateOrigin, seed: u64) -> Self {
+        let root = Arc::new(HistoryRoot { origin, seed });
         let (state, chance) = root.state(game.get().any());
         Self::of(game, state, chance, root, History::default())
     }
 
-    fn of(game: Py<Game>, state: AnyState, chance: Rng, root: Arc<Root>, history: History) -> Self {
+    fn of(
+        game: Py<Game>,
+        state: AnyState,
+        chance: Rng,
+        root: Arc<HistoryRoot>,
+        history: History,
+    ) -> Self {
         let mover = game.get().any().mover(&state);
         let mut legal = Vec::new();
         if mover.is_some() {
@@ -57,7 +63,13 @@ impl State {
         let mut state = lock(&self.state).clone();
         let mut chance = self.chance.clone();
         self.any().play(&mut state, mv, &mut chance);
-        Self::of(self.game.clone_ref(py), state, chance, self.root.clone(), self.history.and(mv))
+        Self::of(
+            self.game.clone_ref(py),
+            state,
+            chance,
+            self.root.clone(),
+            self.history.with_move(mv),
+        )
     }
 
     fn seen_by(&self, py: Python, seat: usize) -> View {
@@ -165,7 +177,7 @@ impl State {
         agent: &str,
         seed: Option<u64>,
     ) -> PyResult<Bound<'py, PyString>> {
-        Player::new(py, self.game.get(), agent, seed_or_drawn(seed))?
+        BundledAgent::new(py, self.game.get(), agent, seed_or_random(seed))?
             .choose(py, &self._movers_view(py)?)
     }
 
@@ -175,12 +187,12 @@ impl State {
         Ok(pythonize(py, &self.exact_values(py)?.and_then(|values| values.into_iter().max()))?)
     }
 
-    /// The same for each legal move.
+    /// The value of each legal move, on the scale of `value`.
     fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Ok(pythonize(py, &self.exact_values(py)?.map(|values| self.by_move(values)))?)
     }
 
-    /// In a game with secrets: how likely a sound strategy is to make each legal move.
+    /// In a game with secrets: each legal move's probability in a strategy that is hard to exploit.
     fn policy(&self, py: Python) -> PyResult<Option<BTreeMap<String, f64>>> {
         let view = self._movers_view(py)?.view;
         let weights =
@@ -223,9 +235,9 @@ impl State {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
         let origin = match &self.root.origin {
-            Origin::Start => serde_json::Value::Null,
-            Origin::Position { text, .. } => text.as_str().into(),
-            Origin::Sample { seat, view } => serde_json::json!([seat + 1, view]),
+            StateOrigin::Start => serde_json::Value::Null,
+            StateOrigin::Position { text, .. } => text.as_str().into(),
+            StateOrigin::Sample { seat, view } => serde_json::json!([seat + 1, view]),
         };
         let arguments = (&self.game, pythonize(py, &origin)?, self.root.seed, self.moves(py)?);
         Ok((

@@ -9,8 +9,8 @@ use tournoi::ops::Feedback;
 use tournoi::{Error, ErrorKind, Observer, PlayedMove};
 
 use crate::error::OrRaise;
-use crate::operations::{Printed, printed};
-use crate::watch::Watch;
+use crate::observer::ProgressObserver;
+use crate::operations::{CommandOutput, command_output};
 
 #[pyclass(frozen, module = "tournoi._native")]
 pub struct StoredRun(pub tournoi::StoredRun);
@@ -43,18 +43,18 @@ impl MoveColumns {
 
 fn for_each<T>(
     items: impl Iterator<Item = Result<T, Error>>,
-    watch: &Watch,
+    observer: &ProgressObserver,
     mut take: impl FnMut(T),
 ) -> Result<(), Error> {
-    watch.begin("reading", None);
+    observer.begin("reading", None);
     for item in items {
-        if watch.is_cancelled() {
+        if observer.is_cancelled() {
             return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
         }
         take(item?);
-        watch.advance(1);
+        observer.advance(1);
     }
-    watch.end();
+    observer.end();
     Ok(())
 }
 
@@ -69,27 +69,40 @@ impl StoredRun {
         Ok(Self(run.or_raise()?))
     }
 
-    fn summary(&self, py: Python, watch: &Watch) -> PyResult<Printed> {
-        let summary = py.detach(|| self.0.summary(watch)).or_raise()?;
-        Ok(printed(&summary, &summary))
+    fn summary(&self, py: Python, observer: &ProgressObserver) -> PyResult<CommandOutput> {
+        let summary = py.detach(|| self.0.summary(observer)).or_raise()?;
+        Ok(command_output(&summary, &summary))
     }
 
-    fn games<'py>(&self, py: Python<'py>, watch: &Watch) -> PyResult<Bound<'py, PyAny>> {
+    fn games<'py>(
+        &self,
+        py: Python<'py>,
+        observer: &ProgressObserver,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let mut games = Vec::new();
-        py.detach(|| for_each(self.0.games()?, watch, |game| games.push(game))).or_raise()?;
+        py.detach(|| for_each(self.0.games()?, observer, |game| games.push(game))).or_raise()?;
         Ok(pythonize(py, &games)?)
     }
 
-    fn moves<'py>(&self, py: Python<'py>, watch: &Watch) -> PyResult<Bound<'py, PyAny>> {
+    fn moves<'py>(
+        &self,
+        py: Python<'py>,
+        observer: &ProgressObserver,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let mut columns = MoveColumns::default();
         let add = |moves: Vec<PlayedMove>| moves.into_iter().for_each(|played| columns.add(played));
-        py.detach(|| for_each(self.0.moves()?, watch, add)).or_raise()?;
+        py.detach(|| for_each(self.0.moves()?, observer, add)).or_raise()?;
         Ok(pythonize(py, &columns)?)
     }
 
-    fn feedback(&self, py: Python, watch: &Watch, agent: &str) -> PyResult<Vec<Printed>> {
+    fn feedback(
+        &self,
+        py: Python,
+        observer: &ProgressObserver,
+        agent: &str,
+    ) -> PyResult<Vec<CommandOutput>> {
         let reviews =
-            py.detach(|| Feedback::new(&self.0).agent(agent).execute(watch)).or_raise()?;
-        Ok(reviews.iter().map(|review| printed(review, review)).collect())
+            py.detach(|| Feedback::new(&self.0).agent(agent).execute(observer)).or_raise()?;
+        Ok(reviews.iter().map(|review| command_output(review, review)).collect())
     }
 }

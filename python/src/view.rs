@@ -9,7 +9,7 @@ use tournoi::{Agent, AnyGame, AnyMove, AnyView, Decision, Error, Game as _, Rng,
 
 use crate::error::{OrRaise, wrong_input};
 use crate::game::Game;
-use crate::history::Origin;
+use crate::history::StateOrigin;
 use crate::lock;
 use crate::state::State;
 
@@ -48,7 +48,7 @@ impl View {
     }
 
     fn sample(&self, py: Python, seed: u64) -> State {
-        let origin = Origin::Sample { seat: self.seat, view: self.view.clone() };
+        let origin = StateOrigin::Sample { seat: self.seat, view: self.view.clone() };
         State::new(self.game.clone_ref(py), origin, seed)
     }
 
@@ -100,10 +100,10 @@ impl View {
 
 /// A bundled agent in one game.
 #[pyclass(frozen, module = "tournoi._native")]
-pub struct Player(Mutex<(Box<dyn Agent<AnyGame>>, Rng)>);
+pub struct BundledAgent(Mutex<(Box<dyn Agent<AnyGame>>, Rng)>);
 
 #[pymethods]
-impl Player {
+impl BundledAgent {
     #[new]
     pub fn new(py: Python, game: &Game, agent: &str, seed: u64) -> PyResult<Self> {
         Ok(Self(Mutex::new((game.agents(py, agent)?.make(), Rng::new(seed)))))

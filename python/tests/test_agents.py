@@ -42,7 +42,7 @@ class Curious(Base):
 """
 
 
-def contest(game, *agents, games=6, **match):
+def config_for(game, *agents, games=6, **match):
     return {
         "seed": 1,
         "game": {"type": game},
@@ -71,12 +71,12 @@ def test_a_class_plays_alike_in_this_process_on_any_threads_and_from_its_file(ga
     Path("mine.py").write_text(CURIOUS)
     Path("saved").mkdir()
     from_file = {"type": "python", "name": "mine", "file": "mine.py"}
-    results = tournoi.run(contest(game, from_file, games=12, series=series), out="file")
+    results = tournoi.run(config_for(game, from_file, games=12, series=series), out="file")
     assert results.standings()["forfeits"].sum() == 0
     saved = take_saved()
     assert len(saved) == 12 // series and all(text[0] == str(series) for text in saved.values())
     for threads in (1, 3):
-        config = contest(game, games=12, series=series)
+        config = config_for(game, games=12, series=series)
         agents = {"mine": imported("mine.py").Curious}
         tournoi.run(config, agents, threads=threads, out=str(threads))
         assert Path(f"{threads}/games.jsonl").read_text() == Path("file/games.jsonl").read_text()
@@ -104,16 +104,16 @@ class Broken(tournoi.Agent):
         ("return None", "played the illegal move `None`", ""),
     ],
 )
-def test_a_fault_forfeits_that_game_and_keeps_its_traceback(mischief, cause, trace):
-    Path("mine.py").write_text(BROKEN.format(mischief))
+def test_a_fault_forfeits_that_game_and_keeps_its_traceback(faulty_line, cause, trace):
+    Path("mine.py").write_text(BROKEN.format(faulty_line))
     from_file = {"type": "python", "file": "mine.py"}
     for agent in (imported("mine.py").Broken, from_file):
-        (group,) = tournoi.run(contest("bobail"), {"mine": agent}).feedback("mine").forfeits
+        (group,) = tournoi.run(config_for("bobail"), {"mine": agent}).feedback("mine").forfeits
         assert group["count"] == 3 and group["examples"][0]["cause"].startswith(cause)
         assert trace in group["examples"][0]["stderr"]
 
 
-def test_a_class_of_files_has_clocks_and_survives_bad_hand_ins():
+def test_a_class_of_files_has_clocks_and_survives_bad_submissions():
     Path("class").mkdir()
     for name, code in {
         "random": BROKEN.format("print('hello')"),
@@ -127,14 +127,14 @@ def test_a_class_of_files_has_clocks_and_survives_bad_hand_ins():
     Path("class/helper/__init__.py").write_text("ok = True")
     Path("json.py").write_text("raise SystemExit")
     each = {"type": "python", "each": "class/*.py", "clock_ms": 1000, "retire_after": 2}
-    results = tournoi.run(contest("bobail", each, games=2, format="gauntlet"))
+    results = tournoi.run(config_for("bobail", each, games=2, format="gauntlet"))
     forfeits = dict(results.standings()[["name", "forfeits"]].values)
     expected = {"random": 0, "random.py": 0, "helped": 0, "slow": 1, "twins": 2, "unfinished": 2}
     assert forfeits == expected
     assert "several agents (Broken, Twin)" in str(results.feedback("twins"))
     assert "SyntaxError" in str(results.feedback("unfinished"))
     chosen = {"type": "python", "file": "class/twins.py", "class": "Broken"}
-    assert tournoi.run(contest("bobail", chosen)).standings()["forfeits"].sum() == 0
+    assert tournoi.run(config_for("bobail", chosen)).standings()["forfeits"].sum() == 0
 
 
 def test_a_python_without_the_package_is_told_how_to_get_it():
@@ -142,7 +142,7 @@ def test_a_python_without_the_package_is_told_how_to_get_it():
     Path("mine.py").write_text(CURIOUS)
     agent = {"type": "python", "file": "mine.py", "python": "bare/bin/python"}
     with pytest.raises(tournoi.InputError, match=r"bare/bin/python -m pip install \."):
-        tournoi.run(contest("bobail", agent))
+        tournoi.run(config_for("bobail", agent))
 
 
 def test_the_installed_command_plays_a_file_with_its_own_interpreter():
@@ -179,28 +179,28 @@ class Counting(tournoi.Agent):
 def test_every_form_of_agent_is_taken_and_an_instance_is_copied():
     instance = Counting(1)
     forms = [instance, lambda: Counting(1)]
-    first, second = (tournoi.run(contest("bobail"), {"a": agent}).summary for agent in forms)
+    first, second = (tournoi.run(config_for("bobail"), {"a": agent}).summary for agent in forms)
     assert first == second and instance.moves == []
     others = {"f": lambda turn: turn.legal[0], "t": "mcts:playouts=2", "d": {"type": "tree"}}
-    assert len(tournoi.run(contest("bobail"), others).standings()) == 4
+    assert len(tournoi.run(config_for("bobail"), others).standings()) == 4
     for wrong, message in [
         (3, "is not an agent"),
         (Counting, "needs arguments"),
         (dict, "subclass"),
     ]:
         with pytest.raises(tournoi.InputError, match=message):
-            tournoi.run(contest("bobail"), {"a": wrong})
+            tournoi.run(config_for("bobail"), {"a": wrong})
     with pytest.raises(tournoi.InputError, match="`a`: playots: .* `playouts`"):
-        tournoi.run(contest("bobail"), {"a": "mcts:playots=1"})
+        tournoi.run(config_for("bobail"), {"a": "mcts:playots=1"})
 
 
 def test_a_stored_run_notices_that_an_agent_has_changed():
     for _ in range(2):
-        tournoi.run(contest("bobail"), {"a": Counting(1)}, out="run")
+        tournoi.run(config_for("bobail"), {"a": Counting(1)}, out="run")
     with pytest.raises(tournoi.ConflictError, match="`a` has changed"):
-        tournoi.run(contest("bobail"), {"a": Counting(2)}, out="run")
-    redone = tournoi.run(contest("bobail"), {"a": Counting(2)}, out="run", redo="a")
-    assert redone.summary == tournoi.run(contest("bobail"), {"a": Counting(2)}).summary
+        tournoi.run(config_for("bobail"), {"a": Counting(2)}, out="run")
+    redone = tournoi.run(config_for("bobail"), {"a": Counting(2)}, out="run", redo="a")
+    assert redone.summary == tournoi.run(config_for("bobail"), {"a": Counting(2)}).summary
 
 
 def test_what_cannot_be_saved_ends_the_run():
@@ -209,4 +209,4 @@ def test_what_cannot_be_saved_ends_the_run():
             raise OSError("the disk is full")
 
     with pytest.raises(tournoi.AgentError, match="the disk is full"):
-        tournoi.run(contest("bobail"), {"a": Unlucky(1)})
+        tournoi.run(config_for("bobail"), {"a": Unlucky(1)})

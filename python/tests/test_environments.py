@@ -99,11 +99,11 @@ def test_a_batch_plays_as_single_games_do(name):
 
 
 def test_a_batch_repeats_with_its_seed_and_refuses_bad_actions_whole():
-    batch, twin = (tournoi.batch("three-pebbles", 50, seed=1) for _ in range(2))
+    batch, duplicate = (tournoi.batch("three-pebbles", 50, seed=1) for _ in range(2))
     for wrong in ([0] * 49 + [9], [0] * 49 + [-1], [0] * 49, [0.0] * 50, np.zeros((50, 1), int)):
         with pytest.raises(tournoi.InputError):
             batch.step(wrong)
-    assert all((a == b).all() for a, b in zip(batch.step([1] * 50), twin.step([1] * 50)))
+    assert all((a == b).all() for a, b in zip(batch.step([1] * 50), duplicate.step([1] * 50)))
 
 
 @pytest.mark.parametrize(

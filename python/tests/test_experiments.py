@@ -194,9 +194,11 @@ def test_the_examples_beat_random_at_bobail(example, name):
     assert float(re.search(rf"1  {name} .*? ([\d.]+)%", shown)[1]) > 90
 
 
-def test_the_forest_keeps_a_secret_once_it_draws_lots():
-    blunt, sound = map(float, re.findall(r"([\d.]+)%", python(ROOT / "python/examples/forest.py")))
-    assert blunt > 70 and sound < 58
+def test_the_forest_keeps_a_secret_once_it_guesses_at_random():
+    greedy, randomized = map(
+        float, re.findall(r"([\d.]+)%", python(ROOT / "python/examples/forest.py"))
+    )
+    assert greedy > 70 and randomized < 58
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

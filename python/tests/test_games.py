@@ -43,8 +43,8 @@ def test_states_are_values(name):
     sampled = tournoi.Turn.at(states[1], seed=1).sample()
     placed = game.at(states[0].position)
     for state in [*states, *random_game(sampled), *random_game(placed)]:
-        twin = pickle.loads(pickle.dumps(state))
-        assert (twin, hash(twin), str(twin)) == (state, hash(state), str(state))
+        duplicate = pickle.loads(pickle.dumps(state))
+        assert (duplicate, hash(duplicate), str(duplicate)) == (state, hash(state), str(state))
         assert copy.deepcopy(state).legal == state.legal
     with pytest.raises(AttributeError):
         states[0].mover = 2

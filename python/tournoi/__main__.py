@@ -4,11 +4,11 @@ import signal
 import sys
 
 from . import _native
-from ._configs import offer_this_interpreter
+from ._configs import set_default_interpreter
 
 
 def main() -> None:
-    offer_this_interpreter()
+    set_default_interpreter()
     # The command line handles Ctrl-C itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.exit(0 if _native.main(["tournoi", *sys.argv[1:]]) else 1)

@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any, Union
 
 from . import _entrants
+from ._driver import AgentDriver
 from ._native import Config, Game
-from ._seat import Seat
 from ._values import as_toml, plain
 from .errors import InputError
 
@@ -20,8 +20,8 @@ Source = Union[Path, Game, Mapping[str, Any]]
 MAX_THREADS = 1024
 
 
-def offer_this_interpreter() -> None:
-    """`type = "python"` needs one that has this package."""
+def set_default_interpreter() -> None:
+    """Names this interpreter for `type = "python"`, which needs one that has this package."""
     if sys.executable:
         os.environ.setdefault("TOURNOI_PYTHON", sys.executable)
 
@@ -38,7 +38,7 @@ def configure(
     seed: int | None,
     threads: int | None,
 ) -> Config:
-    offer_this_interpreter()
+    set_default_interpreter()
     if isinstance(source, Mapping):
         tables = plain(source)
         # A seed may be too large for TOML's integers.
@@ -62,8 +62,8 @@ def configure(
             config = config.with_agent(name, entrant)
             continue
         version = _entrants.version(agent)
-        config = config.with_python_agent(name, partial(Seat, entrant), version)
-        # Threads would only take turns at the interpreter.
+        config = config.with_python_agent(name, partial(AgentDriver, entrant), version)
+        # More threads would not help, since only one can run Python at a time.
         threads = threads or 1
     for key, value in (settings or {}).items():
         config = config.set(key, as_toml(value))

@@ -1,4 +1,4 @@
-"""The many things that may be given as an agent."""
+"""Reads the many things that may be given as an agent."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ def name_of(agent: Any) -> str:
 
 
 def version(agent: Any) -> str:
-    """A checksum of its code and its attributes, so that a stored run notices a change."""
+    """A checksum of an agent's code and attributes, so that a stored run notices a change."""
     digest = hashlib.sha256()
     if isinstance(agent, partial):
         digest.update(version(agent.func).encode() + contents((agent.args, agent.keywords)))
@@ -85,7 +85,8 @@ def version(agent: Any) -> str:
 
 
 def part_of_class(member: tuple[str, Any]) -> bytes:
-    """Lists and the like are left out, since an agent may well add to them as it plays."""
+    """A member's bytes for the checksum. Lists and the like are left out, since an agent may add to
+    them as it plays."""
     name, value = member
     value = getattr(value, "__func__", value)
     if inspect.isfunction(value):

@@ -4,7 +4,8 @@ import importlib
 
 
 def require(*packages: str) -> None:
-    """The first of the packages has an extra of its name, which brings the others."""
+    """Checks that the packages are installed. The first has an extra of its name, which brings the
+    others."""
     for package in packages:
         try:
             importlib.import_module(package)

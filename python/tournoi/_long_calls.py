@@ -9,7 +9,7 @@ import threading
 from concurrent.futures import Future, wait
 from typing import Callable, TypeVar
 
-from ._native import Watch
+from ._native import ProgressObserver
 
 T = TypeVar("T")
 
@@ -20,48 +20,48 @@ BAR_WIDTH = 20
 log = logging.getLogger("tournoi")
 
 
-def call(work: Callable[[Watch], T], progress: bool | None = None) -> T:
-    watch = Watch()
+def call(work: Callable[[ProgressObserver], T], progress: bool | None = None) -> T:
+    observer = ProgressObserver()
     outcome: Future[T] = Future()
 
     def do_work() -> None:
         try:
-            outcome.set_result(work(watch))
+            outcome.set_result(work(observer))
         except BaseException as error:  # noqa: BLE001
             outcome.set_exception(error)
 
-    line = ProgressLine(has_audience() if progress is None else progress)
+    line = ProgressLine(is_interactive() if progress is None else progress)
     worker = threading.Thread(target=do_work, name="tournoi", daemon=True)
     try:
         worker.start()
         while not wait([outcome], TICK_SECONDS).done:
-            pass_on_messages(watch, line)
-            line.show(describe(watch.progress()))
+            pass_on_messages(observer, line)
+            line.show(describe(observer.progress()))
     except BaseException:
-        stop(worker, watch)
+        stop(worker, observer)
         raise
     finally:
-        pass_on_messages(watch, line)
+        pass_on_messages(observer, line)
         line.show("")
     return outcome.result()
 
 
-def stop(worker: threading.Thread, watch: Watch) -> None:
-    watch.cancel()
+def stop(worker: threading.Thread, observer: ProgressObserver) -> None:
+    observer.cancel()
     worker.join(GRACE_SECONDS)
     if worker.is_alive() and worker.ident is not None:
-        # It may be in an agent's endless loop. A long native move is left to end by itself.
+        # The worker may be in an agent's endless loop. A long native move is left to end by itself.
         interrupt = ctypes.py_object(KeyboardInterrupt)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident), interrupt)
         worker.join(GRACE_SECONDS)
 
 
-def has_audience() -> bool:
+def is_interactive() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
-def pass_on_messages(watch: Watch, line: ProgressLine) -> None:
-    for is_warning, text in watch.take_messages():
+def pass_on_messages(observer: ProgressObserver, line: ProgressLine) -> None:
+    for is_warning, text in observer.take_messages():
         line.show("")
         log.log(logging.WARNING if is_warning else logging.INFO, "%s", printable(text))
 

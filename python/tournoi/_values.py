@@ -10,7 +10,8 @@ from ._native import Config
 
 
 def plain(value: Any) -> Any:
-    """Without paths, ranges or numpy's types. A key whose value is `None` is left unset."""
+    """The value without paths, ranges or numpy's types. A key whose value is `None` is left
+    unset."""
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items() if item is not None}
     if isinstance(value, (list, tuple, range)):

@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Callable, NamedTuple
 
 from ._extras import require
-from ._native import Game, Player, State, View
+from ._native import BundledAgent, Game, State, View
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,13 +32,13 @@ class Turn:
     __slots__ = ("_dict", "_source", "legal", "rng", "seat", "time_left_ms")
 
     seat: int
-    """From 1."""
+    """The agent's seat, from 1."""
     legal: list[str]
     """The moves to choose from; never empty."""
     rng: Random
     """This seat's generator for this game. Take all randomness from it, and runs repeat."""
     time_left_ms: int | None
-    """What a bot would be told. Inside `tournoi.run` a class has no clock."""
+    """The time left, as a bot would be told it. Inside `tournoi.run` a class has no clock."""
 
     def __init__(
         self,
@@ -66,45 +66,45 @@ class Turn:
     def view(self) -> dict[str, Any]:
         """What this seat knows."""
         if self._dict is None:
-            self._dict = self._seen().to_dict()
+            self._dict = self._native_view().to_dict()
         return self._dict
 
     @property
     def game(self) -> Game:
         """The rules."""
-        return self._seen().game
+        return self._native_view().game
 
     @property
     def decision(self) -> str:
         """Which of `game.decisions` this is."""
-        return self._seen().decision()
+        return self._native_view().decision()
 
     def features(self) -> list[list[int]]:
         """Rows of `game.feature_names`: one for each legal move where moves are rated, as at
         Bobail, and else one for the view."""
-        return self._seen().features()
+        return self._native_view().features()
 
     def sample(self) -> State:
         """A state that fits the view, to look ahead from. What is hidden is drawn at random."""
-        return self._seen().sample(self.rng.getrandbits(64))
+        return self._native_view().sample(self.rng.getrandbits(64))
 
     def ask(self, agent: str) -> str:
         """The move of a bundled agent, written as `mcts:playouts=5000`."""
-        view = self._seen()
-        return Player(view.game, agent, self.rng.getrandbits(64)).choose(view)
+        view = self._native_view()
+        return BundledAgent(view.game, agent, self.rng.getrandbits(64)).choose(view)
 
     def observation(self) -> NDArray[np.int8]:
         """The view as the environments show it."""
         require("numpy")
         from ._arrays import observe
 
-        return observe(self._seen())
+        return observe(self._native_view())
 
     def actions(self) -> list[int]:
         """The environments' action for each legal move, in the order that `legal` came in."""
-        return self._seen().actions()
+        return self._native_view().actions()
 
-    def _seen(self) -> View:
+    def _native_view(self) -> View:
         if not isinstance(self._source, View):
             self._source = self._source()
         return self._source
@@ -127,13 +127,14 @@ class Agent:
         return None
 
     def begin(self, briefing: Briefing) -> None:
-        """Is told of a game, just before its first move there."""
+        """Tells the agent of a game, just before its first move there."""
 
     def see_end(self, view: dict[str, Any]) -> None:
-        """Is shown its view of the game's end, just before `finish`."""
+        """Shows the agent its view of the game's end, just before `finish`."""
 
     def finish(self, payoffs: list[float]) -> None:
-        """Is told what each seat was paid."""
+        """Tells the agent what each seat was paid."""
 
     def end_series(self, label: str) -> None:
-        """The time to save what it has learnt. The label is this series' own, and suits a file."""
+        """Lets the agent save what it has learnt. The label is this series' own, and suits a file
+        name."""

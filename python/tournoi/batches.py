@@ -18,15 +18,15 @@ class Step(NamedTuple):
     """Each array has a row for each game. A game that has ended shows the next one's start."""
 
     observations: NDArray[np.int8]
-    """As the mover sees the game."""
+    """Each game as its mover sees it."""
     masks: NDArray[np.int8]
     """1 for each of the mover's legal actions."""
     movers: NDArray[np.int64]
-    """Seats, from 1."""
+    """The seat that is to move, from 1."""
     rewards: NDArray[np.float32]
-    """A column for each seat; 0 unless the last move ended the game."""
+    """The rewards, with a column for each seat; 0 unless the last move ended the game."""
     done: NDArray[np.bool_]
-    """Whether it did."""
+    """Whether the last move ended the game."""
 
 
 class Batch:
@@ -55,7 +55,7 @@ class Batch:
         return self._show(np.frombuffer(payoffs, np.float32).reshape(self.games, -1))
 
     def random_actions(self) -> NDArray[np.int64]:
-        """A legal action for each game, drawn evenly."""
+        """A legal action for each game, drawn uniformly at random."""
         return np.frombuffer(self._batch.random_actions(), np.int64)
 
     def _show(self, payoffs: NDArray[np.float32]) -> Step:

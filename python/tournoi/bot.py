@@ -11,12 +11,12 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, TextIO
 
+from ._driver import AgentDriver, Forfeit
 from ._native import Game, View
-from ._seat import Forfeit, Seat
 from ._values import inline
 from .agents import Agent
 
-# Not the file's own name, which may be that of another module.
+# The module does not get the file's own name, which may be that of another module.
 MODULE = "tournoi_agent"
 
 
@@ -31,7 +31,7 @@ def take_pipes() -> tuple[TextIO, TextIO]:
 
 
 def find_class(file: str, name: str | None) -> type[Agent]:
-    # Helpers beside the file can be imported, but cannot pass for the standard library.
+    # Helpers beside the file can be imported, but cannot replace the standard library.
     sys.path.append(str(Path(file).resolve().parent))
     loader = SourceFileLoader(MODULE, file)
     spec = importlib.util.spec_from_loader(MODULE, loader)
@@ -65,7 +65,7 @@ def rules_of(table: str) -> Game:
 
 
 def read_view(start: dict[str, Any], line: str) -> View:
-    """From the line itself, since the agent may have changed its dictionary."""
+    """Reads the view from the line itself, since the agent may have changed its dictionary."""
     rules = rules_of(json.dumps(start["game"]))
     return rules._read_view(start["seat"], json.loads(line)["view"])
 
@@ -73,11 +73,11 @@ def read_view(start: dict[str, Any], line: str) -> View:
 class Bot:
     def __init__(self, agent: type[Agent]) -> None:
         self.start: dict[str, Any] = {}
-        self.seat = Seat(lambda: agent(**self.start["params"]))
+        self.seat = AgentDriver(lambda: agent(**self.start["params"]))
         self.has_begun = False
 
     def hear(self, line: str) -> dict[str, str] | None:
-        """The answer, if the line asks for one."""
+        """Handles one line of the protocol, and returns the answer if the line asks for one."""
         message = json.loads(line)
         if message["type"] == "start":
             self.start = message

@@ -31,7 +31,7 @@ class Classifier(Agent):
         self.judges = {decision: Judge(own) for decision, own in by_decision.items()}
 
     def __deepcopy__(self, memo: object) -> Classifier:
-        """It has no state of its own, and its models may be large."""
+        """A classifier is shared, not copied: it has no state, and its models may be large."""
         return self
 
     def choose(self, turn: Turn) -> str:
@@ -44,7 +44,7 @@ class Classifier(Agent):
         judge = self.judges.get(turn.decision, self.usual)
         if judge is None:
             return dict.fromkeys(turn.legal, 1.0)
-        view = turn._seen()
+        view = turn._native_view()
         rows = [tuple(row) for row in view.features()]
         answers = judge.predict(rows, turn.game.feature_names)
         labels = view.labels()
@@ -55,8 +55,10 @@ class Classifier(Agent):
         return dict(zip(turn.legal, view.weigh(likelihoods, self.temperature)))
 
 
+# An agent's checksum pickles its attributes, so this class's name and those of `Classifier`'s
+# attributes are part of stored runs.
 class Judge:
-    """A model and its earlier answers: most games put the same few questions again and again."""
+    """A model with a cache of its predictions, since most games repeat the same few rows."""
 
     def __init__(self, model: Any) -> None:
         if not hasattr(model, "classes_"):

@@ -47,7 +47,7 @@ def gym_env(
 
 
 def batch(game: str | Game, games: int, *, seed: int | None = None, **keys: Any) -> Batch:
-    """So many games, stepped in one call on numpy arrays."""
+    """A batch of `games` games, stepped in one call on numpy arrays."""
     require("numpy")
     from .batches import Batch
 

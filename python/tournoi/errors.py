@@ -2,7 +2,7 @@
 
 
 class TournoiError(Exception):
-    """Any of the others."""
+    """The base class of all of Tournoi's errors."""
 
 
 class InputError(TournoiError, ValueError):

@@ -29,7 +29,7 @@ from .results import Report, Results
 if TYPE_CHECKING:
     import pandas as pd
 
-# Of an agent against `random`, to count its blunders in.
+# The games that an agent plays against `random`, in which its blunders are counted.
 GAMES_TO_GRADE = 200
 
 
@@ -60,7 +60,9 @@ def run(
     is_temporary = out is None and keep_games
     folder = tempfile.mkdtemp(prefix="tournoi-") if is_temporary else out
     try:
-        printed = call(lambda watch: _native.run(watch, prepared, folder, names, shard), progress)
+        printed = call(
+            lambda observer: _native.run(observer, prepared, folder, names, shard), progress
+        )
     except BaseException:
         if is_temporary:
             shutil.rmtree(str(folder), ignore_errors=True)
@@ -98,15 +100,17 @@ def grade(
     The report's `agents` has every grade. If `agent` is given, its own fields, such as
     `best_response_score`, are also the report's.
     """
-    guests = dict(agents or {})
+    extra_agents = dict(agents or {})
     if agent is not None:
         name = name_of(agent)
-        guests = {name: agent, **guests}
-        config, guests = contest_for(config, guests)
+        extra_agents = {name: agent, **extra_agents}
+        config, extra_agents = contest_for(config, extra_agents)
     check_whole("samples", samples, 0, 2**32 - 1)
     check_whole("nodes", nodes, 0, 2**64 - 1)
-    prepared = configure(config, guests, set, seed, threads)
-    printed = call(lambda watch: _native.grade(watch, prepared, samples, nodes, explain), progress)
+    prepared = configure(config, extra_agents, set, seed, threads)
+    printed = call(
+        lambda observer: _native.grade(observer, prepared, samples, nodes, explain), progress
+    )
     report = Report(printed)
     if agent is not None:
         report.update(next(own for own in report["agents"] if own["name"] == name))
@@ -128,7 +132,7 @@ def tune(
     To tune a class, enter its file as `type = "python"`: its `params` go to the constructor.
     """
     prepared = configure(config, agents, set, seed, threads)
-    report = Report(call(lambda watch: _native.tune(watch, prepared, out), progress))
+    report = Report(call(lambda observer: _native.tune(observer, prepared, out), progress))
     for warning in report["warnings"]:
         log.warning("%s", printable(warning))
     return report
@@ -199,14 +203,14 @@ def generate(
     else:
         games = config._stored()
     if out is not None:
-        call(lambda watch: _native.generate(watch, games, out, teacher), progress)
+        call(lambda observer: _native.generate(observer, games, out, teacher), progress)
         return pathlib.Path(out)
     require("pandas")
     import pandas as pd
 
     with tempfile.TemporaryDirectory(prefix="tournoi-") as folder:
         file = pathlib.Path(folder, "data.csv")
-        call(lambda watch: _native.generate(watch, games, file, teacher), progress)
+        call(lambda observer: _native.generate(observer, games, file, teacher), progress)
         return pd.read_csv(file)
 
 
@@ -230,7 +234,9 @@ def train(
             file = pathlib.Path(folder, "data.csv")
             data.to_csv(file, index=False)
         keys = plain(settings)
-        return Report(call(lambda watch: _native.train(watch, file, out, kind, keys), progress))
+        return Report(
+            call(lambda observer: _native.train(observer, file, out, kind, keys), progress)
+        )
 
 
 def solve(
@@ -246,5 +252,5 @@ def solve(
     rules = read_game(game, **keys)
     check_whole("threads", threads, 1, MAX_THREADS)
     return Report(
-        call(lambda watch: _native.solve(watch, rules, effort, target, threads), progress)
+        call(lambda observer: _native.solve(observer, rules, effort, target, threads), progress)
     )

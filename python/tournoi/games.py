@@ -16,7 +16,7 @@ def game(name: str | Game, /, **keys: Any) -> Game:
 
 
 def _restore(rules: Game, origin: Any, seed: int, moves: list[str]) -> State:
-    """A pickle holds how its state came about, and names this function."""
+    """Rebuilds a pickled state from its origin and its moves. Pickles name this function."""
     if origin is None:
         state = rules.start(seed)
     elif isinstance(origin, str):

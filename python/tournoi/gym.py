@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ._arrays import RENDER_MODES, check_render_mode, mask, moves_by_action, observe, render, reward
 from ._configs import check_whole
-from ._native import Game, Player, State
+from ._native import BundledAgent, Game, State
 from .errors import InputError, UnsupportedError
 
 Observation = NDArray[np.int8]
@@ -32,7 +32,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     position: State
     """The game so far, secrets included."""
     seat: int
-    """The learner's, in this game."""
+    """The learner's seat in this game."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         if len(self.opponents) != others:
             raise InputError(f"opponents: give one, or {others}, not {len(self.opponents)}")
         for opponent in self.opponents:
-            Player(game, opponent, 0)
+            BundledAgent(game, opponent, 0)
         check_whole("seat", seat, 1, game.players)
         self.render_mode = check_render_mode(render_mode)
         self.observation_space = spaces.Box(0, 1, game.observation_shape, np.int8)
@@ -62,7 +62,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         for _ in range(MAX_DEALS):
-            self._deal()
+            self._start_game()
             if self._legal:
                 return self._observe(), self._info()
         raise UnsupportedError("the opponents end every game before the learner's first move")
@@ -89,13 +89,13 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def render(self) -> Any:
         return render(self.position, self.render_mode)
 
-    def _deal(self) -> None:
+    def _start_game(self) -> None:
         players = self.game.players
         self.seat = self._fixed_seat or int(self.np_random.integers(players)) + 1
         seats = [seat for seat in range(1, players + 1) if seat != self.seat]
         chance, *seeds = self.np_random.integers(2**63, size=players).tolist()
         self._players = {
-            seat: Player(self.game, opponent, seed)
+            seat: BundledAgent(self.game, opponent, seed)
             for seat, opponent, seed in zip(seats, self.opponents, seeds)
         }
         self._let_opponents_move(self.game.start(chance))

@@ -23,8 +23,8 @@ class Report(dict[str, Any]):
     are also attributes."""
 
     def __init__(self, printed: tuple[str, str]) -> None:
-        facts, self._text = printed
-        super().__init__(json.loads(facts))
+        as_json, self._text = printed
+        super().__init__(json.loads(as_json))
 
     def __getattr__(self, key: str) -> Any:
         if key not in self:
@@ -51,11 +51,11 @@ class Results:
     summary: dict[str, Any]
     """What `tournoi run --json` prints."""
     folders: list[Path]
-    """Where its games are kept."""
+    """The folders where the run's games are kept."""
 
     def __init__(self, printed: tuple[str, str], folders: list[Path]) -> None:
-        facts, self._text = printed
-        self.summary = json.loads(facts)
+        as_json, self._text = printed
+        self.summary = json.loads(as_json)
         self.folders = folders
 
     def standings(self) -> pd.DataFrame:
@@ -82,7 +82,7 @@ class Results:
     def feedback(self, agent: str) -> Report:
         """What `tournoi report --agent` says: forfeits with their tracebacks, among the rest."""
         stored = self._stored()
-        return Report(call(lambda watch: stored.feedback(watch, agent))[0])
+        return Report(call(lambda observer: stored.feedback(observer, agent))[0])
 
     def _stored(self) -> StoredRun:
         if not self.folders:

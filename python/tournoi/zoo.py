@@ -78,7 +78,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         return render(self.position, self.render_mode)
 
     def close(self) -> None:
-        """Nothing is held."""
+        """Does nothing, since the environment holds no resources."""
 
     def _enter(self, position: State) -> None:
         self.position = position

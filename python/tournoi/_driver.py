@@ -15,7 +15,8 @@ MAX_TRACEBACK = 2000
 
 
 class Forfeit(Exception):
-    """Its first line is the cause, and the rest the traceback."""
+    """An agent lost by a fault. The message's first line is the cause, and the rest the
+    traceback."""
 
 
 def quote(value: object) -> str:
@@ -33,7 +34,7 @@ def forfeit_for(error: BaseException) -> BaseException:
     return Forfeit(f"{cause}\n{details[-MAX_TRACEBACK:].rstrip()}")
 
 
-class Seat:
+class AgentDriver:
     def __init__(self, make: Callable[[], Agent]) -> None:
         self.make = make
         self.agent = Agent()
@@ -66,8 +67,8 @@ class Seat:
         try:
             return legal.index(move)
         except ValueError:
-            clue = ": `choose` must return a move" if move == "None" else ""
-            raise Forfeit(f"played the illegal move {quote(move)}{clue}") from None
+            hint = ": `choose` must return a move" if move == "None" else ""
+            raise Forfeit(f"played the illegal move {quote(move)}{hint}") from None
 
     def policy(self, seat: int, legal: list[str], source: View) -> list[float] | None:
         try:

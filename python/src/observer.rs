@@ -10,12 +10,12 @@ use crate::lock;
 
 #[pyclass(frozen, module = "tournoi._native")]
 #[derive(Default)]
-pub struct Watch {
-    /// The innermost last.
+pub struct ProgressObserver {
+    /// The tasks that have begun, with the innermost last.
     tasks: Mutex<Vec<Task>>,
     /// The steps of the innermost task.
     done: AtomicU64,
-    /// Each with whether it is a warning.
+    /// Each message, after a flag that says whether it is a warning.
     messages: Mutex<Vec<(bool, String)>>,
     is_cancelled: AtomicBool,
 }
@@ -23,12 +23,12 @@ pub struct Watch {
 struct Task {
     name: String,
     total: Option<u64>,
-    /// The steps of the task around it.
+    /// The steps that the enclosing task had done when this one began.
     outer_done: u64,
 }
 
 #[pymethods]
-impl Watch {
+impl ProgressObserver {
     #[new]
     fn new() -> Self {
         Self::default()
@@ -50,7 +50,7 @@ impl Watch {
     }
 }
 
-impl Observer for Watch {
+impl Observer for ProgressObserver {
     fn begin(&self, task: &str, total: Option<u64>) {
         lock(&self.tasks).push(Task {
             name: task.into(),
