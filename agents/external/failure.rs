@@ -8,25 +8,25 @@ use super::limits::Clock;
 use crate::util::text::excerpt;
 
 pub enum Failure {
-    /// It wrote this before it had read the question.
+    /// The bot wrote this before it had read the question.
     Unasked(String),
-    /// It wrote `more` along with its `first` line.
+    /// The bot wrote `more` along with its `first` line.
     SeveralLines {
         first: String,
         more: String,
     },
     LongLine,
-    Exceeded(Excess, Clue),
+    Exceeded(LimitPassed, Clue),
     Exited(ExitStatus),
     ClosedOutput,
     UsedTerminal,
 }
 
 /// The limit that a bot has passed. No measurement is named, since reasons are stored.
-pub enum Excess {
+pub enum LimitPassed {
     Move { timeout: Duration, startup: Duration, clock: Clock },
     Game { ms: u64, clock: Clock },
-    Backstop,
+    WallClockCap,
     Memory { mb: u64 },
 }
 
@@ -51,7 +51,7 @@ impl fmt::Display for Failure {
                 stray(f, &format!("answered {lines} to one question"))
             }
             Self::LongLine => f.write_str("wrote a line of more than 64 KiB"),
-            Self::Exceeded(excess, clue) => write!(f, "{excess}{clue}"),
+            Self::Exceeded(limit_passed, clue) => write!(f, "{limit_passed}{clue}"),
             Self::Exited(status) => write!(f, "exited without answering ({status})"),
             Self::ClosedOutput => f.write_str("closed its output"),
             Self::UsedTerminal => {
@@ -65,7 +65,7 @@ fn stray(f: &mut fmt::Formatter, what: &str) -> fmt::Result {
     write!(f, "{what}: a stray line. Answer each `move` once, and print all else to standard error")
 }
 
-impl fmt::Display for Excess {
+impl fmt::Display for LimitPassed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let of = |clock| if clock == Clock::Cpu { " of processor time" } else { "" };
         match *self {
@@ -77,7 +77,7 @@ impl fmt::Display for Excess {
                 Ok(())
             }
             Self::Game { ms, clock } => write!(f, "timed out: its clock of {ms} ms{} for the game ran out", of(clock)),
-            Self::Backstop => f.write_str(
+            Self::WallClockCap => f.write_str(
                 "timed out on the wall clock, with processor time to spare: it was asleep or waiting, \
                  or the machine was far too busy",
             ),

@@ -1,27 +1,26 @@
 //! `external`: a bot in any language, spoken to in lines of JSON.
 
-mod allowance;
 mod failure;
 mod import_guard;
+mod keys;
 mod limits;
+mod move_timer;
 mod params;
 mod pipes;
+mod player;
 mod pool;
 mod process;
+mod process_group;
 mod protocol;
-pub mod python;
+mod python;
 mod reply;
-mod seat;
-mod stopwatch;
 mod system;
 mod usage;
-mod warden;
-mod witness;
+mod wall_timer;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::core::erased::AnyGame;
@@ -29,51 +28,23 @@ use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::files::checksum_of;
 use import_guard::ImportGuard;
-use limits::{Clock, Limits};
-use params::Params;
+use keys::{BotKeys, bot_spec};
+use player::{Bot, BotPlayer};
 use pool::Pool;
 use process::Program;
-use seat::{Bot, Seat};
-
-const MAX_WAIT_MS: u64 = 86_400_000;
-const MAX_MEMORY_MB: u64 = 1 << 24;
 
 /// An interpreter starts happily without its script, so arguments with these endings must exist.
 const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
 /// Larger programs are not compared on resuming.
 const MAX_CHECKSUMMED: u64 = 64 << 20;
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct External {
-    command: Vec<String>,
-    params: Option<Params>,
-    timeout_ms: u64,
-    startup_ms: u64,
-    clock_ms: Option<u64>,
-    clock: Clock,
-    memory_mb: Option<u64>,
-    retire_after: Option<u32>,
-    files: Vec<String>,
-}
-
-impl Default for External {
-    fn default() -> Self {
-        Self {
-            command: Vec::new(),
-            params: None,
-            timeout_ms: 5000,
-            startup_ms: 5000,
-            clock_ms: None,
-            clock: Clock::Wall,
-            memory_mb: None,
-            retire_after: None,
-            files: Vec::new(),
-        }
+bot_spec! {
+    pub struct External {
+        command: Vec<String>,
     }
 }
 
-#[typetag::serde(name = "external")]
+#[typetag::serde(name = "tournoi/external")]
 impl AgentSpec for External {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         if self.command.is_empty() {
@@ -82,7 +53,8 @@ impl AgentSpec for External {
                     .into(),
             ));
         }
-        let command = self.params.clone().unwrap_or_default().fill_in(&self.command);
+        let keys = self.bot_keys();
+        let command = keys.params.fill_in(&self.command);
         // Any argument may be one of the bot's files, which no output is to replace.
         for argument in &command {
             slot.path(argument);
@@ -93,7 +65,7 @@ impl AgentSpec for External {
         for (file, checksum) in checksums.map_err(blame)?.iter().cloned() {
             slot.depend_on_file(file, checksum);
         }
-        Self { command, ..self.clone() }.enter(slot)
+        enter_bot(command, keys, slot)
     }
 
     fn about(&self) -> &'static str {
@@ -101,59 +73,39 @@ impl AgentSpec for External {
     }
 }
 
-impl External {
-    /// All but the checksums of the command's own files.
-    fn enter(&self, slot: &mut Slot) -> Result<(), SpecError> {
-        let limits = self.limits()?;
-        let folder = Path::new(".").join(slot.path(""));
-        for pattern in &self.files {
-            slot.depend_on_files("files", pattern)?;
-        }
-        slot.request_trial();
-        if let Some(forfeits) = self.retire_after {
-            SpecError::check_range("retire_after", forfeits, 1..=u32::MAX)?;
-            slot.retire_after(forfeits);
-        }
-
-        let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
-        let import_guard = import_guard(slot)?;
-        let params = self.params.clone().unwrap_or_default();
-        let command = self.command.clone();
-        let name = format!("{command:?}");
-        let program = Program { command, folder, import_guard, ..Program::default() };
-        let program = slot.shared(&name, || Ok::<_, SpecError>(program))?;
-        let bot = Arc::new(Bot {
-            id: pool.new_id(),
-            program,
-            limits,
-            params,
-            rules: without_nulls(slot.rules()),
-            pool,
-            first_exit: OnceLock::new(),
-        });
-        // Starting it now shows that it can be started, and its first game uses that process.
-        let start = || bot.start().map(|process| bot.pool.put(bot.id, process));
-        slot.shared(&format!("start of {name}"), start).map_err(blame)?;
-        slot.fill::<AnyGame>(Seat::new(bot));
-        Ok(())
+/// Fills the slot with the bot that `command` starts. The caller checksums the command's own files.
+fn enter_bot(command: Vec<String>, keys: BotKeys, slot: &mut Slot) -> Result<(), SpecError> {
+    let BotKeys { params, limits, retire_after, files } = keys;
+    limits.check()?;
+    let folder = Path::new(".").join(slot.path(""));
+    for pattern in files {
+        slot.depend_on_files("files", pattern)?;
+    }
+    slot.request_trial();
+    if let Some(forfeits) = retire_after {
+        SpecError::check_range("retire_after", forfeits, 1..=u32::MAX)?;
+        slot.retire_after(forfeits);
     }
 
-    fn limits(&self) -> Result<Limits, SpecError> {
-        let Self { timeout_ms, startup_ms, clock_ms, clock, memory_mb, .. } = *self;
-        SpecError::check_range("timeout_ms", timeout_ms, 1..=MAX_WAIT_MS)?;
-        SpecError::check_range("startup_ms", startup_ms, 0..=MAX_WAIT_MS)?;
-        SpecError::check_range("clock_ms", clock_ms.unwrap_or(1), 1..=MAX_WAIT_MS)?;
-        SpecError::check_range("memory_mb", memory_mb.unwrap_or(1), 1..=MAX_MEMORY_MB)?;
-        let limits = Limits { timeout_ms, startup_ms, clock_ms, clock, memory_mb };
-        if limits.need_usage() && !cfg!(target_os = "linux") {
-            let key = if memory_mb.is_some() { "memory_mb" } else { "clock" };
-            return Err(SpecError::new(
-                key,
-                "a bot's processor time and memory are measured on Linux only",
-            ));
-        }
-        Ok(limits)
-    }
+    let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
+    let import_guard = import_guard(slot)?;
+    let name = format!("{command:?}");
+    let program = Program { command, folder, import_guard, ..Program::default() };
+    let program = slot.shared(&name, || Ok::<_, SpecError>(program))?;
+    let bot = Arc::new(Bot {
+        id: pool.new_id(),
+        program,
+        limits,
+        params,
+        rules: without_nulls(slot.rules()),
+        pool,
+        first_exit: OnceLock::new(),
+    });
+    // Starting the bot now shows that it can be started, and its first game uses that process.
+    let start = || bot.start().map(|process| bot.pool.put(bot.id, process));
+    slot.shared(&format!("start of {name}"), start).map_err(blame)?;
+    slot.fill::<AnyGame>(BotPlayer::new(bot));
+    Ok(())
 }
 
 /// The program or scripts that the command names, each with its checksum.
@@ -168,7 +120,7 @@ fn checksums(command: &[String], folder: &Path) -> Result<Vec<(String, String)>,
         // Other arguments may be the bot's own output, and an interpreter may be upgraded.
         let is_code =
             is_script || index == 0 && (command.len() == 1 || Path::new(argument).is_relative());
-        // As in `sh -c "cd bot && python3 main.py"`.
+        // The last argument of `sh -c "cd bot && python3 main.py"` is no file.
         let is_shell_line = index > 1 && argument.contains(' ');
         match path.metadata() {
             Ok(file) if is_code && file.is_file() && file.len() <= MAX_CHECKSUMMED => {

@@ -17,7 +17,7 @@ impl Params {
         command.iter().map(|word| self.fill_in_word(word)).collect()
     }
 
-    /// From left to right, so that nothing within a value is taken for a key.
+    /// Keys are replaced from left to right, so that nothing within a value is taken for a key.
     fn fill_in_word(&self, word: &str) -> String {
         let mut pieces = word.split('{');
         let mut filled = pieces.next().unwrap_or_default().to_owned();

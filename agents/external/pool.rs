@@ -13,7 +13,7 @@ const MAX_IDLE: usize = 64;
 /// The processes that were put back last belong to the tables that are being played.
 const IN_USE: usize = 4;
 const FILES_PER_PROCESS: u64 = 5;
-/// Left for the run's own files, and for processes that are starting or ending.
+/// So many files are left for the run's own, and for processes that are starting or ending.
 const SPARE_FILES: u64 = 80;
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ fn take_any(idle: &mut VecDeque<(usize, Process)>) -> Option<(usize, Process)> {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        // They then all use the same time to exit.
+        // Closing every input first lets the processes exit at the same time.
         lock(&self.idle).iter_mut().for_each(|(_, process)| process.close_input());
     }
 }

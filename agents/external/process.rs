@@ -6,26 +6,24 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::failure::{Clue, Failure};
 use super::import_guard::ImportGuard;
 use super::limits::Limits;
-use super::pipes::{News, Pipes};
+use super::move_timer::MoveTimer;
+use super::pipes::{PipeActivity, Pipes, StderrTail};
+use super::process_group::ProcessGroup;
 use super::python::interpreter;
 use super::reply::Reply;
-use super::stopwatch::Stopwatch;
 use super::system::is_stopped_by_terminal;
-use super::usage::{Family, Usage};
-use super::warden::Warden;
+use super::usage::{ProcessTree, Usage};
 use crate::core::agent::MoveTime;
-use crate::util::parallel::lock;
 use crate::util::text::excerpt;
 
 /// The time that a bot has to exit once its input or output has closed.
-const GRACE: Duration = Duration::from_secs(1);
+const EXIT_TIME: Duration = Duration::from_secs(1);
 
 /// What all processes of one bot share.
 #[derive(Default)]
@@ -33,21 +31,22 @@ pub struct Program {
     pub command: Vec<String>,
     pub folder: PathBuf,
     pub import_guard: Option<Arc<ImportGuard>>,
-    pub has_overstayed: AtomicBool,
+    pub exited_late: AtomicBool,
 }
 
 pub struct Process {
     program: Arc<Program>,
     child: Child,
-    warden: Warden,
-    family: Family,
+    group: ProcessGroup,
+    tree: ProcessTree,
     pipes: Pipes,
+    stderr: StderrTail,
     /// Each message is sent once the one before is read, which shows what a line was a reply to.
     unsent: VecDeque<String>,
     has_read_all: bool,
     pub has_answered: bool,
     closed_at: Option<Instant>,
-    /// Counts this process among the pool's.
+    /// Holding this counts the process among the pool's.
     _place: Arc<()>,
 }
 
@@ -63,15 +62,19 @@ impl Process {
         if let Some(guard) = &program.import_guard {
             guard.protect(&mut bot);
         }
-        let warden = Warden::guard(&mut bot)?;
+        let group = ProcessGroup::create_for(&mut bot)?;
         let mut child = bot.spawn()?;
-        let pipes = Pipes::take_from(&mut child)?;
+        let piped = "all three streams are piped";
+        let pipes =
+            Pipes::new(child.stdin.take().expect(piped), child.stdout.take().expect(piped))?;
+        let stderr = StderrTail::new(child.stderr.take().expect(piped))?;
         Ok(Self {
-            family: Family::new(&child, &warden),
+            tree: ProcessTree::new(&child, &group),
             program,
             child,
-            warden,
+            group,
             pipes,
+            stderr,
             unsent: VecDeque::new(),
             has_read_all: true,
             has_answered: false,
@@ -89,9 +92,8 @@ impl Process {
         while self.has_read_all
             && let Some(line) = self.unsent.pop_front()
         {
-            // A bot that is gone is noticed when its reply is due.
-            let _ = self.pipes.input.as_ref().map(|input| input.send(line));
-            self.has_read_all = !self.pipes.is_witnessed;
+            self.pipes.send(line);
+            self.has_read_all = !self.pipes.sees_reading();
         }
     }
 
@@ -103,78 +105,88 @@ impl Process {
         left: Option<Duration>,
     ) -> (Result<String, Failure>, MoveTime) {
         let before = self.has_answered.then(|| self.usage(limits));
-        let mut watch = Stopwatch::start(limits, left, before);
-        let answer = self.hear_what_came_before().and_then(|()| {
-            self.tell(question);
-            self.await_answer(limits, &mut watch)
+        let mut timer = MoveTimer::start(limits, left, before);
+        let answer = self.check_nothing_was_written().and_then(|()| {
+            self.unsent.push_back(question);
+            self.await_answer(limits, &mut timer)
         });
         self.has_answered |= answer.is_ok();
-        (answer, watch.time())
+        (answer, timer.time())
     }
 
-    fn await_answer(&mut self, limits: Limits, watch: &mut Stopwatch) -> Result<String, Failure> {
+    fn await_answer(&mut self, limits: Limits, timer: &mut MoveTimer) -> Result<String, Failure> {
         let mut reply = Reply::default();
         loop {
-            let news = watch.wall.receive(&lock(&self.pipes.news));
-            let is_closed = matches!(news, Err(RecvTimeoutError::Disconnected));
-            match news {
-                Ok(news) => self.hear(news, &mut reply)?,
-                Err(RecvTimeoutError::Timeout) => self.check_alive()?,
-                Err(RecvTimeoutError::Disconnected) => {}
+            let is_starting_up = timer.is_starting_up();
+            // Sending is timed too, since a bot on the same core may answer before `send` returns.
+            let activity = timer.wall.wait(|slice| {
+                self.send_what_is_due();
+                let awaits_reading = is_starting_up || !self.unsent.is_empty();
+                self.pipes.wait(slice, awaits_reading && !self.has_read_all)
+            });
+            let is_closed = activity.is_closed;
+            if activity.is_empty() {
+                self.check_alive()?;
             }
-            let has_read = self.pipes.is_witnessed && self.has_read_all;
-            watch.update(self.usage(limits), has_read);
+            self.add_activity(activity, &mut reply)?;
+            let has_read = self.pipes.sees_reading() && self.has_read_all && self.unsent.is_empty();
+            timer.update(self.usage(limits), has_read);
             let line = reply.line()?;
-            let excess = watch.excess();
-            let is_over = is_closed || watch.wall.is_spent() || excess.is_some();
-            match (line, excess) {
-                (Some(line), _) if reply.is_suspect && is_over => return Ok(line),
-                (_, Some(excess)) => return Err(Failure::Exceeded(excess, Clue::Nothing)),
-                (Some(line), None) if !reply.is_suspect => return Ok(line),
-                _ if !is_over => {}
-                _ if !is_closed => {
-                    return Err(Failure::Exceeded(watch.lateness(), self.clue(&reply)));
+            let limit_passed = timer.limit_passed();
+            let is_over = is_closed || timer.wall.is_spent() || limit_passed.is_some();
+            if let Some(line) = line {
+                // A line that may be stray is played only if nothing has followed it by the end.
+                let counts = if reply.may_be_stray { is_over } else { limit_passed.is_none() };
+                if counts {
+                    return Ok(line);
                 }
-                _ if !reply.bytes.is_empty() => {
-                    return Ok(String::from_utf8_lossy(&reply.bytes).into());
-                }
-                _ => {
-                    return Err(self
-                        .wait_for_exit()
-                        .map_or(Failure::ClosedOutput, Failure::Exited));
-                }
+            }
+            if let Some(limit) = limit_passed {
+                return Err(Failure::Exceeded(limit, Clue::Nothing));
+            }
+            if is_closed {
+                return self.last_output(&reply);
+            }
+            if is_over {
+                return Err(Failure::Exceeded(timer.limit_of_wait(), self.clue(&reply)));
             }
         }
+    }
+
+    /// A bot that has closed its output may have left an answer with no newline.
+    fn last_output(&mut self, reply: &Reply) -> Result<String, Failure> {
+        if reply.bytes.is_empty() {
+            return Err(self.wait_for_exit().map_or(Failure::ClosedOutput, Failure::Exited));
+        }
+        Ok(String::from_utf8_lossy(&reply.bytes).into())
     }
 
     fn usage(&mut self, limits: Limits) -> Usage {
-        if limits.need_usage() { self.family.measure() } else { Usage::default() }
+        if limits.need_usage() { self.tree.measure() } else { Usage::default() }
     }
 
-    fn hear_what_came_before(&mut self) -> Result<(), Failure> {
-        loop {
-            let Ok(news) = lock(&self.pipes.news).try_recv() else { return Ok(()) };
-            if !news.output.is_empty() {
-                return Err(unasked(&news.output));
-            }
-            self.has_read_all |= news.has_read;
-            self.send_what_is_due();
+    fn check_nothing_was_written(&mut self) -> Result<(), Failure> {
+        let activity = self.pipes.wait(Duration::ZERO, false);
+        if !activity.output.is_empty() {
+            return Err(unasked(&activity.output));
         }
-    }
-
-    fn hear(&mut self, news: News, reply: &mut Reply) -> Result<(), Failure> {
-        let is_asked = self.unsent.is_empty() && (self.has_read_all || news.has_read);
-        if !is_asked && !news.output.is_empty() {
-            return Err(unasked(&news.output));
-        }
-        reply.is_suspect |= !self.has_read_all && news.wrote_first;
-        reply.bytes.extend(news.output);
-        self.has_read_all |= news.has_read;
-        self.send_what_is_due();
+        self.has_read_all |= activity.has_read;
         Ok(())
     }
 
-    /// A child may keep a dead bot's output open. One that ended well may have left it in charge.
+    fn add_activity(&mut self, activity: PipeActivity, reply: &mut Reply) -> Result<(), Failure> {
+        let is_asked = self.unsent.is_empty() && (self.has_read_all || activity.has_read);
+        if !is_asked && !activity.output.is_empty() {
+            return Err(unasked(&activity.output));
+        }
+        reply.may_be_stray |= !self.has_read_all && activity.wrote_first;
+        reply.bytes.extend(activity.output);
+        self.has_read_all |= activity.has_read;
+        Ok(())
+    }
+
+    /// A child may keep a dead bot's output open. A bot that ended well may have left the game to
+    /// its child.
     fn check_alive(&mut self) -> Result<(), Failure> {
         match self.child.try_wait() {
             Ok(Some(status)) if !status.success() => Err(Failure::Exited(status)),
@@ -199,21 +211,19 @@ impl Process {
 
     /// Tells the bot that no more games will come.
     pub fn close_input(&mut self) {
-        if let Some(input) = self.pipes.input.take() {
-            let _ = self.unsent.drain(..).try_for_each(|line| input.send(line));
-        }
+        self.pipes.close_input(self.unsent.drain(..).collect());
         self.closed_at.get_or_insert_with(Instant::now);
     }
 
     fn wait_for_exit(&mut self) -> Option<ExitStatus> {
         self.close_input();
-        let deadline = self.closed_at? + GRACE;
+        let deadline = self.closed_at? + EXIT_TIME;
         wait_until(deadline, || !matches!(self.child.try_wait(), Ok(None)));
         self.child.try_wait().ok().flatten()
     }
 
     fn stop(&mut self) {
-        self.warden.strike();
+        self.group.kill();
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
@@ -221,16 +231,16 @@ impl Process {
     /// Stops the bot at once, and returns the end of its standard error.
     pub fn kill(mut self) -> String {
         self.stop();
-        wait_until(Instant::now() + GRACE, || self.pipes.is_stderr_closed());
-        self.pipes.end_of_stderr()
+        wait_until(Instant::now() + EXIT_TIME, || self.stderr.is_closed());
+        self.stderr.last_lines()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let has_overstayed = self.wait_for_exit().is_none() && self.has_answered;
+        let exited_late = self.wait_for_exit().is_none() && self.has_answered;
         self.stop();
-        if has_overstayed && !self.program.has_overstayed.swap(true, Ordering::Relaxed) {
+        if exited_late && !self.program.exited_late.swap(true, Ordering::Relaxed) {
             tracing::warn!(
                 "`{}` was killed, since it was still running a second after its input closed; \
                  if it saves anything at exit, that may be cut short, so save at each `end` instead",
@@ -242,7 +252,7 @@ impl Drop for Process {
 
 /// Platforms differ on which folder a relative program is looked for in.
 pub fn locate(program: &str, folder: &Path) -> io::Result<PathBuf> {
-    // There, `python3` is seldom more than an advertisement for Python.
+    // On Windows, `python3` is usually only a link to the app store.
     if cfg!(windows) && program == "python3" {
         return Ok(interpreter().into());
     }

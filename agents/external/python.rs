@@ -3,63 +3,24 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use serde::{Deserialize, Serialize};
-
-use super::External;
-use super::limits::Clock;
-use super::params::Params;
+use super::enter_bot;
+use super::keys::bot_spec;
 use super::process::locate;
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::text::{command_line, excerpt};
 
-/// The package sets it to its own interpreter.
+/// The Python package sets this variable to its own interpreter.
 const CHOSEN_INTERPRETER: &str = "TOURNOI_PYTHON";
 const USUAL_INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
 /// The working folder leaves the search path, or a file there could pass for any module.
 const IMPORT: &str = "import sys; sys.path = [*filter(None, sys.path)]; import tournoi.bot";
 
-#[derive(Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Python {
-    file: Option<String>,
-    class: Option<String>,
-    python: Option<String>,
-    params: Option<Params>,
-    timeout_ms: u64,
-    startup_ms: u64,
-    clock_ms: Option<u64>,
-    clock: Clock,
-    memory_mb: Option<u64>,
-    retire_after: Option<u32>,
-    files: Vec<String>,
-}
-
-impl Default for Python {
-    fn default() -> Self {
-        let External {
-            timeout_ms,
-            startup_ms,
-            clock_ms,
-            clock,
-            memory_mb,
-            retire_after,
-            files,
-            ..
-        } = External::default();
-        Self {
-            file: None,
-            class: None,
-            python: None,
-            params: None,
-            timeout_ms,
-            startup_ms,
-            clock_ms,
-            clock,
-            memory_mb,
-            retire_after,
-            files,
-        }
+bot_spec! {
+    pub struct Python {
+        file: Option<String>,
+        class: Option<String>,
+        python: Option<String>,
     }
 }
 
@@ -80,21 +41,8 @@ impl AgentSpec for Python {
         let mut command =
             vec![python, "-c".into(), format!("{IMPORT}; tournoi.bot.main()"), file.clone()];
         command.extend(self.class.clone());
-        let Self { timeout_ms, startup_ms, clock_ms, clock, memory_mb, retire_after, .. } = *self;
-        let files = self.files.clone();
-        let bot = External {
-            command,
-            params: self.params.clone(),
-            timeout_ms,
-            startup_ms,
-            clock_ms,
-            clock,
-            memory_mb,
-            retire_after,
-            files,
-        };
         slot.depend_on_paths("file", file, &[file.into()])?;
-        bot.enter(slot)
+        enter_bot(command, self.bot_keys(), slot)
     }
 
     fn about(&self) -> &'static str {

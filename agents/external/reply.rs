@@ -7,8 +7,8 @@ use super::pipes::MAX_REPLY_BYTES;
 #[derive(Default)]
 pub struct Reply {
     pub bytes: Vec<u8>,
-    /// Whether it began just as the question was read. It is then a stray line if more follows.
-    pub is_suspect: bool,
+    /// Whether the reply began just as the question was read. It is then a stray line if more follows.
+    pub may_be_stray: bool,
 }
 
 impl Reply {
@@ -18,7 +18,7 @@ impl Reply {
         match text.split_once('\n') {
             Some((first, _)) if first.len() >= MAX_REPLY_BYTES => Err(Failure::LongLine),
             Some((first, "")) => Ok(Some(first.into())),
-            Some((first, _)) if self.is_suspect => Err(Failure::Unasked(first.into())),
+            Some((first, _)) if self.may_be_stray => Err(Failure::Unasked(first.into())),
             Some((first, more)) => {
                 Err(Failure::SeveralLines { first: first.into(), more: more.into() })
             }

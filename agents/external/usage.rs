@@ -4,22 +4,22 @@ use std::time::Duration;
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
-    /// Since the bot started.
+    /// The processor time since the bot started.
     pub cpu: Duration,
     /// The sum of the living processes' peaks of resident memory.
     pub memory_kb: u64,
 }
 
 #[cfg(target_os = "linux")]
-pub use linux::Family;
+pub use linux::ProcessTree;
 
 #[cfg(not(target_os = "linux"))]
-pub struct Family;
+pub struct ProcessTree;
 
-/// Elsewhere the keys that need this are refused.
+/// On other systems, the keys that need this are refused.
 #[cfg(not(target_os = "linux"))]
-impl Family {
-    pub fn new(_bot: &std::process::Child, _warden: &super::warden::Warden) -> Self {
+impl ProcessTree {
+    pub fn new(_bot: &std::process::Child, _group: &super::process_group::ProcessGroup) -> Self {
         Self
     }
 
@@ -39,66 +39,66 @@ mod linux {
     use nix::unistd::Pid;
     use procfs::process::Process;
 
-    use super::super::warden::{MARK, Warden};
+    use super::super::process_group::{ProcessGroup, TOKEN_VARIABLE};
     use super::Usage;
 
-    pub struct Family {
+    pub struct ProcessTree {
         bot: i32,
-        /// The warden's id, which is also that of the process group.
+        /// The id of the process group, which is also that of the shell that leads it.
         group: i32,
         token: String,
         members: BTreeMap<i32, Member>,
         /// Each other process of the machine is looked at only once.
-        strangers: BTreeSet<i32>,
-        /// The time of those that have ended with no member to inherit it.
-        departed: Duration,
+        unrelated: BTreeSet<i32>,
+        /// The time of the processes that have ended with no member to inherit it.
+        ended_cpu: Duration,
         cpu: Duration,
     }
 
     struct Member {
         parent: i32,
-        /// With that of the children that it has waited for.
+        /// The time of the process, and of the children that it has waited for.
         cpu: Duration,
         memory_kb: u64,
     }
 
-    impl Family {
-        pub fn new(bot: &Child, warden: &Warden) -> Self {
+    impl ProcessTree {
+        pub fn new(bot: &Child, group: &ProcessGroup) -> Self {
             Self {
                 bot: bot.id().cast_signed(),
-                group: warden.group(),
-                token: warden.token.clone(),
+                group: group.id(),
+                token: group.token.clone(),
                 members: BTreeMap::new(),
-                strangers: BTreeSet::new(),
-                departed: Duration::ZERO,
+                unrelated: BTreeSet::new(),
+                ended_cpu: Duration::ZERO,
                 cpu: Duration::ZERO,
             }
         }
 
         pub fn measure(&mut self) -> Usage {
             let living = living_ids();
-            self.strangers.retain(|id| living.contains(id));
+            self.unrelated.retain(|id| living.contains(id));
             let mut members = BTreeMap::new();
             for id in living {
-                if self.strangers.contains(&id) {
+                if self.unrelated.contains(&id) {
                     continue;
                 }
                 if self.members.contains_key(&id) || self.is_new_member(id, &members) == Some(true)
                 {
                     members.extend(Member::read(id).map(|member| (id, member)));
                 } else {
-                    self.strangers.insert(id);
+                    self.unrelated.insert(id);
                 }
             }
             for (id, old) in &self.members {
                 if !members.contains_key(id) && !self.members.contains_key(&old.parent) {
-                    self.departed += old.cpu;
+                    self.ended_cpu += old.cpu;
                 }
             }
             self.members = members;
             // A child's time is rounded down as its parent inherits it.
             let cpu: Duration = self.members.values().map(|member| member.cpu).sum();
-            self.cpu = self.cpu.max(cpu + self.departed);
+            self.cpu = self.cpu.max(cpu + self.ended_cpu);
             Usage {
                 cpu: self.cpu,
                 memory_kb: self.members.values().map(|member| member.memory_kb).sum(),
@@ -111,8 +111,8 @@ mod linux {
             if id == self.bot || stat.pgrp == self.group || members.contains_key(&stat.ppid) {
                 return Some(id != self.group);
             }
-            // One that has left both the group and its parent still bears the mark.
-            Some(**process.environ().ok()?.get(OsStr::new(MARK))? == *self.token)
+            // A process that has left both the group and its parent still has the token.
+            Some(**process.environ().ok()?.get(OsStr::new(TOKEN_VARIABLE))? == *self.token)
         }
     }
 
@@ -120,7 +120,7 @@ mod linux {
         fn read(id: i32) -> Option<Self> {
             let process = Process::new(id).ok()?;
             let stat = process.stat().ok()?;
-            // Its own clock counts nanoseconds, where /proc has hundredths.
+            // The clock of a process counts nanoseconds, where /proc has hundredths.
             let own = ClockId::pid_cpu_clock_id(Pid::from_raw(id)).and_then(ClockId::now).ok()?;
             let inherited = (stat.cutime + stat.cstime) as f64 / procfs::ticks_per_second() as f64;
             Some(Self {

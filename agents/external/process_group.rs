@@ -1,28 +1,28 @@
-//! Sees to it that no bot, and no child of one, outlives the run.
+//! Makes sure that no bot, and no child of one, outlives the run.
 
 use std::io;
 use std::process::Command;
 
-/// The variable that a bot and its children bear, set to a token of their own.
+/// A bot and its children have this variable, set to a token of their own.
 #[cfg(unix)]
-pub const MARK: &str = "TOURNOI_BOT";
+pub const TOKEN_VARIABLE: &str = "TOURNOI_BOT";
 
 /// A shell that leads a bot's process group, and kills the whole group when its input closes.
 /// The kernel closes that however we end, even by SIGKILL. The group also keeps the terminal's
 /// Ctrl-C from the bot, whose death would look like a forfeit.
 #[cfg(unix)]
-pub struct Warden {
+pub struct ProcessGroup {
     shell: std::process::Child,
     pub token: String,
 }
 
 #[cfg(unix)]
-impl Warden {
-    pub fn guard(bot: &mut Command) -> io::Result<Self> {
+impl ProcessGroup {
+    pub fn create_for(bot: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
-        // Where there is a /proc, the mark also finds those that have left the group.
+        // Where there is a /proc, the token also finds those that have left the group.
         const SCRIPT: &str = r#"trap '' HUP INT TERM TTIN TTOU TSTP; read line
             for file in $(grep -lsxz "$1" /proc/[0-9]*/environ); do
                 folder=${file%/*}; kill -s KILL "${folder##*/}"
@@ -31,22 +31,22 @@ impl Warden {
 
         let token = format!("{:016x}", rand::random::<u64>());
         let shell = Command::new("/bin/sh")
-            .args(["-c", SCRIPT, "warden", &format!("{MARK}={token}")])
+            .args(["-c", SCRIPT, "watchdog", &format!("{TOKEN_VARIABLE}={token}")])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
-        let warden = Self { shell, token };
-        bot.process_group(warden.group()).env(MARK, &warden.token);
-        Ok(warden)
+        let group = Self { shell, token };
+        bot.process_group(group.id()).env(TOKEN_VARIABLE, &group.token);
+        Ok(group)
     }
 
-    pub fn group(&self) -> i32 {
+    pub fn id(&self) -> i32 {
         self.shell.id().cast_signed()
     }
 
-    pub fn strike(&mut self) {
+    pub fn kill(&mut self) {
         use rustix::process::{Pid, Signal, kill_process};
 
         // Whatever stopped the group must not stop this.
@@ -58,21 +58,21 @@ impl Warden {
     }
 }
 
-/// Elsewhere only the bot itself is stopped.
+/// On other systems, only the bot itself is stopped.
 #[cfg(not(unix))]
-pub struct Warden;
+pub struct ProcessGroup;
 
 #[cfg(not(unix))]
-impl Warden {
-    pub fn guard(_bot: &mut Command) -> io::Result<Self> {
+impl ProcessGroup {
+    pub fn create_for(_bot: &mut Command) -> io::Result<Self> {
         Ok(Self)
     }
 
-    pub fn strike(&mut self) {}
+    pub fn kill(&mut self) {}
 }
 
-impl Drop for Warden {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        self.strike();
+        self.kill();
     }
 }

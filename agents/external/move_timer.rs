@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use super::allowance::Allowance;
-use super::failure::Excess;
+use super::failure::LimitPassed;
 use super::limits::{Clock, Limits};
 use super::usage::Usage;
+use super::wall_timer::WallTimer;
 use crate::core::agent::MoveTime;
 
-pub struct Stopwatch {
+pub struct MoveTimer {
     limits: Limits,
-    /// For the rest of the game.
+    /// The time that is left for the rest of the game.
     left: Option<Duration>,
-    pub wall: Allowance,
+    pub wall: WallTimer,
     /// The processor time that had been used when the question was asked.
     cpu_before: Duration,
     usage: Usage,
@@ -22,7 +22,7 @@ pub struct Stopwatch {
     read_after: Option<Duration>,
 }
 
-impl Stopwatch {
+impl MoveTimer {
     /// `before` is what the process has used so far, unless this is its first move.
     pub fn start(limits: Limits, left: Option<Duration>, before: Option<Usage>) -> Self {
         let usage = before.unwrap_or_default();
@@ -35,12 +35,17 @@ impl Stopwatch {
         Self {
             limits,
             left,
-            wall: Allowance::new(limits.on_the_wall(longest)),
+            wall: WallTimer::new(limits.wall_clock_limit(longest)),
             cpu_before: usage.cpu,
             usage,
             is_first: before.is_none(),
             read_after: None,
         }
+    }
+
+    /// Whether the moment at which the question is read still has to be noted.
+    pub fn is_starting_up(&self) -> bool {
+        self.is_first && self.read_after.is_none()
     }
 
     pub fn update(&mut self, usage: Usage, has_read_question: bool) {
@@ -62,30 +67,30 @@ impl Stopwatch {
     }
 
     /// A limit that is passed even if the answer has come by now.
-    pub fn excess(&self) -> Option<Excess> {
+    pub fn limit_passed(&self) -> Option<LimitPassed> {
         let Limits { clock, memory_mb, clock_ms, .. } = self.limits;
         if let Some(mb) = memory_mb.filter(|&mb| self.usage.memory_kb > mb << 10) {
-            return Some(Excess::Memory { mb });
+            return Some(LimitPassed::Memory { mb });
         }
         if let Some((ms, left)) = clock_ms.zip(self.left)
             && self.time().thinking > left
         {
-            return Some(Excess::Game { ms, clock });
+            return Some(LimitPassed::Game { ms, clock });
         }
         let is_late = clock == Clock::Cpu && self.spent() > self.limits.per_move() + self.extra();
         is_late.then(|| self.timeout(clock))
     }
 
     /// The limit that is passed when the wait is over.
-    pub fn lateness(&self) -> Excess {
+    pub fn limit_of_wait(&self) -> LimitPassed {
         match self.limits.clock {
             Clock::Wall => self.timeout(Clock::Wall),
-            Clock::Cpu => Excess::Backstop,
+            Clock::Cpu => LimitPassed::WallClockCap,
         }
     }
 
-    fn timeout(&self, clock: Clock) -> Excess {
-        Excess::Move { timeout: self.limits.per_move(), startup: self.extra(), clock }
+    fn timeout(&self, clock: Clock) -> LimitPassed {
+        LimitPassed::Move { timeout: self.limits.per_move(), startup: self.extra(), clock }
     }
 
     fn extra(&self) -> Duration {

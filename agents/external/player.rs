@@ -1,4 +1,4 @@
-//! A bot's side of a game.
+//! The agent that passes a game's turns on to a bot.
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -49,7 +49,7 @@ impl Bot {
         if was_told_to_end(status) {
             std::thread::sleep(SIGNAL_LAG);
         } else if process.has_answered {
-            // It may have caught the signal. A bot that keeps crashing is waited for only once.
+            // The bot may have caught the signal. A bot that keeps crashing is waited for only once.
             std::thread::sleep(
                 SIGNAL_LAG.saturating_sub(self.first_exit.get_or_init(Instant::now).elapsed()),
             );
@@ -59,26 +59,26 @@ impl Bot {
 
 /// A bot at one seat. It borrows a process from its first move to the game's end, or has one of
 /// its own for a whole series.
-pub struct Seat {
+pub struct BotPlayer {
     bot: Arc<Bot>,
     process: Option<Process>,
     has_series: bool,
     is_trial: bool,
     place: Place,
     ids: Vec<usize>,
-    /// The time that it has used in this game, once it has been told of the game.
+    /// The time that the bot has used in this game, once it has been told of the game.
     used: Option<Duration>,
     last_move: Option<MoveTime>,
     last_view: Option<AnyView>,
 }
 
-impl Clone for Seat {
+impl Clone for BotPlayer {
     fn clone(&self) -> Self {
         Self::new(self.bot.clone())
     }
 }
 
-impl Seat {
+impl BotPlayer {
     pub fn new(bot: Arc<Bot>) -> Self {
         Self {
             bot,
@@ -96,7 +96,7 @@ impl Seat {
     /// A process that has been told of the game's start.
     fn take_process(&mut self, turn: &mut Turn<AnyGame>) -> Result<Process, Fault> {
         let bot = &self.bot;
-        // A series needs a process with no past. One with a head start would hide a slow start-up.
+        // A series needs a process that has not played. A trial needs a new one, to time its start.
         let is_fit = |process: &Process| {
             if process.has_answered { !self.has_series } else { !self.is_trial }
         };
@@ -123,7 +123,7 @@ impl Seat {
     }
 }
 
-impl Agent<AnyGame> for Seat {
+impl Agent<AnyGame> for BotPlayer {
     fn begin(&mut self, briefing: Briefing) {
         self.has_series = briefing.has_series;
         self.is_trial = briefing.is_trial;
