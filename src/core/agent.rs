@@ -58,6 +58,7 @@ pub trait Agent<G: Game>: Send {
 
     /// How likely each legal move is to be chosen, as weights, if that depends on the view alone
     /// and the agent can state it. `tournoi grade` is then exact instead of sampled.
+    #[doc(alias = "strategy")]
     fn policy(&mut self, _turn: Turn<'_, G>) -> Option<Vec<f64>> {
         None
     }
@@ -100,7 +101,7 @@ impl<'a, G: Game> Turn<'a, G> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MoveTime {
-    /// Without any start-up.
+    /// The time of the move, without any start-up.
     pub thinking: Duration,
     /// If the agent's process had to start first, the time that this took.
     pub startup: Option<Duration>,
@@ -116,11 +117,12 @@ pub struct MoveTime {
 pub struct Reasoning<M> {
     /// The playouts that were really run, or else the positions that were looked at.
     pub playouts: u64,
-    /// How many moves ahead it looked, if it searches by depth.
+    /// How many moves ahead the search looked, if it goes by depth.
     pub depth: Option<u32>,
     /// The moves, the best first.
     pub candidates: Vec<Candidate<M>>,
-    /// The moves that it expects from here on.
+    /// The moves that the search expects from here on: the principal variation.
+    #[doc(alias = "principal variation")]
     pub line: Vec<M>,
 }
 
@@ -150,9 +152,9 @@ pub struct Candidate<M> {
     /// The move.
     #[serde(rename = "move")]
     pub mv: M,
-    /// How often it was looked at.
+    /// How often the move was looked at.
     pub visits: u64,
-    /// The payoff that the mover can expect from it.
+    /// The payoff that the mover can expect from the move.
     pub value: f64,
     /// Whether that payoff is certain.
     pub proven: bool,
@@ -170,7 +172,7 @@ impl<M> Candidate<M> {
         Self { mv, visits, value, proven: false, turns: None, is_upper_bound: false }
     }
 
-    /// In words, if the distance of a win or a loss is proven.
+    /// The result in words, if the distance of a win or a loss is proven.
     pub(crate) fn forced_result(&self) -> Option<String> {
         let result = if self.value > 0.5 { "win" } else { "loss" };
         Some(format!("a {result} within {}", count(self.turns?.into(), "turn")))

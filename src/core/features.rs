@@ -38,7 +38,7 @@ impl Decision {
         Self { name, style: Style::MixedLabels }
     }
 
-    /// Its name.
+    /// The decision's name.
     pub fn name(self) -> &'static str {
         self.name
     }

@@ -15,7 +15,7 @@ use crate::core::value::KnownWin;
 
 /// The most seats that a game may have.
 pub(crate) const MAX_PLAYERS: usize = 32;
-/// Room for most lists of moves, so that they need not grow.
+/// Most lists of moves are no longer than this, so a list with this capacity need not grow.
 pub(crate) const USUAL_MOVES: usize = 32;
 
 /// The validated rules of a turn-based game. Positions are separate [`State`](Self::State) values.
@@ -44,7 +44,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Everything about a game in progress, secrets included. Search clones it for each playout.
     type State: Clone + Send + 'static;
 
-    /// What one seat may know. It is all that an agent gets, and bots receive it as JSON.
+    /// What one seat may know. It is all that an agent gets, and bots receive it as JSON. The states
+    /// that give one view are an *information set*.
     type View: Clone + PartialEq + Debug + Serialize + Send + Sync + 'static;
 
     /// A move, of at most 32 bytes. `Display` is its notation, which must tell it from the other
@@ -72,10 +73,19 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn payoff(&self, state: &Self::State, seat: usize) -> f64;
 
     /// What `seat` knows of `state`.
+    #[doc(alias = "information set", alias = "observation")]
     fn view(&self, state: &Self::State, seat: usize) -> Self::View;
 
-    /// A state that gives this view, with its unknowns drawn at random.
+    /// A state that gives this view, with its unknowns drawn at random: a *determinization*.
+    #[doc(alias = "determinization", alias = "determinize")]
     fn sample(&self, view: &Self::View, rng: &mut Rng) -> Self::State;
+
+    /// The mover's [`view`](Self::view) in a running game, if the state holds it as it is. That
+    /// saves a copy for each move, which only matters where views are large and moves are quick.
+    #[inline]
+    fn borrow_view<'a>(&self, _state: &'a Self::State) -> Option<&'a Self::View> {
+        None
+    }
 
     /// Whether views hold the whole state and moves involve no chance. Search is then faster, and
     /// can prove wins.
@@ -220,7 +230,8 @@ pub(crate) fn moves_of<G: Game>(game: &G, state: &G::State) -> Vec<G::Move> {
     moves
 }
 
-/// It looks at all `moves`, which is quicker than a search that ends at an unforeseeable place.
+/// Whether `mv` is one of `moves`. Looking at all of them is quicker than stopping at a place that
+/// the processor cannot predict.
 #[inline(always)]
 pub(crate) fn is_among<M: Copy + Eq>(mv: M, moves: &[M]) -> bool {
     moves.iter().fold(false, |found, &other| found | (other == mv))

@@ -21,7 +21,7 @@ pub trait Presentation<G: Game> {
         "Type one of the legal moves.".into()
     }
 
-    /// The same for a person who clicks.
+    /// The rules in brief, for a person who clicks.
     fn rules_in_brief(&self) -> String {
         self.help()
     }

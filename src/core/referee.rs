@@ -1,6 +1,5 @@
 //! Holds agents and games to their contracts.
 
-use super::series::{Briefing, SeriesLabel};
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -9,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::agent::{Agent, Fault, Turn};
 use super::game::{Game, is_among, list_moves};
+use super::series::{Briefing, SeriesLabel};
 use crate::util::text::excerpt;
 
 /// One value for each seat. Small tables need no allocation.
@@ -46,7 +46,7 @@ fn blame(panic: &(dyn Any + Send)) -> Fault {
     Fault::Forfeit(format!("panicked: {}", excerpt(message)))
 }
 
-/// An agent that panics on hearing this forfeits when it is to move.
+/// Tells an agent that a game begins. If it panics, it forfeits when it is to move.
 pub(crate) fn brief<G: Game>(agent: &mut dyn Agent<G>, briefing: Briefing) -> Result<(), Fault> {
     catch(|| agent.begin(briefing)).map_err(|panic| blame(&*panic))
 }
@@ -59,7 +59,7 @@ pub(crate) fn dismiss<G: Game>(agent: &mut dyn Agent<G>, view: Option<&G::View>,
     let _ = catch(|| agent.finish(payoffs));
 }
 
-/// What cannot be saved ends the run, since the games would otherwise be played for nothing.
+/// Tells an agent that its series is over. A failure ends the run, since the games would otherwise be played for nothing.
 pub(crate) fn release<G: Game>(agent: &mut dyn Agent<G>, label: SeriesLabel) -> Result<(), Fault> {
     let ended = catch(|| agent.end_series(label)).unwrap_or_else(|panic| Err(blame(&*panic)));
     ended.map_err(|fault| Fault::Abort(format!("an agent could not end its series: {fault}")))

@@ -18,14 +18,14 @@ use super::script::Script;
 #[derive(Debug)]
 pub struct Rng {
     generator: Xoshiro256PlusPlus,
-    /// Present while outcomes are being listed.
+    /// There is a script only while outcomes are being listed.
     script: Option<Box<Script>>,
 }
 
 impl Clone for Rng {
     #[inline]
     fn clone(&self) -> Self {
-        self.spoil_script();
+        self.mark_unlistable();
         Self { generator: self.generator.clone(), script: None }
     }
 }
@@ -40,7 +40,7 @@ impl Rng {
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
-        self.spoil_script();
+        self.mark_unlistable();
         self.generator.next_u64()
     }
 
@@ -52,14 +52,14 @@ impl Rng {
         {
             return answer;
         }
-        // Not rand's ranges, whose results may change between versions and so break stored runs.
+        // The results of rand's ranges may change between versions, which would break stored runs.
         ((u128::from(self.generator.next_u64()) * bound as u128) >> 64) as usize
     }
 
     /// A number from 0 up to, but not including, 1.
     #[inline]
     pub fn fraction(&mut self) -> f64 {
-        self.spoil_script();
+        self.mark_unlistable();
         self.generator.random()
     }
 
@@ -107,7 +107,7 @@ impl Rng {
         while outcomes.len() < limit {
             rng.script.as_mut()?.start_run();
             let outcome = step(&mut rng);
-            let script = rng.script.as_mut().filter(|script| !script.is_spoilt())?;
+            let script = rng.script.as_mut().filter(|script| !script.is_unlistable())?;
             outcomes.push((script.probability, outcome));
             if !script.advance() {
                 return Some(outcomes);
@@ -117,9 +117,9 @@ impl Rng {
     }
 
     #[inline]
-    fn spoil_script(&self) {
+    fn mark_unlistable(&self) {
         if let Some(script) = &self.script {
-            script.spoil();
+            script.mark_unlistable();
         }
     }
 

@@ -1,6 +1,6 @@
 //! Lists every way that chance can go, by answering a game's draws instead of drawing them.
 //!
-//! The same step is run again and again. Like an odometer, each run takes the next answer to the
+//! The same step is run again and again. Each run takes the next answer to the
 //! last draw that has one left.
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,10 +18,10 @@ struct Draw {
 pub(super) struct Script {
     draws: Vec<Draw>,
     position: usize,
-    /// Of the answers so far.
+    /// The probability of the answers so far.
     pub probability: f64,
     /// Whether the game took randomness in a way that cannot be listed.
-    is_spoilt: AtomicBool,
+    is_unlistable: AtomicBool,
 }
 
 impl Script {
@@ -55,11 +55,11 @@ impl Script {
         false
     }
 
-    pub fn spoil(&self) {
-        self.is_spoilt.store(true, Ordering::Relaxed);
+    pub fn mark_unlistable(&self) {
+        self.is_unlistable.store(true, Ordering::Relaxed);
     }
 
-    pub fn is_spoilt(&self) -> bool {
-        self.is_spoilt.load(Ordering::Relaxed)
+    pub fn is_unlistable(&self) -> bool {
+        self.is_unlistable.load(Ordering::Relaxed)
     }
 }

@@ -85,7 +85,7 @@ pub trait Solution<G: Game>: Send + Sync {
 pub struct Effort<'a> {
     /// The number of threads, on which no result may depend.
     pub threads: usize,
-    /// Takes the progress, and may cancel.
+    /// The observer that takes the progress, and may cancel.
     pub observer: &'a dyn Observer,
     /// How many times its usual budget an approximation may take.
     pub scale: f64,
@@ -104,9 +104,9 @@ impl<'a> Effort<'a> {
 /// An agent to find the best response to.
 #[non_exhaustive]
 pub struct Exam<'a, G: Game> {
-    /// Makes the agent.
+    /// The factory that makes the agent.
     pub agents: Factory<G>,
-    /// How often to watch each situation, if the agent states no [policy](crate::Agent::policy).
+    /// How often to sample each information set, if the agent states no [policy](crate::Agent::policy).
     pub samples: u32,
     /// The source of all randomness.
     pub seed: u64,
@@ -120,7 +120,7 @@ pub struct Exam<'a, G: Game> {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BestResponse {
-    /// Its mean payoff, averaged over the seats.
+    /// The response's mean payoff, averaged over the seats.
     #[serde(rename = "best_response_wins")]
     pub score: f64,
     /// Whether the agent's strategy was known, not sampled.
@@ -134,10 +134,10 @@ pub struct BestResponse {
     pub caveat: Option<String>,
     /// Whether the response is only a good one, so that the best may score more.
     pub is_lower_bound: bool,
-    /// What costs the agent most, each as a sentence and the dearest first.
+    /// What costs the agent most, each as a sentence and the most costly first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub habits: Vec<String>,
-    /// Plays the response, for the agent `best-response`.
+    /// The factory of the response's player, for the agent `best-response`.
     #[serde(skip)]
     pub player: Option<Factory<AnyGame>>,
 }
@@ -172,10 +172,10 @@ impl BestResponse {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Account {
-    /// For people.
+    /// The text for people.
     #[serde(skip)]
     pub text: String,
-    /// For programs.
+    /// The facts for programs.
     #[serde(flatten)]
     pub facts: BTreeMap<String, serde_json::Value>,
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::executor::Executor;
 use super::forfeit_warnings::ForfeitWarnings;
 use crate::agents::analyst;
 use crate::core::erased::{AnyGame, AnyMove, AnyState};
@@ -16,7 +17,6 @@ use crate::core::solution::Solution;
 use crate::play::plan::Opening;
 use crate::play::record::Record;
 use crate::play::replay::Retrace;
-use crate::setup::programme::Programme;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::Venue;
 use crate::solve::general::Exhaustive;
@@ -104,12 +104,12 @@ enum Values {
 }
 
 /// For each point, a judge if its moves have values. A search gets so many `nodes` for a move.
-pub fn find_judges(programme: &Programme, nodes: u64) -> Result<Vec<Option<Judge>>, Error> {
-    let observer = programme.observer;
+pub fn find_judges(executor: &Executor, nodes: u64) -> Result<Vec<Option<Judge>>, Error> {
+    let observer = executor.observer;
     // Points that agree in what their solution covers share it.
     let mut known: BTreeMap<String, Values> = BTreeMap::new();
     let mut judges = Vec::new();
-    for Venue { rules, .. } in &programme.tournament.venues {
+    for Venue { rules, .. } in &executor.tournament.venues {
         let values = match rules.game.solver().map(|solver| known.entry(solver.covers())) {
             Some(Entry::Occupied(entry)) => entry.get().clone(),
             Some(Entry::Vacant(entry)) => entry.insert(find_values(&rules.game, observer)?).clone(),
@@ -117,7 +117,7 @@ pub fn find_judges(programme: &Programme, nodes: u64) -> Result<Vec<Option<Judge
         };
         judges.push(match values {
             Values::Undefined => None,
-            Values::Solved(solution) if covers_the_openings(&*solution, rules, programme)? => {
+            Values::Solved(solution) if covers_the_openings(&*solution, rules, executor)? => {
                 Some(Judge::Exact(solution))
             }
             _ => {
@@ -155,10 +155,10 @@ fn find_values(game: &AnyGame, observer: &dyn Observer) -> Result<Values, Error>
 fn covers_the_openings(
     solution: &dyn Solution<AnyGame>,
     rules: &Rules,
-    programme: &Programme,
+    executor: &Executor,
 ) -> Result<bool, Error> {
     let covered = |game: &AnyGame| game.solver().map(|solver| solver.covers());
-    for opening in &programme.plan.book {
+    for opening in &executor.plan.book {
         let Opening::Position(position) = &**opening else { continue };
         let game = rules.game_at(position)?;
         let start = game.start(&mut Rng::new(0));
@@ -166,7 +166,7 @@ fn covers_the_openings(
         if covered(&game) != covered(&rules.game)
             || ValuedMoves::of(solution, &view, &moves_of(&game, &start))?.is_none()
         {
-            programme.observer.note(&format!(
+            executor.observer.note(&format!(
                 "Search judges the moves, since the game's solution lacks the opening `{}`.",
                 excerpt(position)
             ));
@@ -177,9 +177,9 @@ fn covers_the_openings(
 }
 
 /// Plays the games of the points that have `judges`. The result is by point, and then by agent.
-pub fn count(programme: &Programme, judges: &[Option<Judge>]) -> Result<Vec<Vec<Blunders>>, Error> {
-    let Programme { schedule, observer, tournament, .. } = programme;
-    let agents = &programme.plan.agents;
+pub fn count(executor: &Executor, judges: &[Option<Judge>]) -> Result<Vec<Vec<Blunders>>, Error> {
+    let Executor { schedule, observer, tournament, .. } = executor;
+    let agents = &executor.plan.agents;
     let mut counts = vec![vec![Blunders::default(); agents.len()]; judges.len()];
     let judged_points = judges.iter().flatten().count() as u64;
     if judged_points == 0 {
@@ -188,7 +188,7 @@ pub fn count(programme: &Programme, judges: &[Option<Judge>]) -> Result<Vec<Vec<
     let task =
         Task::begin(*observer, "games", Some(schedule.len() * judged_points / judges.len() as u64));
     let mut judge_all = |records: Vec<Record>| {
-        let judge = |record: Record| (review(programme, judges, &record), record);
+        let judge = |record: Record| (review(executor, judges, &record), record);
         try_for_each(records.into_iter(), tournament.threads, judge, |(seats, record)| {
             for (count, &agent) in seats?.into_iter().zip(&record.fixture.seats) {
                 counts[schedule.point_of(record.fixture.id)][agent].add(count);
@@ -199,7 +199,7 @@ pub fn count(programme: &Programme, judges: &[Option<Judge>]) -> Result<Vec<Vec<
     let mut forfeits = ForfeitWarnings::default();
     let mut waiting = Vec::new();
     let games = schedule.games().filter(|&id| judges[schedule.point_of(id)].is_some());
-    programme.play_all(games, |records| {
+    executor.play_all(games, |records| {
         records.iter().for_each(|record| forfeits.show(record, agents, *observer));
         waiting.extend_from_slice(records);
         if waiting.len() >= GAMES_AT_ONCE * tournament.threads {
@@ -213,16 +213,16 @@ pub fn count(programme: &Programme, judges: &[Option<Judge>]) -> Result<Vec<Vec<
 
 /// The counts of each seat in one game.
 fn review(
-    programme: &Programme,
+    executor: &Executor,
     judges: &[Option<Judge>],
     record: &Record,
 ) -> Result<Vec<Blunders>, Error> {
     let fixture = &record.fixture;
     let mut counts = vec![Blunders::default(); fixture.seats.len()];
-    let Some(judge) = &judges[programme.schedule.point_of(fixture.id)] else { return Ok(counts) };
-    let game = programme.venue(fixture.id).rules.game_for(fixture)?;
+    let Some(judge) = &judges[executor.schedule.point_of(fixture.id)] else { return Ok(counts) };
+    let game = executor.venue(fixture.id).rules.game_for(fixture)?;
     let reviewed = Retrace::choices(&game, record, |state, seat, played| {
-        check_cancelled(programme.observer)?;
+        check_cancelled(executor.observer)?;
         counts[seat].add(judge.count(&game, state, seat, played)?);
         Ok(())
     });

@@ -9,7 +9,7 @@ use crate::play::game_record::GameRecord;
 use crate::play::record::Record;
 use crate::play::schedule::Table;
 use crate::runs::{GamesReader, StoredRun};
-use crate::setup::config::no_such_agent;
+use crate::setup::problem::no_such_agent;
 use crate::util::error::{Error, ErrorKind, OrKind};
 
 /// How a game ended for one agent.

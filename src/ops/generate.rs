@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::executor::Executor;
 use super::forfeit_warnings::ForfeitWarnings;
 use super::games::find_agent;
 use crate::core::erased::AnyGame;
@@ -16,7 +17,6 @@ use crate::learn::dataset::{Lesson, MAX_MIB, MAX_ROWS, Writer, stored_rules};
 use crate::play::record::Record;
 use crate::play::replay::Retrace;
 use crate::runs::StoredRun;
-use crate::setup::programme::Programme;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -169,14 +169,14 @@ struct RowWriter<'a, W: Write> {
 
 impl<W: Write + Send> RowWriter<'_, W> {
     fn play(&mut self, tournament: &Tournament, observer: &dyn Observer) -> Result<(), Error> {
-        let programme = Programme::whole(tournament, observer);
-        programme.announce_seed();
-        let task = Task::begin(observer, "games", Some(programme.schedule.len()));
+        let executor = Executor::whole(tournament, observer);
+        executor.announce_seed();
+        let task = Task::begin(observer, "games", Some(executor.schedule.len()));
         let mut forfeits = ForfeitWarnings::default();
-        programme.play_all(programme.schedule.games(), |records| {
+        executor.play_all(executor.schedule.games(), |records| {
             for record in records {
                 forfeits.show(record, tournament.agents(), observer);
-                self.add(record, programme.schedule.point_of(record.fixture.id))?;
+                self.add(record, executor.schedule.point_of(record.fixture.id))?;
                 if self.writer.is_full() {
                     return Ok(ControlFlow::Break(()));
                 }

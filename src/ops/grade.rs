@@ -10,9 +10,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::blunders::{self, Blunders};
+use super::executor::Executor;
 use crate::core::solution::{BestResponse, Effort, Exam};
 use crate::play::plan::show_value;
-use crate::setup::programme::Programme;
 use crate::setup::tournament::{Tournament, Venue};
 use crate::solve::examine::{DEFAULT_SAMPLES, SAMPLES};
 use crate::solve::general::Grader;
@@ -119,10 +119,10 @@ impl<'a> Grade<'a> {
         SpecError::check_range("samples", self.samples, SAMPLES)?;
         SpecError::check_range("nodes", self.nodes, Self::NODES)?;
         let Tournament { plan, venues, .. } = self.tournament;
-        let programme = Programme::whole(self.tournament, observer);
-        programme.announce_seed();
-        let judges = blunders::find_judges(&programme, self.nodes)?;
-        let counts = blunders::count(&programme, &judges)?;
+        let executor = Executor::whole(self.tournament, observer);
+        executor.announce_seed();
+        let judges = blunders::find_judges(&executor, self.nodes)?;
+        let counts = blunders::count(&executor, &judges)?;
         let mut agents = Vec::new();
         for (point, venue, judge, counts) in izip!(&plan.points, venues, judges, counts) {
             let responses = self.best_responses(venue, judge.is_some(), observer)?;

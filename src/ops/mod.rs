@@ -12,6 +12,7 @@ mod blunders;
 mod check;
 pub(crate) mod coach;
 mod copy;
+mod executor;
 mod feedback;
 mod forfeit_warnings;
 mod games;

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::RunOutput;
+use super::executor::Executor;
 use super::forfeit_warnings::ForfeitWarnings;
 use crate::play::game_record::GameRecord;
 use crate::play::record::{GameId, Record};
 use crate::report::report_data::ReportData;
 use crate::runs::{Diagnostics, GamesReader, GamesWriter};
-use crate::setup::programme::Programme;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task};
 use crate::util::text::count;
@@ -20,7 +20,7 @@ pub type OnGame<'a> = Box<dyn FnMut(&GameRecord) + Send + 'a>;
 
 pub struct ResultSink<'a> {
     pub report_data: ReportData<'a>,
-    programme: &'a Programme<'a>,
+    executor: &'a Executor<'a>,
     folder: Option<&'a Path>,
     writer: Option<GamesWriter>,
     diagnostics: Option<Diagnostics>,
@@ -31,19 +31,19 @@ pub struct ResultSink<'a> {
 
 impl<'a> ResultSink<'a> {
     pub fn new(
-        programme: &'a Programme,
+        executor: &'a Executor,
         folder: Option<&'a Path>,
         on_game: Option<OnGame<'a>>,
     ) -> Self {
         Self {
-            report_data: ReportData::new(programme.plan, &programme.schedule, folder.is_some()),
-            programme,
+            report_data: ReportData::new(executor.plan, &executor.schedule, folder.is_some()),
+            executor,
             folder,
             writer: None,
             diagnostics: None,
             forfeits: ForfeitWarnings::default(),
             on_game,
-            observer: programme.observer,
+            observer: executor.observer,
         }
     }
 
@@ -83,7 +83,7 @@ impl<'a> ResultSink<'a> {
         let mut reader = GamesReader::open(folder)?;
         let mut task = None;
         // A series that was stored only in part is played again.
-        let mut lines = match self.programme.plan.settings.series {
+        let mut lines = match self.executor.plan.settings.series {
             1 => u64::MAX,
             _ => GamesReader::open(folder)?.count_lines()?,
         };
@@ -92,7 +92,7 @@ impl<'a> ResultSink<'a> {
             && reader.advance()?
         {
             lines -= 1;
-            self.programme.settle(&mut self.report_data.add_stored(id, &reader)?);
+            self.executor.settle(&mut self.report_data.add_stored(id, &reader)?);
             games.next();
             task.get_or_insert_with(|| Task::begin(self.observer, "reading", None)).advance(1)?;
         }

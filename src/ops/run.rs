@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::RunOutput;
+use super::executor::{Archive, Executor};
 use super::result_sink::{OnGame, ResultSink};
 use super::scene::{Scene, SceneHandler};
 use super::watched::play_watched;
@@ -15,7 +16,6 @@ use crate::play::record::{Fixture, GameId};
 use crate::play::schedule::Shard;
 use crate::report::report_data::PAGE;
 use crate::runs::{FolderRequest, LockedFolder, Manifest};
-use crate::setup::programme::{Archive, Programme};
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -160,24 +160,24 @@ impl<'a> Run<'a> {
     ) -> Result<(RunOutput, bool), Error> {
         let redo = locked.and_then(|locked| locked.redo.as_ref());
         let archive = redo.map(|redo| |fixture: &Fixture| redo.record(fixture));
-        let mut programme = match locked {
+        let mut executor = match locked {
             Some(LockedFolder { manifest, .. }) => {
-                Programme::new(self.tournament, &manifest.plan, manifest.schedule(), observer)
+                Executor::new(self.tournament, &manifest.plan, manifest.schedule(), observer)
             }
-            None => Programme::whole(self.tournament, observer),
+            None => Executor::whole(self.tournament, observer),
         };
-        programme.keeps_moves = self.folder.is_some() || self.on_game.is_some();
-        programme.archive = archive.as_ref().map(|archive| archive as Archive);
-        programme.announce_seed();
+        executor.keeps_moves = self.folder.is_some() || self.on_game.is_some();
+        executor.archive = archive.as_ref().map(|archive| archive as Archive);
+        executor.announce_seed();
 
-        let mut games = programme.schedule.games().filter(|&id| shard.holds(id)).peekable();
+        let mut games = executor.schedule.games().filter(|&id| shard.holds(id)).peekable();
         let mut sink = ResultSink::new(
-            &programme,
+            &executor,
             locked.map(|locked| locked.folder.as_path()),
             self.on_game.map(|watch| watch as OnGame),
         );
         sink.resume(&mut games, locked.is_some_and(|locked| locked.holds_larger_run))?;
-        let share = programme.schedule.share(shard);
+        let share = executor.schedule.share(shard);
         let left = sink.games_left(share);
         if left == 0 {
             return Ok((sink.finish()?, true));
@@ -190,8 +190,8 @@ impl<'a> Run<'a> {
                 scope.spawn(|| watch_for_cancel(over, &sink, observer, hook));
             }
             match self.on_scene {
-                Some(mut on_scene) => play_watched(&programme, games, &sink, &mut *on_scene),
-                None => play_unwatched(&programme, games, left, &sink),
+                Some(mut on_scene) => play_watched(&executor, games, &sink, &mut *on_scene),
+                None => play_unwatched(&executor, games, left, &sink),
             }
         });
         let mut sink = lock(&sink);
@@ -265,14 +265,14 @@ fn watch_for_cancel(
 }
 
 fn play_unwatched(
-    programme: &Programme,
+    executor: &Executor,
     games: impl Iterator<Item = GameId> + Send,
     left: u64,
     sink: &Mutex<ResultSink>,
 ) -> Result<(), Error> {
-    let _task = Task::begin(programme.observer, "games", Some(left));
-    programme.play_all(games, |records| {
-        programme.observer.advance(records.len() as u64);
+    let _task = Task::begin(executor.observer, "games", Some(left));
+    executor.play_all(games, |records| {
+        executor.observer.advance(records.len() as u64);
         lock(sink).accept(records)
     })
 }

@@ -12,7 +12,7 @@ use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::play::plan::{Edition, Plan};
 use crate::play::record::{Fixture, Forfeit, GameId};
-use crate::play::runner::Notes;
+use crate::play::runner::GameOptions;
 use crate::play::timing::SeatTime;
 use crate::setup::registry::bundled_name;
 use crate::setup::tournament::Venue;
@@ -61,12 +61,12 @@ impl Trial {
             slowest: MoveTime::default(),
             slowest_game: Duration::ZERO,
         };
-        let mut party = lineup.begin_series();
+        let mut agents = lineup.begin_series();
         let mut seeds = Rng::new(0);
         for game in 0..games {
             let place = game % series;
             if place == 0 {
-                party = lineup.begin_series();
+                agents = lineup.begin_series();
             }
             let own_seat = game as usize % players;
             let fixture = Fixture {
@@ -79,8 +79,12 @@ impl Trial {
                 has_series: series > 1,
                 edition: Edition::default(),
             };
-            let notes = Notes { time: true, is_trial: true, ..Notes::new(&names, observer) };
-            let record = party.play(fixture, notes)?;
+            let mut options = GameOptions {
+                is_timed: true,
+                is_trial: true,
+                ..GameOptions::new(&names, observer)
+            };
+            let record = agents.play(fixture, &mut options)?;
             if let Some(forfeit) = record.forfeit {
                 return Ok(Self { forfeit: Some(*forfeit), ..trial });
             }

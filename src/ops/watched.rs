@@ -2,30 +2,31 @@
 
 use std::sync::Mutex;
 
+use super::executor::Executor;
 use super::result_sink::ResultSink;
 use super::scene::{SceneEmitter, SceneHandler};
 use crate::core::agent::Fault;
-use crate::play::lineup::Party;
+use crate::play::lineup::SeriesAgents;
 use crate::play::record::{Fixture, GameId, Record};
 use crate::play::replay::seat_names;
 use crate::play::schedule::in_series;
-use crate::setup::programme::Programme;
 use crate::util::error::Error;
 use crate::util::parallel::lock;
 
 pub fn play_watched(
-    programme: &Programme,
+    executor: &Executor,
     games: impl Iterator<Item = GameId>,
     sink: &Mutex<ResultSink>,
     on_scene: &mut SceneHandler,
 ) -> Result<(), Error> {
-    let _span = programme.span().entered();
+    let _span = executor.span().entered();
     for games in in_series(games) {
-        let mut records = programme.play_series(&games, |party, fixture| {
-            play_with_scenes(programme, party, fixture, on_scene)
+        let mut records = Vec::new();
+        executor.play_series(&games, &mut records, |agents, fixture| {
+            play_with_scenes(executor, agents, fixture, on_scene)
         })?;
-        records.iter_mut().for_each(|record| programme.settle(record));
-        if lock(sink).accept(&records)?.is_break() || programme.observer.is_cancelled() {
+        records.iter_mut().for_each(|record| executor.settle(record));
+        if lock(sink).accept(&records)?.is_break() || executor.observer.is_cancelled() {
             break;
         }
     }
@@ -33,21 +34,21 @@ pub fn play_watched(
 }
 
 fn play_with_scenes(
-    programme: &Programme,
-    party: &mut dyn Party,
+    executor: &Executor,
+    agents: &mut dyn SeriesAgents,
     fixture: Fixture,
     on_scene: &mut SceneHandler,
 ) -> Result<Record, Fault> {
-    let venue = programme.venue(fixture.id);
+    let venue = executor.venue(fixture.id);
     let game = venue.rules.game_for(&fixture).map_err(Fault::abort)?;
-    let names = seat_names(&fixture.names(&programme.plan.agents));
+    let names = seat_names(&fixture.names(&executor.plan.agents));
     let is_person = |&seat: &usize| venue.entries[fixture.seats[seat]].traits.is_person;
     let people: Vec<_> = (0..names.len()).filter(is_person).collect();
-    let may_undo = if programme.plan.is_open_ended { &people[..] } else { &[] };
+    let may_undo = if executor.plan.is_open_ended { &people[..] } else { &[] };
     let mut emitter =
         SceneEmitter::start(&game, &fixture, &names, people.clone(), false, on_scene)?;
     let record =
-        programme.play(party, fixture, Some(&mut |step| emitter.follow(step)), may_undo)?;
+        executor.play(agents, fixture, Some(&mut |step| emitter.follow(step)), may_undo)?;
     emitter.end(&record)?;
     Ok(record)
 }

@@ -2,13 +2,13 @@
 
 use itertools::izip;
 
+use super::stepper::Stepper;
 use crate::core::encoding::Encoding;
 use crate::core::game::Game;
-use crate::core::referee::checked_moves;
 use crate::core::rng::Rng;
 use crate::util::error::{Error, ErrorKind, SpecError};
 
-/// Of all observations and masks together.
+/// The limit on the cells of all observations and masks together.
 const MAX_CELLS: usize = 1 << 30;
 const MAX_GAMES: usize = 1 << 20;
 
@@ -89,7 +89,7 @@ trait Games: Send {
 
 struct TypedGames<G: Game> {
     game: G,
-    /// In one observation.
+    /// The number of cells in one observation.
     cells: usize,
     boards: Vec<Board<G>>,
     rng: Rng,
@@ -98,11 +98,9 @@ struct TypedGames<G: Game> {
 
 /// One running game.
 struct Board<G: Game> {
-    state: G::State,
-    chance: Rng,
+    stepper: Stepper<G>,
     mover: usize,
-    legal: Vec<G::Move>,
-    /// For each legal move.
+    /// The action of each legal move.
     actions: Vec<u32>,
 }
 
@@ -112,19 +110,19 @@ fn encoding<G: Game>(game: &G) -> &dyn Encoding<G> {
 }
 
 impl<G: Game> Board<G> {
-    fn new(game: &G, mut chance: Rng) -> Result<Self, Error> {
-        let state = game.start(&mut chance);
-        let mut board = Self { state, chance, mover: 0, legal: Vec::new(), actions: Vec::new() };
-        board.list_moves(game)?;
+    fn new(game: &G, chance: Rng) -> Result<Self, Error> {
+        let stepper = Stepper::start(game, chance)?;
+        let mut board = Self { stepper, mover: 0, actions: Vec::new() };
+        board.list_actions(game)?;
         Ok(board)
     }
 
     #[inline]
-    fn list_moves(&mut self, game: &G) -> Result<(), Error> {
+    fn list_actions(&mut self, game: &G) -> Result<(), Error> {
         let over = || Error::new(ErrorKind::Unsupported, "the game is over at its start");
-        self.mover = game.mover(&self.state).ok_or_else(over)?;
-        let legal = checked_moves(game, &self.state, self.mover, &mut self.legal)?;
-        let view = game.view(&self.state, self.mover);
+        self.mover = self.stepper.mover().ok_or_else(over)?;
+        let view = game.view(self.stepper.state(), self.mover);
+        let legal = self.stepper.legal();
         self.actions.clear();
         self.actions.extend(legal.iter().map(|&mv| encoding(game).action(&view, mv) as u32));
         Ok(())
@@ -132,23 +130,27 @@ impl<G: Game> Board<G> {
 
     #[inline]
     fn play(&mut self, game: &G, mv: G::Move, payoffs: &mut [f32]) -> Result<(), Error> {
-        game.play(&mut self.state, mv, &mut self.chance);
-        if game.mover(&self.state).is_none() {
-            for (seat, payoff) in payoffs.iter_mut().enumerate() {
-                *payoff = game.payoff(&self.state, seat) as f32;
+        let checked = self.stepper.play(game, mv);
+        if let Some(outcome) = self.stepper.outcome() {
+            for (payoff, &paid) in payoffs.iter_mut().zip(&outcome.payoffs) {
+                *payoff = paid as f32;
             }
-            self.state = game.start(&mut self.chance);
         }
-        self.list_moves(game)
+        // A broken game starts again too, so that the batch can still be looked at.
+        if checked.is_err() || self.stepper.mover().is_none() {
+            self.stepper.restart(game)?;
+        }
+        self.list_actions(game)?;
+        Ok(checked?)
     }
 }
 
 impl<G: Game> Games for TypedGames<G> {
     fn observe(&self, cells: &mut [u8]) {
-        for (Board { state, mover, .. }, cells) in
+        for (Board { stepper, mover, .. }, cells) in
             self.boards.iter().zip(cells.chunks_exact_mut(self.cells))
         {
-            encoding(&self.game).observe(&self.game.view(state, *mover), *mover, cells);
+            encoding(&self.game).observe(&self.game.view(stepper.state(), *mover), *mover, cells);
         }
     }
 
@@ -179,14 +181,14 @@ impl<G: Game> Games for TypedGames<G> {
         }
         self.chosen.clear();
         for (index, (board, &action)) in self.boards.iter().zip(actions).enumerate() {
-            let Some(place) = board.actions.iter().position(|&legal| legal as usize == action)
-            else {
+            let place = board.actions.iter().position(|&legal| legal as usize == action);
+            let Some(&mv) = place.and_then(|place| board.stepper.legal().get(place)) else {
                 let action = action.cast_signed();
                 return Err(Error::input(format!(
                     "the action {action} is not legal in the game at index {index}"
                 )));
             };
-            self.chosen.push(board.legal[place]);
+            self.chosen.push(mv);
         }
         payoffs.fill(0.0);
         izip!(&mut self.boards, &self.chosen, payoffs.chunks_exact_mut(players))

@@ -11,10 +11,10 @@ use super::schedule::Schedule;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GameRecord {
-    /// Among all games of the run, from 1.
+    /// The game's number among all games of the run, from 1.
     #[serde(rename = "game")]
     pub number: u64,
-    /// Its place among the [points](crate::Summary::points) of the sweep.
+    /// The place of the game's point among the [points](crate::Summary::points) of the sweep.
     #[serde(serialize_with = "from_one")]
     pub point: usize,
     /// The name of the agent at each seat.
@@ -26,11 +26,11 @@ pub struct GameRecord {
     /// The seat that won, if any.
     #[serde(serialize_with = "some_from_one")]
     pub winner: Option<usize>,
-    /// In the game's own unit.
+    /// The game's length, in its own unit.
     pub length: u64,
-    /// Why it ended.
+    /// Why the game ended.
     pub ending: String,
-    /// The failure to move that ended it, if any.
+    /// The failure to move that ended the game, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<Forfeit>,
 }

@@ -12,4 +12,5 @@ pub(crate) mod retirement;
 pub(crate) mod runner;
 pub(crate) mod schedule;
 pub(crate) mod session;
+mod stepper;
 pub(crate) mod timing;

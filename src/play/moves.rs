@@ -6,7 +6,7 @@ use std::io::Write;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Follows each move. No text holds this byte.
+/// This byte follows each move, since no UTF-8 text holds it.
 const END: u8 = 0xFF;
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,12 @@ impl Moves {
         write!(self.bytes, "{mv}").expect("writing to memory cannot fail");
         self.bytes.push(END);
         self.count += 1;
+    }
+
+    /// Drops all but the first `count` moves.
+    pub fn truncate(&mut self, count: usize) {
+        self.bytes.truncate(self.iter().take(count).map(|text| text.len() + 1).sum());
+        self.count = self.count.min(count);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {

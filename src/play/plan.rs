@@ -134,7 +134,7 @@ impl Default for Sprt {
 /// One combination of the swept values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Point {
-    /// In the order of the `[sweep]` table.
+    /// The swept keys with their values, in the order of the `[sweep]` table.
     pub params: Vec<(String, Value)>,
     /// The `[game]` table with its defaults filled in.
     pub game: Value,
@@ -146,12 +146,12 @@ pub(crate) struct Point {
 pub(crate) struct Entrant {
     /// The agent's table with its defaults filled in.
     pub spec: Value,
-    /// Of the models and scripts that it plays with.
+    /// The checksums of the models and scripts that the agent plays with.
     pub checksums: Vec<String>,
-    /// The revision of the game's evaluation that it plays with.
+    /// The revision of the game's evaluation that the agent plays with.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub evaluation: u32,
-    /// Those of the checksums that are of what Tournoi made itself, from the rules alone.
+    /// The checksums among those that are of what Tournoi made itself, from the rules alone.
     #[serde(skip)]
     pub derived: Vec<String>,
     /// The file that each checksum is of, where that is known.

@@ -6,7 +6,7 @@ use crate::core::rng::Rng;
 /// The most playouts that one decision may ask for.
 pub(crate) const MAX_PLAYOUTS: u32 = 1_000_000_000;
 
-/// Moves after which even a full playout settles for the game's evaluation. Large games of Three
+/// After this many moves, even a full playout takes the game's evaluation. Large games of Three
 /// Pebbles last millions of moves.
 pub(crate) const HORIZON: u32 = 4096;
 

@@ -14,20 +14,21 @@ use crate::core::referee::{Outcome, PerSeat};
 /// A game's place in the schedule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct GameId {
-    /// Among all games of the run, from 1.
+    /// The game's number among all games of the run, from 1.
     pub number: u64,
     pub table: usize,
-    /// How many games of its table come before it.
+    /// How many games of the same table come before this one.
     pub ordinal: u64,
-    /// Which of its table's games it is, from 0, which decides its seating and its seeds. This is
-    /// its ordinal, except in a cycle of seatings that the run does not play in one go.
+    /// Which of its table's games this is, from 0, which decides the seating and the seeds. It equals
+    /// the ordinal, except in a cycle of seatings that the run does not play in one go.
     pub index: u64,
-    /// How many games of its series come before it, and how many after.
+    /// How many games of the same series come before this one.
     pub place: u32,
+    /// How many games of the same series come after this one.
     pub rest: u32,
-    /// The games of one lot go to one shard. A lot is a series, or else two games in a row, so
+    /// The games of one shard group go to one shard. A group is a series, or else two games in a row, so
     /// that a shard of a duel has both seatings.
-    pub lot: u64,
+    pub shard_group: u64,
 }
 
 /// All that decides how a game goes, apart from the agents themselves.
@@ -39,7 +40,7 @@ pub(crate) struct Fixture {
     pub seat_seeds: PerSeat<u64>,
     pub chance_seed: u64,
     pub opening: Option<Arc<Opening>>,
-    /// Random ones, after the `opening`.
+    /// The number of random moves that follow the `opening`.
     pub opening_moves: u32,
     pub has_series: bool,
     pub edition: Edition,
@@ -83,7 +84,7 @@ pub(crate) struct Record {
     pub length: u64,
     pub ending: Cow<'static, str>,
     pub forfeit: Option<Box<Forfeit>>,
-    /// For each seat; empty if the game was not timed.
+    /// The time of each seat. The list is empty if the game was not timed.
     pub times: Vec<SeatTime>,
 }
 
@@ -116,7 +117,7 @@ pub struct Forfeit {
     /// The seat, from 0 in code and from 1 in JSON.
     #[serde(serialize_with = "from_one")]
     pub seat: usize,
-    /// One line.
+    /// Why the seat forfeited, in one line.
     pub reason: String,
     /// Further lines, such as the end of a bot's standard error. They are no part of the stored
     /// game, but of the [feedback](crate::ops::Feedback).
@@ -130,7 +131,7 @@ pub struct Forfeit {
 impl Forfeit {
     pub(crate) const ENDING: &str = "forfeit";
 
-    /// Whether it has just happened, so that its circumstances are known.
+    /// Whether the forfeit has just happened, so that its circumstances are known.
     pub(crate) fn is_fresh(&self) -> bool {
         self.view.is_some()
     }

@@ -8,7 +8,7 @@ use crate::core::presentation::narrate;
 use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
 use crate::play::record::{Fixture, Forfeit, Record};
-use crate::play::runner::goes_on_after;
+use crate::play::stepper::goes_on_after;
 use crate::util::text::{excerpt, printable};
 
 #[derive(Clone)]

@@ -1,9 +1,10 @@
 //! One game, played a step at a time.
 
 use super::record::Forfeit;
-use crate::core::agent::{Agent, Fault, Turn};
+use super::stepper::Stepper;
+use crate::core::agent::Agent;
 use crate::core::game::{Game, find_move, moves_of};
-use crate::core::referee::{Outcome, ask, brief, checked_moves, dismiss};
+use crate::core::referee::{Outcome, brief};
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
 use crate::util::error::Error;
@@ -28,34 +29,17 @@ use crate::util::text::excerpt;
 /// ```
 pub struct Session<G: Game> {
     game: G,
-    state: G::State,
-    chance: Rng,
+    stepper: Stepper<G>,
     pub(crate) chance_seed: u64,
-    seats: Vec<Seat<G>>,
+    seats: Vec<SessionSeat<G>>,
     moves: Vec<G::Move>,
-    status: Status<G::Move>,
+    forfeit: Option<Forfeit>,
 }
 
-struct Seat<G: Game> {
-    /// `None` where the caller moves.
+struct SessionSeat<G: Game> {
+    /// The seat has no agent if the caller moves for it.
     agent: Option<Box<dyn Agent<G>>>,
     rng: Rng,
-}
-
-enum Status<M> {
-    Running { mover: usize, legal: Vec<M> },
-    Over { outcome: Outcome, forfeit: Option<Forfeit> },
-}
-
-impl<M> Status<M> {
-    fn of<G: Game<Move = M>>(game: &G, state: &G::State) -> Result<Self, Fault> {
-        let Some(mover) = game.mover(state) else {
-            return Ok(Self::Over { outcome: Outcome::of(game, state)?, forfeit: None });
-        };
-        let mut legal = Vec::new();
-        checked_moves(game, state, mover, &mut legal)?;
-        Ok(Self::Running { mover, legal })
-    }
 }
 
 impl<G: Game> Session<G> {
@@ -67,13 +51,11 @@ impl<G: Game> Session<G> {
     pub fn new(game: G, seed: u64) -> Result<Self, Error> {
         let mut seeds = Rng::new(seed);
         let chance_seed = seeds.bits();
-        let mut chance = Rng::new(chance_seed);
         let seats = (0..game.players())
-            .map(|_| Seat { agent: None, rng: Rng::new(seeds.bits()) })
+            .map(|_| SessionSeat { agent: None, rng: Rng::new(seeds.bits()) })
             .collect();
-        let state = game.start(&mut chance);
-        let status = Status::of(&game, &state)?;
-        Ok(Self { game, state, chance, chance_seed, seats, moves: Vec::new(), status })
+        let stepper = Stepper::start(&game, Rng::new(chance_seed))?;
+        Ok(Self { game, stepper, chance_seed, seats, moves: Vec::new(), forfeit: None })
     }
 
     /// Gives a seat, counted from 0, to an agent from now on.
@@ -100,12 +82,12 @@ impl<G: Game> Session<G> {
 
     /// The true state, secrets included.
     pub fn state(&self) -> &G::State {
-        &self.state
+        self.stepper.state()
     }
 
     /// What a seat of the game knows.
     pub fn view(&self, seat: usize) -> G::View {
-        self.game.view(&self.state, seat)
+        self.game.view(self.state(), seat)
     }
 
     /// The moves so far, secret ones included.
@@ -115,36 +97,27 @@ impl<G: Game> Session<G> {
 
     /// The seat that moves next, or `None` once the game is over.
     pub fn mover(&self) -> Option<usize> {
-        match self.status {
-            Status::Running { mover, .. } => Some(mover),
-            Status::Over { .. } => None,
-        }
+        self.stepper.mover()
     }
 
     /// The mover's moves, which are none once the game is over.
     pub fn legal_moves(&self) -> &[G::Move] {
-        match &self.status {
-            Status::Running { legal, .. } => legal,
-            Status::Over { .. } => &[],
-        }
+        self.stepper.legal()
     }
 
     /// What each seat was paid, once the game is over.
     pub fn payoffs(&self) -> Option<&[f64]> {
-        self.outcome().map(|outcome| &outcome.payoffs[..])
+        self.stepper.outcome().map(|outcome| &outcome.payoffs[..])
     }
 
     /// The seat that has won, if any.
     pub fn winner(&self) -> Option<usize> {
-        self.outcome()?.winner
+        self.stepper.outcome()?.winner
     }
 
     /// The failure of an agent that ended the game, if any.
     pub fn forfeit(&self) -> Option<&Forfeit> {
-        match &self.status {
-            Status::Running { .. } => None,
-            Status::Over { forfeit, .. } => forfeit.as_ref(),
-        }
+        self.forfeit.as_ref()
     }
 
     /// Makes the next move, whoever's seat it is.
@@ -155,12 +128,12 @@ impl<G: Game> Session<G> {
         if !self.legal_moves().contains(&mv) {
             return Err(refuse::<G>(&mv.to_string(), None, self.legal_moves()));
         }
-        let mut state = self.state.clone();
-        self.game.play(&mut state, mv, &mut self.chance);
-        let status = Status::of(&self.game, &state)?;
-        self.state = state;
+        // If the game breaks its contract, the session stays as it was.
+        let mut next = self.stepper.clone();
+        next.play(&self.game, mv)?;
+        self.stepper = next;
         self.moves.push(mv);
-        self.enter(status);
+        self.tell_result();
         Ok(())
     }
 
@@ -172,7 +145,7 @@ impl<G: Game> Session<G> {
         if self.mover().is_none() {
             return Err(refuse::<G>(text, None, &[]));
         }
-        let mv = read_move(&self.game, &self.state, text)?;
+        let mv = read_move(&self.game, self.state(), text)?;
         self.play(mv)?;
         Ok(mv)
     }
@@ -183,10 +156,8 @@ impl<G: Game> Session<G> {
     /// When the game breaks its contract.
     pub(crate) fn rewind(&mut self, moves: usize) -> Result<(), Error> {
         self.moves.truncate(moves);
-        self.chance = Rng::new(self.chance_seed);
-        self.state = self.game.start(&mut self.chance);
-        self.moves.iter().for_each(|&mv| self.game.play(&mut self.state, mv, &mut self.chance));
-        self.status = Status::of(&self.game, &self.state)?;
+        self.forfeit = None;
+        self.stepper = Stepper::replay(&self.game, self.chance_seed, &self.moves)?;
         Ok(())
     }
 
@@ -196,17 +167,19 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// When the agent aborts, or the game breaks its contract.
     pub fn step(&mut self) -> Result<Option<G::Move>, Error> {
-        let Status::Running { mover, ref legal } = self.status else { return Ok(None) };
-        let Seat { agent: Some(agent), rng } = &mut self.seats[mover] else { return Ok(None) };
-        let view = self.game.view(&self.state, mover);
-        match ask(&mut **agent, Turn::new(&self.game, mover, &view, legal, rng)) {
+        let Some(mover) = self.mover() else { return Ok(None) };
+        let players = self.seats.len();
+        let SessionSeat { agent: Some(agent), rng } = &mut self.seats[mover] else {
+            return Ok(None);
+        };
+        match self.stepper.ask(&self.game, mover, &mut **agent, rng) {
             Ok(mv) => self.play(mv).map(|()| Some(mv)),
-            Err(Fault::Forfeit(text)) => {
-                let outcome = Outcome::shared_among(self.seats.len(), |seat| seat != mover);
-                self.enter(Status::Over { outcome, forfeit: Some(Forfeit::new(mover, &text)) });
+            Err(fault) => {
+                let pay = |offender| Outcome::shared_among(players, |seat| seat != offender);
+                self.forfeit = Some(self.stepper.forfeit(&self.game, mover, fault, pay)?);
+                self.tell_result();
                 Ok(None)
             }
-            Err(fault) => Err(fault.into()),
         }
     }
 
@@ -219,23 +192,13 @@ impl<G: Game> Session<G> {
         Ok(self.mover())
     }
 
-    fn outcome(&self) -> Option<&Outcome> {
-        match &self.status {
-            Status::Running { .. } => None,
-            Status::Over { outcome, .. } => Some(outcome),
-        }
-    }
-
-    fn enter(&mut self, status: Status<G::Move>) {
-        if let Status::Over { outcome, .. } = &status {
-            for (seat, Seat { agent, .. }) in self.seats.iter_mut().enumerate() {
-                if let Some(agent) = agent {
-                    let view = self.game.view(&self.state, seat);
-                    dismiss(&mut **agent, Some(&view), &outcome.payoffs);
-                }
+    /// Tells the agents how the game has ended, if it has.
+    fn tell_result(&mut self) {
+        for (seat, SessionSeat { agent, .. }) in self.seats.iter_mut().enumerate() {
+            if let Some(agent) = agent {
+                self.stepper.tell_result(&self.game, seat, &mut **agent);
             }
         }
-        self.status = status;
     }
 }
 

@@ -27,7 +27,7 @@ impl Clock {
 pub(crate) struct SeatTime {
     pub clock: Clock,
     pub slowest: MoveTime,
-    /// That move's number in the game, from 1.
+    /// The slowest move's number in the game, from 1.
     pub slowest_move: u64,
     pub startup: Option<Duration>,
 }

@@ -9,7 +9,7 @@ use super::folder_conflict::FolderConflict;
 use super::games::renumber_points;
 use super::{GamesReader, Manifest, Redo, redo_swap};
 use crate::play::schedule::Stage;
-use crate::setup::config::no_such_agent;
+use crate::setup::problem::no_such_agent;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::files::Lock;
 use crate::util::guard::TUNING;

@@ -6,7 +6,6 @@ mod games;
 pub(crate) mod inline;
 pub(crate) mod keys;
 pub(crate) mod problem;
-pub(crate) mod programme;
 pub(crate) mod registry;
 pub(crate) mod rules;
 pub(crate) mod tournament;

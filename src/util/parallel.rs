@@ -26,26 +26,28 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Does `work` on each job, and hands the results to `sink` in the jobs' order until it breaks.
+/// Does `work` on each job, and hands the results to `sink` in the jobs' order, until `sink` breaks
+/// or either fails. `work` appends a job's results to a list, and leaves none there if it fails.
+///
 /// Jobs of one `kind` are expected to take about equally long, and one thread takes at least
 /// `least_batch` of them in a row.
-pub(crate) fn map_in_order<J: Send, R: Send, B: Send>(
+pub(crate) fn map_in_order<J: Send, R: Send, E: Send>(
     jobs: impl Iterator<Item = J> + Send,
     threads: usize,
     least_batch: usize,
     kind: impl Fn(&J) -> usize + Sync,
-    work: impl Fn(J) -> R + Sync,
-    sink: impl FnMut(Vec<R>) -> ControlFlow<B> + Send,
-) -> ControlFlow<B> {
+    work: impl Fn(J, &mut Vec<R>) -> Result<(), E> + Sync,
+    sink: impl FnMut(&mut Vec<R>) -> Result<ControlFlow<()>, E> + Send,
+) -> Result<(), E> {
     let pool = Pool {
         queue: Mutex::new(Queue {
             jobs: jobs.peekable(),
             claimed: 0,
             delivered: 0,
             finished: BTreeMap::new(),
-            sink,
-            outcome: ControlFlow::Continue(()),
+            error: None,
         }),
+        sink: Mutex::new(sink),
         room: Condvar::new(),
         stopped: AtomicBool::new(false),
         max_ahead: BATCHES_AHEAD * threads,
@@ -60,7 +62,8 @@ pub(crate) fn map_in_order<J: Send, R: Send, B: Send>(
         }
         worker();
     });
-    pool.queue.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+    let queue = pool.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+    queue.error.map_or(Ok(()), Err)
 }
 
 /// Does `work` on jobs of one kind, and hands each result to `collect` in order until it fails.
@@ -70,20 +73,22 @@ pub(crate) fn try_for_each<J: Send, R: Send, E: Send>(
     work: impl Fn(J) -> R + Sync,
     mut collect: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let sink = |results: Vec<R>| match results.into_iter().try_for_each(&mut collect) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(error) => ControlFlow::Break(error),
+    let work = |job, results: &mut Vec<R>| {
+        results.push(work(job));
+        Ok(())
     };
-    match map_in_order(jobs, threads, 1, |_| 0, work, sink) {
-        ControlFlow::Continue(()) => Ok(()),
-        ControlFlow::Break(error) => Err(error),
-    }
+    let sink = |results: &mut Vec<R>| {
+        results.drain(..).try_for_each(&mut collect).map(ControlFlow::Continue)
+    };
+    map_in_order(jobs, threads, 1, |_| 0, work, sink)
 }
 
 /// What the workers share.
-struct Pool<Jobs: Iterator, R, Sink, B> {
-    queue: Mutex<Queue<Jobs, R, Sink, B>>,
-    /// Wakes the workers that had run too far ahead.
+struct Pool<Jobs: Iterator, R, E, Sink> {
+    queue: Mutex<Queue<Jobs, R, E>>,
+    /// The sink may be slow, so it is never called under the queue's lock.
+    sink: Mutex<Sink>,
+    /// This wakes the workers that had run too far ahead.
     room: Condvar,
     stopped: AtomicBool,
     max_ahead: usize,
@@ -91,44 +96,51 @@ struct Pool<Jobs: Iterator, R, Sink, B> {
 }
 
 /// Batches are numbered as they are claimed, and delivered in that order.
-struct Queue<Jobs: Iterator, R, Sink, B> {
+struct Queue<Jobs: Iterator, R, E> {
     jobs: Peekable<Jobs>,
     claimed: usize,
     delivered: usize,
-    finished: BTreeMap<usize, Vec<R>>,
-    sink: Sink,
-    outcome: ControlFlow<B>,
+    finished: BTreeMap<usize, FinishedBatch<R, E>>,
+    error: Option<E>,
 }
 
-struct Batch<J> {
-    number: usize,
-    jobs: Vec<J>,
+struct FinishedBatch<R, E> {
+    results: Vec<R>,
+    /// The failure of the job after those results, if any.
+    error: Option<E>,
 }
 
-impl<Jobs: Iterator, R, Sink: FnMut(Vec<R>) -> ControlFlow<B>, B> Pool<Jobs, R, Sink, B> {
-    fn work(&self, kind: impl Fn(&Jobs::Item) -> usize, work: impl Fn(Jobs::Item) -> R) {
-        let _alarm = OnPanic(|| self.stop());
+impl<Jobs, R, E, Sink> Pool<Jobs, R, E, Sink>
+where
+    Jobs: Iterator,
+    Sink: FnMut(&mut Vec<R>) -> Result<ControlFlow<()>, E>,
+{
+    fn work(
+        &self,
+        kind: impl Fn(&Jobs::Item) -> usize,
+        work: impl Fn(Jobs::Item, &mut Vec<R>) -> Result<(), E>,
+    ) {
+        let _on_panic = OnPanic(|| self.stop());
         let mut pace = Pace::default();
-        while let Some(batch) = self.claim(&mut pace, &kind) {
+        let mut jobs = Vec::new();
+        while let Some(number) = self.claim(&mut jobs, &mut pace, &kind) {
             let started = Instant::now();
-            let mut results = Vec::with_capacity(batch.jobs.len());
-            for job in batch.jobs {
-                if self.is_stopped() {
-                    break;
-                }
-                results.push(work(job));
-            }
+            let mut results = Vec::with_capacity(jobs.len());
+            let mut wanted = jobs.drain(..).take_while(|_| !self.is_stopped());
+            let error = wanted.try_for_each(|job| work(job, &mut results)).err();
             pace.adjust(started.elapsed());
-            self.deliver(batch.number, results);
+            self.deliver(number, FinishedBatch { results, error });
         }
     }
 
-    /// The next jobs of one kind, once there is room for their results.
+    /// Takes the next `jobs` of one kind, once there is room for their results, and returns the
+    /// number of their batch.
     fn claim(
         &self,
+        jobs: &mut Vec<Jobs::Item>,
         pace: &mut Pace,
         kind: impl Fn(&Jobs::Item) -> usize,
-    ) -> Option<Batch<Jobs::Item>> {
+    ) -> Option<usize> {
         let mut queue = lock(&self.queue);
         while queue.claimed - queue.delivered >= self.max_ahead && !self.is_stopped() {
             queue = self.room.wait(queue).unwrap_or_else(PoisonError::into_inner);
@@ -138,24 +150,34 @@ impl<Jobs: Iterator, R, Sink: FnMut(Vec<R>) -> ControlFlow<B>, B> Pool<Jobs, R, 
         }
         let next_kind = kind(queue.jobs.peek()?);
         let alike = std::iter::from_fn(|| queue.jobs.next_if(|job| kind(job) == next_kind));
-        let jobs = alike.take(pace.size_for(next_kind).max(self.least_batch)).collect();
-        let number = queue.claimed;
+        jobs.extend(alike.take(pace.size_for(next_kind).max(self.least_batch)));
         queue.claimed += 1;
-        Some(Batch { number, jobs })
+        Some(queue.claimed - 1)
     }
 
     /// Hands the sink this batch and those that waited for it, unless an earlier one is still out.
-    fn deliver(&self, number: usize, results: Vec<R>) {
-        let queue = &mut *lock(&self.queue);
-        queue.finished.insert(number, results);
-        while !self.is_stopped()
-            && let Some(results) = queue.finished.remove(&queue.delivered)
-        {
+    /// A batch counts as out until the sink has returned, so one worker delivers at a time.
+    fn deliver(&self, number: usize, batch: FinishedBatch<R, E>) {
+        let mut queue = lock(&self.queue);
+        queue.finished.insert(number, batch);
+        while !self.is_stopped() {
+            let next = queue.delivered;
+            let Some(FinishedBatch { mut results, error }) = queue.finished.remove(&next) else {
+                return;
+            };
+            drop(queue);
+            let flow = lock(&self.sink)(&mut results);
+            drop(results);
+            queue = lock(&self.queue);
+            let is_break = matches!(flow, Ok(ControlFlow::Break(())));
+            queue.error = if is_break { None } else { flow.err().or(error) };
+            self.stopped.fetch_or(is_break || queue.error.is_some(), Relaxed);
+            let was_full = queue.claimed - queue.delivered >= self.max_ahead;
             queue.delivered += 1;
-            queue.outcome = (queue.sink)(results);
-            self.stopped.fetch_or(queue.outcome.is_break(), Relaxed);
+            if was_full || self.is_stopped() {
+                self.room.notify_all();
+            }
         }
-        self.room.notify_all();
     }
 
     fn is_stopped(&self) -> bool {
@@ -195,7 +217,7 @@ impl Pace {
     }
 }
 
-/// Keeps the other workers from waiting for ever on one that panicked.
+/// This guard keeps the other workers from waiting for ever on one that panicked.
 struct OnPanic<F: Fn()>(F);
 
 impl<F: Fn()> Drop for OnPanic<F> {
@@ -222,32 +244,51 @@ mod tests {
             }
             job
         };
-        let outcome = map_in_order(
-            0..,
-            4,
-            1,
-            |_| 0,
-            work,
-            |batch| {
-                assert!(started.load(Relaxed) <= next + 4 * BATCHES_AHEAD * MAX_BATCH);
-                for job in batch {
-                    assert_eq!(job, next);
-                    next += 1;
-                }
-                if next > 300_000 {
-                    ControlFlow::Break("enough")
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        );
-        assert_eq!(outcome, ControlFlow::Break("enough"));
+        let collect = |job| {
+            assert!(started.load(Relaxed) <= next + 4 * BATCHES_AHEAD * MAX_BATCH);
+            assert_eq!(job, next);
+            next += 1;
+            if next > 300_000 { Err("enough") } else { Ok(()) }
+        };
+        assert_eq!(try_for_each(0.., 4, work, collect), Err("enough"));
+    }
+
+    #[test]
+    fn the_results_before_a_failure_are_delivered() {
+        let work = |job: usize, results: &mut Vec<usize>| {
+            if job >= 1000 {
+                return Err(job);
+            }
+            results.push(job);
+            Ok(())
+        };
+        let mut delivered = Vec::new();
+        let sink = |results: &mut Vec<usize>| {
+            delivered.append(results);
+            Ok(ControlFlow::Continue(()))
+        };
+        assert_eq!(map_in_order(0.., 3, 1, |_| 0, work, sink), Err(1000));
+        assert!(delivered.into_iter().eq(0..1000));
+    }
+
+    #[test]
+    fn other_workers_go_on_while_the_sink_is_busy() {
+        let started = AtomicUsize::new(0);
+        let work = |_: usize| started.fetch_add(1, Relaxed);
+        let collect = |_| {
+            let deadline = Instant::now() + Duration::from_secs(60);
+            while started.load(Relaxed) < 2 * BATCHES_AHEAD && Instant::now() < deadline {
+                std::thread::yield_now();
+            }
+            Err(started.load(Relaxed) >= 2 * BATCHES_AHEAD)
+        };
+        assert_eq!(try_for_each(0.., 2, work, collect), Err(true));
     }
 
     #[test]
     #[should_panic]
     fn a_panic_ends_all_workers() {
         let work = |job: usize| assert_ne!(job, 1000);
-        let _ = map_in_order(0.., 3, 1, |_| 0, work, |_| ControlFlow::<()>::Continue(()));
+        let _ = try_for_each(0.., 3, work, Ok::<(), ()>);
     }
 }

@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use toml::Value;
 
+use crate::ops::executor::Executor;
 use crate::ops::forfeit_warnings::ForfeitWarnings;
 use crate::play::plan::{Plan, Point};
 use crate::play::record::Record;
 use crate::play::schedule::Schedule;
 use crate::setup::config::{Config, TuneTable, TuningRound};
-use crate::setup::programme::Programme;
 use crate::setup::tournament::Tournament;
 use crate::stats::{Repetition, whole_series};
 use crate::util::error::Error;
@@ -78,18 +78,18 @@ impl<'a> TrialRunner<'a> {
         let plan = &tournament.plan;
         let schedule = Schedule::new(plan, &[]).with_openings_by_point(blocks[0].number);
         let tables = self.tables_of(blocks, plan, &schedule);
-        let mut programme = Programme::new(tournament, plan, schedule, self.observer);
-        programme.keeps_moves = false;
+        let mut executor = Executor::new(tournament, plan, schedule, self.observer);
+        executor.keeps_moves = false;
         let mut results =
             BlockResults { scores: vec![0.0; blocks.len()], ..BlockResults::default() };
-        let ids = tables.into_iter().flat_map(|table| programme.schedule.games_at(table));
-        programme.play_all(ids, |records| {
+        let ids = tables.into_iter().flat_map(|table| executor.schedule.games_at(table));
+        executor.play_all(ids, |records| {
             for record in records {
                 self.forfeits.show(record, &plan.agents, self.observer);
                 results.add(
                     record,
                     self.table.agent,
-                    programme.schedule.point_of(record.fixture.id),
+                    executor.schedule.point_of(record.fixture.id),
                 );
             }
             task.advance(records.len() as u64)?;

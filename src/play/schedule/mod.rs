@@ -26,16 +26,16 @@ use crate::play::record::{Fixture, GameId};
 struct Stretch {
     table: usize,
     ordinals: Range<u64>,
-    /// In the whole run.
+    /// How many games of the whole run come before these.
     games_before: u64,
     series_before: u64,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Stagger {
-    /// How many later each point's openings begin than the last one's.
+struct OpeningOffset {
+    /// Each point's openings begin this many cycles later than those of the point before.
     cycles: u64,
-    /// The points that are taken to have come before the first.
+    /// The number of points in the earlier rounds of a tuning.
     points_before: u64,
 }
 
@@ -46,8 +46,8 @@ pub(crate) struct Schedule {
     book: Vec<Arc<Opening>>,
     opening_moves: u32,
     openings: Seeds,
-    /// Where each point has openings of its own, as in a tuning.
-    stagger: Stagger,
+    /// In a tuning, each point has openings of its own.
+    opening_offset: OpeningOffset,
     edition: Edition,
 }
 
@@ -92,7 +92,7 @@ impl Schedule {
             book: plan.book.clone(),
             opening_moves: settings.opening_moves,
             openings: Seeds::new(plan.seed, "openings"),
-            stagger: Stagger::default(),
+            opening_offset: OpeningOffset::default(),
             edition: plan.edition,
         };
         let mut scheduled = vec![0; schedule.tables.len()];
@@ -105,7 +105,7 @@ impl Schedule {
     /// Gives each point openings of its own, as if `first` points had come before these.
     pub fn with_openings_by_point(mut self, first: u64) -> Self {
         let cycles = self.stretches[0].ordinals.end.div_ceil(self.tables[0].seating.cycle());
-        self.stagger = Stagger { cycles, points_before: first };
+        self.opening_offset = OpeningOffset { cycles, points_before: first };
         self
     }
 
@@ -192,7 +192,7 @@ impl Schedule {
         stretch.ordinals.contains(&ordinal).then(|| self.game(stretch, ordinal))
     }
 
-    /// All of them.
+    /// All games of a table, in a run that has never been extended.
     pub fn games_at(&self, table: usize) -> impl Iterator<Item = GameId> + Send {
         (0..).map_while(move |ordinal| self.at_table(table, ordinal))
     }
@@ -208,7 +208,7 @@ impl Schedule {
             index,
             place: 0,
             rest: 0,
-            lot: before / 2,
+            shard_group: before / 2,
         };
         if self.series == 1 {
             return id;
@@ -217,7 +217,7 @@ impl Schedule {
         GameId {
             place: place as u32,
             rest: ((self.series - place).min(stretch.ordinals.end - ordinal) - 1) as u32,
-            lot: stretch.series_before + offset / self.series,
+            shard_group: stretch.series_before + offset / self.series,
             ..id
         }
     }
@@ -265,7 +265,8 @@ impl Schedule {
         let table = &self.tables[id.table];
         let seeds = table.seeds;
         let seats = table.seats(id.index);
-        let earlier = (self.stagger.points_before + table.point as u64) * self.stagger.cycles;
+        let earlier =
+            (self.opening_offset.points_before + table.point as u64) * self.opening_offset.cycles;
         let cycle = || earlier + id.index / table.seating.cycle();
         Fixture {
             id,

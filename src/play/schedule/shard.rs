@@ -12,7 +12,7 @@ const MAX_SHARDS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shard {
-    /// From 1.
+    /// Which of the shards this is, from 1.
     pub index: usize,
     pub count: usize,
 }
@@ -21,7 +21,7 @@ impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
     pub fn of(id: GameId, count: usize) -> Self {
-        Self { index: (id.lot % count as u64) as usize + 1, count }
+        Self { index: (id.shard_group % count as u64) as usize + 1, count }
     }
 
     pub fn holds(self, id: GameId) -> bool {

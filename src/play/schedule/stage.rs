@@ -10,7 +10,7 @@ use crate::play::plan::{Plan, Point};
 pub(crate) struct Stage {
     pub agents: Vec<String>,
     pub games: u64,
-    /// Their identities, in the order of that time. A folder that stores none had today's.
+    /// The identities of the points, in the order of that time. A folder that stores none had today's.
     #[serde(default)]
     pub points: Vec<String>,
 }

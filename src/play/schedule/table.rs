@@ -14,12 +14,12 @@ use crate::util::frozen_json;
 /// Some agents who play each other at one point of the sweep.
 pub(crate) struct Table {
     pub point: usize,
-    /// Places in the config.
+    /// The agents, as their places in the config.
     pub agents: Vec<usize>,
     pub seating: Seating,
     pub series: u64,
     pub(super) seeds: Seeds,
-    /// Picks the seating that an unfinished cycle begins with. Without it, that is the first.
+    /// This number picks the seating that an unfinished cycle begins with, or else that is the first.
     pub(super) start: Option<u64>,
 }
 

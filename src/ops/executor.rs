@@ -1,16 +1,16 @@
-//! A tournament with its games scheduled, and the playing of them.
+//! Plays the scheduled games of a tournament.
 
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard};
 
-use super::tournament::{Tournament, Venue};
 use crate::core::agent::Fault;
-use crate::play::lineup::Party;
+use crate::play::lineup::SeriesAgents;
 use crate::play::plan::{Plan, show_spec};
 use crate::play::record::{Fixture, GameId, Record};
 use crate::play::retirement::Streaks;
-use crate::play::runner::{Notes, Watcher};
+use crate::play::runner::{GameOptions, Watcher};
 use crate::play::schedule::{Schedule, Series, in_series};
+use crate::setup::tournament::{Tournament, Venue};
 use crate::stats::Results;
 use crate::util::error::Error;
 use crate::util::observer::Observer;
@@ -22,24 +22,24 @@ const TIMED_ONE_IN: u64 = 101;
 const MANY_BOTS: usize = 16;
 const GAMES_IN_A_ROW: usize = 10;
 
-/// Gives the record of a game that was played before, and need not be played again.
+/// A function that gives the record of a game that was played before, and need not be played again.
 pub(crate) type Archive<'a> = &'a (dyn Fn(&Fixture) -> Result<Option<Record>, Error> + Sync);
 
-pub(crate) struct Programme<'a> {
+pub(crate) struct Executor<'a> {
     pub tournament: &'a Tournament,
-    /// The tournament's, unless a run folder has given it another seed or edition.
+    /// The tournament's plan, unless a run folder has given it another seed or edition.
     pub plan: &'a Plan,
     pub schedule: Schedule,
     pub keeps_moves: bool,
     pub observer: &'a dyn Observer,
     pub archive: Option<Archive<'a>>,
     has_people: bool,
-    /// For each point, unless no agent there can retire.
+    /// The forfeits in a row at each point where an agent can retire.
     streaks: Vec<Option<Mutex<Streaks>>>,
 }
 
-impl<'a> Programme<'a> {
-    /// All of a tournament's games, with their moves kept.
+impl<'a> Executor<'a> {
+    /// An executor of all of a tournament's games, which keeps their moves.
     pub fn whole(tournament: &'a Tournament, observer: &'a dyn Observer) -> Self {
         let plan = &tournament.plan;
         Self::new(tournament, plan, Schedule::new(plan, &[]), observer)
@@ -82,10 +82,10 @@ impl<'a> Programme<'a> {
         tracing::info_span!("run", seed = self.plan.seed)
     }
 
-    /// `may_undo` are the seats whose moves may be taken back.
+    /// Plays one game. `may_undo` are the seats whose moves may be taken back.
     pub fn play<'w>(
         &'w self,
-        party: &mut dyn Party,
+        agents: &mut dyn SeriesAgents,
         fixture: Fixture,
         watcher: Option<Watcher<'w>>,
         may_undo: &'w [usize],
@@ -99,10 +99,12 @@ impl<'a> Programme<'a> {
             None => None,
         };
         let has_bot = fixture.seats.iter().any(|&agent| venue.entries[agent].traits.wants_trial);
-        let notes = Notes {
+        let mut options = GameOptions {
             agents: &self.plan.agents,
-            moves: if self.keeps_moves { usize::MAX } else { Results::moves_wanted(id) },
-            time: has_bot || id.ordinal < TIMED_ONE_IN || id.ordinal.is_multiple_of(TIMED_ONE_IN),
+            moves_kept: if self.keeps_moves { usize::MAX } else { Results::moves_wanted(id) },
+            is_timed: has_bot
+                || id.ordinal < TIMED_ONE_IN
+                || id.ordinal.is_multiple_of(TIMED_ONE_IN),
             is_trial: false,
             log_secrets: !self.has_people,
             watcher: watcher.map(|watcher| watcher as Watcher),
@@ -110,33 +112,50 @@ impl<'a> Programme<'a> {
             start: start.as_ref(),
             may_undo,
         };
-        party.play(fixture, notes).map_err(|fault| match fault {
+        agents.play(fixture, &mut options).map_err(|fault| match fault {
             Fault::BrokenGame(how) => broken_game(rules, &how),
             other => other,
         })
     }
 
-    /// The records of one series. `play` plays each game that is neither stored nor a walkover.
+    /// Adds the records of one series to `records`, unless it fails. `play` plays each game that is
+    /// neither stored nor a walkover.
     pub fn play_series(
         &self,
         games: &[GameId],
-        mut play: impl FnMut(&mut dyn Party, Fixture) -> Result<Record, Fault>,
-    ) -> Result<Series<Record>, Fault> {
-        let mut party = self.venue(games[0]).lineup.begin_series();
+        records: &mut Vec<Record>,
+        mut play: impl FnMut(&mut dyn SeriesAgents, Fixture) -> Result<Record, Fault>,
+    ) -> Result<(), Fault> {
+        let earlier_records = records.len();
+        let mut agents = self.venue(games[0]).lineup.begin_series();
         let mut streaks = self.streaks_at(games[0]).map(|streaks| streaks.settled());
-        let mut records = Series::new();
-        for &id in games {
+        let played = games.iter().try_for_each(|&id| {
             let fixture = self.schedule.fixture(id);
-            let mut known = streaks.as_ref().and_then(|streaks| streaks.walkover(&fixture));
-            if let (None, Some(archive)) = (&known, self.archive) {
-                known = archive(&fixture).map_err(Fault::abort)?;
+            let record = match self.known_record(&fixture, streaks.as_ref())? {
+                Some(record) => record,
+                None => play(&mut *agents, fixture)?,
+            };
+            if let Some(streaks) = &mut streaks {
+                streaks.add(&record);
             }
-            let record = known.map_or_else(|| play(&mut *party, fixture), Ok)?;
-            streaks.iter_mut().for_each(|streaks| streaks.add(&record));
             records.push(record);
+            Ok(())
+        });
+        let ended = played.and_then(|()| agents.end(games[0].number));
+        ended.inspect_err(|_| records.truncate(earlier_records))
+    }
+
+    /// The record of a game that need not be played, since it is a walkover or is stored.
+    #[inline]
+    fn known_record(
+        &self,
+        fixture: &Fixture,
+        streaks: Option<&Streaks>,
+    ) -> Result<Option<Record>, Fault> {
+        if let Some(walkover) = streaks.and_then(|streaks| streaks.walkover(fixture)) {
+            return Ok(Some(walkover));
         }
-        party.end(games[0].number)?;
-        Ok(records)
+        self.archive.map_or(Ok(None), |archive| archive(fixture).map_err(Fault::abort))
     }
 
     /// Takes each game in order. A worker that played ahead could not know of a retirement, so its
@@ -166,46 +185,23 @@ impl<'a> Programme<'a> {
         mut sink: impl FnMut(&[Record]) -> Result<ControlFlow<()>, Error> + Send,
     ) -> Result<(), Error> {
         let _span = self.span().entered();
-        let deliver = |batch: Vec<Result<Series<Record>, Fault>>| {
-            let (mut records, fault) = until_fault(batch);
+        let play = |games: Series<GameId>, records: &mut Vec<Record>| {
+            self.play_series(&games, records, |agents, fixture| {
+                self.play(agents, fixture, None, &[])
+            })
+            .map_err(Error::from)
+        };
+        let deliver = |records: &mut Vec<Record>| {
             records.iter_mut().for_each(|record| self.settle(record));
-            match (sink(&records), fault) {
-                (Ok(ControlFlow::Continue(())), None) => ControlFlow::Continue(()),
-                (Ok(ControlFlow::Continue(())), Some(fault)) => {
-                    ControlFlow::Break(Err(fault.into()))
-                }
-                (Ok(ControlFlow::Break(())), _) => ControlFlow::Break(Ok(())),
-                (Err(error), _) => ControlFlow::Break(Err(error)),
-            }
+            sink(records)
         };
-        let play = |games: Series<GameId>| {
-            self.play_series(&games, |party, fixture| self.play(party, fixture, None, &[]))
-        };
+        let table = |games: &Series<GameId>| games[0].table;
         let threads = self.tournament.threads;
-        let outcome = map_in_order(
-            in_series(games),
-            threads,
-            self.least_batch(),
-            |games| games[0].table,
-            play,
-            deliver,
-        );
-        outcome.break_value().unwrap_or(Ok(()))
+        map_in_order(in_series(games), threads, self.least_batch(), table, play, deliver)
     }
 }
 
 /// Names the game whose `[game]` table is `rules`.
-pub(crate) fn broken_game(rules: &serde_json::Value, how: &str) -> Fault {
+fn broken_game(rules: &serde_json::Value, how: &str) -> Fault {
     Fault::BrokenGame(format!("the game `{}` breaks its contract: {how}", show_spec(rules)))
-}
-
-fn until_fault(batch: Vec<Result<Series<Record>, Fault>>) -> (Vec<Record>, Option<Fault>) {
-    let mut records = Vec::with_capacity(batch.len());
-    for series in batch {
-        match series {
-            Ok(games) => records.extend(games),
-            Err(fault) => return (records, Some(fault)),
-        }
-    }
-    (records, None)
 }
