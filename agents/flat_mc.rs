@@ -23,7 +23,7 @@ impl Default for FlatMc {
     }
 }
 
-#[typetag::serde(name = "flat-mc")]
+#[typetag::serde(name = "tournoi/flat-mc")]
 impl AgentSpec for FlatMc {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         slot.compile(self)

@@ -24,7 +24,7 @@ pub fn commands(game: &AnyGame, allows_undo: bool) -> String {
 #[serde(deny_unknown_fields)]
 pub struct Human {}
 
-#[typetag::serde(name = "human")]
+#[typetag::serde(name = "tournoi/human")]
 impl AgentSpec for Human {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         let console = slot.context.console.clone();

@@ -1,4 +1,4 @@
-//! The bundled agents. A new one needs its `mod`, and its place in the lists below.
+//! The bundled agents. A new one needs its `mod`, and its place in the lists below that it belongs to.
 
 mod adaptive;
 mod alpha_beta;
@@ -13,8 +13,6 @@ mod levels;
 mod mcts;
 mod perfect;
 mod random;
-
-use std::any::Any;
 
 pub use analyst::{COACHING_NODES, analyst};
 pub use human::commands;
@@ -45,26 +43,18 @@ pub const SELF_CONTAINED: [&str; 11] = [
     "adaptive",
 ];
 
-/// Defines the functions that need the list of bundled types. A test in `setup/registry.rs` fails
-/// if a registered type is missing here, or is in `plain` although it asks to be compiled.
-macro_rules! bundled {
-    (generic: $($generic:ty),*; plain: $($plain:ty),*;) => {
-        pub fn is_bundled(spec: &dyn Any) -> bool {
-            $(spec.is::<$generic>())||* || $(spec.is::<$plain>())||*
-        }
-
-        /// The generic types, compiled for `G`.
-        pub fn compiled_for<G: Game>() -> Compiled {
-            let mut compiled = Compiled::default();
-            $(compiled.add::<G, $generic>();)*
-            compiled
-        }
-    };
-}
-
-bundled! {
-    generic: random::Random, flat_mc::FlatMc, mcts::Mcts, alpha_beta::AlphaBeta, perfect::Perfect,
-        learner::Tree, learner::NaiveBayes, learner::Knn, learner::Svm, learner::AnyModel;
-    plain: adaptive::Adaptive, best_response::BestResponse, cfr::Cfr, external::External,
-        external::python::Python, human::Human;
+/// The generic types, compiled for `G`. A test in `setup/registry.rs` fails if one is missing.
+pub fn compiled_for<G: Game>() -> Compiled {
+    let mut compiled = Compiled::default();
+    compiled.add::<G, random::Random>();
+    compiled.add::<G, flat_mc::FlatMc>();
+    compiled.add::<G, mcts::Mcts>();
+    compiled.add::<G, alpha_beta::AlphaBeta>();
+    compiled.add::<G, perfect::Perfect>();
+    compiled.add::<G, learner::Tree>();
+    compiled.add::<G, learner::NaiveBayes>();
+    compiled.add::<G, learner::Knn>();
+    compiled.add::<G, learner::Svm>();
+    compiled.add::<G, learner::AnyModel>();
+    compiled
 }

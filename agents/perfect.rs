@@ -13,7 +13,7 @@ use crate::util::error::SpecError;
 #[serde(deny_unknown_fields)]
 pub struct Perfect {}
 
-#[typetag::serde(name = "perfect")]
+#[typetag::serde(name = "tournoi/perfect")]
 impl AgentSpec for Perfect {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         slot.compile(self)

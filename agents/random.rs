@@ -11,7 +11,7 @@ use crate::util::error::SpecError;
 #[serde(deny_unknown_fields)]
 pub struct Random {}
 
-#[typetag::serde(name = "random")]
+#[typetag::serde(name = "tournoi/random")]
 impl AgentSpec for Random {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         slot.compile(self)

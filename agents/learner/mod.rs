@@ -53,11 +53,11 @@ macro_rules! learner {
     };
 }
 
-learner!(Tree, "tree", Some(ModelKind::Tree), "A decision tree");
-learner!(NaiveBayes, "naive-bayes", Some(ModelKind::NaiveBayes), "Gaussian naive Bayes");
-learner!(Knn, "knn", Some(ModelKind::Knn), "k nearest neighbours");
-learner!(Svm, "svm", Some(ModelKind::Svm), "Support vector machines");
-learner!(AnyModel, "model", None, "A model file of any kind");
+learner!(Tree, "tournoi/tree", Some(ModelKind::Tree), "A decision tree");
+learner!(NaiveBayes, "tournoi/naive-bayes", Some(ModelKind::NaiveBayes), "Gaussian naive Bayes");
+learner!(Knn, "tournoi/knn", Some(ModelKind::Knn), "k nearest neighbours");
+learner!(Svm, "tournoi/svm", Some(ModelKind::Svm), "Support vector machines");
+learner!(AnyModel, "tournoi/model", None, "A model file of any kind");
 
 /// Whether the type plays `game`, answered without building it, since building may train a model. A
 /// type with no kind needs a file, so the answer for it is unknown.

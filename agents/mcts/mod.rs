@@ -85,7 +85,7 @@ impl From<Keys> for Mcts {
     }
 }
 
-#[typetag::serde(name = "mcts")]
+#[typetag::serde(name = "tournoi/mcts")]
 impl AgentSpec for Mcts {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         slot.compile(self)

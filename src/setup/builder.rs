@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use toml::{Table, Value};
 
-use super::config::{AgentValue, Values, prepare};
+use super::config::extras::{AgentValue, Values};
+use super::config::prepare::prepare;
 use super::problem::Problem;
 use super::registry::{Read, to_json};
 use super::rules::{GameSpec, Rules};
@@ -59,6 +60,13 @@ pub struct TournamentBuilder {
     agent_labels: Vec<String>,
     console: Option<Arc<dyn Console>>,
     error: Option<Error>,
+}
+
+impl Tournament {
+    /// Starts a tournament that is described in code.
+    pub fn builder() -> TournamentBuilder {
+        TournamentBuilder::default()
+    }
 }
 
 impl TournamentBuilder {

@@ -1,16 +1,10 @@
 //! The registration of the bundled games.
 
-use std::any::Any;
-
 use super::rules::{GameSpec, Rules};
 use crate::games::{bobail, three_pebbles};
 use crate::util::error::SpecError;
 
-pub fn is_bundled(spec: &dyn Any) -> bool {
-    spec.is::<three_pebbles::Keys>() || spec.is::<bobail::Keys>()
-}
-
-#[typetag::serde(name = "three-pebbles")]
+#[typetag::serde(name = "tournoi/three-pebbles")]
 impl GameSpec for three_pebbles::Keys {
     fn build(&self) -> Result<Rules, SpecError> {
         self.game().map(Rules::new)
@@ -25,7 +19,7 @@ impl GameSpec for three_pebbles::Keys {
     }
 }
 
-#[typetag::serde(name = "bobail")]
+#[typetag::serde(name = "tournoi/bobail")]
 impl GameSpec for bobail::Keys {
     fn build(&self) -> Result<Rules, SpecError> {
         self.game().map(Rules::new)

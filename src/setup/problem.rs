@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::util::error::{Error, ErrorKind, SpecError};
-use crate::util::text::excerpt;
+use crate::util::text::{excerpt, suggest};
 
 #[derive(Debug)]
 pub(crate) struct Problem {
@@ -46,6 +46,11 @@ impl Problem {
         let key = self.path.last().map_or(String::new(), |key| format!("{}: ", excerpt(key)));
         Error::new(self.kind, format!("`{}`: {key}{}", excerpt(text), self.message))
     }
+}
+
+pub(crate) fn no_such_agent(name: &str, agents: &[String]) -> String {
+    let advice = suggest(name, agents.iter().map(String::as_str));
+    format!("no agent is named `{}`; {advice}", excerpt(name))
 }
 
 impl From<SpecError> for Problem {

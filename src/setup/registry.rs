@@ -3,58 +3,60 @@
 //! A user's type wins a name. The bundled one is then `tournoi/NAME`, which works at all times.
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
 use super::keys::{self, Shape};
 use super::problem::Problem;
-use super::rules::{DynGameSpec, registered_games};
 use crate::agents::LEVELS;
 use crate::core::erased::AnyGame;
-use crate::spec::{DynAgentSpec, ReadSpec, Registration, registered_agents};
+use crate::spec::{AgentSpec, DynAgentSpec, ReadSpec, Registration};
 use crate::util::text::{excerpt, suggest};
 
+/// Every bundled type is registered under a name that begins with this.
 const BUNDLED: &str = "tournoi/";
 
-/// The two spec traits.
+/// One of the two spec traits.
 pub(crate) trait Registered: Serialize + 'static {
-    fn registrations() -> Vec<Registration<Self>>;
-    fn is_bundled(&self) -> bool;
+    fn registrations() -> impl Iterator<Item = &'static Registration<Self>>;
     fn description(&self) -> &'static str;
 }
 
-impl Registered for DynAgentSpec {
-    fn registrations() -> Vec<Registration<Self>> {
-        registered_agents()
-    }
+/// Lets the types of a spec trait be found by name, also where a spec's key holds another spec.
+macro_rules! look_up_by_name {
+    ($spec:ident) => {
+        impl $crate::setup::registry::Registered for dyn $spec + Send + Sync {
+            fn registrations() -> impl Iterator<Item = &'static $crate::spec::Registration<Self>> {
+                inventory::iter::<$crate::spec::Registration<Self>>.into_iter()
+            }
 
-    fn is_bundled(&self) -> bool {
-        crate::agents::is_bundled(self)
-    }
+            fn description(&self) -> &'static str {
+                self.about()
+            }
+        }
 
-    fn description(&self) -> &'static str {
-        self.about()
-    }
+        look_up_by_name!($spec as dyn $spec, dyn $spec + Send, dyn $spec + Sync, dyn $spec + Send + Sync);
+    };
+    ($spec:ident as $($object:ty),*) => {$(
+        impl<'de> serde::Deserialize<'de> for Box<$object> {
+            fn deserialize<D: serde::Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
+                let spec = $crate::setup::registry::deserialize::<dyn $spec + Send + Sync, D>(table)?;
+                Ok(spec)
+            }
+        }
+    )*};
 }
 
-impl Registered for DynGameSpec {
-    fn registrations() -> Vec<Registration<Self>> {
-        registered_games()
-    }
+pub(super) use look_up_by_name;
 
-    fn is_bundled(&self) -> bool {
-        super::games::is_bundled(self)
-    }
-
-    fn description(&self) -> &'static str {
-        self.about()
-    }
-}
+look_up_by_name!(AgentSpec);
 
 /// A registered type.
 pub(crate) struct SpecType<T: ?Sized> {
-    /// The shortest name that reaches it.
+    /// The shortest name that reaches the type.
     pub name: String,
+    registered_name: &'static str,
     read: ReadSpec<T>,
 }
 
@@ -64,29 +66,18 @@ impl<T: Registered + ?Sized> SpecType<T> {
         if plain.example.is_some() {
             return plain;
         }
-        keys::probe(self.read, Some(crate::agents::BASELINE))
-    }
-
-    fn is_bundled(&self) -> bool {
-        self.shape().example.is_some_and(|spec| spec.is_bundled())
+        keys::probe(self.read, Some(&bundled_name(crate::agents::BASELINE)))
     }
 }
 
 /// Every type, in the order of their names.
 pub(crate) fn types<T: Registered + ?Sized>() -> Vec<SpecType<T>> {
-    let registrations = T::registrations();
-    let plain = |entry: &Registration<T>| plain_name(entry.name);
-    let counts = registrations.iter().map(plain).counts();
-    let mut types = Vec::new();
-    for entry in &registrations {
-        let mut kind = SpecType { name: plain(entry).into(), read: entry.read };
-        if counts[plain(entry)] > 1 && kind.is_bundled() {
-            kind.name = bundled_name(&kind.name);
-        }
-        types.push(kind);
-    }
-    types.sort_by(|a, b| a.name.cmp(&b.name));
-    types
+    let spec_type = |&Registration { name, read }: &Registration<T>| {
+        let is_taken = T::registrations().any(|other| other.name == plain_name(name));
+        let shortest = if is_taken { name } else { plain_name(name) };
+        SpecType { name: shortest.into(), registered_name: name, read }
+    };
+    T::registrations().map(spec_type).sorted_by(|a, b| a.name.cmp(&b.name)).collect()
 }
 
 /// The name that reaches a bundled type whatever else is registered.
@@ -118,16 +109,14 @@ pub(crate) fn has_key<T: Registered + ?Sized>(name: &str, key: &str) -> bool {
     })
 }
 
-/// Whether a game's key would read a number, whatever else its table lacks.
-pub(crate) fn takes_a_number(game: &str, key: &str) -> bool {
-    let table = Table::from_iter([("type".into(), game.into()), (key.into(), 1.into())]);
-    read::<DynGameSpec>(&table).err().is_none_or(|problem| problem.path != [key])
+/// Whether a type's key would read a number, whatever else its table lacks.
+pub(crate) fn takes_a_number<T: Registered + ?Sized>(name: &str, key: &str) -> bool {
+    let table = Table::from_iter([("type".into(), name.into()), (key.into(), 1.into())]);
+    read::<T>(&table).err().is_none_or(|problem| problem.path != [key])
 }
 
 fn find<T: Registered + ?Sized>(name: &str) -> Result<SpecType<T>, Problem> {
-    let answers = |kind: &SpecType<T>| {
-        kind.name == name || (name.strip_prefix(BUNDLED) == Some(&kind.name) && kind.is_bundled())
-    };
+    let answers = |kind: &SpecType<T>| kind.name == name || kind.registered_name == name;
     let (mut found, others): (Vec<_>, Vec<_>) = types::<T>().into_iter().partition(answers);
     let shown = excerpt(name);
     if found.len() > 1 {
@@ -171,6 +160,16 @@ pub(crate) fn read_stored<T: Registered + ?Sized>(
     }
 }
 
+pub(super) fn deserialize<'de, T: Registered + ?Sized, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Box<T>, D::Error> {
+    let table = serde_json::Map::deserialize(deserializer)?;
+    match read_stored(&table.into()) {
+        Ok(read) => Ok(read.spec),
+        Err(problem) => Err(D::Error::custom(problem.with_keys())),
+    }
+}
+
 /// TOML has no null: a key is unset by being left out.
 fn to_toml(value: &serde_json::Value) -> Option<Value> {
     match value {
@@ -195,7 +194,7 @@ mod tests {
     use crate::core::erased::AnyGame;
     use crate::core::game::Game;
     use crate::core::rng::Rng;
-    use crate::setup::rules::Rules;
+    use crate::setup::rules::{DynGameSpec, Rules};
     use crate::spec::Context;
     use crate::util::observer::Quiet;
 
@@ -235,12 +234,10 @@ mod tests {
     }
 
     #[test]
-    fn every_type_in_this_crate_is_known_as_bundled() {
-        for kind in types::<DynAgentSpec>() {
-            assert!(kind.is_bundled(), "`{}` is missing from `agents/mod.rs`", kind.name);
-        }
-        for kind in types::<DynGameSpec>() {
-            assert!(kind.is_bundled(), "`{}` is missing from `setup/games.rs`", kind.name);
+    fn every_type_in_this_crate_is_registered_as_bundled() {
+        let agents = DynAgentSpec::registrations().map(|entry| entry.name);
+        for name in agents.chain(DynGameSpec::registrations().map(|entry| entry.name)) {
+            assert!(name.starts_with(BUNDLED), "register `{name}` as `{BUNDLED}{name}`");
         }
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use toml::Table;
 
 use super::problem::Problem;
-use super::registry::{self, Read, to_json};
+use super::registry::{self, Read, look_up_by_name, to_json};
 use super::{inline, wrapping};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
@@ -18,7 +18,7 @@ use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
 use crate::solve::adviser;
-use crate::spec::{Compiled, Context, GenericSpec, Offer, ReadSpec, Registration, Slot, submitted};
+use crate::spec::{Compiled, Context, GenericSpec, Offer, Slot, collect_registrations};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::{Observer, Quiet};
 use crate::util::text::excerpt;
@@ -45,7 +45,7 @@ use crate::util::text::excerpt;
 ///     }
 /// }
 /// ```
-#[typetag::serde(tag = "type")]
+#[typetag::serialize(tag = "type")]
 pub trait GameSpec: Any + Send + Sync {
     /// Checks the keys and makes the game.
     ///
@@ -66,15 +66,16 @@ pub trait GameSpec: Any + Send + Sync {
     fn about(&self) -> &'static str {
         ""
     }
+
+    /// `#[typetag::serde]` writes this method, so an `impl` without it does not compile.
+    #[doc(hidden)]
+    fn typetag_deserialize(&self);
 }
+
+collect_registrations!(GameSpec);
+look_up_by_name!(GameSpec);
 
 pub(crate) type DynGameSpec = dyn GameSpec + Send + Sync;
-
-/// Every game type in the program, including those that share a name.
-pub(crate) fn registered_games() -> Vec<Registration<DynGameSpec>> {
-    let entries = submitted(<dyn GameSpec>::typetag_register::<ReadSpec<DynGameSpec>>);
-    entries.map(|entry| Registration { name: entry.name, read: entry.deserializer }).collect()
-}
 
 type NewLineup = dyn Fn(&[Offer]) -> Box<dyn Lineup> + Send + Sync;
 
@@ -96,7 +97,7 @@ type NewLineup = dyn Fn(&[Offer]) -> Box<dyn Lineup> + Send + Sync;
 pub struct Rules {
     pub(crate) game: AnyGame,
     type_name: &'static str,
-    /// Absent where the game was given as a value.
+    /// The spec that the game was built from, unless it was given as a value.
     origin: Option<Arc<Read<DynGameSpec>>>,
     compiled: Compiled,
     new_lineup: Arc<NewLineup>,
@@ -111,7 +112,7 @@ impl Rules {
             let agents = offers
                 .iter()
                 .map(|offer| offer.for_game().expect("an offer is for its slot's game"));
-            Box::new(TypedLineup { game: typed.clone(), agents: agents.collect() })
+            Box::new(TypedLineup { game: typed.clone(), factories: agents.collect() })
         };
         Self {
             game: AnyGame::new(game),
@@ -233,7 +234,7 @@ impl Rules {
         }
     }
 
-    /// The same as rules, for work that needs that game's own solution.
+    /// Like [`game_for`](Self::game_for), for work that needs that game's own solution.
     pub(crate) fn for_fixture(&self, fixture: &Fixture) -> Result<Self, Error> {
         match fixture.opening.as_deref() {
             Some(Opening::Position(position)) => self.at(position),

@@ -1,17 +1,14 @@
 //! A validated config, ready to be played.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::builder::TournamentBuilder;
-use super::config::{Config, TuneTable};
+use super::config::tune_table::TuneTable;
 use super::rules::Rules;
 use crate::play::lineup::Lineup;
 use crate::play::plan::Plan;
 use crate::spec::{Offer, Traits};
-use crate::util::error::Error;
-use crate::util::observer::Quiet;
 use crate::util::parallel::all_cores;
 use crate::util::temporary::Temporary;
 
@@ -31,13 +28,13 @@ use crate::util::temporary::Temporary;
 /// ```
 pub struct Tournament {
     pub(crate) plan: Plan,
-    /// For each point of the sweep.
+    /// The game and the agents at each point of the sweep.
     pub(crate) venues: Vec<Venue>,
     /// The `[tune]` table.
     pub(crate) tune: Option<TuneTable>,
     pub(crate) threads: usize,
     pub(crate) seed_was_drawn: bool,
-    /// Whether it stands for a game's name alone, so that nobody has chosen its size.
+    /// Whether the tournament stands for a game's name alone, so that nobody has chosen its size.
     pub(crate) is_bare_game: bool,
     /// The config's text.
     pub(crate) config: String,
@@ -50,7 +47,7 @@ pub struct Tournament {
 /// The game and the agents at one point of the sweep.
 pub(crate) struct Venue {
     pub rules: Rules,
-    /// In the config's order.
+    /// The agents, in the config's order.
     pub entries: Vec<Entry>,
     pub lineup: Box<dyn Lineup>,
 }
@@ -67,7 +64,7 @@ impl Venue {
         Self { lineup: rules.lineup(&offers), rules, entries }
     }
 
-    /// For another point with the same agents.
+    /// A copy for another point with the same agents.
     pub fn share(&self) -> Self {
         Self::new(self.rules.clone(), self.entries.clone())
     }
@@ -86,27 +83,6 @@ impl Tournament {
             inputs: Vec::new(),
             _unpacked: None,
         }
-    }
-
-    /// Starts a tournament that is described in code.
-    pub fn builder() -> TournamentBuilder {
-        TournamentBuilder::default()
-    }
-
-    /// Reads a config from text. Its paths are relative to the working folder.
-    ///
-    /// # Errors
-    /// When the config is wrong; the message gives the line and the key.
-    pub fn from_toml(text: &str) -> Result<Self, Error> {
-        Config::from_toml(text).prepare(&Quiet)
-    }
-
-    /// Reads a config file. Its paths are relative to its folder.
-    ///
-    /// # Errors
-    /// When the file cannot be read or is wrong; the message gives the line and the key.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Config::from_file(path)?.prepare(&Quiet)
     }
 
     /// The same tournament on this many threads, instead of all cores. No result changes.
@@ -128,7 +104,7 @@ impl Tournament {
         &self.plan.agents
     }
 
-    /// The names of the agents that have a trait at any point.
+    /// The names of the agents whose info passes a test at any point.
     pub(crate) fn agents_where(
         &self,
         has_trait: fn(&Traits) -> bool,

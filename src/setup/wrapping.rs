@@ -1,15 +1,14 @@
 //! Builds a spec's agent, whether for a config or for another agent to wrap.
 
-use super::config::no_such_agent;
 use super::inline;
-use super::problem::Problem;
+use super::problem::{Problem, no_such_agent};
 use super::registry;
 use crate::core::agent::Factory;
 use crate::core::game::Game;
 use crate::spec::{AgentSpec, DynAgentSpec, Offer, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
 
-/// Stops a type that wraps itself.
+/// This limit stops a type that wraps itself.
 const MAX_DEPTH: usize = 16;
 
 pub(super) fn enter(spec: &dyn AgentSpec, slot: &mut Slot) -> Result<Offer, SpecError> {

@@ -57,7 +57,7 @@ impl Slot<'_> {
         Ok(())
     }
 
-    /// Each is a path, a space and a checksum.
+    /// The version of each file, which is its path, a space and its checksum.
     fn versions(&self, name: &str, paths: &[PathBuf]) -> anyhow::Result<Vec<String>> {
         let mut versions = Vec::new();
         for path in paths {

@@ -6,7 +6,7 @@
 mod console;
 mod context;
 mod dependencies;
-mod offer;
+mod erased_factory;
 mod registration;
 mod slot;
 
@@ -14,8 +14,8 @@ use std::any::Any;
 
 pub(crate) use console::Console;
 pub(crate) use context::Context;
-pub(crate) use offer::{Compiled, Offer};
-pub(crate) use registration::{ReadSpec, Registration, submitted};
+pub(crate) use erased_factory::{Compiled, Offer};
+pub(crate) use registration::{ReadSpec, Registration, collect_registrations};
 pub use slot::Slot;
 pub(crate) use slot::{Roster, Traits};
 
@@ -49,7 +49,7 @@ use crate::util::error::SpecError;
 ///     }
 /// }
 /// ```
-#[typetag::serde(tag = "type")]
+#[typetag::serialize(tag = "type")]
 pub trait AgentSpec: Any + Send + Sync {
     /// Checks the keys and [fills](Slot::fill) the slot. A slot left empty means that this type
     /// does not play the config's game.
@@ -68,15 +68,15 @@ pub trait AgentSpec: Any + Send + Sync {
     fn plays(&self, _game: &AnyGame) -> Option<bool> {
         None
     }
+
+    /// `#[typetag::serde]` writes this method, so an `impl` without it does not compile.
+    #[doc(hidden)]
+    fn typetag_deserialize(&self);
 }
+
+collect_registrations!(AgentSpec);
 
 pub(crate) type DynAgentSpec = dyn AgentSpec + Send + Sync;
-
-/// Every agent type in the program, including those that share a name.
-pub(crate) fn registered_agents() -> Vec<Registration<DynAgentSpec>> {
-    let entries = submitted(<dyn AgentSpec>::typetag_register::<ReadSpec<DynAgentSpec>>);
-    entries.map(|entry| Registration { name: entry.name, read: entry.deserializer }).collect()
-}
 
 /// A spec whose agent plays every game, and is worth compiling for each.
 ///

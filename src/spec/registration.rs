@@ -1,20 +1,36 @@
-//! The types that typetag has collected.
+//! Collects the types that `#[typetag::serde]` registers.
 //!
 //! typetag's own look-up disables a name that is registered twice, and reports only in prose. So
-//! configs are read with the same registrations, taken from `inventory` directly.
+//! the spec traits take typetag's registrations themselves, and `setup/registry.rs` looks names up.
 
-/// Deserializes one type's keys.
-pub(crate) type ReadSpec<T> =
-    fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<T>>;
+/// A function that deserializes one type's keys.
+pub type ReadSpec<T> = fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<T>>;
 
-pub(crate) struct Registration<T: ?Sized> {
-    pub name: &'static str,
-    pub read: ReadSpec<T>,
+pub struct Registration<T: ?Sized> {
+    pub(crate) name: &'static str,
+    pub(crate) read: ReadSpec<T>,
 }
 
-/// All that was submitted through a trait's `typetag_register`, whose result type has no name.
-pub(crate) fn submitted<Read, Entry: inventory::Collect>(
-    _register: fn(&'static str, Read) -> Entry,
-) -> impl Iterator<Item = &'static Entry> {
-    inventory::iter::<Entry>.into_iter()
+/// Gives a spec trait the items that typetag's attribute on an `impl` refers to. They are hidden
+/// in typetag, which is why its version is pinned.
+macro_rules! collect_registrations {
+    ($spec:ident) => {
+        impl dyn $spec {
+            #[doc(hidden)]
+            pub const fn typetag_register(
+                name: &'static str,
+                read: $crate::spec::ReadSpec<dyn $spec + Send + Sync>,
+            ) -> $crate::spec::Registration<dyn $spec + Send + Sync> {
+                $crate::spec::Registration { name, read }
+            }
+        }
+
+        impl typetag::__private23::Strictest for dyn $spec {
+            type Object = dyn $spec + Send + Sync;
+        }
+
+        inventory::collect!($crate::spec::Registration<dyn $spec + Send + Sync>);
+    };
 }
+
+pub(crate) use collect_registrations;

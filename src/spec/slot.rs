@@ -39,23 +39,23 @@ pub(crate) trait Roster {
 /// What a spec has said of its agent.
 #[derive(Clone, Default)]
 pub(crate) struct Traits {
-    /// Of the files that its play depends on.
+    /// The checksums of the files that the agent's play depends on.
     pub checksums: Vec<String>,
-    /// Those of the checksums that are of a model trained on the spot.
+    /// The checksums among those that are of a model trained on the spot.
     pub derived: Vec<String>,
     /// The file that each checksum is of, where that is known.
     pub sources: BTreeMap<String, String>,
-    /// Of the game's evaluation, if its play rests on that.
+    /// The revision of the game's evaluation, if the agent's play rests on that.
     pub evaluation: u32,
     pub is_person: bool,
     pub wants_trial: bool,
     pub retire_after: Option<u32>,
-    /// Whether it is generic, but had to be built for the erased game.
+    /// Whether the agent is generic, but had to be built for the erased game.
     pub is_uncompiled: bool,
 }
 
 impl Traits {
-    /// Takes on those of an agent that this one wraps.
+    /// Adds what is known of an agent that this one wraps.
     pub fn include(&mut self, inner: Self) {
         self.checksums.extend(inner.checksums);
         self.derived.extend(inner.derived);

@@ -13,7 +13,7 @@ use crate::core::game::Game;
 use crate::ops::{self, Key, TypeInfo};
 use crate::setup::inline;
 use crate::setup::registry::{self, bundled_name};
-use crate::setup::rules::Rules;
+use crate::setup::rules::{DynGameSpec, Rules};
 use crate::spec::DynAgentSpec;
 use crate::util::error::Error;
 use crate::util::observer::Quiet;
@@ -186,7 +186,7 @@ impl GameOption {
         // A key with no default is known to take a number if the type reads one there.
         let takes_a_number = |key: &Key| match &key.default {
             Some(default) => default.is_number(),
-            None => registry::takes_a_number(&name, &key.name),
+            None => registry::takes_a_number::<DynGameSpec>(&name, &key.name),
         };
         keys.retain(takes_a_number);
         Self { name, about, keys }

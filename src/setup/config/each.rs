@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use toml::{Table, Value};
 
-use super::agent_tables::{AgentTable, take_name};
+use super::agent_table::{AgentTable, take_name};
 use super::limits;
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::{AnyGame, AnyMove};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::{AgentValue, BuildAgent, Values};
+use super::extras::{AgentValue, BuildAgent, Values};
 use crate::setup::inline;
 use crate::setup::problem::Problem;
 use crate::util::error::Error;

@@ -4,14 +4,14 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::{Table, Value};
 
-use super::agent_tables::{self, AgentTable};
-use super::limits;
+use super::agent_table::AgentTable;
 use super::overrides::Override;
 use super::sweep::{Sweep, SweepTarget, resolve, set_key};
 use super::tune_table::TuneTable;
+use super::{agent_list, limits};
 use crate::play::plan::{Format, Match, Seats, Sprt};
 use crate::setup::keys;
-use crate::setup::problem::Problem;
+use crate::setup::problem::{Problem, no_such_agent};
 use crate::spec::Context;
 use crate::util::text::{excerpt, suggest};
 
@@ -56,7 +56,7 @@ impl Sections {
         }
         let document: TopLevelKeys = keys::read(&config)?;
         limits::check_agents(document.agents.len())?;
-        let mut agents = agent_tables::read(&config["agents"], context)?;
+        let mut agents = agent_list::read(&config["agents"], context)?;
         let names: Vec<_> = agents.iter().map(|agent| agent.name.clone()).collect();
         let settings =
             read_match(&document.settings, &names).map_err(|problem| problem.within("match"))?;
@@ -125,14 +125,6 @@ fn read_match(table: &Table, agents: &[String]) -> Result<Match, Problem> {
         Format::Single => Match { games: 1, seats: Seats::Fixed, ..settings },
         _ => settings,
     })
-}
-
-pub(crate) fn no_such_agent(name: &str, agents: &[String]) -> String {
-    format!(
-        "no agent is named `{}`; {}",
-        excerpt(name),
-        suggest(name, agents.iter().map(String::as_str))
-    )
 }
 
 fn read_sprt(table: &Table) -> Result<Sprt, Problem> {

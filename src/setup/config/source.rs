@@ -7,9 +7,11 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
 use super::extra_agents::{ExtraAgent, ExtraAgentSource};
+use super::extras::Values;
 use super::limits::MAX_MIB;
 use super::overrides::Override;
-use super::{TuningRound, Values, prepare};
+use super::prepare::prepare;
+use super::tuning_round::TuningRound;
 use crate::agents::BASELINE;
 use crate::setup::inline;
 use crate::setup::problem::Problem;
@@ -19,7 +21,7 @@ use crate::setup::tournament::Tournament;
 use crate::spec::{Console, Context, DynAgentSpec, Slot};
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
 use crate::util::guard::{Content, MANIFEST};
-use crate::util::observer::Observer;
+use crate::util::observer::{Observer, Quiet};
 use crate::util::text::{excerpt, suggest};
 use crate::util::{bundle, files};
 
@@ -47,6 +49,24 @@ enum ConfigOrigin {
     File(PathBuf),
     Bundled,
     BareGame,
+}
+
+impl Tournament {
+    /// Reads a config from text. Its paths are relative to the working folder.
+    ///
+    /// # Errors
+    /// When the config is wrong; the message gives the line and the key.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        Config::from_toml(text).prepare(&Quiet)
+    }
+
+    /// Reads a config file. Its paths are relative to its folder.
+    ///
+    /// # Errors
+    /// When the file cannot be read or is wrong; the message gives the line and the key.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Config::from_file(path)?.prepare(&Quiet)
+    }
 }
 
 impl Config {

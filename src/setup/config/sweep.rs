@@ -6,9 +6,9 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use super::limits::MAX_POINTS;
-use super::no_such_agent;
+
 use crate::play::plan::owner;
-use crate::setup::problem::Problem;
+use crate::setup::problem::{Problem, no_such_agent};
 use crate::util::text::{excerpt, suggest, thousands};
 
 /// The table that a swept key belongs to.

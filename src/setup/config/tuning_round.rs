@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::agent_tables::AgentTable;
+use super::agent_table::AgentTable;
 use super::sections::Sections;
 use super::sweep::{Sweep, SweepAxis, SweepTarget};
 use super::tune_table::Range;

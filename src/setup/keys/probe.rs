@@ -6,7 +6,7 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::KeyError;
+use super::error::KeyError;
 use super::table::{SINGLE_VALUE_KEY, from_single_value};
 use crate::spec::ReadSpec;
 

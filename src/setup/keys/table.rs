@@ -7,7 +7,7 @@ use serde::de::{Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 use toml::Table;
 
-use super::KeyError;
+use super::error::KeyError;
 use super::value::ValueReader;
 
 /// A spec that is not a struct, such as `struct Depth(u32)`, has its content under this key.

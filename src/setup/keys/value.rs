@@ -5,7 +5,7 @@ use serde::de::{Deserializer, Error, IntoDeserializer, Unexpected, Visitor};
 use serde::forward_to_deserialize_any;
 use toml::{Table, Value};
 
-use super::KeyError;
+use super::error::KeyError;
 
 #[derive(Clone, Copy)]
 pub struct ValueReader<'a>(pub &'a Value);

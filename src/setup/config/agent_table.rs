@@ -1,13 +1,12 @@
-//! The `[[agents]]` tables, and the agents' names.
+//! One `[[agents]]` table, and the agent's name.
 
 use std::path::PathBuf;
 
 use toml::{Table, Value};
 
-use super::{each, limits};
+use super::limits;
 use crate::setup::keys;
 use crate::setup::problem::Problem;
-use crate::spec::Context;
 
 #[derive(Clone)]
 pub struct AgentTable {
@@ -19,31 +18,6 @@ pub struct AgentTable {
     pub origin: usize,
     /// The path that `each` matched, relative to the config.
     pub entry: Option<PathBuf>,
-}
-
-pub fn read(list: &Value, context: &Context) -> Result<Vec<AgentTable>, Problem> {
-    let mut agents = Vec::new();
-    let mut patterns = Vec::new();
-    for (origin, table) in list.as_array().into_iter().flatten().enumerate() {
-        let locate = |problem: Problem| problem.within(origin).within("agents");
-        let Some(mut keys) = table.as_table().cloned() else {
-            return Err(locate(Problem::here("expected a table, such as `{ type = \"random\" }`")));
-        };
-        if each::is_used_by(&keys) {
-            patterns.push((origin, keys));
-            continue;
-        }
-        let name = take_name(&mut keys, &agents).map_err(locate)?;
-        agents.push(AgentTable { name, keys, origin, entry: None });
-    }
-    // Patterns are expanded last, so that no file can take a name that the config has given.
-    for (origin, keys) in patterns {
-        each::expand(keys, origin, &mut agents, context)
-            .map_err(|problem| problem.within(origin).within("agents"))?;
-        limits::check_agents(agents.len())?;
-    }
-    agents.sort_by_key(|agent| agent.origin);
-    Ok(agents)
 }
 
 pub fn take_name(keys: &mut Table, others: &[AgentTable]) -> Result<String, Problem> {

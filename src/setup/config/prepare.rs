@@ -1,0 +1,248 @@
+//! Turns a config's table into a tournament, by building the game and the agents of each point.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use toml::Table;
+
+use super::agent_table::AgentTable;
+use super::each::BrokenAgent;
+use super::extras::Values;
+use super::sections::Sections;
+use super::sweep::{SweepTarget, SweptValue, set_key};
+use super::{limits, opening_book};
+use crate::core::game::Game;
+use crate::play::plan::{Edition, Entrant, Plan, Point};
+use crate::setup::problem::Problem;
+use crate::setup::registry::{self, to_json};
+use crate::setup::rules::Rules;
+use crate::setup::tournament::{Entry, Tournament, Venue};
+use crate::setup::wrapping;
+use crate::spec::{Context, DynAgentSpec, Offer, Roster, Slot};
+use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::observer::check_cancelled;
+
+pub(crate) fn prepare(
+    config: &Table,
+    values: &Values,
+    context: &Context,
+) -> Result<Tournament, Problem> {
+    let mut sections = Sections::read(config, &values.overrides, context)?;
+    if let Some(trials) = &values.trials {
+        trials.arrange(&mut sections);
+    }
+    let mut builder = PointBuilder {
+        sections: &sections,
+        values,
+        context,
+        schedule_size: limits::ScheduleSize::default(),
+        reported: BTreeSet::new(),
+    };
+    let mut points = Vec::new();
+    let mut venues = Vec::new();
+    for swept in sections.sweep.points() {
+        let (point, venue) = builder.point(&swept)?;
+        points.push(point);
+        venues.push(venue);
+    }
+    let book = match &sections.settings.openings {
+        Some(path) => opening_book::read(path, &venues, context)
+            .map_err(|why| Problem::from(why).within("match"))?,
+        None => Vec::new(),
+    };
+    let seed = values.seed.or(sections.seed);
+    let Sections { settings, names, sprt, tune, .. } = sections;
+    let plan = Plan {
+        edition: Edition::default(),
+        seed: seed.unwrap_or_else(random_seed),
+        settings,
+        sprt,
+        agents: names,
+        points,
+        book,
+        is_open_ended: false,
+    };
+    limits::check_shape(&plan)?;
+    let mut tournament = Tournament::new(plan, venues, seed.is_none());
+    tournament.tune = tune;
+    tournament.inputs.extend(context.inputs.take());
+    for name in tournament.agents_where(|traits| traits.is_uncompiled) {
+        context.observer.note(&format!(
+            "`{name}` is not compiled for this game, so it plays more slowly; see `Rules::compile`."
+        ));
+    }
+    Ok(tournament)
+}
+
+/// A fresh seed, small enough for any JSON reader to read exactly.
+fn random_seed() -> u64 {
+    rand::random::<u64>() >> 16
+}
+
+struct PointBuilder<'a> {
+    sections: &'a Sections,
+    values: &'a Values,
+    context: &'a Context<'a>,
+    schedule_size: limits::ScheduleSize,
+    /// The broken entries that the user has been told of.
+    reported: BTreeSet<String>,
+}
+
+impl PointBuilder<'_> {
+    fn point(&mut self, swept: &[SweptValue]) -> Result<(Point, Venue), Problem> {
+        let rules = self.rules(swept)?;
+        let players = rules.game.players();
+        self.schedule_size.add_point(
+            &self.sections.settings,
+            self.sections.names.len(),
+            players,
+        )?;
+        let game = rules.table();
+        let roster = PointRoster { builder: self, swept };
+        let mut entrants = Vec::new();
+        let mut entries = Vec::new();
+        let mut broken = Vec::new();
+        for (index, agent) in self.sections.agents.iter().enumerate() {
+            let mut slot = rules.slot(&game, self.context);
+            slot.roster = Some(&roster);
+            let (spec, offer) = match self.agent(index, swept, &mut slot) {
+                Ok(entered) => entered,
+                Err(problem) if agent.entry.is_some() && problem.kind != ErrorKind::Cancelled => {
+                    BrokenAgent::fill(&mut slot, &problem.message);
+                    broken.push((agent, problem));
+                    (to_json(&agent.keys), wrapping::take_offer(&mut slot, &agent.name)?)
+                }
+                Err(problem) => return Err(problem),
+            };
+            entrants.push(Entrant {
+                spec,
+                checksums: slot.traits.checksums.clone(),
+                evaluation: slot.traits.evaluation,
+                derived: slot.traits.derived.clone(),
+                sources: slot.traits.sources.clone(),
+            });
+            entries.push(Entry { offer, traits: slot.traits });
+        }
+        self.report_broken(broken)?;
+        let params =
+            swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
+        let point = Point { params: params.collect(), game, players, agents: entrants };
+        Ok((point, Venue::new(rules, entries)))
+    }
+
+    /// Warns of broken entries, which do not stop the others. It is an error if all of a table's
+    /// are broken.
+    fn report_broken(&mut self, mut broken: Vec<(&AgentTable, Problem)>) -> Result<(), Problem> {
+        let broken_counts = broken.iter().counts_by(|(agent, _)| agent.origin);
+        let all = self.sections.agents.iter().counts_by(|agent| agent.origin);
+        let is_all_broken =
+            |(agent, _): &(&AgentTable, _)| broken_counts[&agent.origin] == all[&agent.origin];
+        if let Some(place) = broken.iter().position(is_all_broken) {
+            return Err(broken.swap_remove(place).1);
+        }
+        for (AgentTable { name, .. }, problem) in broken {
+            if self.reported.insert(name.clone()) {
+                let why = problem.message;
+                self.context
+                    .observer
+                    .warn(&format!("`{name}` is broken, and forfeits its games: {why}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn rules(&self, swept: &[SweptValue]) -> Result<Rules, Problem> {
+        self.configure(SweepTarget::Game, swept, |table| {
+            let Some(rules) = &self.values.game else { return Rules::from_table(table) };
+            check_not_swept(SweepTarget::Game, swept)?;
+            rules.check_seats()?;
+            Ok(rules.clone())
+        })
+    }
+
+    /// An agent's table with its defaults filled in, and the agent.
+    fn agent(
+        &self,
+        index: usize,
+        swept: &[SweptValue],
+        slot: &mut Slot,
+    ) -> Result<(serde_json::Value, Offer), Problem> {
+        let target = SweepTarget::Agent(index);
+        let AgentTable { origin, entry, .. } = &self.sections.agents[index];
+        slot.entry.clone_from(entry);
+        self.configure(target, swept, |table| {
+            check_cancelled(self.context.observer).map_err(SpecError::from)?;
+            if let Some(value) = self.values.agents.get(origin) {
+                check_not_swept(target, swept)?;
+                return Ok((value.table.clone(), (value.enter)(slot)?));
+            }
+            let read = registry::read::<DynAgentSpec>(table)?;
+            if let Some(entry) = entry {
+                slot.depend_on_paths(
+                    "each",
+                    &entry.to_string_lossy(),
+                    std::slice::from_ref(entry),
+                )?;
+            }
+            Ok((read.table, wrapping::enter(&*read.spec, slot)?))
+        })
+    }
+
+    /// Builds something from the target's table with the swept values put in. A problem is reported
+    /// at the place that its value came from.
+    fn configure<T>(
+        &self,
+        target: SweepTarget,
+        swept: &[SweptValue],
+        build: impl FnOnce(&Table) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let agent = match target {
+            SweepTarget::Game => None,
+            SweepTarget::Agent(index) => Some(&self.sections.agents[index]),
+        };
+        let mut own = swept.iter().filter(|setting| setting.axis.target == target);
+        let mut table = agent.map_or(&self.sections.game, |agent| &agent.keys).clone();
+        for setting in own.clone() {
+            set_key(&mut table, &setting.axis.key, setting.value.clone());
+        }
+        build(&table).map_err(|mut problem| {
+            let key = problem.path.first().cloned().unwrap_or_default();
+            if let Some(setting) =
+                own.find(|setting| setting.axis.key.split('.').next() == Some(&key))
+            {
+                return Problem { path: setting.axis.path.clone(), ..problem };
+            }
+            if !swept.is_empty() {
+                problem.message += &format!(" (with {})", swept.iter().format(", "));
+            }
+            let Some(agent) = agent else { return problem.within("game") };
+            problem.full_key = Some(format!("agents.{}.{key}", agent.name));
+            problem.within(agent.origin).within("agents")
+        })
+    }
+}
+
+struct PointRoster<'a> {
+    builder: &'a PointBuilder<'a>,
+    swept: &'a [SweptValue<'a>],
+}
+
+impl Roster for PointRoster<'_> {
+    fn names(&self) -> &[String] {
+        &self.builder.sections.names
+    }
+
+    fn enter(&self, agent: usize, slot: &mut Slot) -> Result<Offer, Error> {
+        let entered = self.builder.agent(agent, self.swept, slot);
+        entered.map(|(_, offer)| offer).map_err(|problem| Error::new(problem.kind, problem.message))
+    }
+}
+
+fn check_not_swept(target: SweepTarget, swept: &[SweptValue]) -> Result<(), Problem> {
+    match swept.iter().find(|setting| setting.axis.target == target) {
+        Some(setting) => {
+            Err(Problem::at(&setting.axis.key, "only what is given as text can be swept or tuned"))
+        }
+        None => Ok(()),
+    }
+}
