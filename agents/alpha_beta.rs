@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::agent::{Agent, Fault, Reasoning, Turn};
 use crate::core::erased::AnyGame;
-use crate::core::game::{Game, win_on_offer};
+use crate::core::game::{Game, known_legal_win};
 use crate::core::referee::guard_playouts;
-use crate::solve::alpha_beta::{Limits, MAX_DEPTH, iterative_deepening, suits};
+use crate::solve::alpha_beta::{Limits, MAX_DEPTH, iterative_deepening, supports};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
 
@@ -64,7 +64,7 @@ impl AgentSpec for AlphaBeta {
     }
 
     fn plays(&self, game: &AnyGame) -> Option<bool> {
-        Some(suits(game))
+        Some(supports(game))
     }
 }
 
@@ -74,7 +74,7 @@ impl GenericSpec for AlphaBeta {
         SpecError::check_range("nodes", self.nodes.unwrap_or(1), 1..=MAX_NODES)?;
         SpecError::check_range("time_ms", self.time_ms.unwrap_or(1), 1..=86_400_000)?;
         SpecError::check_range("memory_mb", self.memory_mb, 1..=65_536)?;
-        if !suits(game) {
+        if !supports(game) {
             let why =
                 "`alpha-beta` does not play this game: it needs two players and nothing hidden";
             return Err(Error::new(ErrorKind::Unsupported, why).into());
@@ -109,7 +109,7 @@ struct AlphaBetaPlayer<M> {
 impl<G: Game> Agent<G> for AlphaBetaPlayer<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
         if self.keys.book
-            && let Some(win) = win_on_offer(turn.game, turn.view, turn.legal)
+            && let Some(win) = known_legal_win(turn.game, turn.view, turn.legal)
         {
             self.reasoning =
                 Some(Reasoning { depth: Some(0), ..Reasoning::new(0, vec![win.into()]) });

@@ -18,7 +18,7 @@ pub fn analyst<E>(
     mut build: impl FnMut(&str) -> Result<Factory<AnyGame>, E>,
 ) -> Result<Analyst, E> {
     let mut searches = Vec::new();
-    if alpha_beta::suits(game) {
+    if alpha_beta::supports(game) {
         searches.push(build(&format!("tournoi/alpha-beta:nodes={nodes},all_moves=true"))?);
     }
     if searches.is_empty() || !has_evaluation(game) {

@@ -6,7 +6,7 @@ use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::solution::{Effort, Exam};
 use crate::solve::examine::{DEFAULT_SAMPLES, SAMPLES};
-use crate::solve::general::{Grader, Listing};
+use crate::solve::general::{GameTree, Grader};
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::parallel::all_cores;
@@ -28,7 +28,7 @@ impl AgentSpec for BestResponse {
     fn build(&self, slot: &mut Slot) -> Result<(), SpecError> {
         SpecError::check_range("samples", self.samples, SAMPLES)?;
         let agents = slot.build_rival::<AnyGame>("to", &self.to)?;
-        if slot.traits.is_person {
+        if slot.info.is_person {
             return Err(SpecError::new("to", "a person's strategy cannot be known"));
         }
         let effort = Effort::new(all_cores(), slot.observer());
@@ -43,6 +43,6 @@ impl AgentSpec for BestResponse {
     }
 
     fn plays(&self, game: &AnyGame) -> Option<bool> {
-        Some(!game.perfect_information() || Listing::seems_possible(game))
+        Some(!game.perfect_information() || GameTree::seems_possible(game))
     }
 }

@@ -33,7 +33,7 @@ impl AgentSpec for Human {
         // Hints are not part of a person's play, so what the analyst depends on is not recorded.
         let mut inner = slot.inner();
         let analyst = analyst(slot.game(), COACHING_NODES, |text| inner.build_agent("type", text))?;
-        slot.traits.is_person = true;
+        slot.info.is_person = true;
         slot.fill::<AnyGame>(Person { console, analyst });
         Ok(())
     }

@@ -3,7 +3,7 @@
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::play::playout::has_evaluation;
-use crate::solve::alpha_beta::suits;
+use crate::solve::alpha_beta::supports;
 
 pub struct Level {
     pub name: &'static str,
@@ -41,7 +41,8 @@ pub const LEVELS: [Level; 3] = [
 impl Level {
     /// The agent that this level stands for at a game, as it is written on the command line.
     pub fn agent(&self, game: &AnyGame) -> &'static str {
-        if let Some(agent) = self.with_evaluation.filter(|_| suits(game) && has_evaluation(game)) {
+        if let Some(agent) = self.with_evaluation.filter(|_| supports(game) && has_evaluation(game))
+        {
             return agent;
         }
         if game.perfect_information() {

@@ -26,7 +26,7 @@ pub const BASELINE: &str = "random";
 /// The type of a person.
 pub const PERSON: &str = "human";
 /// The opponent that a menu offers first.
-pub const FAVOURITE: &str = "mcts";
+pub const DEFAULT_OPPONENT: &str = "mcts";
 
 /// The types that start no program and read no file of the user's, with their default keys.
 pub const SELF_CONTAINED: [&str; 11] = [

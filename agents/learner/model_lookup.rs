@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::core::game::Game;
-use crate::learn::{Model, ModelKind, train_on_the_spot};
+use crate::learn::{Model, ModelKind, train_on_demand};
 use crate::spec::Slot;
 use crate::util::bundle;
 
@@ -26,11 +26,11 @@ pub fn find_model(source: &str, slot: &mut Slot) -> Result<Arc<Model>> {
                 }
             }
             let train = || {
-                train_on_the_spot(slot.game(), features, kind, slot.observer())
+                train_on_demand(slot.game(), features, kind, slot.observer())
                     .context("no model was given")
             };
             let model = slot.shared(&format!("{kind} for {}", slot.rules()), train)?;
-            slot.traits.derived.push(model.checksum.clone());
+            slot.info.derived.push(model.checksum.clone());
             return Ok(model);
         }
     }

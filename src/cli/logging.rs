@@ -17,7 +17,7 @@ use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{EnvFilter, Layer};
 
 use super::terminal::{BARS, warn};
-use crate::util::guard::Content;
+use crate::util::guard::FileKind;
 use crate::util::text::without_bidi;
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ impl Args {
         let filter = EnvFilter::try_new(&directives).context("RUST_LOG is not a valid filter")?;
         let writer = match &self.log_file {
             Some(path) => {
-                Content::Log.check_may_replace(path)?;
+                FileKind::Log.check_may_replace(path)?;
                 let file = File::create(path)
                     .with_context(|| format!("cannot create {}", path.display()))?;
                 BoxMakeWriter::new(Mutex::new(file))

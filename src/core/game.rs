@@ -209,8 +209,8 @@ pub(crate) fn list_moves<'a, G: Game>(
     buffer
 }
 
-/// The game's known win from a view with nothing hidden, if its move is on offer.
-pub(crate) fn win_on_offer<G: Game>(
+/// The game's known win from a view with nothing hidden, if its move is among the `legal` ones.
+pub(crate) fn known_legal_win<G: Game>(
     game: &G,
     view: &G::View,
     legal: &[G::Move],

@@ -100,12 +100,12 @@ mod tests {
     use itertools::iproduct;
 
     use super::*;
-    use crate::learn::dataset::{Row, Sink};
-    use crate::learn::{Corpus, ModelKind, TrainSettings};
+    use crate::learn::dataset::{Row, RowSink};
+    use crate::learn::{ModelKind, TrainSettings, TrainingSet};
 
     #[test]
     fn a_saved_model_predicts_exactly_as_before() {
-        let mut corpus = Corpus::new(&TrainSettings::DEFAULT);
+        let mut corpus = TrainingSet::new(&TrainSettings::DEFAULT);
         for (game, a, b) in iproduct!(0..20, 0..7, -3..4) {
             corpus
                 .add(

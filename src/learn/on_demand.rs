@@ -5,13 +5,13 @@ use anyhow::{Result, ensure};
 use super::classifier::ModelKind;
 use super::model::Model;
 use super::settings::TrainSettings;
-use super::training::Corpus;
+use super::training::TrainingSet;
 use crate::core::erased::AnyGame;
 use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::core::referee::{Outcome, checked_moves};
 use crate::core::rng::Rng;
-use crate::learn::dataset::{Lesson, Sink, stored_rules};
+use crate::learn::dataset::{RowLabeller, RowSink, stored_rules};
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task};
 
@@ -20,14 +20,14 @@ const MOVES: usize = 60_000;
 const MAX_GAME_MOVES: usize = MOVES / 10;
 
 /// Trains on random games from a fixed seed, so the model depends on the rules alone.
-pub(crate) fn train_on_the_spot(
+pub(crate) fn train_on_demand(
     game: &AnyGame,
     features: &dyn Features<AnyGame>,
     kind: ModelKind,
     observer: &dyn Observer,
 ) -> Result<Model> {
     let settings = TrainSettings { holdout: 0.0, ..TrainSettings::DEFAULT };
-    let mut corpus = Corpus::new(&settings);
+    let mut corpus = TrainingSet::new(&settings);
     let rules = stored_rules(&features.rules());
     let mut rng = Rng::new(0);
     let mut buffer = Vec::new();
@@ -36,7 +36,7 @@ pub(crate) fn train_on_the_spot(
     while moves < MOVES {
         task.advance(1)?;
         let mut state = game.start(&mut rng);
-        let mut lesson = Lesson::new(game, features);
+        let mut labeller = RowLabeller::new(game, features);
         let limit = moves + MAX_GAME_MOVES;
         moves += 1;
         while let Some(seat) = game.mover(&state) {
@@ -46,11 +46,11 @@ pub(crate) fn train_on_the_spot(
             );
             checked_moves(game, &state, seat, &mut buffer).map_err(Error::from)?;
             let mv = game.random_move(&state, &mut buffer, &mut rng);
-            lesson.judge(&state, seat, mv);
+            labeller.add_by_hindsight(&state, seat, mv);
             game.play(&mut state, mv, &mut rng);
             moves += 1;
         }
-        for row in lesson.take_rows(Outcome::of(game, &state).map_err(Error::from)?.winner) {
+        for row in labeller.take_rows(Outcome::of(game, &state).map_err(Error::from)?.winner) {
             corpus.add(&rules, 0, row)?;
         }
     }

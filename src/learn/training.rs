@@ -12,7 +12,7 @@ use super::model::Model;
 use super::samples::{LabelCounts, Samples, class_counts};
 use super::settings::TrainSettings;
 use crate::core::rng::Rng;
-use crate::learn::dataset::{MAX_ROWS, Row, Sink};
+use crate::learn::dataset::{MAX_ROWS, Row, RowSink};
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::text::{excerpt, thousands};
@@ -21,7 +21,7 @@ const MAX_LABELS: usize = 4096;
 const MAX_DECISIONS: usize = 64;
 
 /// The rows of a data set, by decision, with whole games held out.
-pub(crate) struct Corpus {
+pub(crate) struct TrainingSet {
     holdout: f64,
     offset: u64,
     rules: BTreeSet<String>,
@@ -36,7 +36,7 @@ struct HoldoutSplit {
     held_out: LabelCounts,
 }
 
-impl Sink for Corpus {
+impl RowSink for TrainingSet {
     fn add(&mut self, rules: &str, game: u64, row: Row) -> Result<(), Error> {
         if !self.rules.contains(rules) {
             self.rules.insert(rules.into());
@@ -76,7 +76,7 @@ pub struct Validation {
 
 type Confusion = BTreeMap<i32, BTreeMap<i32, u64>>;
 
-impl Corpus {
+impl TrainingSet {
     pub fn new(settings: &TrainSettings) -> Self {
         Self {
             holdout: settings.holdout,

@@ -9,7 +9,7 @@ use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::{Game, moves_of};
 use crate::core::value::ExactValue;
 use crate::report::transcript::Transcript;
-use crate::solve::{Appraisal, ValuedMoves};
+use crate::solve::{RankedMoves, ValuedMoves};
 use crate::util::error::Error;
 
 /// The time limit for a review's searches. Moves that are reached later are not searched.
@@ -34,7 +34,7 @@ struct PositionValue {
     /// The expected payoff of each seat. The list is empty if they are unknown.
     chances: Vec<f64>,
     exact: Option<ExactValue>,
-    appraisal: Option<Appraisal>,
+    ranked: Option<RankedMoves>,
 }
 
 impl Coach {
@@ -57,7 +57,7 @@ impl Coach {
             replay.play(mv);
             let next = self.position_value(game, &replay.state, Instant::now() < deadline)?;
             let mistake = if is_choice {
-                self.mistake(game, &before, mv, position_value.appraisal.as_ref())?
+                self.mistake(game, &before, mv, position_value.ranked.as_ref())?
             } else {
                 None
             };
@@ -91,11 +91,11 @@ impl Coach {
             position_value.exact = ValuedMoves::of(&**solution, &game.view(state, mover), &legal)?
                 .map(|moves| moves.best());
         } else if may_search {
-            position_value.appraisal = self.appraise(game, state)?;
+            position_value.ranked = self.rank_moves(game, state)?;
         }
         let own = match position_value.exact {
             Some(value) => Some(f64::from(value.signed().signum() + 1) / 2.0),
-            None => position_value.appraisal.as_ref().map(|moves| moves.best().value),
+            None => position_value.ranked.as_ref().map(|moves| moves.best().value),
         };
         let mut estimates = vec![0.0; game.players()];
         if let Some(own) = own.filter(|_| game.players() == 2) {
@@ -112,7 +112,7 @@ impl PositionValue {
     fn annotation(&self, transcript: &Transcript, state: &AnyState, seat: usize) -> Annotation {
         let names = &transcript.names;
         let chance = self.chances.get(seat).copied();
-        let is_certain = self.appraisal.as_ref().is_some_and(Appraisal::is_certain);
+        let is_certain = self.ranked.as_ref().is_some_and(RankedMoves::is_certain);
         let mover = transcript.game.mover(state);
         let value = if let Some(mover) = mover
             && let Some(value) = self.exact

@@ -16,9 +16,9 @@ use crate::core::rng::Rng;
 use crate::core::solution::Solution;
 use crate::play::plan::Opening;
 use crate::play::record::Record;
-use crate::play::replay::Retrace;
+use crate::play::replay::Replayer;
 use crate::setup::rules::Rules;
-use crate::setup::tournament::Venue;
+use crate::setup::tournament::PointSetup;
 use crate::solve::general::Exhaustive;
 use crate::solve::{Analyst, ValuedMoves, alpha_beta};
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -82,7 +82,7 @@ impl Judge {
             }
             Self::Search(_) if legal.len() == 1 => count.proven_blunders = Some(0),
             Self::Search(analyst) => {
-                let moves = analyst.appraise(game, seat, &view, &legal)?;
+                let moves = analyst.rank_moves(game, seat, &view, &legal)?;
                 let mistake = moves.mistake(played);
                 count.moves = moves.allows_a_mistake().into();
                 count.blunders = mistake.is_some().into();
@@ -109,7 +109,7 @@ pub fn find_judges(executor: &Executor, nodes: u64) -> Result<Vec<Option<Judge>>
     // Points that agree in what their solution covers share it.
     let mut known: BTreeMap<String, Values> = BTreeMap::new();
     let mut judges = Vec::new();
-    for Venue { rules, .. } in &executor.tournament.venues {
+    for PointSetup { rules, .. } in &executor.tournament.setups {
         let values = match rules.game.solver().map(|solver| known.entry(solver.covers())) {
             Some(Entry::Occupied(entry)) => entry.get().clone(),
             Some(Entry::Vacant(entry)) => entry.insert(find_values(&rules.game, observer)?).clone(),
@@ -141,7 +141,7 @@ fn find_values(game: &AnyGame, observer: &dyn Observer) -> Result<Values, Error>
     let is_out_of_reach =
         |error: &Error| matches!(error.kind(), ErrorKind::Unsolved | ErrorKind::Unsupported);
     match solution {
-        Err(error) if is_out_of_reach(&error) && alpha_beta::suits(game) => {
+        Err(error) if is_out_of_reach(&error) && alpha_beta::supports(game) => {
             observer.note(&format!(
                 "Search judges the moves. A solution would make the counts exact, but {error}."
             ));
@@ -220,8 +220,8 @@ fn review(
     let fixture = &record.fixture;
     let mut counts = vec![Blunders::default(); fixture.seats.len()];
     let Some(judge) = &judges[executor.schedule.point_of(fixture.id)] else { return Ok(counts) };
-    let game = executor.venue(fixture.id).rules.game_for(fixture)?;
-    let reviewed = Retrace::choices(&game, record, |state, seat, played| {
+    let game = executor.setup(fixture.id).rules.game_for(fixture)?;
+    let reviewed = Replayer::choices(&game, record, |state, seat, played| {
         check_cancelled(executor.observer)?;
         counts[seat].add(judge.count(&game, state, seat, played)?);
         Ok(())

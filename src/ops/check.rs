@@ -70,12 +70,12 @@ impl<'a> Check<'a> {
         let plan = &self.tournament.plan;
         let mut tried = BTreeSet::new();
         let mut trials = Vec::new();
-        for (point, venue) in plan.points.iter().zip(&self.tournament.venues) {
+        for (point, setup) in plan.points.iter().zip(&self.tournament.setups) {
             for bot in 0..plan.agents.len() {
-                if venue.entries[bot].traits.wants_trial
+                if setup.entries[bot].info.wants_trial
                     && tried.insert((bot, point.agents[bot].spec.to_string()))
                 {
-                    trials.push(Trial::play(plan, venue, bot, self.games, observer)?);
+                    trials.push(Trial::play(plan, setup, bot, self.games, observer)?);
                 }
             }
         }

@@ -7,7 +7,7 @@ use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::{Game, moves_of};
 use crate::core::solution::{Effort, Solution};
 use crate::setup::rules::Rules;
-use crate::solve::{Advice, Analyst, Appraisal, advice, adviser_within, blunder, open_if_solved};
+use crate::solve::{Advice, Analyst, RankedMoves, advice, adviser_within, blunder, open_if_solved};
 use crate::util::error::Error;
 use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
@@ -56,24 +56,28 @@ impl Coach {
     }
 
     /// What search makes of a position, where the verdicts rest on that.
-    pub fn appraise(&self, game: &AnyGame, state: &AnyState) -> Result<Option<Appraisal>, Error> {
+    pub fn rank_moves(
+        &self,
+        game: &AnyGame,
+        state: &AnyState,
+    ) -> Result<Option<RankedMoves>, Error> {
         let needs_search = self.solution.is_none() && game.perfect_information();
         let Some(seat) = game.mover(state).filter(|_| needs_search) else { return Ok(None) };
-        self.analyst.appraise(game, seat, &game.view(state, seat), &moves_of(game, state)).map(Some)
+        self.analyst
+            .rank_moves(game, seat, &game.view(state, seat), &moves_of(game, state))
+            .map(Some)
     }
 
-    /// What to say of a move, if it is a mistake. `appraisal` is that of `state`.
+    /// What to say of a move, if it is a mistake. `ranked` is that of `state`.
     pub fn mistake(
         &self,
         game: &AnyGame,
         state: &AnyState,
         played: AnyMove,
-        appraisal: Option<&Appraisal>,
+        ranked: Option<&RankedMoves>,
     ) -> Result<Option<String>, Error> {
         let Some(solution) = &self.solution else {
-            return Ok(appraisal
-                .and_then(|moves| moves.mistake(played))
-                .map(|mistake| mistake.text));
+            return Ok(ranked.and_then(|moves| moves.mistake(played)).map(|mistake| mistake.text));
         };
         if game.perfect_information() {
             return blunder(game, &**solution, state, played);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::util::error::{Error, ErrorKind, OrKind};
-use crate::util::guard::Content;
+use crate::util::guard::FileKind;
 use crate::util::text::suggest;
 use crate::util::{bundle, files};
 
@@ -13,7 +13,7 @@ use crate::util::{bundle, files};
 /// # Errors
 /// When nothing of this name is bundled, or a file would be overwritten or cannot be written.
 pub fn copy(name: &str, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
-    let bundled = bundle::with_companions(name.trim_end_matches(".toml"));
+    let bundled = bundle::config_with_bots(name.trim_end_matches(".toml"));
     if bundled.is_empty() {
         let hint = suggest(name, bundle::configs().map(|(name, _)| name));
         return Err(Error::input(format!("`{name}` is not bundled; {hint}")));
@@ -24,7 +24,7 @@ pub fn copy(name: &str, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error>
         return Err(Error::new(ErrorKind::Conflict, message));
     }
     for (file, path) in bundled.iter().zip(&paths) {
-        files::write(path, Content::Config, file.contents()).or_kind(ErrorKind::Io)?;
+        files::write(path, FileKind::Config, file.contents()).or_kind(ErrorKind::Io)?;
     }
     Ok(paths)
 }

@@ -10,7 +10,7 @@ use crate::play::record::{Fixture, GameId, Record};
 use crate::play::retirement::Streaks;
 use crate::play::runner::{GameOptions, Watcher};
 use crate::play::schedule::{Schedule, Series, in_series};
-use crate::setup::tournament::{Tournament, Venue};
+use crate::setup::tournament::{PointSetup, Tournament};
 use crate::stats::Results;
 use crate::util::error::Error;
 use crate::util::observer::Observer;
@@ -51,13 +51,13 @@ impl<'a> Executor<'a> {
         schedule: Schedule,
         observer: &'a dyn Observer,
     ) -> Self {
-        let streaks = |venue: &Venue| {
-            let streaks = Streaks::new(venue.entries.iter().map(|entry| entry.traits.retire_after));
+        let streaks = |setup: &PointSetup| {
+            let streaks = Streaks::new(setup.entries.iter().map(|entry| entry.info.retire_after));
             (!streaks.is_empty()).then(|| Mutex::new(streaks))
         };
         Self {
             archive: None,
-            streaks: tournament.venues.iter().map(streaks).collect(),
+            streaks: tournament.setups.iter().map(streaks).collect(),
             tournament,
             plan,
             schedule,
@@ -74,8 +74,8 @@ impl<'a> Executor<'a> {
         }
     }
 
-    pub fn venue(&self, id: GameId) -> &'a Venue {
-        &self.tournament.venues[self.schedule.point_of(id)]
+    pub fn setup(&self, id: GameId) -> &'a PointSetup {
+        &self.tournament.setups[self.schedule.point_of(id)]
     }
 
     pub fn span(&self) -> tracing::Span {
@@ -91,14 +91,14 @@ impl<'a> Executor<'a> {
         may_undo: &'w [usize],
     ) -> Result<Record, Fault> {
         let id = fixture.id;
-        let venue = self.venue(id);
+        let setup = self.setup(id);
         let rules = &self.plan.points[self.schedule.point_of(id)].game;
         let _span = tracing::info_span!("table", rules = show_spec(rules)).entered();
         let start = match fixture.opening {
-            Some(_) => Some(venue.rules.game_for(&fixture).map_err(Fault::abort)?),
+            Some(_) => Some(setup.rules.game_for(&fixture).map_err(Fault::abort)?),
             None => None,
         };
-        let has_bot = fixture.seats.iter().any(|&agent| venue.entries[agent].traits.wants_trial);
+        let has_bot = fixture.seats.iter().any(|&agent| setup.entries[agent].info.wants_trial);
         let mut options = GameOptions {
             agents: &self.plan.agents,
             moves_kept: if self.keeps_moves { usize::MAX } else { Results::moves_wanted(id) },
@@ -127,7 +127,7 @@ impl<'a> Executor<'a> {
         mut play: impl FnMut(&mut dyn SeriesAgents, Fixture) -> Result<Record, Fault>,
     ) -> Result<(), Fault> {
         let earlier_records = records.len();
-        let mut agents = self.venue(games[0]).lineup.begin_series();
+        let mut agents = self.setup(games[0]).lineup.begin_series();
         let mut streaks = self.streaks_at(games[0]).map(|streaks| streaks.settled());
         let played = games.iter().try_for_each(|&id| {
             let fixture = self.schedule.fixture(id);
@@ -170,7 +170,7 @@ impl<'a> Executor<'a> {
 
     /// Among many bots, each table starts processes. Sharing it among threads would start more.
     fn least_batch(&self) -> usize {
-        let bots = self.tournament.agents_where(|traits| traits.wants_trial).count();
+        let bots = self.tournament.agents_where(|info| info.wants_trial).count();
         if bots >= MANY_BOTS && self.plan.settings.series == 1 { GAMES_IN_A_ROW } else { 1 }
     }
 

@@ -15,7 +15,7 @@ use crate::runs::{Incident, StoredRun, Times};
 use crate::stats::{PointSummary, Results, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
-use crate::util::guard::Content;
+use crate::util::guard::FileKind;
 use crate::util::observer::Observer;
 
 /// `tournoi report --agent`: an agent's rank, its results by opponent and seat, its forfeits and
@@ -108,7 +108,7 @@ impl<'a> Feedback<'a> {
         let path = folder.join(file_name(&review.agent, self.run.agents()));
         let losses = ShownGames::of(&stats.losses(), self.run.plan(), &self.run.schedule);
         let page = html::review_page(review, &losses);
-        page.and_then(|page| files::write(&path, Content::Run, page)).or_kind(ErrorKind::Io)?;
+        page.and_then(|page| files::write(&path, FileKind::Run, page)).or_kind(ErrorKind::Io)?;
         review.page = Some(path);
         Ok(())
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::play::game_record::GameRecord;
 use crate::play::record::Record;
-use crate::play::schedule::Table;
+use crate::play::schedule::ScheduledTable;
 use crate::runs::{GamesReader, StoredRun};
 use crate::setup::problem::no_such_agent;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -243,7 +243,7 @@ struct Filter {
 }
 
 impl Filter {
-    fn accepts_table(self, table: &Table) -> bool {
+    fn accepts_table(self, table: &ScheduledTable) -> bool {
         self.point.is_none_or(|point| point == table.point)
             && self.agent.iter().chain(&self.opponent).all(|agent| table.agents.contains(agent))
     }

@@ -13,15 +13,15 @@ use super::games::find_agent;
 use crate::core::erased::AnyGame;
 use crate::core::features::Features;
 use crate::core::game::Game;
-use crate::learn::dataset::{Lesson, MAX_MIB, MAX_ROWS, Writer, stored_rules};
+use crate::learn::dataset::{DatasetWriter, MAX_MIB, MAX_ROWS, RowLabeller, stored_rules};
 use crate::play::record::Record;
-use crate::play::replay::Retrace;
+use crate::play::replay::Replayer;
 use crate::runs::StoredRun;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
-use crate::util::guard::Content;
+use crate::util::guard::FileKind;
 use crate::util::observer::{Observer, Task};
 use crate::util::text::count;
 
@@ -88,9 +88,12 @@ impl<'a> Generate<'a> {
         let names = feature_names(&rules)?;
         let is_bare_game =
             matches!(self.source, Source::Played(tournament) if tournament.is_bare_game);
-        let written = files::write_with(&self.out, Content::DataSet, |file| {
-            let writer =
-                Writer::new(file, names, if is_bare_game { DEFAULT_MAX_ROWS } else { u64::MAX })?;
+        let written = files::write_with(&self.out, FileKind::DataSet, |file| {
+            let writer = DatasetWriter::new(
+                file,
+                names,
+                if is_bare_game { DEFAULT_MAX_ROWS } else { u64::MAX },
+            )?;
             let mut row_writer =
                 RowWriter { rules: &rules, teacher, writer, generated: Generated::default() };
             match self.source {
@@ -136,7 +139,7 @@ impl<'a> Generate<'a> {
                 }
                 Ok((
                     tournament.agents(),
-                    tournament.venues.iter().map(|venue| venue.rules.clone()).collect(),
+                    tournament.setups.iter().map(|setup| setup.rules.clone()).collect(),
                 ))
             }
         }
@@ -163,7 +166,7 @@ fn features(game: &AnyGame) -> Result<&dyn Features<AnyGame>, Error> {
 struct RowWriter<'a, W: Write> {
     rules: &'a [Rules],
     teacher: Option<usize>,
-    writer: Writer<W>,
+    writer: DatasetWriter<W>,
     generated: Generated,
 }
 
@@ -214,16 +217,18 @@ fn write_rows(
     features: &dyn Features<AnyGame>,
     record: &Record,
     teacher: Option<usize>,
-    writer: &mut Writer<impl Write>,
+    writer: &mut DatasetWriter<impl Write>,
 ) -> anyhow::Result<()> {
     let rules = stored_rules(&features.rules());
-    let mut lesson = Lesson::new(game, features);
-    Retrace::choices(game, record, |state, seat, mv| {
+    let mut labeller = RowLabeller::new(game, features);
+    Replayer::choices(game, record, |state, seat, mv| {
         match teacher {
-            None => lesson.judge(state, seat, mv),
-            Some(teacher) if record.fixture.seats[seat] == teacher => lesson.copy(state, seat, mv),
+            None => labeller.add_by_hindsight(state, seat, mv),
+            Some(teacher) if record.fixture.seats[seat] == teacher => {
+                labeller.add_teacher_move(state, seat, mv)
+            }
             Some(_) => {}
         }
-        writer.add(&rules, record.fixture.id.number, lesson.take_rows(record.outcome.winner))
+        writer.add(&rules, record.fixture.id.number, labeller.take_rows(record.outcome.winner))
     })
 }

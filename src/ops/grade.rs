@@ -13,10 +13,10 @@ use super::blunders::{self, Blunders};
 use super::executor::Executor;
 use crate::core::solution::{BestResponse, Effort, Exam};
 use crate::play::plan::show_value;
-use crate::setup::tournament::{Tournament, Venue};
+use crate::setup::tournament::{PointSetup, Tournament};
 use crate::solve::examine::{DEFAULT_SAMPLES, SAMPLES};
 use crate::solve::general::Grader;
-use crate::solve::telling::BEYOND_TWO;
+use crate::solve::summary_text::MULTIPLAYER_CAVEAT;
 use crate::stats::label;
 use crate::util::error::{Error, SpecError};
 use crate::util::grid::grid;
@@ -118,14 +118,14 @@ impl<'a> Grade<'a> {
     pub fn execute(self, observer: &dyn Observer) -> Result<Grades, Error> {
         SpecError::check_range("samples", self.samples, SAMPLES)?;
         SpecError::check_range("nodes", self.nodes, Self::NODES)?;
-        let Tournament { plan, venues, .. } = self.tournament;
+        let Tournament { plan, setups, .. } = self.tournament;
         let executor = Executor::whole(self.tournament, observer);
         executor.announce_seed();
         let judges = blunders::find_judges(&executor, self.nodes)?;
         let counts = blunders::count(&executor, &judges)?;
         let mut agents = Vec::new();
-        for (point, venue, judge, counts) in izip!(&plan.points, venues, judges, counts) {
-            let responses = self.best_responses(venue, judge.is_some(), observer)?;
+        for (point, setup, judge, counts) in izip!(&plan.points, setups, judges, counts) {
+            let responses = self.best_responses(setup, judge.is_some(), observer)?;
             for (name, response, count) in izip!(&plan.agents, responses, counts) {
                 let score = response.as_ref().map(|response| response.score);
                 agents.push(AgentGrade {
@@ -150,21 +150,21 @@ impl<'a> Grade<'a> {
     /// be listed, the blunders are the only grade.
     fn best_responses(
         &self,
-        venue: &Venue,
+        setup: &PointSetup,
         has_values: bool,
         observer: &dyn Observer,
     ) -> Result<Vec<Option<BestResponse>>, Error> {
         let Tournament { plan, threads, .. } = self.tournament;
-        let grader = Grader::new(&venue.rules.game, observer)?;
-        if has_values && !grader.is_listed() {
+        let grader = Grader::new(&setup.rules.game, observer)?;
+        if has_values && !grader.has_game_tree() {
             return Ok(vec![None; plan.agents.len()]);
         }
         let mut responses = Vec::new();
-        for (name, entry) in plan.agents.iter().zip(&venue.entries) {
+        for (name, entry) in plan.agents.iter().zip(&setup.entries) {
             check_cancelled(observer)?;
             let effort = Effort::new(*threads, observer);
             let exam = Exam {
-                agents: entry.offer.erased(),
+                agents: entry.factory.erased(),
                 samples: self.samples,
                 seed: plan.seed,
                 explains: self.explains,
@@ -207,7 +207,7 @@ impl fmt::Display for Grades {
             f.write_str("\n\nSearch judged the moves. Beyond the proven blunders, these counts are estimates.")?;
         }
         if responses().any(|agent| agent.players > 2) {
-            write!(f, "\n\n{BEYOND_TWO}")?;
+            write!(f, "\n\n{MULTIPLAYER_CAVEAT}")?;
         }
         responses()
             .filter(|_| self.explains)

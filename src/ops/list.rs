@@ -104,7 +104,7 @@ fn info_if_playable(kind: &SpecType<DynAgentSpec>, rules: &Rules) -> Option<Type
     let context = Context::new(&Quiet);
     let mut slot = rules.slot(&table, &context);
     match spec.build(&mut slot) {
-        Ok(()) => slot.offer.map(|_| info),
+        Ok(()) => slot.factory.map(|_| info),
         Err(error) => {
             info.keys.iter_mut().find(|key| key.name == error.key)?.is_required = true;
             Some(info)

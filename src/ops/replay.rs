@@ -105,7 +105,7 @@ impl<'a> Replay<'a> {
             let mark = if let Some(coach) = &coach
                 && !emitter.game.is_opening(mv)
             {
-                coach.mistake(&game, state, mv, coach.appraise(&game, state)?.as_ref())?
+                coach.mistake(&game, state, mv, coach.rank_moves(&game, state)?.as_ref())?
             } else if let Some(solution) = &solution {
                 blunder(&game, &**solution, state, mv)?
             } else {

@@ -15,7 +15,7 @@ use crate::report::html;
 use crate::report::report_data::ReportData;
 use crate::report::review::Review;
 use crate::runs::{GamesReader, StoredRun, current_path};
-use crate::stats::{Background, Summary};
+use crate::stats::{RunDescription, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
 use crate::util::guard::{MANIFEST, SUMMARY};
@@ -123,7 +123,7 @@ impl RunTail {
             && summary.points.len() == run.plan().points.len()
             && summary.points.iter().all(|point| point.standings.len() == run.agents().len())
             && run.games_played().ok()? == Some(games);
-        fits.then(|| Summary { background: Some(Background::of(run.plan())), ..summary })
+        fits.then(|| Summary { background: Some(RunDescription::of(run.plan())), ..summary })
     }
 
     fn read(&mut self, time: Duration) -> anyhow::Result<()> {

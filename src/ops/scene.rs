@@ -3,7 +3,7 @@
 use crate::core::agent::Fault;
 use crate::core::erased::{AnyGame, AnyMove};
 use crate::play::record::{Fixture, Record};
-use crate::play::replay::Retrace;
+use crate::play::replay::Replayer;
 use crate::play::runner::Step;
 
 /// One event for a spectator to see. It reveals no hidden information. Drawings and stories may
@@ -72,8 +72,8 @@ pub(super) type SceneHandler<'a> = dyn FnMut(Scene) -> Result<(), Fault> + Send 
 
 /// Turns a game's moves into scenes.
 pub(super) struct SceneEmitter<'a, 'b> {
-    pub game: Retrace<'a>,
-    start: Retrace<'a>,
+    pub game: Replayer<'a>,
+    start: Replayer<'a>,
     people: Vec<usize>,
     played: Vec<AnyMove>,
     shows_positions: bool,
@@ -94,7 +94,7 @@ impl<'a, 'b> SceneEmitter<'a, 'b> {
             names: names.to_vec(),
             people: people.clone(),
         })?;
-        let game = Retrace::new(game, fixture, names.iter().map(String::as_str).collect());
+        let game = Replayer::new(game, fixture, names.iter().map(String::as_str).collect());
         let mut emitter = Self {
             start: game.clone(),
             game,

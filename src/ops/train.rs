@@ -9,12 +9,12 @@ use serde::Serialize;
 
 use crate::core::game::Game;
 use crate::games::FOREIGN_LAYOUTS;
-use crate::learn::dataset::{self, Row, Sink};
-use crate::learn::{Corpus, Model, ModelKind, TrainSettings, Validation};
+use crate::learn::dataset::{self, Row, RowSink};
+use crate::learn::{Model, ModelKind, TrainSettings, TrainingSet, Validation};
 use crate::setup::rules::Rules;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::grid::grid;
-use crate::util::guard::Content;
+use crate::util::guard::FileKind;
 use crate::util::observer::{Observer, Task};
 use crate::util::text::{count, excerpt, percent, printable, thousands};
 use crate::util::{bundle, files};
@@ -90,33 +90,33 @@ impl Train {
             let message = format!("writing to {} would overwrite the data set", self.out.display());
             return Err(Error::new(ErrorKind::Conflict, message));
         }
-        Content::Model.check_may_replace(&self.out)?;
-        let mut corpus = Corpus::new(&self.settings);
-        let mut sink = CorpusSink {
+        FileKind::Model.check_may_replace(&self.out)?;
+        let mut corpus = TrainingSet::new(&self.settings);
+        let mut sink = TrainingSetSink {
             corpus: &mut corpus,
             observer,
             task: Task::begin(observer, "reading", None),
         };
         let features =
             dataset::read(&self.data, FOREIGN_LAYOUTS, &mut sink).or_kind(ErrorKind::Data);
-        let features = features.map_err(|error| Content::DataSet.explain(&self.data, error))?;
+        let features = features.map_err(|error| FileKind::DataSet.explain(&self.data, error))?;
         drop(sink);
         let trained =
             corpus.train(features, &self.kinds, &self.settings, observer).or_kind(ErrorKind::Data);
         let (model, validations) = trained.map_err(|error| error.during(self.data.display()))?;
-        files::write(&self.out, Content::Model, model.to_json()).or_kind(ErrorKind::Io)?;
+        files::write(&self.out, FileKind::Model, model.to_json()).or_kind(ErrorKind::Io)?;
         Ok(Training { validations, model: ModelInfo::of(&model) })
     }
 }
 
 /// A sink that adds rows to the corpus, and reports the progress.
-struct CorpusSink<'a> {
-    corpus: &'a mut Corpus,
+struct TrainingSetSink<'a> {
+    corpus: &'a mut TrainingSet,
     observer: &'a dyn Observer,
     task: Task<'a>,
 }
 
-impl Sink for CorpusSink<'_> {
+impl RowSink for TrainingSetSink<'_> {
     /// Keeps only the columns that the game supplies, because a model could not use the others in
     /// play.
     fn choose_features(&mut self, rules: &str, columns: Vec<String>) -> Vec<String> {
@@ -237,6 +237,6 @@ pub fn inspect(model: impl AsRef<Path>) -> Result<ModelInfo, Error> {
         None => Model::read(path),
     };
     let model =
-        model.or_kind(ErrorKind::Data).map_err(|error| Content::Model.explain(path, error))?;
+        model.or_kind(ErrorKind::Data).map_err(|error| FileKind::Model.explain(path, error))?;
     Ok(ModelInfo::of(&model))
 }

@@ -15,7 +15,7 @@ use crate::play::record::{Fixture, Forfeit, GameId};
 use crate::play::runner::GameOptions;
 use crate::play::timing::SeatTime;
 use crate::setup::registry::bundled_name;
-use crate::setup::tournament::Venue;
+use crate::setup::tournament::PointSetup;
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task};
 use crate::util::text::{count, milliseconds, printable};
@@ -41,16 +41,16 @@ pub struct Trial {
 impl Trial {
     pub(super) fn play(
         plan: &Plan,
-        venue: &Venue,
+        setup: &PointSetup,
         bot: usize,
         games: u32,
         observer: &dyn Observer,
     ) -> Result<Self, Error> {
         let name = &plan.agents[bot];
-        let opponent = venue.rules.offer(&bundled_name(BASELINE), observer)?;
-        let lineup = venue.rules.lineup(&[venue.entries[bot].offer.clone(), opponent]);
+        let opponent = setup.rules.factory(&bundled_name(BASELINE), observer)?;
+        let lineup = setup.rules.lineup(&[setup.entries[bot].factory.clone(), opponent]);
         let names = [name.clone(), BASELINE.into()];
-        let players = venue.rules.game.players();
+        let players = setup.rules.game.players();
         let series = plan.settings.series as u32;
         let task =
             Task::begin(observer, &format!("trying {}", printable(name)), Some(games.into()));

@@ -39,10 +39,10 @@ fn play_with_scenes(
     fixture: Fixture,
     on_scene: &mut SceneHandler,
 ) -> Result<Record, Fault> {
-    let venue = executor.venue(fixture.id);
-    let game = venue.rules.game_for(&fixture).map_err(Fault::abort)?;
+    let setup = executor.setup(fixture.id);
+    let game = setup.rules.game_for(&fixture).map_err(Fault::abort)?;
     let names = seat_names(&fixture.names(&executor.plan.agents));
-    let is_person = |&seat: &usize| venue.entries[fixture.seats[seat]].traits.is_person;
+    let is_person = |&seat: &usize| setup.entries[fixture.seats[seat]].info.is_person;
     let people: Vec<_> = (0..names.len()).filter(is_person).collect();
     let may_undo = if executor.plan.is_open_ended { &people[..] } else { &[] };
     let mut emitter =

@@ -12,7 +12,7 @@ use crate::play::stepper::goes_on_after;
 use crate::util::text::{excerpt, printable};
 
 #[derive(Clone)]
-pub(crate) struct Retrace<'a> {
+pub(crate) struct Replayer<'a> {
     pub game: &'a AnyGame,
     pub state: AnyState,
     pub names: Vec<&'a str>,
@@ -23,7 +23,7 @@ pub(crate) struct Retrace<'a> {
     last_mover: Option<usize>,
 }
 
-impl<'a> Retrace<'a> {
+impl<'a> Replayer<'a> {
     pub fn new(game: &'a AnyGame, fixture: &Fixture, names: Vec<&'a str>) -> Self {
         Self::seeded(game, fixture.chance_seed, fixture.opening_length(), names)
     }

@@ -13,7 +13,7 @@ use crate::report::spreadsheet;
 use crate::runs::GamesReader;
 use crate::stats::{Results, Summary};
 use crate::util::files;
-use crate::util::guard::{Content, SUMMARY};
+use crate::util::guard::{FileKind, SUMMARY};
 use crate::util::observer::Observer;
 
 pub(crate) const PAGE: &str = "report.html";
@@ -59,12 +59,12 @@ impl<'a> ReportData<'a> {
     pub fn write(&self, summary: &Summary, folder: &Path, observer: &dyn Observer) -> Result<()> {
         files::write(
             &folder.join(SUMMARY),
-            Content::Run,
+            FileKind::Run,
             serde_json::to_string_pretty(summary)? + "\n",
         )?;
         files::write(
             &folder.join("standings.csv"),
-            Content::Run,
+            FileKind::Run,
             spreadsheet::standings(summary)?,
         )?;
         let Some(sampler) = &self.sampler else { return Ok(()) };
@@ -74,7 +74,7 @@ impl<'a> ReportData<'a> {
         }
         files::write(
             &folder.join(PAGE),
-            Content::Run,
+            FileKind::Run,
             html::page(self.plan, summary, sampler, &sample)?,
         )
     }

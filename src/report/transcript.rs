@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::core::erased::{AnyGame, AnyMove};
 use crate::core::game::Game;
 use crate::play::record::Record;
-use crate::play::replay::{Retrace, seat_names};
+use crate::play::replay::{Replayer, seat_names};
 use crate::setup::rules::Rules;
 
 pub(crate) struct Transcript {
@@ -54,7 +54,7 @@ impl Transcript {
         let fixture = &record.fixture;
         let game = rules.game_for(fixture)?;
         let names = seat_names(&fixture.names(agents));
-        let mut replay = Retrace::new(&game, fixture, Vec::new());
+        let mut replay = Replayer::new(&game, fixture, Vec::new());
         let mut moves = Vec::new();
         for text in record.moves.iter() {
             let mv = replay.read(text)?;
@@ -73,9 +73,9 @@ impl Transcript {
     }
 
     /// Replays the first `moves` moves of the game.
-    pub fn after(&self, moves: usize) -> Retrace<'_> {
+    pub fn after(&self, moves: usize) -> Replayer<'_> {
         let names = self.names.iter().map(String::as_str).collect();
-        let mut replay = Retrace::seeded(&self.game, self.chance_seed, self.opening, names);
+        let mut replay = Replayer::seeded(&self.game, self.chance_seed, self.opening, names);
         self.moves.iter().take(moves).for_each(|&mv| replay.play(mv));
         replay
     }
@@ -104,7 +104,7 @@ impl Transcript {
 
     fn frame(
         &self,
-        replay: &Retrace,
+        replay: &Replayer,
         FrameOptions { viewer, has_pictures }: FrameOptions,
     ) -> Frame {
         let picture = if has_pictures { self.picture(replay, viewer) } else { None };
@@ -119,7 +119,7 @@ impl Transcript {
         }
     }
 
-    fn picture(&self, replay: &Retrace, viewer: Option<usize>) -> Option<String> {
+    fn picture(&self, replay: &Replayer, viewer: Option<usize>) -> Option<String> {
         let names = self.names.iter().map(|name| HtmlEscape(name).to_string()).collect_vec();
         let names = names.iter().map(String::as_str).collect_vec();
         self.game.presentation().picture(&replay.state, viewer, &replay.recent, &names)

@@ -15,7 +15,7 @@ use crate::play::plan::Plan;
 use crate::play::record::Record;
 use crate::play::schedule::Schedule;
 use crate::util::files::{self, sync_folder_of};
-use crate::util::guard::{Content, GAMES};
+use crate::util::guard::{FileKind, GAMES};
 
 /// The time between two syncs to disk, which limits how much play a power failure can lose.
 pub(super) const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -117,7 +117,7 @@ pub(super) fn renumber_points(folder: &Path, manifest: &Manifest) -> Result<()> 
     let schedule = manifest.schedule();
     let mut ids = schedule.games().filter(|&id| manifest.shard.holds(id));
     let mut reader = GamesReader::open(folder)?;
-    files::write_with(&folder.join(GAMES), Content::Run, |mut file| {
+    files::write_with(&folder.join(GAMES), FileKind::Run, |mut file| {
         while reader.advance()? {
             let mut line = reader.parse().with_context(|| reader.damage_message())?;
             line.point = ids.next().map_or(line.point, |id| schedule.point_of(id) + 1);

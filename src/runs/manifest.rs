@@ -13,7 +13,7 @@ use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
 use crate::util::error::Error;
 use crate::util::files::{self, DAMAGED};
-use crate::util::guard::{Content, GAMES, MANIFEST};
+use crate::util::guard::{FileKind, GAMES, MANIFEST};
 
 const FORMAT: u32 = Edition::Second as u32;
 const MAX_MIB: u64 = 256;
@@ -75,7 +75,7 @@ impl Manifest {
     pub fn write(&self, folder: &Path) -> Result<()> {
         files::write(
             &folder.join(MANIFEST),
-            Content::Run,
+            FileKind::Run,
             serde_json::to_string_pretty(self)? + "\n",
         )
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::StoredRun;
 use crate::core::game::Game;
 use crate::play::record::{Record, from_one};
-use crate::play::replay::Retrace;
+use crate::play::replay::Replayer;
 use crate::setup::rules::Rules;
 use crate::util::error::{Error, ErrorKind, OrKind};
 
@@ -52,7 +52,7 @@ impl StoredRun {
         let id = record.fixture.id;
         let point = self.schedule.point_of(id);
         let game = rules[point].game_for(&record.fixture)?;
-        let mut replay = Retrace::new(&game, &record.fixture, Vec::new());
+        let mut replay = Replayer::new(&game, &record.fixture, Vec::new());
         let mut moves = Vec::new();
         for (text, number) in record.moves.iter().zip(1..) {
             let mv = replay.read(text).or_kind(ErrorKind::Data);

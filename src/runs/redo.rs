@@ -13,9 +13,9 @@ use itertools::Itertools;
 use super::{Diagnostics, GamesReader, Manifest, StoredRun, redo_swap};
 use crate::play::plan::Plan;
 use crate::play::record::{Fixture, GameId, Record};
-use crate::play::schedule::{Schedule, Shard, Table};
+use crate::play::schedule::{Schedule, ScheduledTable, Shard};
 use crate::util::error::{Error, ErrorKind, OrKind};
-use crate::util::guard::{Content, GAMES, MANIFEST};
+use crate::util::guard::{FileKind, GAMES, MANIFEST};
 use crate::util::observer::Observer;
 use crate::util::parallel::lock;
 use crate::util::text::count;
@@ -126,7 +126,7 @@ impl Redo {
             return Ok(0);
         }
         let place = self.draft.join(redo_swap::REPLACED);
-        files::write_with(&place.join(GAMES), Content::Run, |file| {
+        files::write_with(&place.join(GAMES), FileKind::Run, |file| {
             let copy = |id: GameId, reader: &GamesReader| {
                 if is_replaced(id.number) {
                     file.write_all(&reader.line)?;
@@ -198,7 +198,7 @@ struct GameMapping {
 
 impl GameMapping {
     fn new(old: &StoredRun, wanted: &Manifest, redone: &[&String]) -> Self {
-        let identity = |plan: &Plan, table: &Table| {
+        let identity = |plan: &Plan, table: &ScheduledTable| {
             let names = table.agents.iter().map(|&agent| plan.agents[agent].clone());
             (plan.points[table.point].identity(), names.collect_vec())
         };

@@ -15,7 +15,7 @@ use crate::play::schedule::{Schedule, Shard};
 use crate::stats::{Results, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
-use crate::util::guard::{Content, GAMES};
+use crate::util::guard::{FileKind, GAMES};
 use crate::util::observer::{Observer, Task};
 
 /// The games that `run --out` has kept. Reading them needs neither the game nor its agents, and
@@ -237,7 +237,7 @@ impl StoredRun {
         let other = Manifest::find(out).or_kind(ErrorKind::Data)?;
         self.check_replaces(out, other).or_kind(ErrorKind::Conflict)?;
         self.manifest.write(out).or_kind(ErrorKind::Io)?;
-        let copied = files::write_with(&out.join(GAMES), Content::Run, |file| {
+        let copied = files::write_with(&out.join(GAMES), FileKind::Run, |file| {
             Ok(self.for_each(observer, |_, reader| Ok(file.write_all(&reader.line)?))?)
         });
         copied.and_then(|()| self.copy_diagnostics(out)).or_kind(ErrorKind::Io)

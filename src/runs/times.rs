@@ -11,7 +11,7 @@ use super::redo_swap::current_path;
 use crate::play::record::Record;
 use crate::play::timing::SeatTime;
 use crate::util::files;
-use crate::util::guard::{Content, TIMES};
+use crate::util::guard::{FileKind, TIMES};
 
 const FORMAT: u32 = 1;
 const MAX_MIB: u64 = 16;
@@ -71,7 +71,7 @@ impl Times {
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        files::write(path, Content::Run, serde_json::to_string(self)? + "\n")
+        files::write(path, FileKind::Run, serde_json::to_string(self)? + "\n")
     }
 
     pub fn add(&mut self, record: &Record, agents: &[String]) {

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::{check_extends, keep_evaluations};
 use crate::play::plan::Plan;
-use crate::setup::config::{Range, check_plan};
-use crate::stats::clop::Sample;
-use crate::stats::gain::Pair;
+use crate::setup::config::{TuneRange, check_plan};
+use crate::stats::clop::TrialResult;
+use crate::stats::gain::PairedScores;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::files::{self, DAMAGED, Lock};
-use crate::util::guard::{Content, MANIFEST, TUNING};
+use crate::util::guard::{FileKind, MANIFEST, TUNING};
 use crate::util::observer::Observer;
 use crate::util::text::count;
 
@@ -22,17 +22,17 @@ const MAX_MIB: u64 = 64;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct TuningState {
     format: u32,
-    pub ranges: Vec<Range>,
+    pub ranges: Vec<TuneRange>,
     /// The plan of the config, before any tuning.
     pub plan: Plan,
-    pub trials: Vec<Sample>,
+    pub trials: Vec<TrialResult>,
     pub confirmation: Confirmation,
 }
 
 /// The games that compare the best values found with the config's own values.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Confirmation {
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<PairedScores>,
     /// The number of games that each side plays in one pair.
     pub block_games: u64,
     /// The number of games that the agent forfeited with the tuned values. `own_forfeits` counts
@@ -49,12 +49,12 @@ impl Confirmation {
 }
 
 impl TuningState {
-    pub fn new(mut plan: Plan, ranges: &[Range]) -> Self {
+    pub fn new(mut plan: Plan, ranges: &[TuneRange]) -> Self {
         // These settings do not affect a tuning, so they are reset and the user may change them.
         plan.settings.games = 1;
         plan.sprt = None;
         let ranges =
-            ranges.iter().map(|range| Range { path: Vec::new(), ..range.clone() }).collect();
+            ranges.iter().map(|range| TuneRange { path: Vec::new(), ..range.clone() }).collect();
         Self {
             format: FORMAT,
             ranges,
@@ -74,7 +74,7 @@ impl TuningState {
             .map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
         let is_share = |score: f64| (0.0..=1.001).contains(&score);
         let is_count = |games: u64| (1..=u32::MAX.into()).contains(&games);
-        let is_valid_trial = |trial: &Sample| {
+        let is_valid_trial = |trial: &TrialResult| {
             let is_within = trial.place.iter().all(|place| place.abs() <= 1.0);
             is_within
                 && trial.place.len() == tuning_state.ranges.len()
@@ -143,6 +143,6 @@ impl TuningFolder {
     }
 
     pub fn save(&self, tuning_state: &TuningState) -> Result<()> {
-        files::write(&self.file, Content::Tuning, serde_json::to_string(tuning_state)? + "\n")
+        files::write(&self.file, FileKind::Tuning, serde_json::to_string(tuning_state)? + "\n")
     }
 }

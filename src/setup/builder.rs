@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use toml::{Table, Value};
 
-use super::config::extras::{AgentValue, Values};
+use super::config::extras::{AgentValue, ConfigExtras};
 use super::config::prepare::prepare;
 use super::problem::Problem;
 use super::registry::{Read, to_json};
@@ -54,7 +54,7 @@ use crate::util::observer::{Observer, Quiet};
 pub struct TournamentBuilder {
     config: Table,
     agents: Vec<Table>,
-    values: Values,
+    extras: ConfigExtras,
     /// What errors call the game and each agent.
     game_label: Option<String>,
     agent_labels: Vec<String>,
@@ -74,7 +74,7 @@ impl TournamentBuilder {
     pub fn game(mut self, text: &str) -> Self {
         let table = self.keep_error(inline::table(text));
         self.config.insert("game".into(), table.into());
-        self.values.game = None;
+        self.extras.game = None;
         self.game_label = Some(text.into());
         self
     }
@@ -100,7 +100,7 @@ impl TournamentBuilder {
     /// A game, with whatever has been [compiled](Rules::compile) for it.
     pub fn rules(mut self, rules: Rules) -> Self {
         self.config.insert("game".into(), placeholder(&rules.table()).into());
-        self.values.game = Some(rules);
+        self.extras.game = Some(rules);
         self.game_label = None;
         self
     }
@@ -145,7 +145,7 @@ impl TournamentBuilder {
 
     /// The source of all randomness. Without it, one is drawn.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.values.seed = Some(seed);
+        self.extras.seed = Some(seed);
         self
     }
 
@@ -220,7 +220,7 @@ impl TournamentBuilder {
         self.config.insert("agents".into(), self.agents.clone().into());
         let mut context = Context::new(observer);
         context.console = self.console.clone();
-        let prepared = prepare(&self.config, &self.values, &context);
+        let prepared = prepare(&self.config, &self.extras, &context);
         let mut tournament = prepared.map_err(|problem| self.explain(&problem))?;
         tournament.config = self.config.to_string();
         Ok(tournament)
@@ -235,7 +235,7 @@ impl TournamentBuilder {
 
     fn add_value(mut self, name: &str, value: AgentValue) -> Self {
         let table = placeholder(&value.table);
-        self.values.agents.insert(self.agents.len(), value);
+        self.extras.agents.insert(self.agents.len(), value);
         self.add_agent(name, name, table)
     }
 

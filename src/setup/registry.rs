@@ -7,7 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
-use super::keys::{self, Shape};
+use super::keys::{self, SpecKeys};
 use super::problem::Problem;
 use crate::agents::LEVELS;
 use crate::core::erased::AnyGame;
@@ -61,7 +61,7 @@ pub(crate) struct SpecType<T: ?Sized> {
 }
 
 impl<T: Registered + ?Sized> SpecType<T> {
-    pub fn shape(&self) -> Shape<T> {
+    pub fn shape(&self) -> SpecKeys<T> {
         let plain = keys::probe(self.read, None);
         if plain.example.is_some() {
             return plain;
@@ -251,7 +251,7 @@ mod tests {
                 let mut slot = rules.slot(&table, &context);
                 // Whether it can play this game does not matter.
                 let _ = kind.shape().example.unwrap().build(&mut slot);
-                if slot.traits.is_uncompiled {
+                if slot.info.is_uncompiled {
                     names.push(kind.name);
                 }
             }

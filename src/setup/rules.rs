@@ -18,7 +18,7 @@ use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
 use crate::solve::adviser;
-use crate::spec::{Compiled, Context, GenericSpec, Offer, Slot, collect_registrations};
+use crate::spec::{Compiled, Context, ErasedFactory, GenericSpec, Slot, collect_registrations};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::{Observer, Quiet};
 use crate::util::text::excerpt;
@@ -77,7 +77,7 @@ look_up_by_name!(GameSpec);
 
 pub(crate) type DynGameSpec = dyn GameSpec + Send + Sync;
 
-type NewLineup = dyn Fn(&[Offer]) -> Box<dyn Lineup> + Send + Sync;
+type NewLineup = dyn Fn(&[ErasedFactory]) -> Box<dyn Lineup> + Send + Sync;
 
 /// A game, with the runner and the bundled agents compiled for it.
 ///
@@ -108,10 +108,10 @@ impl Rules {
     /// Wraps a game, for [`GameSpec::build`] or an [operation](crate::ops).
     pub fn new<G: Game>(game: G) -> Self {
         let typed = game.clone();
-        let new_lineup = move |offers: &[Offer]| -> Box<dyn Lineup> {
-            let agents = offers
+        let new_lineup = move |factories: &[ErasedFactory]| -> Box<dyn Lineup> {
+            let agents = factories
                 .iter()
-                .map(|offer| offer.for_game().expect("an offer is for its slot's game"));
+                .map(|factory| factory.for_game().expect("a factory is for its slot's game"));
             Box::new(TypedLineup { game: typed.clone(), factories: agents.collect() })
         };
         Self {
@@ -153,7 +153,7 @@ impl Rules {
     /// # Errors
     /// When the text is wrong, or the agent does not play this game.
     pub fn agent(&self, text: &str, observer: &dyn Observer) -> Result<Factory<AnyGame>, Error> {
-        Ok(self.offer(text, observer)?.erased())
+        Ok(self.factory(text, observer)?.erased())
     }
 
     /// The exact solution, or else one that is close to an equilibrium, as hints use it. A game
@@ -274,14 +274,18 @@ impl Rules {
         Slot::new(&self.game, table, &self.compiled, context)
     }
 
-    pub(crate) fn offer(&self, text: &str, observer: &dyn Observer) -> Result<Offer, Error> {
+    pub(crate) fn factory(
+        &self,
+        text: &str,
+        observer: &dyn Observer,
+    ) -> Result<ErasedFactory, Error> {
         let table = self.table();
         let context = Context::new(observer);
         wrapping::enter_text(text, &mut self.slot(&table, &context))
     }
 
-    pub(crate) fn lineup(&self, offers: &[Offer]) -> Box<dyn Lineup> {
-        (self.new_lineup)(offers)
+    pub(crate) fn lineup(&self, factories: &[ErasedFactory]) -> Box<dyn Lineup> {
+        (self.new_lineup)(factories)
     }
 }
 
@@ -309,6 +313,6 @@ pub fn build_agent<G: Game>(game: &G, text: &str) -> Result<Box<dyn Agent<G>>, E
 }
 
 pub(crate) fn agents_for<G: Game>(game: &G, text: &str) -> Result<Factory<G>, Error> {
-    let offer = Rules::new(game.clone()).offer(text, &Quiet)?;
-    Ok(offer.for_game().expect("an offer is for its slot's game"))
+    let factory = Rules::new(game.clone()).factory(text, &Quiet)?;
+    Ok(factory.for_game().expect("a factory is for its slot's game"))
 }

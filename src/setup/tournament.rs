@@ -8,7 +8,7 @@ use super::config::tune_table::TuneTable;
 use super::rules::Rules;
 use crate::play::lineup::Lineup;
 use crate::play::plan::Plan;
-use crate::spec::{Offer, Traits};
+use crate::spec::{AgentInfo, ErasedFactory};
 use crate::util::parallel::all_cores;
 use crate::util::temporary::Temporary;
 
@@ -29,7 +29,7 @@ use crate::util::temporary::Temporary;
 pub struct Tournament {
     pub(crate) plan: Plan,
     /// The game and the agents at each point of the sweep.
-    pub(crate) venues: Vec<Venue>,
+    pub(crate) setups: Vec<PointSetup>,
     /// The `[tune]` table.
     pub(crate) tune: Option<TuneTable>,
     pub(crate) threads: usize,
@@ -45,7 +45,7 @@ pub struct Tournament {
 }
 
 /// The game and the agents at one point of the sweep.
-pub(crate) struct Venue {
+pub(crate) struct PointSetup {
     pub rules: Rules,
     /// The agents, in the config's order.
     pub entries: Vec<Entry>,
@@ -54,14 +54,14 @@ pub(crate) struct Venue {
 
 #[derive(Clone)]
 pub(crate) struct Entry {
-    pub offer: Offer,
-    pub traits: Traits,
+    pub factory: ErasedFactory,
+    pub info: AgentInfo,
 }
 
-impl Venue {
+impl PointSetup {
     pub fn new(rules: Rules, entries: Vec<Entry>) -> Self {
-        let offers = entries.iter().map(|entry| entry.offer.clone()).collect_vec();
-        Self { lineup: rules.lineup(&offers), rules, entries }
+        let factories = entries.iter().map(|entry| entry.factory.clone()).collect_vec();
+        Self { lineup: rules.lineup(&factories), rules, entries }
     }
 
     /// A copy for another point with the same agents.
@@ -71,10 +71,10 @@ impl Venue {
 }
 
 impl Tournament {
-    pub(crate) fn new(plan: Plan, venues: Vec<Venue>, seed_was_drawn: bool) -> Self {
+    pub(crate) fn new(plan: Plan, setups: Vec<PointSetup>, seed_was_drawn: bool) -> Self {
         Self {
             plan,
-            venues,
+            setups,
             tune: None,
             threads: all_cores(),
             seed_was_drawn,
@@ -107,11 +107,10 @@ impl Tournament {
     /// The names of the agents whose info passes a test at any point.
     pub(crate) fn agents_where(
         &self,
-        has_trait: fn(&Traits) -> bool,
+        passes: fn(&AgentInfo) -> bool,
     ) -> impl Iterator<Item = &String> {
-        let has_it = move |agent: usize| {
-            self.venues.iter().any(|venue| has_trait(&venue.entries[agent].traits))
-        };
+        let has_it =
+            move |agent: usize| self.setups.iter().any(|setup| passes(&setup.entries[agent].info));
         self.agents()
             .iter()
             .enumerate()
@@ -120,6 +119,6 @@ impl Tournament {
     }
 
     pub(crate) fn has_people(&self) -> bool {
-        self.agents_where(|traits| traits.is_person).next().is_some()
+        self.agents_where(|info| info.is_person).next().is_some()
     }
 }

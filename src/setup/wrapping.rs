@@ -5,28 +5,28 @@ use super::problem::{Problem, no_such_agent};
 use super::registry;
 use crate::core::agent::Factory;
 use crate::core::game::Game;
-use crate::spec::{AgentSpec, DynAgentSpec, Offer, Slot};
+use crate::spec::{AgentSpec, DynAgentSpec, ErasedFactory, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
 
 /// This limit stops a type that wraps itself.
 const MAX_DEPTH: usize = 16;
 
-pub(super) fn enter(spec: &dyn AgentSpec, slot: &mut Slot) -> Result<Offer, SpecError> {
+pub(super) fn enter(spec: &dyn AgentSpec, slot: &mut Slot) -> Result<ErasedFactory, SpecError> {
     spec.build(slot)?;
-    take_offer(slot, registry::plain_name(spec.typetag_name()))
+    take_factory(slot, registry::plain_name(spec.typetag_name()))
 }
 
-pub(super) fn enter_text(text: &str, slot: &mut Slot) -> Result<Offer, Error> {
+pub(super) fn enter_text(text: &str, slot: &mut Slot) -> Result<ErasedFactory, Error> {
     let text = registry::spell_out(text, slot.game());
     let read = registry::read::<DynAgentSpec>(&inline::table(text)?);
     let read = read.map_err(|problem| problem.typed_as(text))?;
     enter(&*read.spec, slot).map_err(|why| Problem::from(why).typed_as(registry::plain_name(text)))
 }
 
-pub(super) fn take_offer(slot: &mut Slot, name: &str) -> Result<Offer, SpecError> {
+pub(super) fn take_factory(slot: &mut Slot, name: &str) -> Result<ErasedFactory, SpecError> {
     let refusal =
         || Error::new(ErrorKind::Unsupported, format!("`{name}` does not play this game"));
-    slot.offer.take().ok_or_else(|| refusal().into())
+    slot.factory.take().ok_or_else(|| refusal().into())
 }
 
 impl Slot<'_> {
@@ -106,7 +106,7 @@ impl Slot<'_> {
     fn wrap<G: Game>(
         &mut self,
         key: &str,
-        build: impl FnOnce(&mut Slot) -> Result<Offer, Error>,
+        build: impl FnOnce(&mut Slot) -> Result<ErasedFactory, Error>,
     ) -> Result<Factory<G>, SpecError> {
         if self.depth >= MAX_DEPTH {
             return Err(SpecError::new(
@@ -115,9 +115,9 @@ impl Slot<'_> {
             ));
         }
         let mut inner = self.inner();
-        let offer = build(&mut inner).map_err(|why| SpecError::caused_by(key, why))?;
-        self.traits.include(inner.traits);
+        let factory = build(&mut inner).map_err(|why| SpecError::caused_by(key, why))?;
+        self.info.include(inner.info);
         let refusal = || Error::new(ErrorKind::Unsupported, "this type does not play this game");
-        offer.for_game().ok_or_else(|| refusal().into())
+        factory.for_game().ok_or_else(|| refusal().into())
     }
 }

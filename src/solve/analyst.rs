@@ -3,7 +3,7 @@
 use super::Advice;
 use crate::core::agent::{Candidate, Factory, Turn};
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
-use crate::core::game::win_on_offer;
+use crate::core::game::known_legal_win;
 use crate::core::referee::ask;
 use crate::core::rng::Rng;
 use crate::util::error::Error;
@@ -23,7 +23,7 @@ pub(crate) struct Analyst {
 }
 
 /// The legal moves of one position, the best first.
-pub(crate) struct Appraisal(Vec<Candidate<AnyMove>>);
+pub(crate) struct RankedMoves(Vec<Candidate<AnyMove>>);
 
 pub(crate) struct Mistake {
     pub is_proven: bool,
@@ -43,21 +43,21 @@ impl Analyst {
         view: &AnyView,
         legal: &[AnyMove],
     ) -> Result<Advice, Error> {
-        let Some(win) = win_on_offer(game, view, legal) else {
-            return Ok(self.appraise(game, seat, view, legal)?.advice());
+        let Some(win) = known_legal_win(game, view, legal) else {
+            return Ok(self.rank_moves(game, seat, view, legal)?.advice());
         };
         let text =
             format!("This is proven to be {}: play {}.", describe_proven(&win.into()), win.mv);
         Ok(Advice { text, moves: vec![win.mv] })
     }
 
-    pub fn appraise(
+    pub fn rank_moves(
         &self,
         game: &AnyGame,
         seat: usize,
         view: &AnyView,
         legal: &[AnyMove],
-    ) -> Result<Appraisal, Error> {
+    ) -> Result<RankedMoves, Error> {
         let mut moves: Vec<Candidate<AnyMove>> = Vec::new();
         for search in &self.searches {
             if !moves.is_empty() && moves.iter().all(|candidate| candidate.proven) {
@@ -78,11 +78,11 @@ impl Analyst {
         if moves.is_empty() {
             return Err(Error::input("the search says nothing of this position"));
         }
-        Ok(Appraisal(moves))
+        Ok(RankedMoves(moves))
     }
 }
 
-impl Appraisal {
+impl RankedMoves {
     pub fn best(&self) -> &Candidate<AnyMove> {
         &self.0[0]
     }

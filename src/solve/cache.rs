@@ -10,7 +10,7 @@ use crate::core::solution::Effort;
 use crate::util::error::Error;
 use crate::util::files::{self, DAMAGED};
 use crate::util::frozen_json;
-use crate::util::guard::Content;
+use crate::util::guard::FileKind;
 
 /// The format is part of a file's name, so releases with different formats never share a file.
 const FORMAT: u32 = 1;
@@ -72,7 +72,7 @@ pub fn load_or_learn(
     let learnt = learn()?;
     let stored = Stored { format: FORMAT, subject, checksum: checksum(&learnt), learnt };
     if let Err(why) =
-        files::write(&path, Content::SolvedTable, frozen_json::to_string(&stored) + "\n")
+        files::write(&path, FileKind::SolvedTable, frozen_json::to_string(&stored) + "\n")
     {
         effort.observer.warn(&format!("the strategy is not kept: {why:#}"));
     }

@@ -9,7 +9,7 @@
 
 use itertools::izip;
 
-use super::choices::{InfoSet, SequenceForm, expected_value, normalise};
+use super::sequence_form::{InfoSet, SequenceForm, expected_value, normalise};
 
 /// The number of iterations after which the anchor is reset.
 pub const ANCHOR_PERIOD: u64 = 40;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::choices::normalise;
-use super::general::{Exhaustive, Listing, listed_solution};
+use super::general::{Exhaustive, GameTree, game_tree_solution};
+use super::sequence_form::normalise;
 use super::{Analyst, ValuedMoves};
 use crate::core::agent::Turn;
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
@@ -20,7 +20,7 @@ const RARE: f64 = 0.005;
 type AnySolution = Box<dyn Solution<AnyGame>>;
 
 pub(crate) fn has_hints(game: &AnyGame) -> bool {
-    game.perfect_information() || game.solver().is_some() || Listing::seems_possible(game)
+    game.perfect_information() || game.solver().is_some() || GameTree::seems_possible(game)
 }
 
 /// The solution of a game with nothing hidden, for work that can do without. If the game has yet
@@ -61,7 +61,7 @@ pub(crate) fn adviser_within(game: &AnyGame, effort: Effort) -> Result<Option<An
         Some(solver) if solver.check().is_ok() => solver.open().map(Some),
         Some(solver) => solver.approximate(effort),
         None if game.perfect_information() => Ok(Some(Exhaustive::solve(game, observer)?.boxed())),
-        None => listed_solution(game, effort),
+        None => game_tree_solution(game, effort),
     }
 }
 

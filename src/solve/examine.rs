@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use itertools::{Itertools, iproduct};
 
-use super::choices::{SequenceForm, normalise};
+use super::sequence_form::{SequenceForm, normalise};
 use crate::core::agent::{Fault, Turn};
 use crate::core::game::Game;
 use crate::core::referee::{ask, dismiss};

@@ -5,7 +5,7 @@ use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::play::session::Session;
-use crate::stats::Tosses;
+use crate::stats::EffectiveBinomial;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Task;
 use crate::util::parallel::try_for_each;
@@ -54,7 +54,7 @@ pub fn measure<G: Game>(
         total += game_payoff?;
         task.advance(1)
     })?;
-    let binomial = Tosses { share: total / games as f64, count: games as f64 };
+    let binomial = EffectiveBinomial { share: total / games as f64, count: games as f64 };
     // A seat that copies the agent gets its fair share.
     let fair = 1.0 / game.players() as f64;
     Ok(BestResponse::at_least(binomial.share.max(fair), binomial.low().max(fair)))

@@ -7,17 +7,17 @@ pub(crate) mod alpha_beta;
 mod analyst;
 pub(crate) mod cache;
 pub(crate) mod cfr;
-pub(crate) mod choices;
 mod coach;
 pub(crate) mod examine;
 pub(crate) mod general;
 pub(crate) mod measuring;
 mod player;
 pub(crate) mod sampled_cfr;
-pub(crate) mod telling;
+pub(crate) mod sequence_form;
+pub(crate) mod summary_text;
 mod valued_moves;
 
-pub(crate) use analyst::{Analyst, Appraisal};
+pub(crate) use analyst::{Analyst, RankedMoves};
 pub(crate) use coach::{
     Advice, advice, advised_policy, adviser, adviser_within, blunder, describe_policy, has_hints,
     hint, open_if_solved,

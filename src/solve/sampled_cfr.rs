@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cache::{PolicyTable, quantise};
-use super::choices::{expected_value, normalise};
+use super::sequence_form::{expected_value, normalise};
 use crate::core::rng::Rng;
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task};

@@ -53,7 +53,7 @@ impl Slot<'_> {
         let read = || self.versions(name, paths).or_kind(ErrorKind::Io);
         let versions = self.shared(&format!("versions of {name}"), read);
         let versions = versions.map_err(|why| SpecError::caused_by(key, why))?;
-        self.traits.checksums.extend(versions.iter().cloned());
+        self.info.checksums.extend(versions.iter().cloned());
         Ok(())
     }
 

@@ -11,14 +11,14 @@ use crate::util::error::SpecError;
 
 /// Agents for one game, which can be had for its real type or for its erased one.
 #[derive(Clone)]
-pub(crate) struct Offer {
+pub(crate) struct ErasedFactory {
     game: AnyGame,
     /// The `Factory<G>` as it was offered.
     original: Arc<dyn Any + Send + Sync>,
     erased: Factory<AnyGame>,
 }
 
-impl Offer {
+impl ErasedFactory {
     /// `None` if the agents are for another game.
     pub fn new<G: Game>(game: &AnyGame, agents: Factory<G>) -> Option<Self> {
         let erased = match (&agents as &dyn Any).downcast_ref::<Factory<AnyGame>>() {

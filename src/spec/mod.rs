@@ -14,10 +14,10 @@ use std::any::Any;
 
 pub(crate) use console::Console;
 pub(crate) use context::Context;
-pub(crate) use erased_factory::{Compiled, Offer};
+pub(crate) use erased_factory::{Compiled, ErasedFactory};
 pub(crate) use registration::{ReadSpec, Registration, collect_registrations};
 pub use slot::Slot;
-pub(crate) use slot::{Roster, Traits};
+pub(crate) use slot::{AgentInfo, Roster};
 
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;

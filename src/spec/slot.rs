@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Compiled, Context, GenericSpec, Offer};
+use super::{Compiled, Context, ErasedFactory, GenericSpec};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
@@ -26,19 +26,19 @@ pub struct Slot<'a> {
     pub(crate) depth: usize,
     pub(crate) roster: Option<&'a dyn Roster>,
     pub(crate) entry: Option<PathBuf>,
-    pub(crate) offer: Option<Offer>,
-    pub(crate) traits: Traits,
+    pub(crate) factory: Option<ErasedFactory>,
+    pub(crate) info: AgentInfo,
 }
 
 /// The agents of the config, at the slot's point of the sweep.
 pub(crate) trait Roster {
     fn names(&self) -> &[String];
-    fn enter(&self, agent: usize, slot: &mut Slot) -> Result<Offer, Error>;
+    fn enter(&self, agent: usize, slot: &mut Slot) -> Result<ErasedFactory, Error>;
 }
 
 /// What a spec has said of its agent.
 #[derive(Clone, Default)]
-pub(crate) struct Traits {
+pub(crate) struct AgentInfo {
     /// The checksums of the files that the agent's play depends on.
     pub checksums: Vec<String>,
     /// The checksums among those that are of a model trained on the spot.
@@ -54,7 +54,7 @@ pub(crate) struct Traits {
     pub is_uncompiled: bool,
 }
 
-impl Traits {
+impl AgentInfo {
     /// Adds what is known of an agent that this one wraps.
     pub fn include(&mut self, inner: Self) {
         self.checksums.extend(inner.checksums);
@@ -88,8 +88,8 @@ impl<'a> Slot<'a> {
             depth: 0,
             roster: None,
             entry: None,
-            offer: None,
-            traits: Traits::default(),
+            factory: None,
+            info: AgentInfo::default(),
         }
     }
 
@@ -124,8 +124,8 @@ impl<'a> Slot<'a> {
         &mut self,
         make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static,
     ) {
-        if self.offer.is_none() {
-            self.offer = Offer::new(self.game, Factory::new(make));
+        if self.factory.is_none() {
+            self.factory = ErasedFactory::new(self.game, Factory::new(make));
         }
     }
 
@@ -180,18 +180,18 @@ impl<'a> Slot<'a> {
     /// Names a version of something else that the agent's play depends on, such as a checksum. It
     /// is stored with a run, which is not resumed after it has changed.
     pub fn depend_on(&mut self, version: impl Into<String>) {
-        self.traits.checksums.push(version.into());
+        self.info.checksums.push(version.into());
     }
 
     /// Says that the agent's play rests on the game's [evaluation](Game::evaluate). A run that was
     /// stored under another [revision](Game::evaluation_revision) of it is resumed with a notice.
     pub fn rely_on_evaluation(&mut self) {
-        self.traits.evaluation = self.game.evaluation_revision();
+        self.info.evaluation = self.game.evaluation_revision();
     }
 
     pub(crate) fn depend_on_file(&mut self, name: String, checksum: String) {
         self.depend_on(&checksum);
-        self.traits.sources.insert(checksum, name);
+        self.info.sources.insert(checksum, name);
     }
 
     /// Something costly, made once for all agents and points that ask for a `T` by this `key`. If
@@ -214,12 +214,12 @@ impl<'a> Slot<'a> {
 
     /// Has the agent lose its remaining games unplayed, once it has forfeited so many in a row.
     pub fn retire_after(&mut self, forfeits: u32) {
-        self.traits.retire_after = Some(forfeits.max(1));
+        self.info.retire_after = Some(forfeits.max(1));
     }
 
     /// Has the agent treated as a bot: `tournoi check` tries it out, and all its moves are timed.
     pub fn request_trial(&mut self) {
-        self.traits.wants_trial = true;
+        self.info.wants_trial = true;
     }
 
     pub(crate) fn compile_for_other_game<S: GenericSpec>(
@@ -230,7 +230,7 @@ impl<'a> Slot<'a> {
             return built;
         }
         // An earlier offer for the game's own type stands.
-        self.traits.is_uncompiled |= self.offer.is_none();
+        self.info.is_uncompiled |= self.factory.is_none();
         spec.build_for(self.game, self)
     }
 }

@@ -1,6 +1,6 @@
 //! Each agent's totals and score at one point, before any model is fitted.
 
-use super::interval::{Estimate, Tosses};
+use super::interval::{EffectiveBinomial, Estimate};
 use super::openings::OpeningTotals;
 use super::tally::{ResultCounts, TableTally};
 use super::variance::{PayoffSum, PayoffVariance};
@@ -75,8 +75,10 @@ impl AgentTotals {
         }
         let PayoffSum { paid, seats } = self.payoffs;
         let share = (paid / self.games).min(1.0);
-        let proportion =
-            Tosses { share, count: self.games / self.design_effect(paid * (1.0 - share)) };
+        let proportion = EffectiveBinomial {
+            share,
+            count: self.games / self.design_effect(paid * (1.0 - share)),
+        };
         let seats_per_game =
             seats.min(self.fair_seats) / self.games..=seats.max(self.fair_seats) / self.games;
         Estimate::new(paid / seats, proportion, seats_per_game)

@@ -23,7 +23,7 @@ const METROPOLIS_STEPS: usize = 100;
 
 /// The result of one trial.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Sample {
+pub(crate) struct TrialResult {
     /// The values that were tried. Each coordinate is scaled to run from -1 to 1.
     pub place: Vec<f64>,
     pub games: u64,
@@ -45,14 +45,14 @@ impl QuadraticFit {
 }
 
 /// The part of the search space where the best values may still be.
-pub(crate) struct Region {
+pub(crate) struct ClopRegion {
     fits: Vec<QuadraticFit>,
     /// The estimate of the best values: the weighted mean of the trials.
     pub centre: Vec<f64>,
 }
 
-impl Region {
-    pub fn new(dimensions: usize, samples: &[Sample]) -> Self {
+impl ClopRegion {
+    pub fn new(dimensions: usize, samples: &[TrialResult]) -> Self {
         let rows: Vec<_> = samples.iter().map(|sample| terms(&sample.place)).collect();
         let constants = vec![DVector::from_element(1, 1.0); samples.len()];
         let mut weights = vec![1.0_f64; samples.len()];
@@ -121,7 +121,7 @@ fn terms(place: &[f64]) -> DVector<f64> {
 /// information matrix (the negative Hessian of the log-posterior) there.
 fn logistic_regression(
     rows: &[DVector<f64>],
-    samples: &[Sample],
+    samples: &[TrialResult],
     weights: &[f64],
 ) -> (DVector<f64>, DMatrix<f64>) {
     let size = rows[0].len();
@@ -156,14 +156,14 @@ mod tests {
         let mut rng = Rng::new(seed);
         let mut samples = Vec::new();
         for _ in 0..20 {
-            let region = Region::new(dimensions, &samples);
+            let region = ClopRegion::new(dimensions, &samples);
             for _ in 0..15 {
                 let place = region.draw(&mut rng);
                 let wins = (0..10).filter(|_| rng.fraction() < chance(&place)).count();
-                samples.push(Sample { place, games: 10, score: wins as f64 / 10.0 });
+                samples.push(TrialResult { place, games: 10, score: wins as f64 / 10.0 });
             }
         }
-        Region::new(dimensions, &samples).centre
+        ClopRegion::new(dimensions, &samples).centre
     }
 
     #[test]

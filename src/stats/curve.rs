@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
-use super::interval::{Estimate, Tosses};
+use super::interval::{EffectiveBinomial, Estimate};
 use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 use crate::play::record::Record;
 
@@ -110,6 +110,6 @@ impl StepTotals {
             PayoffVariance::new(&series, &self.single_games, total.mean()).in_series(width);
         let count = games / variance.design_effect(total.paid * (1.0 - share), width);
         let seats = total.seats / games;
-        Estimate::new(total.mean(), Tosses { share, count }, seats..=seats)
+        Estimate::new(total.mean(), EffectiveBinomial { share, count }, seats..=seats)
     }
 }

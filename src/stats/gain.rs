@@ -10,18 +10,18 @@ use super::variance::student_t_factor;
 
 /// The mean payoffs in one block of games, with the tuned values and with the agent's own.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Pair {
+pub(crate) struct PairedScores {
     pub tuned: f64,
     pub own: f64,
 }
 
 /// The gain in Elo, with a 95% interval. There must be at least two `pairs`, and in each of them
 /// both sides have played `games` games.
-pub(crate) fn gain(pairs: &[Pair], games: u64) -> Estimate {
+pub(crate) fn gain(pairs: &[PairedScores], games: u64) -> Estimate {
     let blocks = pairs.len() as f64;
     let games = blocks * games as f64;
     // Adding half a win and half a loss keeps the Elo finite when one side wins every game.
-    let mean = |score: fn(&Pair) -> f64| {
+    let mean = |score: fn(&PairedScores) -> f64| {
         (pairs.iter().map(score).sum::<f64>() / blocks * games + 0.5) / (games + 1.0)
     };
     let tuned = mean(|pair| pair.tuned);
@@ -29,7 +29,7 @@ pub(crate) fn gain(pairs: &[Pair], games: u64) -> Estimate {
     let logit_slope = |score: f64| 1.0 / (score * (1.0 - score));
 
     // The blocks are independent, even if the games within a block are correlated.
-    let deviation = |pair: &Pair| {
+    let deviation = |pair: &PairedScores| {
         (pair.tuned - tuned) * logit_slope(tuned) - (pair.own - own) * logit_slope(own)
     };
     let measured =
@@ -51,7 +51,7 @@ mod tests {
 
     #[test]
     fn most_games_against_none_is_a_gain() {
-        let pairs = [0.5, 1.0].repeat(5).into_iter().map(|tuned| Pair { tuned, own: 0.0 });
+        let pairs = [0.5, 1.0].repeat(5).into_iter().map(|tuned| PairedScores { tuned, own: 0.0 });
         assert!(gain(&pairs.collect::<Vec<_>>(), 2).low > 0.0);
     }
 
@@ -64,8 +64,9 @@ mod tests {
                 (0..games).filter(|_| rng.fraction() < chance).count() as f64 / games as f64
             };
             let mut covers = || {
-                let pairs: Vec<_> =
-                    (0..40).map(|_| Pair { tuned: score(tuned), own: score(own) }).collect();
+                let pairs: Vec<_> = (0..40)
+                    .map(|_| PairedScores { tuned: score(tuned), own: score(own) })
+                    .collect();
                 let gain = gain(&pairs, games);
                 (gain.low..=gain.high).contains(&truth)
             };

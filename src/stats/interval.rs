@@ -30,12 +30,12 @@ pub fn normal_cdf(z: f64) -> f64 {
 
 /// A binomial proportion with its effective sample size, which need not be a whole number.
 #[derive(Clone, Copy, Debug)]
-pub struct Tosses {
+pub struct EffectiveBinomial {
     pub share: f64,
     pub count: f64,
 }
 
-impl Tosses {
+impl EffectiveBinomial {
     /// How many standard errors the share lies above `rate`, or 0. This is the square root of the
     /// likelihood-ratio statistic, after a continuity correction of half a trial.
     pub fn z_score_above(self, rate: f64) -> f64 {
@@ -85,7 +85,7 @@ impl Estimate {
 
     /// `mean` with the interval of `binomial`. The bottom is divided by the most `seats` that the
     /// agent holds in a game, and the top by the fewest.
-    pub fn new(mean: f64, binomial: Tosses, seats: RangeInclusive<f64>) -> Self {
+    pub fn new(mean: f64, binomial: EffectiveBinomial, seats: RangeInclusive<f64>) -> Self {
         // Digits beyond these are rounding noise.
         let round_off = |share: f64| (share * 1e9).round() / 1e9;
         Self {

@@ -23,12 +23,12 @@ use std::ops::ControlFlow;
 use itertools::izip;
 
 pub use best::BestPoint;
-pub(crate) use interval::{Estimate, Tosses};
+pub(crate) use interval::{EffectiveBinomial, Estimate};
 pub(crate) use repetition::Repetition;
 pub use sprt::{SprtReport, Verdict};
-pub(crate) use summary::{Background, label};
 pub use summary::{Gap, PointSummary, Standing, Summary};
-pub(crate) use tally::whole_series;
+pub(crate) use summary::{RunDescription, label};
+pub(crate) use tally::cluster_size;
 
 use crate::play::plan::{Plan, Seats};
 use crate::play::record::{GameId, Record};
@@ -54,7 +54,7 @@ impl<'a> Results<'a> {
     pub fn new(plan: &'a Plan, schedule: &'a Schedule) -> Self {
         let tally = |table| TableTally::new(table, schedule.shares_openings());
         let pair = if plan.settings.seats == Seats::Rotate { 2 } else { 1 };
-        let tested_together = tally::whole_series(pair, plan.settings.series);
+        let tested_together = tally::cluster_size(pair, plan.settings.series);
         Self {
             plan,
             schedule,
@@ -115,7 +115,7 @@ impl<'a> Results<'a> {
             points,
             sprt: self.test.as_ref().map(SequentialTest::report),
             warnings: self.warnings(),
-            background: Some(Background::of(self.plan)),
+            background: Some(RunDescription::of(self.plan)),
         }
     }
 }

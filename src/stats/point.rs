@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::agent_totals::{AgentTotals, agent_totals};
 use super::curve::CurveTotals;
-use super::interval::{ELO_PER_LOGIT, Estimate, Tosses, Z95, elo_of, normal_cdf, score_of};
+use super::interval::{
+    ELO_PER_LOGIT, EffectiveBinomial, Estimate, Z95, elo_of, normal_cdf, score_of,
+};
 use super::openings::OpeningTotals;
 use super::rating::Ratings;
 use super::summary::{Gap, PointSummary, Standing};
@@ -114,8 +116,10 @@ impl<'a> PointStats<'a> {
         // This is the two-player match of independent games that would give the same gap and error.
         let share = score_of(elo);
         let logit_error = error / ELO_PER_LOGIT;
-        let binomial =
-            Tosses { share, count: 1.0 / (logit_error * logit_error * share * (1.0 - share)) };
+        let binomial = EffectiveBinomial {
+            share,
+            count: 1.0 / (logit_error * logit_error * share * (1.0 - share)),
+        };
 
         let mut margin = Z95 * error;
         let mut standard_errors = elo / error;
@@ -158,8 +162,13 @@ fn seat_rates(wins: &[u64], games: u64, correlated_games: f64) -> Vec<Estimate> 
         return Vec::new();
     }
     let games = games as f64;
-    let rate =
-        |share| Estimate::new(share, Tosses { share, count: games / correlated_games }, 1.0..=1.0);
+    let rate = |share| {
+        Estimate::new(
+            share,
+            EffectiveBinomial { share, count: games / correlated_games },
+            1.0..=1.0,
+        )
+    };
     wins.iter().map(|&wins| rate(wins as f64 / games)).collect()
 }
 

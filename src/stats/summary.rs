@@ -50,12 +50,12 @@ pub struct Summary {
     #[serde(default)]
     pub warnings: Vec<String>,
     #[serde(skip)]
-    pub(crate) background: Option<Background>,
+    pub(crate) background: Option<RunDescription>,
 }
 
 /// What a printed summary says of the run, beyond the JSON.
 #[derive(Clone, Debug)]
-pub(crate) struct Background {
+pub(crate) struct RunDescription {
     /// The game as the command line writes it, without the swept keys. A sweep may have several.
     pub game: String,
     pub format: Format,
@@ -64,7 +64,7 @@ pub(crate) struct Background {
     pub swept_keys: Vec<String>,
 }
 
-impl Background {
+impl RunDescription {
     pub fn of(plan: &Plan) -> Self {
         let first = &plan.points[0];
         let swept_keys: Vec<_> = first.params.iter().map(|(key, _)| key.clone()).collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::repetition::Repetition;
 use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 use crate::play::record::Record;
-use crate::play::schedule::Table;
+use crate::play::schedule::ScheduledTable;
 use crate::play::timing::Clock;
 
 #[derive(Clone, Copy, Default)]
@@ -61,7 +61,7 @@ impl MemberTotals {
 
 /// The running totals of one table, whose agents are called its members.
 pub struct TableTally<'a> {
-    pub table: &'a Table,
+    pub table: &'a ScheduledTable,
     pub games: u64,
     pub length: u64,
     pub seat_wins: Vec<u64>,
@@ -77,7 +77,7 @@ pub struct TableTally<'a> {
 }
 
 impl<'a> TableTally<'a> {
-    pub fn new(table: &'a Table, shares_openings: bool) -> Self {
+    pub fn new(table: &'a ScheduledTable, shares_openings: bool) -> Self {
         let seating = &table.seating;
         let balanced_games = if shares_openings { seating.cycle() } else { seating.round() };
         Self {
@@ -87,7 +87,7 @@ impl<'a> TableTally<'a> {
             seat_wins: vec![0; seating.players],
             members: vec![MemberTotals::default(); seating.members],
             paid: BTreeMap::new(),
-            cluster_games: whole_series(balanced_games, table.series),
+            cluster_games: cluster_size(balanced_games, table.series),
             cluster: 0,
             correlated_games: table.series.max(if shares_openings { seating.cycle() } else { 1 })
                 as f64,
@@ -152,7 +152,7 @@ impl<'a> TableTally<'a> {
 
 /// The size of a cluster that never splits a series. Short series are taken together, until they
 /// hold whole groups of `balanced_games`.
-pub fn whole_series(balanced_games: u64, series: u64) -> u64 {
+pub fn cluster_size(balanced_games: u64, series: u64) -> u64 {
     if series >= balanced_games {
         return series;
     }

@@ -27,7 +27,7 @@ pub(crate) fn models() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 /// The bundled file of this name, followed by the bots that it names or has in a folder of its name.
-pub(crate) fn with_companions(name: &str) -> Vec<&'static File<'static>> {
+pub(crate) fn config_with_bots(name: &str) -> Vec<&'static File<'static>> {
     let Some(main) =
         CONFIGS.files().find(|file| file.path().file_stem().is_some_and(|stem| stem == name))
     else {

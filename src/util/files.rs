@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher13;
 
 use super::error::{Error, ErrorKind};
-use super::guard::Content;
+use super::guard::FileKind;
 use super::temporary::Temporary;
 
 pub(crate) const DAMAGED: &str = "the file is damaged, or is of another kind";
@@ -76,7 +76,7 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(text: &str, latest: u32) -> R
 /// link is written through, and a file keeps its permissions.
 pub(crate) fn write_with<T>(
     path: &Path,
-    content: Content,
+    content: FileKind,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<T>,
 ) -> Result<T> {
     content.check_may_replace(path)?;
@@ -91,7 +91,7 @@ pub(crate) fn write_with<T>(
     Ok(result)
 }
 
-pub(crate) fn write(path: &Path, content: Content, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub(crate) fn write(path: &Path, content: FileKind, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, content, |file| Ok(file.write_all(bytes.as_ref())?))
 }
 

@@ -21,7 +21,7 @@ pub(crate) const RUN_FILES: [&str; 8] =
 const HEAD_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+pub(crate) enum FileKind {
     Config,
     Run,
     Tuning,
@@ -32,7 +32,7 @@ pub(crate) enum Content {
     Workbook,
 }
 
-impl Content {
+impl FileKind {
     /// What `path` holds or is reserved for, if that is something that Tournoi knows.
     pub fn of(path: &Path) -> Option<Self> {
         let path = destination(path);
@@ -136,7 +136,7 @@ fn head(path: &Path) -> Vec<u8> {
     head
 }
 
-impl fmt::Display for Content {
+impl fmt::Display for FileKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Config => "a config",

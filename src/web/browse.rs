@@ -18,7 +18,7 @@ use crate::report::html::{self, shown_game};
 use crate::report::transcript::Transcript;
 use crate::runs::StoredRun;
 use crate::setup::rules::Rules;
-use crate::stats::{Background, label};
+use crate::stats::{RunDescription, label};
 use crate::util::error::Error;
 use crate::util::parallel::lock;
 
@@ -54,7 +54,7 @@ fn describe(run: &IndexedRun) -> anyhow::Result<Value> {
     let stored = StoredRun::open(&run.folder)?;
     let plan = stored.plan();
     Ok(json!({
-        "game": Background::of(plan).game,
+        "game": RunDescription::of(plan).game,
         "agents": plan.agents,
         "played": stored.games_played()?,
         "planned": (!plan.is_open_ended && plan.sprt.is_none()).then(|| stored.schedule.len()),

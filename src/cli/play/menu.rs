@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::PlaySetup;
-use crate::agents::{FAVOURITE, LEVELS, PERSON};
+use crate::agents::{DEFAULT_OPPONENT, LEVELS, PERSON};
 use crate::cli::terminal::{BOLD, Terminal};
 use crate::core::agent::Fault;
 use crate::ops::{self, TypeInfo};
@@ -49,7 +49,7 @@ fn choose_people(terminal: &Terminal) -> Result<usize, Fault> {
 
 fn choose_agent(seat: usize, setup: &PlaySetup) -> Result<String, Fault> {
     let mut options = ops::agents_for(&setup.rules).iter().map(MenuItem::of).collect_vec();
-    options.sort_by_key(|option| (option.name != FAVOURITE, !option.required.is_empty()));
+    options.sort_by_key(|option| (option.name != DEFAULT_OPPONENT, !option.required.is_empty()));
     let after_favourite = options.len().min(1);
     options.splice(
         after_favourite..after_favourite,
@@ -58,7 +58,7 @@ fn choose_agent(seat: usize, setup: &PlaySetup) -> Result<String, Fault> {
         }),
     );
     let title = format!(
-        "Which agent for seat {}? Keys may follow, as in {FAVOURITE}:playouts=50000",
+        "Which agent for seat {}? Keys may follow, as in {DEFAULT_OPPONENT}:playouts=50000",
         seat + 1
     );
     let menu = Menu { terminal: &setup.terminal, title, options };

@@ -10,7 +10,7 @@ use super::ThreePebbles;
 use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
-use crate::learn::dataset::{ForeignLayout, Lesson, Row, Sheet, Sink, stored_rules};
+use crate::learn::dataset::{CsvTable, ForeignLayout, Row, RowLabeller, RowSink, stored_rules};
 
 pub(crate) const ORIGINAL_LAYOUT: ForeignLayout = ForeignLayout { columns: &COLUMNS, read };
 
@@ -40,28 +40,28 @@ struct RecordedRound {
     only_guesser: Option<usize>,
 }
 
-fn read(mut sheet: Sheet, sink: &mut dyn Sink) -> Result<Vec<String>> {
-    let [left_1, left_2, first_hand, guess_1, guess_2] = COLUMNS.map(|name| sheet.column(name));
+fn read(mut table: CsvTable, sink: &mut dyn RowSink) -> Result<Vec<String>> {
+    let [left_1, left_2, first_hand, guess_1, guess_2] = COLUMNS.map(|name| table.column(name));
     let columns = Columns {
         left: [left_1?, left_2?],
         first_hand: first_hand?,
-        second_hand: sheet.column("choixJ2").ok(),
+        second_hand: table.column("choixJ2").ok(),
         guesses: [guess_1?, guess_2?],
-        winner: sheet.column("winnerRound").ok(),
+        winner: table.column("winnerRound").ok(),
     };
     for number in 1.. {
-        if !sheet.advance()? {
+        if !table.advance()? {
             break;
         }
         // A round takes a pebble from one side at most.
-        let start = pair(&sheet, columns.left)?.into_iter().max().unwrap_or(0);
+        let start = pair(&table, columns.left)?.into_iter().max().unwrap_or(0);
         let game = ThreePebbles::new(&[start.into(); 2])
-            .map_err(|why| sheet.blame(columns.left[0], format!("{why}. {ORDER_HINT}")))?;
+            .map_err(|why| table.error_at(columns.left[0], format!("{why}. {ORDER_HINT}")))?;
         let (mut pebbles, mut rounds) = ([start; 2], Vec::new());
         for starter in [0, 1].into_iter().cycle() {
-            rounds.extend(read_round(&sheet, &columns, pebbles, starter)?);
-            pebbles = pair(&sheet, columns.left)?;
-            if pebbles.contains(&0) || !sheet.advance()? {
+            rounds.extend(read_round(&table, &columns, pebbles, starter)?);
+            pebbles = pair(&table, columns.left)?;
+            if pebbles.contains(&0) || !table.advance()? {
                 break;
             }
         }
@@ -76,20 +76,20 @@ fn read(mut sheet: Sheet, sink: &mut dyn Sink) -> Result<Vec<String>> {
     Ok(ThreePebbles::new(&[1, 1])?.names().iter().map(ToString::to_string).collect())
 }
 
-fn pair(sheet: &Sheet, columns: [usize; 2]) -> Result<[u16; 2]> {
-    Ok([sheet.number(columns[0])?, sheet.number(columns[1])?])
+fn pair(table: &CsvTable, columns: [usize; 2]) -> Result<[u16; 2]> {
+    Ok([table.number(columns[0])?, table.number(columns[1])?])
 }
 
 fn read_round(
-    sheet: &Sheet,
+    table: &CsvTable,
     columns: &Columns,
     pebbles: [u16; 2],
     starter: usize,
 ) -> Result<Option<RecordedRound>> {
     let check = |holds: bool, column, why: &str| {
-        if holds { Ok(()) } else { Err(sheet.blame(column, format!("{why}. {ORDER_HINT}"))) }
+        if holds { Ok(()) } else { Err(table.error_at(column, format!("{why}. {ORDER_HINT}"))) }
     };
-    let (left, guesses) = (pair(sheet, columns.left)?, pair(sheet, columns.guesses)?);
+    let (left, guesses) = (pair(table, columns.left)?, pair(table, columns.guesses)?);
     let winner = (0..2).find(|&seat| left[seat] != pebbles[seat]);
     for seat in 0..2 {
         let follows = left[seat] == pebbles[seat] - u16::from(winner == Some(seat));
@@ -101,20 +101,20 @@ fn read_round(
         )?;
     }
     if let Some(column) = columns.winner {
-        let agrees = sheet.number::<usize>(column)? == winner.map_or(0, |seat| seat + 1);
+        let agrees = table.number::<usize>(column)? == winner.map_or(0, |seat| seat + 1);
         check(agrees, column, "this is not the player whose count fell")?;
     }
 
     const TOO_MANY: &str = "more than the player's pebbles";
     const WRONG_TOTAL: &str = "the hands cannot add up to the winning guess";
-    let shown: u16 = sheet.number(columns.first_hand)?;
+    let shown: u16 = table.number(columns.first_hand)?;
     let (holder, other_column) = match columns.second_hand {
         Some(column) => (0, column),
         None => (usize::from(winner != Some(0)), columns.first_hand),
     };
     check(shown <= pebbles[holder], columns.first_hand, TOO_MANY)?;
     let other = if let Some(column) = columns.second_hand {
-        sheet.number(column)?
+        table.number(column)?
     } else {
         let Some(seat) = winner else { return Ok(None) };
         guesses[seat].wrapping_sub(shown)
@@ -139,16 +139,16 @@ impl RecordedRound {
     /// Plays the round again, so that its rows are exactly those that `generate` would write.
     fn rows(&self, game_winner: Option<usize>) -> Result<Vec<Row>> {
         let game = ThreePebbles::new(&self.pebbles.map(usize::from))?.with_starter(self.starter)?;
-        let (mut lesson, mut chance) = (Lesson::new(&game, &game), Rng::new(0));
+        let (mut labeller, mut chance) = (RowLabeller::new(&game, &game), Rng::new(0));
         let mut state = game.start(&mut chance);
         for (moves, only) in [(self.hands, None), (self.guesses, self.only_guesser)] {
             for seat in [self.starter, 1 - self.starter] {
                 if only.is_none_or(|only| only == seat) {
-                    lesson.judge(&state, seat, moves[seat]);
+                    labeller.add_by_hindsight(&state, seat, moves[seat]);
                 }
                 game.play(&mut state, moves[seat], &mut chance);
             }
         }
-        Ok(lesson.take_rows(game_winner).collect())
+        Ok(labeller.take_rows(game_winner).collect())
     }
 }

@@ -4,7 +4,7 @@ use super::Row;
 use crate::core::features::{Features, Style};
 use crate::core::game::{Game, moves_of};
 
-pub(crate) struct Lesson<'a, G: Game> {
+pub(crate) struct RowLabeller<'a, G: Game> {
     game: &'a G,
     features: &'a dyn Features<G>,
     rows: Vec<(Row, LabelRule)>,
@@ -19,14 +19,14 @@ enum LabelRule {
     ResultOf(usize),
 }
 
-impl<'a, G: Game> Lesson<'a, G> {
+impl<'a, G: Game> RowLabeller<'a, G> {
     pub fn new(game: &'a G, features: &'a dyn Features<G>) -> Self {
         Self { game, features, rows: Vec::new() }
     }
 
     /// Records a move whose label comes from what is known afterwards: the hidden state or the
     /// result.
-    pub fn judge(&mut self, state: &G::State, seat: usize, mv: G::Move) {
+    pub fn add_by_hindsight(&mut self, state: &G::State, seat: usize, mv: G::Move) {
         let view = self.game.view(state, seat);
         let (style, mut row) = self.row(&view, mv);
         let truth = self.features.truth(state);
@@ -42,7 +42,7 @@ impl<'a, G: Game> Lesson<'a, G> {
     }
 
     /// Records a teacher's move, which is taken to be right (imitation learning).
-    pub fn copy(&mut self, state: &G::State, seat: usize, mv: G::Move) {
+    pub fn add_teacher_move(&mut self, state: &G::State, seat: usize, mv: G::Move) {
         let view = self.game.view(state, seat);
         let (style, row) = self.row(&view, mv);
         self.rows.push((row, LabelRule::Known));

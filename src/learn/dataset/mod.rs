@@ -1,14 +1,14 @@
 //! Training data: from games to labelled rows, to a CSV file and back.
 
+mod csv_table;
 mod labelling;
 mod reader;
-mod sheet;
 mod writer;
 
-pub(crate) use labelling::Lesson;
+pub(crate) use csv_table::CsvTable;
+pub(crate) use labelling::RowLabeller;
 pub(crate) use reader::{ForeignLayout, read};
-pub(crate) use sheet::Sheet;
-pub(crate) use writer::Writer;
+pub(crate) use writer::DatasetWriter;
 
 use crate::util::error::Error;
 
@@ -31,7 +31,7 @@ pub(crate) struct Row {
 }
 
 /// Takes the rows of a data set as they are read.
-pub(crate) trait Sink {
+pub(crate) trait RowSink {
     /// Chooses which of a file's `columns` are features, once its first row has named its game.
     fn choose_features(&mut self, _rules: &str, columns: Vec<String>) -> Vec<String> {
         columns

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::sheet::Sheet;
-use super::{FORMAT, LABEL, LEADING, MAX_MIB, Row, Sink, stored_rules};
+use super::csv_table::CsvTable;
+use super::{FORMAT, LABEL, LEADING, MAX_MIB, Row, RowSink, stored_rules};
 use crate::util::files::read_text;
 use crate::util::text::excerpt;
 
@@ -17,64 +17,63 @@ pub(crate) struct ForeignLayout {
     /// A file has this layout if its header has any of these columns.
     pub columns: &'static [&'static str],
     /// The function that reads such a file, in place of [`read`].
-    pub read: fn(Sheet, &mut dyn Sink) -> Result<Vec<String>>,
+    pub read: fn(CsvTable, &mut dyn RowSink) -> Result<Vec<String>>,
 }
 
 /// Hands each row to `sink`, and returns the features' names.
 pub(crate) fn read(
     path: &Path,
     foreign: &[ForeignLayout],
-    sink: &mut dyn Sink,
+    sink: &mut dyn RowSink,
 ) -> Result<Vec<String>> {
     parse(&read_text(path, MAX_MIB)?, foreign, sink).with_context(|| path.display().to_string())
 }
 
-fn parse(text: &str, foreign: &[ForeignLayout], sink: &mut dyn Sink) -> Result<Vec<String>> {
+fn parse(text: &str, foreign: &[ForeignLayout], sink: &mut dyn RowSink) -> Result<Vec<String>> {
     let mut expected = [&LEADING[..], &[LABEL]].concat();
     expected.extend(foreign.iter().flat_map(|layout| layout.columns));
-    let mut sheet = Sheet::new(text, &expected)?;
+    let mut table = CsvTable::new(text, &expected)?;
     for layout in foreign {
-        if layout.columns.iter().any(|name| sheet.column(name).is_ok()) {
-            return (layout.read)(sheet, sink);
+        if layout.columns.iter().any(|name| table.column(name).is_ok()) {
+            return (layout.read)(table, sink);
         }
     }
-    let [format, rules, game, decision] = LEADING.map(|name| sheet.column(name));
+    let [format, rules, game, decision] = LEADING.map(|name| table.column(name));
     let (format, rules, game, decision, label) =
-        (format?, rules?, game?, decision?, sheet.column(LABEL)?);
-    if !sheet.advance()? {
+        (format?, rules?, game?, decision?, table.column(LABEL)?);
+    if !table.advance()? {
         return Ok(Vec::new());
     }
     let others =
-        sheet.columns.iter().filter(|name| !name.is_empty() && !expected.contains(&name.as_str()));
+        table.columns.iter().filter(|name| !name.is_empty() && !expected.contains(&name.as_str()));
     // Sorted by name, so that the order of the columns changes nothing.
     let names =
-        sink.choose_features(&stored_rules(sheet.text(rules)?), others.cloned().sorted().collect());
-    let features: Vec<_> = names.iter().map(|name| sheet.column(name)).try_collect()?;
+        sink.choose_features(&stored_rules(table.text(rules)?), others.cloned().sorted().collect());
+    let features: Vec<_> = names.iter().map(|name| table.column(name)).try_collect()?;
     ensure!(
         (1..=MAX_FEATURES).contains(&features.len()),
         "there must be 1 to {MAX_FEATURES} feature columns"
     );
 
     loop {
-        let version: i32 = sheet.number(format)?;
+        let version: i32 = table.number(format)?;
         if version != FORMAT {
-            return Err(
-                sheet.blame(format, format!("this Tournoi reads format {FORMAT}, not {version}"))
-            );
+            return Err(table
+                .error_at(format, format!("this Tournoi reads format {FORMAT}, not {version}")));
         }
-        let name = sheet.text(decision)?;
+        let name = table.text(decision)?;
         if !name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')) {
             return Err(
-                sheet.blame(decision, format!("`{}` is not a decision's name", excerpt(name)))
+                table.error_at(decision, format!("`{}` is not a decision's name", excerpt(name)))
             );
         }
         let row = Row {
             decision: name.to_lowercase(),
-            features: features.iter().map(|&column| sheet.number(column)).try_collect()?,
-            label: sheet.number(label)?,
+            features: features.iter().map(|&column| table.number(column)).try_collect()?,
+            label: table.number(label)?,
         };
-        sink.add(&stored_rules(sheet.text(rules)?), sheet.number(game)?, row)?;
-        if !sheet.advance()? {
+        sink.add(&stored_rules(table.text(rules)?), table.number(game)?, row)?;
+        if !table.advance()? {
             return Ok(names);
         }
     }

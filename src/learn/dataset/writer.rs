@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::{FORMAT, LABEL, LEADING, Row};
 
-pub(crate) struct Writer<W: Write> {
+pub(crate) struct DatasetWriter<W: Write> {
     csv: csv::Writer<W>,
     rows: u64,
     /// Rows beyond this number are dropped.
     max_rows: u64,
 }
 
-impl<W: Write> Writer<W> {
+impl<W: Write> DatasetWriter<W> {
     pub fn new(file: W, features: &[&str], max_rows: u64) -> Result<Self> {
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(file);
         csv.write_record(LEADING.iter().chain(features).chain([&LABEL]))?;

@@ -12,7 +12,7 @@ use crate::play::record::Record;
 use crate::play::schedule::Schedule;
 use crate::setup::config::{Config, TuneTable, TuningRound};
 use crate::setup::tournament::Tournament;
-use crate::stats::{Repetition, whole_series};
+use crate::stats::{Repetition, cluster_size};
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task};
 
@@ -58,7 +58,7 @@ impl<'a> TrialRunner<'a> {
         let ends = [-1.0, 1.0].map(|end| self.values_at(&vec![end; self.table.ranges.len()]));
         let plan = self.prepare(ends.into(), 1)?.plan;
         let seating = Schedule::new(&plan, &[]).tables[0].seating;
-        Ok(whole_series(seating.round(), plan.settings.series))
+        Ok(cluster_size(seating.round(), plan.settings.series))
     }
 
     pub fn values_at(&self, place: &[f64]) -> Vec<Value> {
@@ -105,7 +105,7 @@ impl<'a> TrialRunner<'a> {
         let distinct = blocks.iter().filter_map(|block| block.values.clone()).dedup().collect_vec();
         let mut tournament = self.prepare(distinct.clone(), games)?;
         let points = std::mem::take(&mut tournament.plan.points);
-        let venues = std::mem::take(&mut tournament.venues);
+        let setups = std::mem::take(&mut tournament.setups);
         for block in blocks {
             let built = distinct.iter().position(|values| Some(values) == block.values.as_ref());
             let built = built.unwrap_or_default();
@@ -113,7 +113,7 @@ impl<'a> TrialRunner<'a> {
             // swept value. The key is part of the seed, and must not change.
             let params = vec![("bout".into(), block.number.into())];
             tournament.plan.points.push(Point { params, ..points[built].clone() });
-            tournament.venues.push(venues[built].share());
+            tournament.setups.push(setups[built].share());
         }
         Ok(tournament)
     }

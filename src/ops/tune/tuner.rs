@@ -8,8 +8,8 @@ use super::trial_runner::{Block, TrialRunner};
 use crate::core::rng::Rng;
 use crate::runs::{Confirmation, TuningFolder, TuningState};
 use crate::setup::config::TuneTable;
-use crate::stats::clop::{Region, Sample};
-use crate::stats::gain::Pair;
+use crate::stats::clop::{ClopRegion, TrialResult};
+use crate::stats::gain::PairedScores;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task};
 use crate::util::text::thousands;
@@ -119,7 +119,7 @@ impl Tuner<'_, '_> {
         let games = self.budget.trial_games;
         let scores = self.runner.play(&to_play, games, seed, task)?.scores;
         for (place, score) in places.into_iter().zip(scores) {
-            self.tuning_state.trials.push(Sample { place, games, score });
+            self.tuning_state.trials.push(TrialResult { place, games, score });
         }
         // New trials change the best values, so an earlier confirmation is no longer valid.
         self.tuning_state.confirmation = Confirmation::default();
@@ -142,13 +142,13 @@ impl Tuner<'_, '_> {
         confirmation.own_forfeits += own.forfeits;
         confirmation.is_repetitive |= tuned.repetition.distinct().is_some();
         for (tuned, own) in tuned.scores.into_iter().zip(own.scores) {
-            confirmation.pairs.push(Pair { tuned, own });
+            confirmation.pairs.push(PairedScores { tuned, own });
         }
         self.save()
     }
 
-    fn region(&self) -> Region {
-        Region::new(self.tuning_state.ranges.len(), &self.tuning_state.trials)
+    fn region(&self) -> ClopRegion {
+        ClopRegion::new(self.tuning_state.ranges.len(), &self.tuning_state.trials)
     }
 
     fn save(&self) -> Result<(), Error> {

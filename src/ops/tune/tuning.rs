@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::play::plan::show_value;
 use crate::runs::{Confirmation, TuningState};
-use crate::setup::config::{Range, TuneTable, set_key};
+use crate::setup::config::{TuneRange, TuneTable, set_key};
 use crate::setup::registry::to_json;
 use crate::stats::gain::gain;
 use crate::util::grid::grid;
@@ -51,7 +51,7 @@ pub struct Tuning {
     /// Reasons to trust the figures less, each as a sentence.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    ranges: Vec<Range>,
+    ranges: Vec<TuneRange>,
 }
 
 impl Tuning {
@@ -154,7 +154,7 @@ impl Tuning {
 
 /// Writes the best values as TOML. An inner table is written whole, because TOML does not allow
 /// adding to an inline table.
-fn lines_to_paste(spec: &Value, ranges: &[Range], best: &[toml::Value]) -> String {
+fn lines_to_paste(spec: &Value, ranges: &[TuneRange], best: &[toml::Value]) -> String {
     let mut table = toml::Table::new();
     for (range, value) in ranges.iter().zip(best) {
         if let Some((outer, _)) = range.key.split_once('.')
@@ -176,7 +176,7 @@ impl fmt::Display for Tuning {
             count(self.confirmation_games, "fresh one"),
             self.seed
         );
-        let row = |range: &Range| {
+        let row = |range: &TuneRange| {
             let own = &self.own[&range.name];
             vec![
                 range.key.clone(),

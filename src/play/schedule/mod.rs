@@ -17,7 +17,7 @@ pub(crate) use seating::Seating;
 use seeds::{CHANCE_STREAM, ORDER_STREAM, Seeds};
 pub(crate) use shard::Shard;
 pub(crate) use stage::Stage;
-pub(crate) use table::Table;
+pub(crate) use table::ScheduledTable;
 
 use crate::play::plan::{Edition, Format, Opening, Plan};
 use crate::play::record::{Fixture, GameId};
@@ -40,7 +40,7 @@ struct OpeningOffset {
 }
 
 pub(crate) struct Schedule {
-    pub tables: Vec<Table>,
+    pub tables: Vec<ScheduledTable>,
     stretches: Vec<Stretch>,
     series: u64,
     book: Vec<Arc<Opening>>,
@@ -83,7 +83,7 @@ impl Schedule {
         let mut tables = Vec::new();
         for (index, point) in plan.points.iter().enumerate() {
             let groups = groups(settings.format, plan.agents.len(), point.players);
-            tables.extend(groups.map(|agents| Table::new(plan, index, agents)));
+            tables.extend(groups.map(|agents| ScheduledTable::new(plan, index, agents)));
         }
         let mut schedule = Self {
             stretches: Vec::new(),
@@ -175,7 +175,7 @@ impl Schedule {
     }
 
     /// The number of the first game from `number` on whose table is wanted.
-    pub fn next_at(&self, number: u64, is_wanted: impl Fn(&Table) -> bool) -> Option<u64> {
+    pub fn next_at(&self, number: u64, is_wanted: impl Fn(&ScheduledTable) -> bool) -> Option<u64> {
         let current = self
             .stretches
             .partition_point(|stretch| stretch.games_before < number)

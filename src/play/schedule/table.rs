@@ -12,7 +12,7 @@ use crate::play::plan::{Plan, Seats};
 use crate::util::frozen_json;
 
 /// Some agents who play each other at one point of the sweep.
-pub(crate) struct Table {
+pub(crate) struct ScheduledTable {
     pub point: usize,
     /// The agents, as their places in the config.
     pub agents: Vec<usize>,
@@ -23,7 +23,7 @@ pub(crate) struct Table {
     pub(super) start: Option<u64>,
 }
 
-impl Table {
+impl ScheduledTable {
     /// The index of the `ordinal`-th game, when those of `stretch` are played in one go.
     pub(super) fn index(&self, ordinal: u64, stretch: &Range<u64>) -> u64 {
         let cycle = self.seating.cycle();

@@ -115,7 +115,7 @@ pub struct BrokenAgent(String);
 
 impl BrokenAgent {
     pub fn fill(slot: &mut Slot, why: &str) {
-        slot.offer = None;
+        slot.factory = None;
         slot.depend_on("broken");
         slot.request_trial();
         slot.fill::<AnyGame>(Self(why.into()));

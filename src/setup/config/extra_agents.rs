@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::extras::{AgentValue, BuildAgent, Values};
+use super::extras::{AgentValue, BuildAgent, ConfigExtras};
 use crate::setup::inline;
 use crate::setup::problem::Problem;
 use crate::util::error::Error;
@@ -23,14 +23,14 @@ pub enum ExtraAgentSource {
 }
 
 impl ExtraAgent {
-    pub fn add_to(&self, config: &mut Table, values: &mut Values) -> Result<(), Error> {
+    pub fn add_to(&self, config: &mut Table, extras: &mut ConfigExtras) -> Result<(), Error> {
         let agents = config.entry("agents").or_insert(Value::Array(Vec::new()));
         // If `agents` is not a list, that is reported with the rest of the config.
         let Some(agents) = agents.as_array_mut() else { return Ok(()) };
         let mut table = match &self.source {
             ExtraAgentSource::Text(text) => inline::table(text)?,
             ExtraAgentSource::Built(build) => {
-                values
+                extras
                     .agents
                     .insert(agents.len(), AgentValue::unregistered(&self.name, build.clone()));
                 inline::table(AgentValue::TYPE)?

@@ -7,12 +7,12 @@ use super::overrides::Override;
 use super::tuning_round::TuningRound;
 use crate::setup::rules::Rules;
 use crate::setup::wrapping;
-use crate::spec::{Offer, Slot};
+use crate::spec::{ErasedFactory, Slot};
 use crate::util::error::SpecError;
 
 /// For a game or an agent that is given here, the config holds only a placeholder.
 #[derive(Default)]
-pub(crate) struct Values {
+pub(crate) struct ConfigExtras {
     pub seed: Option<u64>,
     pub overrides: Vec<Override>,
     pub game: Option<Rules>,
@@ -34,10 +34,10 @@ impl AgentValue {
     pub fn unregistered(name: &str, build: Arc<BuildAgent>) -> Self {
         let name = name.to_owned();
         let enter =
-            move |slot: &mut Slot| build(slot).and_then(|()| wrapping::take_offer(slot, &name));
+            move |slot: &mut Slot| build(slot).and_then(|()| wrapping::take_factory(slot, &name));
         Self { table: serde_json::json!({ "type": Self::TYPE }), enter: Box::new(enter) }
     }
 }
 
 pub(crate) type BuildAgent = dyn Fn(&mut Slot) -> Result<(), SpecError> + Send + Sync;
-type EnterAgent = dyn Fn(&mut Slot) -> Result<Offer, SpecError> + Send + Sync;
+type EnterAgent = dyn Fn(&mut Slot) -> Result<ErasedFactory, SpecError> + Send + Sync;

@@ -18,5 +18,5 @@ mod tuning_round;
 pub(crate) use limits::check_plan;
 pub use source::Config;
 pub(crate) use sweep::set_key;
-pub(crate) use tune_table::{EXAMPLE as EXAMPLE_RANGE, Range, TuneTable};
+pub(crate) use tune_table::{EXAMPLE as EXAMPLE_RANGE, TuneRange, TuneTable};
 pub(crate) use tuning_round::TuningRound;

@@ -9,7 +9,7 @@ use crate::core::rng::Rng;
 use crate::play::plan::Opening;
 use crate::play::session::Session;
 use crate::setup::rules::Rules;
-use crate::setup::tournament::Venue;
+use crate::setup::tournament::PointSetup;
 use crate::spec::Context;
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
 use crate::util::files;
@@ -23,7 +23,7 @@ const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// Reads the opening book. Every opening must suit the game at every point of the sweep.
 pub fn read(
     name: &str,
-    venues: &[Venue],
+    setups: &[PointSetup],
     context: &Context,
 ) -> Result<Vec<Arc<Opening>>, SpecError> {
     let in_openings = |error| SpecError::caused_by("openings", error);
@@ -31,7 +31,7 @@ pub fn read(
     context.inputs.borrow_mut().insert(path.clone());
     let text = files::read_utf8(&path, MAX_MIB).or_kind(ErrorKind::Input).map_err(in_openings)?;
     let games =
-        venues.iter().map(|venue| &venue.rules).unique_by(|rules| rules.table().to_string());
+        setups.iter().map(|setup| &setup.rules).unique_by(|rules| rules.table().to_string());
     let games = games.collect_vec();
     let mut book = Vec::new();
     for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {

@@ -7,7 +7,7 @@ use toml::Table;
 
 use super::agent_table::AgentTable;
 use super::each::BrokenAgent;
-use super::extras::Values;
+use super::extras::ConfigExtras;
 use super::sections::Sections;
 use super::sweep::{SweepTarget, SweptValue, set_key};
 use super::{limits, opening_book};
@@ -16,41 +16,41 @@ use crate::play::plan::{Edition, Entrant, Plan, Point};
 use crate::setup::problem::Problem;
 use crate::setup::registry::{self, to_json};
 use crate::setup::rules::Rules;
-use crate::setup::tournament::{Entry, Tournament, Venue};
+use crate::setup::tournament::{Entry, PointSetup, Tournament};
 use crate::setup::wrapping;
-use crate::spec::{Context, DynAgentSpec, Offer, Roster, Slot};
+use crate::spec::{Context, DynAgentSpec, ErasedFactory, Roster, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::check_cancelled;
 
 pub(crate) fn prepare(
     config: &Table,
-    values: &Values,
+    extras: &ConfigExtras,
     context: &Context,
 ) -> Result<Tournament, Problem> {
-    let mut sections = Sections::read(config, &values.overrides, context)?;
-    if let Some(trials) = &values.trials {
+    let mut sections = Sections::read(config, &extras.overrides, context)?;
+    if let Some(trials) = &extras.trials {
         trials.arrange(&mut sections);
     }
     let mut builder = PointBuilder {
         sections: &sections,
-        values,
+        extras,
         context,
         schedule_size: limits::ScheduleSize::default(),
         reported: BTreeSet::new(),
     };
     let mut points = Vec::new();
-    let mut venues = Vec::new();
+    let mut setups = Vec::new();
     for swept in sections.sweep.points() {
-        let (point, venue) = builder.point(&swept)?;
+        let (point, setup) = builder.point(&swept)?;
         points.push(point);
-        venues.push(venue);
+        setups.push(setup);
     }
     let book = match &sections.settings.openings {
-        Some(path) => opening_book::read(path, &venues, context)
+        Some(path) => opening_book::read(path, &setups, context)
             .map_err(|why| Problem::from(why).within("match"))?,
         None => Vec::new(),
     };
-    let seed = values.seed.or(sections.seed);
+    let seed = extras.seed.or(sections.seed);
     let Sections { settings, names, sprt, tune, .. } = sections;
     let plan = Plan {
         edition: Edition::default(),
@@ -63,10 +63,10 @@ pub(crate) fn prepare(
         is_open_ended: false,
     };
     limits::check_shape(&plan)?;
-    let mut tournament = Tournament::new(plan, venues, seed.is_none());
+    let mut tournament = Tournament::new(plan, setups, seed.is_none());
     tournament.tune = tune;
     tournament.inputs.extend(context.inputs.take());
-    for name in tournament.agents_where(|traits| traits.is_uncompiled) {
+    for name in tournament.agents_where(|info| info.is_uncompiled) {
         context.observer.note(&format!(
             "`{name}` is not compiled for this game, so it plays more slowly; see `Rules::compile`."
         ));
@@ -81,7 +81,7 @@ fn random_seed() -> u64 {
 
 struct PointBuilder<'a> {
     sections: &'a Sections,
-    values: &'a Values,
+    extras: &'a ConfigExtras,
     context: &'a Context<'a>,
     schedule_size: limits::ScheduleSize,
     /// The broken entries that the user has been told of.
@@ -89,7 +89,7 @@ struct PointBuilder<'a> {
 }
 
 impl PointBuilder<'_> {
-    fn point(&mut self, swept: &[SweptValue]) -> Result<(Point, Venue), Problem> {
+    fn point(&mut self, swept: &[SweptValue]) -> Result<(Point, PointSetup), Problem> {
         let rules = self.rules(swept)?;
         let players = rules.game.players();
         self.schedule_size.add_point(
@@ -105,29 +105,29 @@ impl PointBuilder<'_> {
         for (index, agent) in self.sections.agents.iter().enumerate() {
             let mut slot = rules.slot(&game, self.context);
             slot.roster = Some(&roster);
-            let (spec, offer) = match self.agent(index, swept, &mut slot) {
+            let (spec, factory) = match self.agent(index, swept, &mut slot) {
                 Ok(entered) => entered,
                 Err(problem) if agent.entry.is_some() && problem.kind != ErrorKind::Cancelled => {
                     BrokenAgent::fill(&mut slot, &problem.message);
                     broken.push((agent, problem));
-                    (to_json(&agent.keys), wrapping::take_offer(&mut slot, &agent.name)?)
+                    (to_json(&agent.keys), wrapping::take_factory(&mut slot, &agent.name)?)
                 }
                 Err(problem) => return Err(problem),
             };
             entrants.push(Entrant {
                 spec,
-                checksums: slot.traits.checksums.clone(),
-                evaluation: slot.traits.evaluation,
-                derived: slot.traits.derived.clone(),
-                sources: slot.traits.sources.clone(),
+                checksums: slot.info.checksums.clone(),
+                evaluation: slot.info.evaluation,
+                derived: slot.info.derived.clone(),
+                sources: slot.info.sources.clone(),
             });
-            entries.push(Entry { offer, traits: slot.traits });
+            entries.push(Entry { factory, info: slot.info });
         }
         self.report_broken(broken)?;
         let params =
             swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
         let point = Point { params: params.collect(), game, players, agents: entrants };
-        Ok((point, Venue::new(rules, entries)))
+        Ok((point, PointSetup::new(rules, entries)))
     }
 
     /// Warns of broken entries, which do not stop the others. It is an error if all of a table's
@@ -153,7 +153,7 @@ impl PointBuilder<'_> {
 
     fn rules(&self, swept: &[SweptValue]) -> Result<Rules, Problem> {
         self.configure(SweepTarget::Game, swept, |table| {
-            let Some(rules) = &self.values.game else { return Rules::from_table(table) };
+            let Some(rules) = &self.extras.game else { return Rules::from_table(table) };
             check_not_swept(SweepTarget::Game, swept)?;
             rules.check_seats()?;
             Ok(rules.clone())
@@ -166,13 +166,13 @@ impl PointBuilder<'_> {
         index: usize,
         swept: &[SweptValue],
         slot: &mut Slot,
-    ) -> Result<(serde_json::Value, Offer), Problem> {
+    ) -> Result<(serde_json::Value, ErasedFactory), Problem> {
         let target = SweepTarget::Agent(index);
         let AgentTable { origin, entry, .. } = &self.sections.agents[index];
         slot.entry.clone_from(entry);
         self.configure(target, swept, |table| {
             check_cancelled(self.context.observer).map_err(SpecError::from)?;
-            if let Some(value) = self.values.agents.get(origin) {
+            if let Some(value) = self.extras.agents.get(origin) {
                 check_not_swept(target, swept)?;
                 return Ok((value.table.clone(), (value.enter)(slot)?));
             }
@@ -232,9 +232,11 @@ impl Roster for PointRoster<'_> {
         &self.builder.sections.names
     }
 
-    fn enter(&self, agent: usize, slot: &mut Slot) -> Result<Offer, Error> {
+    fn enter(&self, agent: usize, slot: &mut Slot) -> Result<ErasedFactory, Error> {
         let entered = self.builder.agent(agent, self.swept, slot);
-        entered.map(|(_, offer)| offer).map_err(|problem| Error::new(problem.kind, problem.message))
+        entered
+            .map(|(_, factory)| factory)
+            .map_err(|problem| Error::new(problem.kind, problem.message))
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
 use super::extra_agents::{ExtraAgent, ExtraAgentSource};
-use super::extras::Values;
+use super::extras::ConfigExtras;
 use super::limits::MAX_MIB;
 use super::overrides::Override;
 use super::prepare::prepare;
@@ -20,7 +20,7 @@ use crate::setup::rules::{DynGameSpec, Rules};
 use crate::setup::tournament::Tournament;
 use crate::spec::{Console, Context, DynAgentSpec, Slot};
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
-use crate::util::guard::{Content, MANIFEST};
+use crate::util::guard::{FileKind, MANIFEST};
 use crate::util::observer::{Observer, Quiet};
 use crate::util::text::{excerpt, suggest};
 use crate::util::{bundle, files};
@@ -107,7 +107,7 @@ impl Config {
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let text = files::read_utf8(path, MAX_MIB).or_kind(ErrorKind::Input);
-        let text = text.map_err(|error| Content::Config.explain(path, error))?;
+        let text = text.map_err(|error| FileKind::Config.explain(path, error))?;
         Ok(Self::new(&path.display().to_string(), &text, ConfigOrigin::File(path.into())))
     }
 
@@ -192,7 +192,7 @@ impl Config {
                 context.folder = path.parent().unwrap_or(Path::new("")).into();
                 context.inputs.get_mut().insert(path.clone());
             }
-            ConfigOrigin::Bundled if bundle::with_companions(&self.name).len() > 1 => {
+            ConfigOrigin::Bundled if bundle::config_with_bots(&self.name).len() > 1 => {
                 let failure =
                     |why| Error::new(ErrorKind::Io, why).during("cannot unpack the bundled bots");
                 context.folder =
@@ -201,11 +201,15 @@ impl Config {
             ConfigOrigin::Bundled | ConfigOrigin::Text | ConfigOrigin::BareGame => {}
         }
         let seed = seed.filter(|_| self.overrides.iter().all(|setting| setting.key != "seed"));
-        let mut values =
-            Values { seed, trials, overrides: self.overrides.clone(), ..Values::default() };
-        self.extra_agents.iter().try_for_each(|extra| extra.add_to(&mut table, &mut values))?;
+        let mut extras = ConfigExtras {
+            seed,
+            trials,
+            overrides: self.overrides.clone(),
+            ..ConfigExtras::default()
+        };
+        self.extra_agents.iter().try_for_each(|extra| extra.add_to(&mut table, &mut extras))?;
         let tournament =
-            prepare(&table, &values, &context).map_err(|problem| self.explain(&problem))?;
+            prepare(&table, &extras, &context).map_err(|problem| self.explain(&problem))?;
         Ok(Tournament {
             config: self.text_with_overrides(),
             is_bare_game: matches!(self.origin, ConfigOrigin::BareGame)
@@ -249,7 +253,7 @@ impl Config {
             let error =
                 Error::input(self.message_at(why.span().map(|span| span.start), why.message()));
             match &self.origin {
-                ConfigOrigin::File(path) => Content::Config.explain(path, error),
+                ConfigOrigin::File(path) => FileKind::Config.explain(path, error),
                 _ => error,
             }
         };

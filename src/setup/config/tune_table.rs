@@ -18,11 +18,11 @@ pub(crate) struct TuneTable {
     pub games: u64,
     /// The tuned agent's place in the config.
     pub agent: usize,
-    pub ranges: Vec<Range>,
+    pub ranges: Vec<TuneRange>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Range {
+pub(crate) struct TuneRange {
     /// The dotted key, as in `agents.deep.playouts`.
     pub name: String,
     /// The part of the name after the agent's.
@@ -111,7 +111,7 @@ impl TuneTable {
             return Err(Problem::at("min", "must be above 0 for `log = true`"));
         }
         self.agent = agent;
-        self.ranges.push(Range {
+        self.ranges.push(TuneRange {
             key: key.into(),
             name,
             min,
@@ -126,7 +126,7 @@ impl TuneTable {
 
 pub(crate) const EXAMPLE: &str = r#""agents.NAME.KEY" = { min = 0.1, max = 10.0 }"#;
 
-impl Range {
+impl TuneRange {
     /// The value at a place from -1 to 1, with no more digits than tell it from its neighbours.
     pub fn value_at(&self, place: f64) -> Value {
         let share = f64::midpoint(place, 1.0);

@@ -5,14 +5,14 @@ use toml::Value;
 use super::agent_table::AgentTable;
 use super::sections::Sections;
 use super::sweep::{Sweep, SweepAxis, SweepTarget};
-use super::tune_table::Range;
+use super::tune_table::TuneRange;
 use crate::play::plan::Format;
 
 #[derive(Clone)]
 pub(crate) struct TuningRound {
     /// The place of the tuned agent in the config.
     pub agent: usize,
-    pub ranges: Vec<Range>,
+    pub ranges: Vec<TuneRange>,
     /// For each trial, a value for each range. With none, the agent keeps the config's.
     pub values: Vec<Vec<Value>>,
     /// The number of games at each table.
@@ -32,7 +32,7 @@ impl TuningRound {
         }
         sections.settings.games = self.games;
         sections.sprt = None;
-        let axis = |(index, range): (usize, &Range)| SweepAxis {
+        let axis = |(index, range): (usize, &TuneRange)| SweepAxis {
             name: range.name.clone(),
             path: range.path.clone(),
             target: SweepTarget::Agent(self.agent),

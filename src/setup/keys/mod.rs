@@ -16,7 +16,7 @@ use toml::Table;
 use super::problem::Problem;
 use crate::spec::ReadSpec;
 use error::KeyError;
-pub(crate) use probe::{Shape, probe};
+pub(crate) use probe::{SpecKeys, probe};
 use table::TableReader;
 
 pub(crate) fn read<T: DeserializeOwned>(table: &Table) -> Result<T, Problem> {

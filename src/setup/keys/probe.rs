@@ -11,7 +11,7 @@ use super::table::{SINGLE_VALUE_KEY, from_single_value};
 use crate::spec::ReadSpec;
 
 /// The keys that a spec's type accepts, and those that it requires.
-pub struct Shape<T: ?Sized> {
+pub struct SpecKeys<T: ?Sized> {
     pub keys: &'static [&'static str],
     pub required: Vec<&'static str>,
     /// A spec with made-up values for the required keys, unless the type refuses those.
@@ -20,7 +20,7 @@ pub struct Shape<T: ?Sized> {
 
 /// Finds the keys of the type that `read` reads. `inner_type` is the type to name where a key holds
 /// another spec.
-pub fn probe<T: ?Sized>(read: ReadSpec<T>, inner_type: Option<&str>) -> Shape<T> {
+pub fn probe<T: ?Sized>(read: ReadSpec<T>, inner_type: Option<&str>) -> SpecKeys<T> {
     let mut required = Vec::new();
     loop {
         let probe = KeyProbe {
@@ -33,7 +33,7 @@ pub fn probe<T: ?Sized>(read: ReadSpec<T>, inner_type: Option<&str>) -> Shape<T>
         let keys = probe.keys.get();
         match probe.missing.get() {
             Some(key) if !required.contains(&key) => required.push(key),
-            _ => return Shape { keys, required, example },
+            _ => return SpecKeys { keys, required, example },
         }
     }
 }

@@ -22,7 +22,7 @@ use search::{AlphaBetaSearch, Branch, SearchNode, Stopped};
 
 pub(crate) const MAX_DEPTH: u8 = 200;
 
-pub(crate) fn suits(game: &impl Game) -> bool {
+pub(crate) fn supports(game: &impl Game) -> bool {
     game.perfect_information() && game.players() == 2
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::game_tree::{InfoSetLabel, Listing};
+use super::game_tree::{GameTree, InfoSetLabel};
 use super::info_set_key::TablePlayer;
 use super::large_game::LargeGame;
 use super::learnt_response;
@@ -15,23 +15,23 @@ use crate::core::game::Game;
 use crate::core::solution::{Account, Effort, Exam};
 use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, weights};
 use crate::solve::cfr::SequenceFormGame;
-use crate::solve::choices::{SequenceForm, expected_value};
 use crate::solve::examine::Strategy;
 use crate::solve::measuring::self_play;
-use crate::solve::{sampled_cfr, telling};
+use crate::solve::sequence_form::{SequenceForm, expected_value};
+use crate::solve::{sampled_cfr, summary_text};
 use crate::util::error::Error;
 use crate::util::text::count;
 
 const GAMES: u32 = 4000;
 
 pub(crate) fn account(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
-    match Listing::of(game, effort.observer)? {
+    match GameTree::of(game, effort.observer)? {
         Some(tree) => Ok(of_listed(&tree, &solve_listed(&tree, effort)?)),
         None => of_sampled(game, effort),
     }
 }
 
-fn of_listed(tree: &Listing, learnt: &Learnt) -> Account {
+fn of_listed(tree: &GameTree, learnt: &Learnt) -> Account {
     let policies = policies(tree, &learnt.table);
     let realization_plans = tree.realization_plans(&policies);
     let values = (0..realization_plans.len())
@@ -44,8 +44,8 @@ fn of_listed(tree: &Listing, learnt: &Learnt) -> Account {
     let text = format!(
         "The game has {}, and was solved by discounted CFR.\n\n{}\n\n{}",
         count(info_sets as u64, "situation"),
-        telling::progress(&learnt.progress),
-        telling::result(&values, exploitability),
+        summary_text::progress(&learnt.progress),
+        summary_text::result(&values, exploitability),
     );
     Account::new(text)
         .with_fact("method", "listed")
@@ -57,7 +57,7 @@ fn of_listed(tree: &Listing, learnt: &Learnt) -> Account {
         .with_fact("strategy", strategy(tree, &policies))
 }
 
-fn policies(tree: &Listing, table: &PolicyTable) -> Strategy {
+fn policies(tree: &GameTree, table: &PolicyTable) -> Strategy {
     let policy = |(form, labels): (_, &Vec<InfoSetLabel>)| {
         let stored = labels
             .iter()
@@ -69,7 +69,7 @@ fn policies(tree: &Listing, table: &PolicyTable) -> Strategy {
 
 /// The strategy as JSON. Each information set names the seat's previous one, by its index in the
 /// list, and the move that was made there.
-fn strategy(tree: &Listing, policies: &Strategy) -> Vec<Value> {
+fn strategy(tree: &GameTree, policies: &Strategy) -> Vec<Value> {
     let mut entries = Vec::new();
     for (seat, (form, labels)) in tree.seats().iter().zip(&tree.labels).enumerate() {
         let mut origins = vec![Value::Null];
@@ -110,8 +110,8 @@ fn of_sampled(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
         "CFR {}. An iteration is one move.\nThe figures come from {} each, against responses that may not be the best.\n\n{}\n\n{}",
         sampling_note(&large_game),
         count(GAMES.into(), "game"),
-        telling::progress(&progress),
-        telling::result(&values, last),
+        summary_text::progress(&progress),
+        summary_text::result(&values, last),
     );
     Ok(Account::new(text)
         .with_fact("method", "sampled")

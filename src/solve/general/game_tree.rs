@@ -10,8 +10,8 @@ use crate::core::erased::AnyGame;
 use crate::core::game::{Game, moves_of};
 use crate::core::rng::Rng;
 use crate::solve::cfr::SequenceFormGame;
-use crate::solve::choices::{SequenceForm, expected_value};
 use crate::solve::examine::{EnumeratedGame, Observation, Strategy};
+use crate::solve::sequence_form::{SequenceForm, expected_value};
 use crate::util::error::Error;
 use crate::util::observer::Observer;
 
@@ -26,7 +26,7 @@ pub struct InfoSetLabel {
     pub observation: Arc<Observation<AnyGame>>,
 }
 
-pub(crate) struct Listing {
+pub(crate) struct GameTree {
     pub(super) seats: Vec<SequenceForm>,
     /// The labels, by seat and then by information set.
     pub(super) labels: Vec<Vec<InfoSetLabel>>,
@@ -58,7 +58,7 @@ pub(super) fn log10_tree_size(game: &AnyGame) -> f64 {
     libm::log10(ways.min(f64::MAX))
 }
 
-impl Listing {
+impl GameTree {
     pub fn seems_possible(game: &AnyGame) -> bool {
         log10_tree_size(game) < libm::log10(MAX_NODES as f64) + 1.0
     }
@@ -104,7 +104,7 @@ impl Listing {
     }
 }
 
-impl SequenceFormGame for Listing {
+impl SequenceFormGame for GameTree {
     fn seats(&self) -> &[SequenceForm] {
         &self.seats
     }
@@ -124,7 +124,7 @@ impl SequenceFormGame for Listing {
     }
 }
 
-impl EnumeratedGame<AnyGame> for Listing {
+impl EnumeratedGame<AnyGame> for GameTree {
     fn parts(&self) -> Vec<&SequenceForm> {
         self.seats.iter().collect()
     }

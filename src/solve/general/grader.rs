@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::game_tree::Listing;
+use super::game_tree::GameTree;
 use super::info_set_key::TablePlayer;
 use super::large_game::LargeGame;
 use super::strategy::table_of;
@@ -22,15 +22,15 @@ const MAX_WALKS_PER_SAMPLE: usize = 20;
 /// Grades agents at one game. The game tree is built once for all of them.
 pub(crate) struct Grader<'a> {
     game: &'a AnyGame,
-    tree: Option<Listing>,
+    tree: Option<GameTree>,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(game: &'a AnyGame, observer: &dyn Observer) -> Result<Self, Error> {
-        Ok(Self { game, tree: Listing::of(game, observer)? })
+        Ok(Self { game, tree: GameTree::of(game, observer)? })
     }
 
-    pub fn is_listed(&self) -> bool {
+    pub fn has_game_tree(&self) -> bool {
         self.tree.is_some()
     }
 
@@ -50,7 +50,7 @@ impl<'a> Grader<'a> {
                 if exam.explains
                     && response.habits.is_empty()
                     && response.player.is_none()
-                    && self.is_listed() =>
+                    && self.has_game_tree() =>
             {
                 self.grade_generally(exam)
             }

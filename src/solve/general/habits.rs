@@ -5,10 +5,10 @@
 
 use itertools::Itertools;
 
-use super::game_tree::Listing;
+use super::game_tree::GameTree;
 use crate::solve::cfr::SequenceFormGame;
-use crate::solve::choices::{InfoSet, expected_value};
 use crate::solve::examine::{Observation, Strategy};
+use crate::solve::sequence_form::{InfoSet, expected_value};
 use crate::util::text::{percent, printable};
 
 const MAX_HABITS: usize = 5;
@@ -16,7 +16,7 @@ const NEGLIGIBLE: f64 = 1e-4;
 
 /// Describes the most costly habits, the worst first. `responses` holds each seat's best moves
 /// against the agent's `policies`.
-pub fn most_costly(tree: &Listing, policies: &Strategy, responses: &[Vec<usize>]) -> Vec<String> {
+pub fn most_costly(tree: &GameTree, policies: &Strategy, responses: &[Vec<usize>]) -> Vec<String> {
     let realization_plans = tree.realization_plans(policies);
     let mut gains = Vec::new();
     for (seat, form) in tree.seats().iter().enumerate() {

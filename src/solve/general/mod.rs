@@ -19,6 +19,6 @@ mod tree_builder;
 
 pub(crate) use account::account;
 pub(crate) use exhaustive::Exhaustive;
-pub(crate) use game_tree::Listing;
+pub(crate) use game_tree::GameTree;
 pub(crate) use grader::Grader;
-pub(crate) use strategy::{equilibrium_agents, listed_solution};
+pub(crate) use strategy::{equilibrium_agents, game_tree_solution};

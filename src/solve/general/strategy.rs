@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Exhaustive;
-use super::game_tree::Listing;
+use super::game_tree::GameTree;
 use super::info_set_key::{TablePlayer, ViewPolicy};
 use super::large_game::{LargeGame, too_large};
 use crate::core::agent::Factory;
@@ -12,7 +12,7 @@ use crate::core::game::Game;
 use crate::core::solution::{Effort, Solution};
 use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, load_or_learn, quantise};
 use crate::solve::cfr::{Cfr, SequenceFormGame};
-use crate::solve::choices::normalise;
+use crate::solve::sequence_form::normalise;
 use crate::solve::{SolutionPlayer, sampled_cfr};
 use crate::util::error::Error;
 use crate::util::observer::Task;
@@ -34,14 +34,14 @@ pub(crate) fn equilibrium_agents(
         if let Some(solution) = solver.approximate(effort)? {
             return Ok(SolutionPlayer::factory(solution));
         }
-        if game.perfect_information() && !Listing::seems_possible(game) {
+        if game.perfect_information() && !GameTree::seems_possible(game) {
             return Err(too_large(game, "has a solver of its own, which `perfect` plays by"));
         }
     }
     if game.perfect_information() {
         return Ok(SolutionPlayer::factory(Exhaustive::solve(game, effort.observer)?.boxed()));
     }
-    let player = match Listing::of(game, effort.observer)? {
+    let player = match GameTree::of(game, effort.observer)? {
         Some(tree) => TablePlayer::new(solve_listed(&tree, effort)?.table, tree.needs_memory()),
         None => {
             let large_game = LargeGame::survey(game, effort.observer)?;
@@ -53,11 +53,11 @@ pub(crate) fn equilibrium_agents(
 }
 
 /// A solution with a policy for each view, if the game's tree can be listed.
-pub(crate) fn listed_solution(
+pub(crate) fn game_tree_solution(
     game: &AnyGame,
     effort: Effort,
 ) -> Result<Option<Box<dyn Solution<AnyGame>>>, Error> {
-    let Some(tree) = Listing::of(game, effort.observer)? else { return Ok(None) };
+    let Some(tree) = GameTree::of(game, effort.observer)? else { return Ok(None) };
     Ok(Some(Box::new(ViewPolicy { game: game.clone(), table: solve_listed(&tree, effort)?.table })))
 }
 
@@ -74,13 +74,13 @@ pub(super) fn solve_sampled(large_game: &LargeGame, effort: Effort) -> Result<Le
     })
 }
 
-pub(super) fn solve_listed(tree: &Listing, effort: Effort) -> Result<Learnt, Error> {
+pub(super) fn solve_listed(tree: &GameTree, effort: Effort) -> Result<Learnt, Error> {
     load_or_learn(&format!("listed game {:016x}", tree.fingerprint()), effort, || {
         minimise_regret(tree, effort)
     })
 }
 
-fn minimise_regret(tree: &Listing, effort: Effort) -> Result<Learnt, Error> {
+fn minimise_regret(tree: &GameTree, effort: Effort) -> Result<Learnt, Error> {
     let budget = ((WORK / tree.size() as f64).min(MAX_ITERATIONS) * effort.scale).ceil() as u64;
     let task = Task::begin(effort.observer, "iterations", Some(budget));
     let mut cfr = Cfr::new(tree.seats(), 0.0);
@@ -107,7 +107,7 @@ fn minimise_regret(tree: &Listing, effort: Effort) -> Result<Learnt, Error> {
 
 /// Turns realization plans into a table of policies. The table has an entry for each view and, if
 /// the past matters, for each information set too.
-pub(super) fn table_of(tree: &Listing, realization_plans: &[Vec<f64>]) -> PolicyTable {
+pub(super) fn table_of(tree: &GameTree, realization_plans: &[Vec<f64>]) -> PolicyTable {
     let needs_memory = tree.needs_memory();
     let mut weights: BTreeMap<u64, Vec<f64>> = BTreeMap::new();
     for ((form, labels), realization_plan) in

@@ -4,26 +4,26 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::game_tree::{InfoSetLabel, Listing, MAX_DEPTH, MAX_NODES};
+use super::game_tree::{GameTree, InfoSetLabel, MAX_DEPTH, MAX_NODES};
 use super::info_set_key::{HistoryHash, view_key};
 use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::Game;
 use crate::core::referee::{Outcome, PerSeat, checked_moves};
 use crate::core::rng::Rng;
-use crate::solve::choices::SequenceForm;
 use crate::solve::examine::Observation;
+use crate::solve::sequence_form::SequenceForm;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::{Observer, Task};
 
 /// The most chance outcomes that one step may have. They are all held in memory at once.
 const MAX_OUTCOMES: usize = 50_000;
 
-pub fn build_tree(game: &AnyGame, observer: &dyn Observer) -> Result<Option<Listing>, Error> {
+pub fn build_tree(game: &AnyGame, observer: &dyn Observer) -> Result<Option<GameTree>, Error> {
     let players = game.players();
     let mut builder = TreeBuilder {
         game,
         task: Task::begin(observer, "listing the game", None),
-        tree: Listing {
+        tree: GameTree {
             seats: (0..players).map(|_| SequenceForm::default()).collect(),
             labels: (0..players).map(|_| Vec::new()).collect(),
             last_sequences: Vec::new(),
@@ -70,7 +70,7 @@ impl<E: Into<Error>> From<E> for BuildError {
 struct TreeBuilder<'a> {
     game: &'a AnyGame,
     task: Task<'a>,
-    tree: Listing,
+    tree: GameTree,
     /// The index of each information set found so far, by its key.
     info_sets: FxHashMap<u64, usize>,
     observations: FxHashMap<u64, Arc<Observation<AnyGame>>>,

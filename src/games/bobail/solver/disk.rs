@@ -16,7 +16,7 @@ use super::code::decode;
 use super::layout::Layout;
 use crate::core::value::ExactValue;
 use crate::util::files::{self, DAMAGED, LaterFormat};
-use crate::util::guard::Content;
+use crate::util::guard::FileKind;
 use crate::util::observer::{Observer, Task};
 
 const FORMAT: u32 = 1;
@@ -207,8 +207,8 @@ impl TableFiles {
         synced.with_context(|| self.cannot("write"))?;
         index.long.sort_unstable();
         index.checksum = index.own_checksum();
-        files::write(&self.long, Content::SolvedTable, index.long_bytes())?;
-        files::write(&self.index, Content::SolvedTable, serde_json::to_string(index)? + "\n")
+        files::write(&self.long, FileKind::SolvedTable, index.long_bytes())?;
+        files::write(&self.index, FileKind::SolvedTable, serde_json::to_string(index)? + "\n")
     }
 
     fn open_at(&self, options: &OpenOptions, layout: &Layout, block: usize) -> io::Result<File> {

@@ -13,7 +13,7 @@ use crate::core::solution::{Account, Effort, Exam, Solution};
 use crate::games::three_pebbles::ThreePebbles;
 use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, load_or_learn};
 use crate::solve::examine::{EnumeratedGame, Observation};
-use crate::solve::{SolutionPlayer, measuring, sampled_cfr, telling};
+use crate::solve::{SolutionPlayer, measuring, sampled_cfr, summary_text};
 use crate::util::error::Error;
 use crate::util::text::count;
 
@@ -135,8 +135,11 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
             )
         }
     };
-    let text =
-        format!("{how}\n\n{}\n\n{}", telling::progress(&progress), telling::result(&values, last));
+    let text = format!(
+        "{how}\n\n{}\n\n{}",
+        summary_text::progress(&progress),
+        summary_text::result(&values, last)
+    );
     Ok(Account::new(text)
         .with_fact("method", name)
         .with_fact("value", values[0])

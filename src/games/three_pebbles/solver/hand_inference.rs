@@ -10,7 +10,7 @@ use super::observed::ObservedPlay;
 use super::round::piles_of;
 use crate::core::solution::Solution;
 use crate::games::three_pebbles::{ThreePebbles, View};
-use crate::solve::choices::normalise;
+use crate::solve::sequence_form::normalise;
 
 /// The weight of the agent's usual hands, as a number of observations (pseudo-counts). They are the
 /// prior for the hands seen with one guess.

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::round::RoundPayoffs;
 use super::rounds::{RoundValue, Rounds, solve_cycle};
 use crate::games::three_pebbles::ThreePebbles;
-use crate::solve::choices::{SequenceForm, expected_value};
 use crate::solve::examine::{EnumeratedGame, Observation, Strategy};
+use crate::solve::sequence_form::{SequenceForm, expected_value};
 
 const PRECISION: f64 = 1e-13;
 const MAX_IMPROVEMENTS: usize = 100;

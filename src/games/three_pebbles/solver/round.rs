@@ -10,8 +10,8 @@ use itertools::Itertools;
 use crate::core::game::{Game, moves_of};
 use crate::core::rng::Rng;
 use crate::games::three_pebbles::{ThreePebbles, View};
-use crate::solve::choices::SequenceForm;
 use crate::solve::examine::Observation;
+use crate::solve::sequence_form::SequenceForm;
 
 /// The pebbles at each position.
 pub type Piles = Vec<usize>;

@@ -13,7 +13,7 @@ use super::rounds::{Rounds, solve_cycle};
 use crate::core::solution::Effort;
 use crate::solve::cache::PolicyTable;
 use crate::solve::cfr::{ANCHOR_PERIOD, Cfr, SequenceFormGame};
-use crate::solve::choices::SequenceForm;
+use crate::solve::sequence_form::SequenceForm;
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::parallel::try_for_each;

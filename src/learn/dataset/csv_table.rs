@@ -12,7 +12,7 @@ const SEPARATORS: [u8; 5] = *b",;\t| ";
 /// The most rows that may come before the header.
 const MAX_TITLE_ROWS: usize = 50;
 
-pub struct Sheet<'a> {
+pub struct CsvTable<'a> {
     text: &'a str,
     reader: csv::Reader<&'a [u8]>,
     /// The columns' names, as they are compared; empty where a column has none.
@@ -27,7 +27,7 @@ fn normalise(name: &str) -> String {
     if name.starts_with("unnamed:") { String::new() } else { name }
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> CsvTable<'a> {
     /// Finds the separator and the header: the row that names the most `expected` columns.
     pub fn new(text: &'a str, expected: &[&str]) -> Result<Self> {
         let open = |separator| {
@@ -89,13 +89,13 @@ impl<'a> Sheet<'a> {
             .count()
     }
 
-    pub fn blame(&self, column: usize, why: impl Display) -> Error {
+    pub fn error_at(&self, column: usize, why: impl Display) -> Error {
         anyhow!("row {}, column `{}`: {why}", self.row(), excerpt(&self.header[column]))
     }
 
     pub fn text(&self, column: usize) -> Result<&str> {
         let cell = self.record.get(column).filter(|cell| !cell.is_empty());
-        cell.ok_or_else(|| self.blame(column, "the cell is empty"))
+        cell.ok_or_else(|| self.error_at(column, "the cell is empty"))
     }
 
     /// A whole number. `3.0`, `3,00` and `3.000e+00` are 3, but `3.000` might be 3000.
@@ -109,7 +109,10 @@ impl<'a> Sheet<'a> {
             _ => spelt_out.as_deref().unwrap_or(cell),
         };
         let wrong = || {
-            self.blame(column, format!("`{}` is not a plain whole number in range", excerpt(cell)))
+            self.error_at(
+                column,
+                format!("`{}` is not a plain whole number in range", excerpt(cell)),
+            )
         };
         whole.parse().map_err(|_| wrong())
     }

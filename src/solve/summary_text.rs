@@ -6,7 +6,7 @@ use super::cache::Checkpoint;
 use crate::util::grid::grid;
 use crate::util::text::thousands;
 
-pub const BEYOND_TWO: &str = "With three or more players this is what one seat gains alone, while all others keep to the strategy.\n\
+pub const MULTIPLAYER_CAVEAT: &str = "With three or more players this is what one seat gains alone, while all others keep to the strategy.\n\
     It promises nothing against players who differ from it or who act together.";
 
 /// Formats checkpoints as a table. Each row has at least three times the iterations of the row
@@ -26,7 +26,7 @@ pub fn progress(checkpoints: &[Checkpoint]) -> String {
 pub fn result(values: &[f64], exploitability: f64) -> String {
     let seats =
         values.iter().zip(1..).map(|(value, seat)| format!("{value:.6} to seat {seat}")).join(", ");
-    let meaning = if values.len() > 2 { format!("\n{BEYOND_TWO}") } else { String::new() };
+    let meaning = if values.len() > 2 { format!("\n{MULTIPLAYER_CAVEAT}") } else { String::new() };
     let gain = exploitability.max(0.0);
     format!(
         "The value is {seats}.\nA best response gains {gain:.6} over its fair share: that is the exploitability.{meaning}"
