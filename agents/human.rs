@@ -7,17 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{COACHING_NODES, analyst};
 use crate::core::agent::{Agent, Fault, Turn};
-use crate::core::erased::AnyGame;
+use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::{Game, find_move};
-use crate::solve::{Analyst, has_hints, hint};
+use crate::solve::{Analyst, Coach};
 use crate::spec::{AgentSpec, Console, Slot};
 use crate::util::error::SpecError;
+use crate::util::observer::Quiet;
 
 /// What a person may type besides a move.
-pub fn commands(game: &AnyGame, allows_undo: bool) -> String {
-    let hint = if has_hints(game) { "`hint`, " } else { "" };
+pub fn commands(allows_undo: bool) -> String {
     let undo = if allows_undo { "`undo`, " } else { "" };
-    format!("At any prompt: `help`, `moves` for the legal moves, {hint}{undo}or `quit`.")
+    format!("At any prompt: `help`, `moves` for the legal moves, `hint`, {undo}or `quit`.")
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,10 +50,11 @@ struct Person {
 }
 
 impl Person {
-    fn hint(&self, turn: &Turn<AnyGame>) -> String {
-        match hint(turn, &self.analyst) {
-            Ok(Some(advice)) => advice.text,
-            Ok(None) => "There is no hint for this position.".into(),
+    /// `state` is any state that fits the person's view.
+    fn hint(&self, game: &AnyGame, state: &AnyState) -> String {
+        let coach = Coach::open(game, self.analyst.clone(), &Quiet);
+        match coach.and_then(|coach| coach.hint(game, state)) {
+            Ok(advice) => advice.text,
             Err(why) => format!("No hint: {why}."),
         }
     }
@@ -84,14 +85,14 @@ impl Agent<AnyGame> for Person {
                 "help" | "h" | "?" => console.say(&format!(
                     "{}\n{}",
                     presentation.help(),
-                    commands(turn.game, console.allows_undo())
+                    commands(console.allows_undo())
                 )),
                 "undo" | "u" if console.allows_undo() => return Err(Fault::Undo),
                 "undo" => console.say("No move can be taken back in a tournament."),
                 "hint" if !private => {
                     console.say("No hint: on a shared screen it would give your secrets away.")
                 }
-                "hint" => console.say(&self.hint(&turn)),
+                "hint" => console.say(&self.hint(turn.game, &state)),
                 "moves" | "m" | "legal" => console.say(&turn.legal.iter().join(" ")),
                 _ => match presentation.interpret(turn.view, text) {
                     Ok(mv) if turn.legal.contains(&mv) => return Ok(mv),

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::core::agent::{Candidate, Turn};
-use crate::core::erased::{AnyGame, AnyMove, AnyState};
+use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::{Game, moves_of};
 use crate::core::referee::ask;
 use crate::core::rng::Rng;
@@ -16,7 +16,7 @@ use crate::core::value::ExactValue;
 use crate::play::record::some_from_one;
 use crate::play::session::Session;
 use crate::setup::rules::Rules;
-use crate::solve::{ValuedMoves, advised_policy, describe_policy, open_if_solved};
+use crate::solve::{Assessment, solution_at_hand, solution_for_advice};
 use crate::util::error::{Error, SpecError};
 use crate::util::grid::grid;
 use crate::util::observer::{Observer, Task};
@@ -151,7 +151,7 @@ impl<'a> Analyze<'a> {
         }
         let mut analysis = Analysis::of(&session);
         let choice = self.ask_agent(&rules, &session, observer)?;
-        let values = exact_values(&session, observer)?;
+        let assessment = assess_by_solution(&session, observer)?;
         if let Some(depth) = self.perft {
             let task = Task::begin(observer, "counting", None);
             let sequences = perft(&rules.game, session.state(), depth.into(), &task)?;
@@ -162,21 +162,8 @@ impl<'a> Analyze<'a> {
             analysis.paragraphs.push(choice.to_string());
             analysis.choice = Some(choice);
         }
-        if let Some(moves) = values {
-            analysis.paragraphs.push(format!(
-                "With best play this is {}.\n{}",
-                moves.best(),
-                moves.grid()
-            ));
-            analysis.value = Some(moves.best());
-            analysis.values = Some(moves.by_name());
-        }
-        if let Some(seat) = session.mover()
-            && let Some(policy) =
-                advised_policy(&rules.game, &session.view(seat), session.legal_moves(), observer)?
-        {
-            analysis.paragraphs.push(describe_policy(session.legal_moves(), &policy));
-            analysis.policy = Some(analysis.legal.iter().cloned().zip(policy).collect());
+        if let Some(assessment) = assessment {
+            analysis.add(&assessment);
         }
         Ok(analysis)
     }
@@ -211,15 +198,19 @@ impl<'a> Analyze<'a> {
     }
 }
 
-fn exact_values(
+fn assess_by_solution(
     session: &Session<AnyGame>,
     observer: &dyn Observer,
-) -> Result<Option<ValuedMoves<AnyMove>>, Error> {
+) -> Result<Option<Assessment>, Error> {
+    let game = session.game();
     let Some(seat) = session.mover() else { return Ok(None) };
-    match open_if_solved(session.game(), "For exact values", observer)? {
-        Some(solution) => ValuedMoves::of(&*solution, &session.view(seat), session.legal_moves()),
-        None => Ok(None),
-    }
+    let solution = if game.perfect_information() {
+        solution_at_hand(game, "For exact values", observer)?
+    } else {
+        solution_for_advice(game, observer)?
+    };
+    let Some(solution) = solution else { return Ok(None) };
+    Assessment::by_solution(game, &*solution, &session.view(seat), session.legal_moves())
 }
 
 fn perft(game: &AnyGame, state: &AnyState, depth: usize, task: &Task) -> Result<u64, Error> {
@@ -237,6 +228,22 @@ fn perft(game: &AnyGame, state: &AnyState, depth: usize, task: &Task) -> Result<
 }
 
 impl Analysis {
+    fn add(&mut self, assessment: &Assessment) {
+        match assessment {
+            Assessment::Exact(moves) => {
+                let table = moves.grid();
+                self.paragraphs.push(format!("With best play this is {}.\n{table}", moves.best()));
+                self.value = Some(moves.best());
+                self.values = Some(moves.by_name());
+            }
+            Assessment::Mixed(policy) => {
+                self.paragraphs.push(assessment.advice().text);
+                self.policy = Some(policy.iter().map(|(mv, p)| (mv.to_string(), *p)).collect());
+            }
+            Assessment::Searched(_) | Assessment::Recommended(_) => {}
+        }
+    }
+
     fn of(session: &Session<AnyGame>) -> Self {
         let game = session.game();
         let state = session.state();

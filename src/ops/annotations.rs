@@ -4,12 +4,10 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::coach::Coach;
 use crate::core::erased::{AnyGame, AnyState};
-use crate::core::game::{Game, moves_of};
-use crate::core::value::ExactValue;
+use crate::core::game::Game;
 use crate::report::transcript::Transcript;
-use crate::solve::{RankedMoves, ValuedMoves};
+use crate::solve::{Assessment, Coach};
 use crate::util::error::Error;
 
 /// The time limit for a review's searches. Moves that are reached later are not searched.
@@ -28,102 +26,79 @@ pub(crate) struct Annotation {
     pub seat: usize,
 }
 
-/// The exact or estimated value of a position.
-#[derive(Default)]
-struct PositionValue {
-    /// The expected payoff of each seat. The list is empty if they are unknown.
-    chances: Vec<f64>,
-    exact: Option<ExactValue>,
-    ranked: Option<RankedMoves>,
+/// Annotates up to `frames` frames, starting at `first`, with the expected payoff of `seat`.
+pub(crate) fn annotate(
+    coach: &Coach,
+    transcript: &Transcript,
+    first: usize,
+    frames: usize,
+    seat: usize,
+) -> Result<Vec<Annotation>, Error> {
+    let deadline = Instant::now() + REVIEW_TIME;
+    let game = &transcript.game;
+    let mut replay = transcript.after(first);
+    let mut assessment = coach.assess(game, &replay.state)?;
+    let mut annotations =
+        vec![Annotation::of(transcript, &replay.state, assessment.as_ref(), seat)];
+    for &mv in transcript.moves.iter().skip(first).take(frames - 1) {
+        let mover = replay.mover().unwrap_or_default();
+        let judged = assessment.take().filter(|_| !replay.is_opening(mv));
+        let mistake = judged.and_then(|assessment| assessment.mistake(mv));
+        replay.play(mv);
+        if !coach.searches(game) || Instant::now() < deadline {
+            assessment = coach.assess(game, &replay.state)?;
+        }
+        annotations.push(Annotation {
+            mistake: mistake.map(|mistake| mistake.text),
+            seat: mover,
+            ..Annotation::of(transcript, &replay.state, assessment.as_ref(), seat)
+        });
+    }
+    Ok(annotations)
 }
 
-impl Coach {
-    /// Annotates up to `frames` frames, starting at `first`, with the expected payoff of `seat`.
-    pub fn review(
-        &self,
+impl Annotation {
+    /// The value of a position for `seat`.
+    fn of(
         transcript: &Transcript,
-        first: usize,
-        frames: usize,
-        seat: usize,
-    ) -> Result<Vec<Annotation>, Error> {
-        let deadline = Instant::now() + REVIEW_TIME;
-        let game = &transcript.game;
-        let mut replay = transcript.after(first);
-        let mut position_value = self.position_value(game, &replay.state, true)?;
-        let mut annotations = vec![position_value.annotation(transcript, &replay.state, seat)];
-        for &mv in transcript.moves.iter().skip(first).take(frames - 1) {
-            let before = replay.state.clone();
-            let is_choice = !replay.is_opening(mv);
-            replay.play(mv);
-            let next = self.position_value(game, &replay.state, Instant::now() < deadline)?;
-            let mistake = if is_choice {
-                self.mistake(game, &before, mv, position_value.ranked.as_ref())?
-            } else {
-                None
-            };
-            let mover = game.mover(&before).unwrap_or_default();
-            annotations.push(Annotation {
-                mistake,
-                seat: mover,
-                ..next.annotation(transcript, &replay.state, seat)
-            });
-            position_value = next;
-        }
-        Ok(annotations)
-    }
-
-    fn position_value(
-        &self,
-        game: &AnyGame,
         state: &AnyState,
-        may_search: bool,
-    ) -> Result<PositionValue, Error> {
-        let seats = 0..game.players();
-        let Some(mover) = game.mover(state) else {
-            return Ok(PositionValue {
-                chances: seats.map(|seat| game.payoff(state, seat)).collect(),
-                ..PositionValue::default()
-            });
-        };
-        let mut position_value = PositionValue::default();
-        let legal = moves_of(game, state);
-        if let Some(solution) = &self.solution {
-            position_value.exact = ValuedMoves::of(&**solution, &game.view(state, mover), &legal)?
-                .map(|moves| moves.best());
-        } else if may_search {
-            position_value.ranked = self.rank_moves(game, state)?;
-        }
-        let own = match position_value.exact {
-            Some(value) => Some(f64::from(value.signed().signum() + 1) / 2.0),
-            None => position_value.ranked.as_ref().map(|moves| moves.best().value),
-        };
-        let mut estimates = vec![0.0; game.players()];
-        if let Some(own) = own.filter(|_| game.players() == 2) {
-            position_value.chances =
-                seats.map(|seat| if seat == mover { own } else { 1.0 - own }).collect();
-        } else if game.evaluate(state, &mut estimates) {
-            position_value.chances = estimates.into_iter().map(f64::from).collect();
-        }
-        Ok(position_value)
-    }
-}
-
-impl PositionValue {
-    fn annotation(&self, transcript: &Transcript, state: &AnyState, seat: usize) -> Annotation {
-        let names = &transcript.names;
-        let chance = self.chances.get(seat).copied();
-        let is_certain = self.ranked.as_ref().is_some_and(RankedMoves::is_certain);
-        let mover = transcript.game.mover(state);
+        assessment: Option<&Assessment>,
+        seat: usize,
+    ) -> Self {
+        let Transcript { game, names, .. } = transcript;
+        let chance = expected_payoff(game, state, assessment, seat);
+        let mover = game.mover(state);
         let value = if let Some(mover) = mover
-            && let Some(value) = self.exact
+            && let Some(Assessment::Exact(moves)) = assessment
         {
-            Some(format!("With best play this is {value} for {}.", names[mover]))
+            Some(format!("With best play this is {} for {}.", moves.best(), names[mover]))
         } else {
+            let is_proven =
+                matches!(assessment, Some(Assessment::Searched(moves)) if moves.is_certain());
+            let kind = if is_proven || mover.is_none() { "certain" } else { "estimated" };
             chance.map(|chance| {
-                let kind = if is_certain || mover.is_none() { "certain" } else { "estimated" };
                 format!("Chances of {}: {:.0}%, {kind}.", names[seat], 100.0 * chance)
             })
         };
-        Annotation { chance, value, ..Annotation::default() }
+        Self { chance, value, ..Self::default() }
     }
+}
+
+fn expected_payoff(
+    game: &AnyGame,
+    state: &AnyState,
+    assessment: Option<&Assessment>,
+    seat: usize,
+) -> Option<f64> {
+    let Some(mover) = game.mover(state) else { return Some(game.payoff(state, seat)) };
+    let for_mover = match assessment {
+        Some(Assessment::Exact(moves)) => Some(f64::from(moves.best().signed().signum() + 1) / 2.0),
+        Some(Assessment::Searched(moves)) => Some(moves.best().value),
+        _ => None,
+    };
+    if let Some(payoff) = for_mover.filter(|_| game.players() == 2) {
+        return Some(if seat == mover { payoff } else { 1.0 - payoff });
+    }
+    let mut estimates = vec![0.0; game.players()];
+    game.evaluate(state, &mut estimates).then(|| estimates[seat].into())
 }

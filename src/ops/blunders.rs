@@ -20,7 +20,7 @@ use crate::play::replay::Replayer;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::PointSetup;
 use crate::solve::general::Exhaustive;
-use crate::solve::{Analyst, ValuedMoves, alpha_beta};
+use crate::solve::{Coach, ValuedMoves, alpha_beta};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::parallel::try_for_each;
@@ -55,83 +55,67 @@ impl Blunders {
     }
 }
 
-/// What tells the blunders at one point.
-pub enum Judge {
-    Exact(Arc<dyn Solution<AnyGame>>),
-    Search(Analyst),
-}
-
-impl Judge {
-    /// The counts of one move.
-    fn count(
-        &self,
-        game: &AnyGame,
-        state: &AnyState,
-        seat: usize,
-        played: AnyMove,
-    ) -> Result<Blunders, Error> {
-        let view = game.view(state, seat);
-        let legal = moves_of(game, state);
-        let mut count = Blunders { all_moves: 1, ..Blunders::default() };
-        match self {
-            Self::Exact(solution) => {
-                if let Some(moves) = ValuedMoves::of(&**solution, &view, &legal)? {
-                    count.moves = moves.allows_a_blunder().into();
-                    count.blunders = moves.blunder(played).is_some().into();
-                }
-            }
-            Self::Search(_) if legal.len() == 1 => count.proven_blunders = Some(0),
-            Self::Search(analyst) => {
-                let moves = analyst.rank_moves(game, seat, &view, &legal)?;
-                let mistake = moves.mistake(played);
-                count.moves = moves.allows_a_mistake().into();
-                count.blunders = mistake.is_some().into();
-                count.proven_blunders =
-                    Some(mistake.is_some_and(|mistake| mistake.is_proven).into());
-            }
-        }
-        Ok(count)
+/// The counts of one move.
+fn count_move(
+    coach: &Coach,
+    game: &AnyGame,
+    state: &AnyState,
+    played: AnyMove,
+) -> Result<Blunders, Error> {
+    let mut count = Blunders { all_moves: 1, ..Blunders::default() };
+    let mut is_proven = false;
+    if moves_of(game, state).len() > 1
+        && let Some(assessment) = coach.assess(game, state)?
+    {
+        let mistake = assessment.mistake(played);
+        count.moves = assessment.allows_a_mistake().into();
+        count.blunders = mistake.is_some().into();
+        is_proven = mistake.is_some_and(|mistake| mistake.is_proven);
     }
+    count.proven_blunders = coach.searches(game).then_some(is_proven.into());
+    Ok(count)
 }
 
 /// What a game's solver makes of it.
 #[derive(Clone)]
-enum Values {
-    /// It has secrets or chance, or more than two players.
+enum Solvability {
+    /// The game has secrets or chance, or more than two players.
     Undefined,
     Solved(Arc<dyn Solution<AnyGame>>),
     OutOfReach,
 }
 
-/// For each point, a judge if its moves have values. A search gets so many `nodes` for a move.
-pub fn find_judges(executor: &Executor, nodes: u64) -> Result<Vec<Option<Judge>>, Error> {
+/// A coach for each point, if its moves have values. A search gets so many `nodes` for a move.
+pub fn find_coaches(executor: &Executor, nodes: u64) -> Result<Vec<Option<Coach>>, Error> {
     let observer = executor.observer;
     // Points that agree in what their solution covers share it.
-    let mut known: BTreeMap<String, Values> = BTreeMap::new();
-    let mut judges = Vec::new();
+    let mut known: BTreeMap<String, Solvability> = BTreeMap::new();
+    let mut coaches = Vec::new();
     for PointSetup { rules, .. } in &executor.tournament.setups {
         let values = match rules.game.solver().map(|solver| known.entry(solver.covers())) {
             Some(Entry::Occupied(entry)) => entry.get().clone(),
-            Some(Entry::Vacant(entry)) => entry.insert(find_values(&rules.game, observer)?).clone(),
-            None => find_values(&rules.game, observer)?,
+            Some(Entry::Vacant(entry)) => {
+                entry.insert(solvability_of(&rules.game, observer)?).clone()
+            }
+            None => solvability_of(&rules.game, observer)?,
         };
-        judges.push(match values {
-            Values::Undefined => None,
-            Values::Solved(solution) if covers_the_openings(&*solution, rules, executor)? => {
-                Some(Judge::Exact(solution))
+        coaches.push(match values {
+            Solvability::Undefined => None,
+            Solvability::Solved(solution) if covers_the_openings(&*solution, rules, executor)? => {
+                Some(Coach::by_solution(solution))
             }
             _ => {
                 let build = |text: &str| rules.agent(text, observer);
-                Some(Judge::Search(analyst(&rules.game, nodes, build)?))
+                Some(Coach::by_search(analyst(&rules.game, nodes, build)?))
             }
         });
     }
-    Ok(judges)
+    Ok(coaches)
 }
 
-fn find_values(game: &AnyGame, observer: &dyn Observer) -> Result<Values, Error> {
+fn solvability_of(game: &AnyGame, observer: &dyn Observer) -> Result<Solvability, Error> {
     if !game.perfect_information() {
-        return Ok(Values::Undefined);
+        return Ok(Solvability::Undefined);
     }
     let solution = match game.solver() {
         Some(solver) => solver.check().and_then(|()| solver.open()).map(Some),
@@ -145,9 +129,12 @@ fn find_values(game: &AnyGame, observer: &dyn Observer) -> Result<Values, Error>
             observer.note(&format!(
                 "Search judges the moves. A solution would make the counts exact, but {error}."
             ));
-            Ok(Values::OutOfReach)
+            Ok(Solvability::OutOfReach)
         }
-        other => Ok(other?.map_or(Values::Undefined, |solution| Values::Solved(solution.into()))),
+        other => {
+            Ok(other?
+                .map_or(Solvability::Undefined, |solution| Solvability::Solved(solution.into())))
+        }
     }
 }
 
@@ -176,19 +163,22 @@ fn covers_the_openings(
     Ok(true)
 }
 
-/// Plays the games of the points that have `judges`. The result is by point, and then by agent.
-pub fn count(executor: &Executor, judges: &[Option<Judge>]) -> Result<Vec<Vec<Blunders>>, Error> {
+/// Plays the games of the points that have `coaches`. The result is by point, and then by agent.
+pub fn count(executor: &Executor, coaches: &[Option<Coach>]) -> Result<Vec<Vec<Blunders>>, Error> {
     let Executor { schedule, observer, tournament, .. } = executor;
     let agents = &executor.plan.agents;
-    let mut counts = vec![vec![Blunders::default(); agents.len()]; judges.len()];
-    let judged_points = judges.iter().flatten().count() as u64;
-    if judged_points == 0 {
+    let mut counts = vec![vec![Blunders::default(); agents.len()]; coaches.len()];
+    let coached_points = coaches.iter().flatten().count() as u64;
+    if coached_points == 0 {
         return Ok(counts);
     }
-    let task =
-        Task::begin(*observer, "games", Some(schedule.len() * judged_points / judges.len() as u64));
+    let task = Task::begin(
+        *observer,
+        "games",
+        Some(schedule.len() * coached_points / coaches.len() as u64),
+    );
     let mut judge_all = |records: Vec<Record>| {
-        let judge = |record: Record| (review(executor, judges, &record), record);
+        let judge = |record: Record| (review(executor, coaches, &record), record);
         try_for_each(records.into_iter(), tournament.threads, judge, |(seats, record)| {
             for (count, &agent) in seats?.into_iter().zip(&record.fixture.seats) {
                 counts[schedule.point_of(record.fixture.id)][agent].add(count);
@@ -198,7 +188,7 @@ pub fn count(executor: &Executor, judges: &[Option<Judge>]) -> Result<Vec<Vec<Bl
     };
     let mut forfeits = ForfeitWarnings::default();
     let mut waiting = Vec::new();
-    let games = schedule.games().filter(|&id| judges[schedule.point_of(id)].is_some());
+    let games = schedule.games().filter(|&id| coaches[schedule.point_of(id)].is_some());
     executor.play_all(games, |records| {
         records.iter().for_each(|record| forfeits.show(record, agents, *observer));
         waiting.extend_from_slice(records);
@@ -214,16 +204,16 @@ pub fn count(executor: &Executor, judges: &[Option<Judge>]) -> Result<Vec<Vec<Bl
 /// The counts of each seat in one game.
 fn review(
     executor: &Executor,
-    judges: &[Option<Judge>],
+    coaches: &[Option<Coach>],
     record: &Record,
 ) -> Result<Vec<Blunders>, Error> {
     let fixture = &record.fixture;
     let mut counts = vec![Blunders::default(); fixture.seats.len()];
-    let Some(judge) = &judges[executor.schedule.point_of(fixture.id)] else { return Ok(counts) };
+    let Some(coach) = &coaches[executor.schedule.point_of(fixture.id)] else { return Ok(counts) };
     let game = executor.setup(fixture.id).rules.game_for(fixture)?;
     let reviewed = Replayer::choices(&game, record, |state, seat, played| {
         check_cancelled(executor.observer)?;
-        counts[seat].add(judge.count(&game, state, seat, played)?);
+        counts[seat].add(count_move(coach, &game, state, played)?);
         Ok(())
     });
     reviewed.or_kind(ErrorKind::Game)?;

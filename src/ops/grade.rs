@@ -121,11 +121,11 @@ impl<'a> Grade<'a> {
         let Tournament { plan, setups, .. } = self.tournament;
         let executor = Executor::whole(self.tournament, observer);
         executor.announce_seed();
-        let judges = blunders::find_judges(&executor, self.nodes)?;
-        let counts = blunders::count(&executor, &judges)?;
+        let coaches = blunders::find_coaches(&executor, self.nodes)?;
+        let counts = blunders::count(&executor, &coaches)?;
         let mut agents = Vec::new();
-        for (point, setup, judge, counts) in izip!(&plan.points, setups, judges, counts) {
-            let responses = self.best_responses(setup, judge.is_some(), observer)?;
+        for (point, setup, coach, counts) in izip!(&plan.points, setups, coaches, counts) {
+            let responses = self.best_responses(setup, coach.is_some(), observer)?;
             for (name, response, count) in izip!(&plan.agents, responses, counts) {
                 let score = response.as_ref().map(|response| response.score);
                 agents.push(AgentGrade {
@@ -136,7 +136,7 @@ impl<'a> Grade<'a> {
                     exploitability: score
                         .map(|score| (score - 1.0 / point.players as f64).max(0.0)),
                     best_response: response,
-                    blunders: judge.is_some().then_some(count),
+                    blunders: coach.is_some().then_some(count),
                 });
             }
         }

@@ -10,7 +10,7 @@ mod analyze;
 pub(crate) mod annotations;
 mod blunders;
 mod check;
-pub(crate) mod coach;
+pub(crate) mod coaching;
 mod copy;
 mod executor;
 mod feedback;

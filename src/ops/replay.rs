@@ -1,6 +1,6 @@
 //! Replays a stored game, and verifies it against the rules.
 
-use super::coach::{Coach, tally};
+use super::coaching::{coach_for, tally};
 use super::scene::{Scene, SceneEmitter, SceneHandler};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
@@ -8,7 +8,7 @@ use crate::play::record::Record;
 use crate::play::replay::seat_names;
 use crate::runs::StoredRun;
 use crate::setup::rules::Rules;
-use crate::solve::{blunder, open_if_solved};
+use crate::solve::{Coach, solution_at_hand};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, check_cancelled};
 
@@ -73,17 +73,13 @@ impl<'a> Replay<'a> {
         let record = self.run.record(self.number, observer)?;
         let rules = Rules::stored(&plan.points[self.run.schedule.point_of(record.fixture.id)])?;
         let game = rules.game_for(&record.fixture)?;
-        let mut coach = None;
-        let mut solution = None;
-        if self.reviews {
-            coach = Some(Coach::new(&rules.for_fixture(&record.fixture)?, observer)?);
+        let coach = if self.reviews {
+            Some(coach_for(&rules.for_fixture(&record.fixture)?, observer)?)
         } else {
-            solution = open_if_solved(
-                &game,
-                "`--review` marks mistakes by search. To have exact blunders marked",
-                observer,
-            )?;
-        }
+            let purpose = "`--review` marks mistakes by search. To have exact blunders marked";
+            let solution = solution_at_hand(&game, purpose, observer)?;
+            solution.map(|solution| Coach::by_solution(solution.into()))
+        };
         let mut with_mistakes = Vec::new();
         let names = seat_names(&record.fixture.names(&plan.agents));
         let broken =
@@ -101,16 +97,13 @@ impl<'a> Replay<'a> {
             check_cancelled(observer)?;
             let mv = emitter.game.read(text).or_kind(ErrorKind::Data);
             let mv = mv.map_err(|error| broken(error.during(format!("move {number}"))))?;
-            let state = &emitter.game.state;
-            let mark = if let Some(coach) = &coach
+            let mut mark = None;
+            if let Some(coach) = &coach
                 && !emitter.game.is_opening(mv)
+                && let Some(assessment) = coach.assess(&game, &emitter.game.state)?
             {
-                coach.mistake(&game, state, mv, coach.rank_moves(&game, state)?.as_ref())?
-            } else if let Some(solution) = &solution {
-                blunder(&game, &**solution, state, mv)?
-            } else {
-                None
-            };
+                mark = assessment.mistake(mv).map(|mistake| mistake.text);
+            }
             if mark.is_some() {
                 with_mistakes.extend(emitter.game.mover());
             }
@@ -118,7 +111,7 @@ impl<'a> Replay<'a> {
         }
         emitter.game.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
         emitter.end(&record)?;
-        if let Some(coach) = coach {
+        if let Some(coach) = coach.filter(|_| self.reviews) {
             let text =
                 format!("{} {}", tally(with_mistakes.into_iter(), &names), coach.method(&game));
             (self.on_scene)(Scene::Review { text })?;

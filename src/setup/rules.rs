@@ -17,7 +17,7 @@ use crate::play::batch::Batch;
 use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
-use crate::solve::adviser;
+use crate::solve::solution_for_advice;
 use crate::spec::{Compiled, Context, ErasedFactory, GenericSpec, Slot, collect_registrations};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::{Observer, Quiet};
@@ -165,7 +165,7 @@ impl Rules {
         &self,
         observer: &dyn Observer,
     ) -> Result<Option<Box<dyn Solution<AnyGame>>>, Error> {
-        adviser(&self.game, observer)
+        solution_for_advice(&self.game, observer)
     }
 
     /// So many games, to be stepped together.

@@ -1,6 +1,6 @@
 //! Judges moves by search, for games that have no solution. Each result says whether it is proven.
 
-use super::Advice;
+use super::assessment::{Advice, Mistake};
 use crate::core::agent::{Candidate, Factory, Turn};
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
 use crate::core::game::known_legal_win;
@@ -25,32 +25,12 @@ pub(crate) struct Analyst {
 /// The legal moves of one position, the best first.
 pub(crate) struct RankedMoves(Vec<Candidate<AnyMove>>);
 
-pub(crate) struct Mistake {
-    pub is_proven: bool,
-    pub text: String,
-}
-
 impl Analyst {
     pub fn new(searches: Vec<Factory<AnyGame>>) -> Self {
         Self { searches }
     }
 
-    /// Returns a hint. A win that the game itself knows is preferred to any search.
-    pub fn advise(
-        &self,
-        game: &AnyGame,
-        seat: usize,
-        view: &AnyView,
-        legal: &[AnyMove],
-    ) -> Result<Advice, Error> {
-        let Some(win) = known_legal_win(game, view, legal) else {
-            return Ok(self.rank_moves(game, seat, view, legal)?.advice());
-        };
-        let text =
-            format!("This is proven to be {}: play {}.", describe_proven(&win.into()), win.mv);
-        Ok(Advice { text, moves: vec![win.mv] })
-    }
-
+    /// Values the legal moves. A win that the game itself knows counts as proven.
     pub fn rank_moves(
         &self,
         game: &AnyGame,
@@ -78,7 +58,11 @@ impl Analyst {
         if moves.is_empty() {
             return Err(Error::input("the search says nothing of this position"));
         }
-        Ok(RankedMoves(moves))
+        let mut ranked = RankedMoves(moves);
+        if let Some(win) = known_legal_win(game, view, legal) {
+            ranked.put_first_unless_slower(win.into());
+        }
+        Ok(ranked)
     }
 }
 
@@ -93,10 +77,20 @@ impl RankedMoves {
         wins || self.0.iter().all(|candidate| candidate.proven)
     }
 
-    fn advice(&self) -> Advice {
+    fn put_first_unless_slower(&mut self, win: Candidate<AnyMove>) {
+        let best = self.best();
+        let has_win = best.proven && best.value == 1.0;
+        if has_win && best.turns.zip(win.turns).is_some_and(|(found, known)| found < known) {
+            return;
+        }
+        self.0.retain(|candidate| candidate.mv != win.mv);
+        self.0.insert(0, win);
+    }
+
+    pub fn advice(&self) -> Advice {
         let best = self.best();
         let text = if self.is_certain() {
-            format!("Search proves {}: play {}.", describe_proven(best), best.mv)
+            format!("This is proven to be {}: play {}.", describe_proven(best), best.mv)
         } else {
             format!(
                 "Search suggests {}, with {}. Nothing better is proven.",

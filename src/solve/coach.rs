@@ -1,160 +1,87 @@
-//! What a solution has to say to a person: hints and blunders.
+//! The one judge of moves, behind hints, reviews and the blunder counts of a grade.
 
-use itertools::Itertools;
+use std::sync::Arc;
 
-use super::general::{Exhaustive, GameTree, game_tree_solution};
-use super::sequence_form::normalise;
-use super::{Analyst, ValuedMoves};
-use crate::core::agent::Turn;
-use crate::core::erased::{AnyGame, AnyMove, AnyView};
+use super::analyst::Analyst;
+use super::assessment::{Advice, Assessment};
+use super::solutions::{solution_at_hand, solution_for_advice};
+use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::{Game, moves_of};
-use crate::core::solution::{Effort, Solution};
-use crate::util::error::{Error, ErrorKind};
-use crate::util::observer::{Observer, Quiet};
-use crate::util::parallel::all_cores;
-use crate::util::text::percent;
+use crate::core::solution::Solution;
+use crate::util::error::Error;
+use crate::util::observer::Observer;
 
-/// A move with a smaller chance is not worth naming.
-const RARE: f64 = 0.005;
-
-type AnySolution = Box<dyn Solution<AnyGame>>;
-
-pub(crate) fn has_hints(game: &AnyGame) -> bool {
-    game.perfect_information() || game.solver().is_some() || GameTree::seems_possible(game)
+/// Judges by a solution where there is one, and otherwise by search. It looks only at what the
+/// mover can see.
+pub(crate) struct Coach {
+    solution: Option<Arc<dyn Solution<AnyGame>>>,
+    analyst: Option<Analyst>,
 }
 
-/// The solution of a game with nothing hidden, for work that can do without. If the game has yet
-/// to be solved, the observer is told the command, after `purpose`.
-pub(crate) fn open_if_solved(
-    game: &AnyGame,
-    purpose: &str,
-    observer: &dyn Observer,
-) -> Result<Option<AnySolution>, Error> {
-    let Some(solver) = game.solver() else {
-        return Ok(Exhaustive::if_quick(game).map(Exhaustive::boxed));
-    };
-    if !game.perfect_information() || solver.check().is_err() {
-        return Ok(None);
+impl Coach {
+    /// A coach with the best solution that can be had at once, or can be learnt in seconds.
+    pub fn open(game: &AnyGame, analyst: Analyst, observer: &dyn Observer) -> Result<Self, Error> {
+        let solution = if game.perfect_information() {
+            solution_at_hand(game, "For exact verdicts", observer)?
+        } else {
+            solution_for_advice(game, observer)?
+        };
+        Ok(Self { solution: solution.map(Arc::from), analyst: Some(analyst) })
     }
-    match solver.open() {
-        Ok(solution) => Ok(Some(solution)),
-        Err(error) if error.kind() == ErrorKind::Unsolved => {
-            let arguments = solver.covers().replace([':', ','], " ");
-            observer.note(&format!("{purpose}, first run `tournoi solve {arguments}`."));
-            Ok(None)
-        }
-        Err(error) => Err(error),
+
+    pub fn by_solution(solution: Arc<dyn Solution<AnyGame>>) -> Self {
+        Self { solution: Some(solution), analyst: None }
     }
-}
 
-/// The exact solution, or else one that is close to an equilibrium.
-pub(crate) fn adviser(
-    game: &AnyGame,
-    observer: &dyn Observer,
-) -> Result<Option<AnySolution>, Error> {
-    adviser_within(game, Effort::new(all_cores(), observer))
-}
-
-pub(crate) fn adviser_within(game: &AnyGame, effort: Effort) -> Result<Option<AnySolution>, Error> {
-    let observer = effort.observer;
-    match game.solver() {
-        Some(solver) if solver.check().is_ok() => solver.open().map(Some),
-        Some(solver) => solver.approximate(effort),
-        None if game.perfect_information() => Ok(Some(Exhaustive::solve(game, observer)?.boxed())),
-        None => game_tree_solution(game, effort),
+    pub fn by_search(analyst: Analyst) -> Self {
+        Self { solution: None, analyst: Some(analyst) }
     }
-}
 
-/// Each legal move's chance under a sound strategy, at a game with secrets or chance.
-pub(crate) fn advised_policy(
-    game: &AnyGame,
-    view: &AnyView,
-    legal: &[AnyMove],
-    observer: &dyn Observer,
-) -> Result<Option<Vec<f64>>, Error> {
-    if game.perfect_information() {
-        return Ok(None);
+    /// Whether the verdicts rest on search, which is slow and mostly proves nothing.
+    pub fn searches(&self, game: &AnyGame) -> bool {
+        self.solution.is_none() && game.perfect_information()
     }
-    Ok(adviser(game, observer)?.and_then(|solution| chances_of(&*solution, view, legal)))
-}
 
-/// The moves that are worth naming, the likeliest first.
-fn likely_moves(legal: &[AnyMove], chances: &[f64]) -> Vec<(AnyMove, f64)> {
-    let all = legal.iter().copied().zip(chances.iter().copied());
-    all.filter(|&(_, chance)| chance >= RARE).sorted_by(|a, b| b.1.total_cmp(&a.1)).collect()
-}
-
-pub(crate) fn describe_policy(legal: &[AnyMove], chances: &[f64]) -> String {
-    match &likely_moves(legal, chances)[..] {
-        [(only, _)] => format!("A sound strategy plays {only}."),
-        several => {
-            let shares = several.iter().map(|&(mv, chance)| format!("{mv} ({})", percent(chance)));
-            format!("A sound strategy draws lots between {}.", shares.format(", "))
+    /// What the verdicts rest on, in a sentence.
+    pub fn method(&self, game: &AnyGame) -> &'static str {
+        match (self.solution.is_some(), game.perfect_information()) {
+            (true, true) => "Values and mistakes are exact.",
+            (false, true) => {
+                "Values and mistakes are estimates by search, unless they say that they are proven."
+            }
+            (true, false) => "Marked are the moves that a sound strategy hardly ever makes.",
+            (false, false) => "This game is too large to judge its moves.",
         }
     }
-}
 
-fn chances_of(
-    solution: &dyn Solution<AnyGame>,
-    view: &AnyView,
-    legal: &[AnyMove],
-) -> Option<Vec<f64>> {
-    let mut weights = solution.policy(view, legal)?;
-    normalise(&mut weights);
-    Some(weights)
-}
-
-/// A hint, and the moves that it names.
-pub(crate) struct Advice {
-    pub text: String,
-    pub moves: Vec<AnyMove>,
-}
-
-pub(crate) fn advice(
-    solution: &dyn Solution<AnyGame>,
-    view: &AnyView,
-    legal: &[AnyMove],
-) -> Result<Option<Advice>, Error> {
-    if let Some(valued) = ValuedMoves::of(solution, view, legal)? {
-        let moves = valued.best_moves();
-        let text = format!(
-            "With best play this is {}: play {}.",
-            valued.best(),
-            moves.iter().format(" or ")
-        );
-        return Ok(Some(Advice { text, moves }));
+    /// What is known of the mover's moves. Search cannot tell a mistake in a game with secrets,
+    /// where a good player must vary its moves.
+    pub fn assess(&self, game: &AnyGame, state: &AnyState) -> Result<Option<Assessment>, Error> {
+        if self.searches(game) {
+            return self.search(game, state);
+        }
+        let (Some(solution), Some(seat)) = (&self.solution, game.mover(state)) else {
+            return Ok(None);
+        };
+        Assessment::by_solution(game, &**solution, &game.view(state, seat), &moves_of(game, state))
     }
-    let Some(chances) = chances_of(solution, view, legal) else { return Ok(None) };
-    Ok(Some(Advice {
-        moves: likely_moves(legal, &chances).into_iter().map(|(mv, _)| mv).collect(),
-        text: describe_policy(legal, &chances),
-    }))
-}
 
-/// By the game's solution, or by search where nothing is hidden and no solution is at hand.
-pub(crate) fn hint(turn: &Turn<AnyGame>, analyst: &Analyst) -> Result<Option<Advice>, Error> {
-    let &Turn { game, seat, view, legal, .. } = turn;
-    let is_open = game.perfect_information();
-    let solution = if is_open { open_if_solved(game, "", &Quiet)? } else { adviser(game, &Quiet)? };
-    match solution {
-        Some(solution) => advice(&*solution, view, legal),
-        None if is_open => analyst.advise(game, seat, view, legal).map(Some),
-        None => Ok(None),
+    /// Advice for the mover. Where no move can be judged, search still suggests one.
+    pub fn hint(&self, game: &AnyGame, state: &AnyState) -> Result<Advice, Error> {
+        let assessment = match self.assess(game, state)? {
+            Some(assessment) => Some(assessment),
+            None => self.search(game, state)?,
+        };
+        let assessment = assessment.ok_or_else(|| Error::input("there is no move to suggest"))?;
+        Ok(assessment.advice())
     }
-}
 
-/// What to say of a move, if it gives the result away.
-pub(crate) fn blunder<G: Game>(
-    game: &G,
-    solution: &dyn Solution<G>,
-    state: &G::State,
-    played: G::Move,
-) -> Result<Option<String>, Error> {
-    let Some(seat) = game.mover(state) else { return Ok(None) };
-    let moves = ValuedMoves::of(solution, &game.view(state, seat), &moves_of(game, state))?;
-    let Some(moves) = moves else { return Ok(None) };
-    Ok(moves.blunder(played).map(|value| {
-        let better = moves.best_moves().iter().join(" or ");
-        format!("A blunder: this is {value}, and {better} was {}.", moves.best())
-    }))
+    fn search(&self, game: &AnyGame, state: &AnyState) -> Result<Option<Assessment>, Error> {
+        let (Some(analyst), Some(seat)) = (&self.analyst, game.mover(state)) else {
+            return Ok(None);
+        };
+        let view = game.view(state, seat);
+        let ranked = analyst.rank_moves(game, seat, &view, &moves_of(game, state))?;
+        Ok(Some(Assessment::Searched(ranked)))
+    }
 }

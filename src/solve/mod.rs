@@ -5,6 +5,7 @@
 
 pub(crate) mod alpha_beta;
 mod analyst;
+mod assessment;
 pub(crate) mod cache;
 pub(crate) mod cfr;
 mod coach;
@@ -14,13 +15,13 @@ pub(crate) mod measuring;
 mod player;
 pub(crate) mod sampled_cfr;
 pub(crate) mod sequence_form;
+mod solutions;
 pub(crate) mod summary_text;
 mod valued_moves;
 
-pub(crate) use analyst::{Analyst, RankedMoves};
-pub(crate) use coach::{
-    Advice, advice, advised_policy, adviser, adviser_within, blunder, describe_policy, has_hints,
-    hint, open_if_solved,
-};
+pub(crate) use analyst::Analyst;
+pub(crate) use assessment::Assessment;
+pub(crate) use coach::Coach;
 pub(crate) use player::SolutionPlayer;
+pub(crate) use solutions::{solution_at_hand, solution_for_advice};
 pub(crate) use valued_moves::ValuedMoves;

@@ -25,8 +25,8 @@ use minijinja::Environment;
 
 pub(crate) use lobby::Lobby;
 
-use crate::ops::coach::Coach;
 use crate::report::html;
+use crate::solve::Coach;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use live_game::LiveGame;
 use lru_cache::LruCache;

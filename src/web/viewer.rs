@@ -7,10 +7,12 @@ use super::App;
 use super::lru_cache::Shared;
 use super::reply::HttpError;
 use crate::core::game::Game;
-use crate::ops::coach::{Coach, tally};
+use crate::ops::annotations::annotate;
+use crate::ops::coaching::{coach_for, tally};
 use crate::report::html::shown_game::ShownGame;
 use crate::report::transcript::{FrameOptions, Transcript};
 use crate::setup::rules::Rules;
+use crate::solve::Coach;
 use crate::util::error::Error;
 use crate::util::observer::Quiet;
 use crate::util::parallel::lock;
@@ -64,7 +66,7 @@ impl ViewerQuery {
         let seat = self.viewer(transcript)?.unwrap_or(0);
         let coach = app.coach(rules)?;
         let coach = lock(&coach);
-        let insights = coach.review(transcript, self.from, MAX_FRAMES, seat)?;
+        let insights = annotate(&coach, transcript, self.from, MAX_FRAMES, seat)?;
         let with_mistakes = insights.iter().filter(|insight| insight.mistake.is_some());
         let tally = format!(
             "{} {}",
@@ -77,6 +79,6 @@ impl ViewerQuery {
 
 impl App {
     pub(super) fn coach(&self, rules: &Rules) -> Result<Shared<Coach>, Error> {
-        self.coaches.get_or(&rules.table().to_string(), || Coach::new(rules, &Quiet))
+        self.coaches.get_or(&rules.table().to_string(), || coach_for(rules, &Quiet))
     }
 }

@@ -220,7 +220,7 @@ fn hints_and_analysis_give_the_sound_mix_but_not_on_a_shared_screen() {
     let hinted = |game: &str, agents: &str| {
         text(&desk.typed(&format!("play three-pebbles:{game},starter=1 {agents}"), "hint\n").stdout)
     };
-    assert_has(&hinted("pebbles=3", "human random"), &["draws lots between"]);
+    assert_has(&hinted("pebbles=3", "human random"), &["picks at random from"]);
     assert_has(&hinted("pebbles=1,players=3", "human random"), &["A sound strategy"]);
     assert_has(&hinted("pebbles=1", "human human"), &["No hint"]);
     // A guess of 2 shows a hand of 1.

@@ -16,7 +16,7 @@ fn a_hint_says_whether_it_is_proven() {
     assert_has(&hint("bobail:max_turns=30"), &["Search suggests", "an estimated"]);
     let short_win = "bobail:start=.1..1/12.../2B..1/...1./2..22 2 b";
     assert_has(&hint(short_win), &["proven to be a win within 3 turns"]);
-    assert_has(&hint("bobail:max_turns=1"), &["Search proves a draw"]);
+    assert_has(&hint("bobail:max_turns=1"), &["proven to be a draw"]);
 }
 
 #[test]

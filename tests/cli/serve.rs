@@ -148,6 +148,28 @@ fn a_hidden_hand_changes_nothing_that_the_next_player_is_sent() {
 }
 
 #[test]
+fn the_terminal_a_hint_and_a_review_judge_alike() {
+    let desk = Desk::with_config(
+        "game.type = 'bobail'\nmatch.games = 1\nagents = [{ type = 'alpha-beta' }, { type = 'random' }]",
+    );
+    desk.ok("run config.toml --out runs/one");
+    let server = Server::start(&desk, "runs");
+    let three_seats = json!({ "players": 3, "pebbles": 1, "starter": 1 });
+    for (game, keys, spec) in [
+        ("bobail", json!({}), "bobail"),
+        ("three-pebbles", three_seats, "three-pebbles:players=3,pebbles=1,starter=1"),
+    ] {
+        let table =
+            server.order(json!({ "game": game, "keys": keys, "players": ["person", "easy"] }));
+        let hint = server.get(&format!("{table}/hint")).json();
+        let typed = desk.typed(&format!("play {spec} human random"), "hint\n");
+        assert_has(&crate::text(&typed.stdout), &[hint["text"].as_str().unwrap()]);
+    }
+    let review = server.get("/runs/@one/games/1/insights?seat=1").json();
+    assert_eq!(review["insights"][0]["chance"], 1.0, "the book proves the opening: {review}");
+}
+
+#[test]
 fn illegal_and_outdated_moves_change_nothing() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");

@@ -66,7 +66,7 @@ impl Args {
         let tournament = setup.tournament(&agents)?;
         if tournament.has_people() {
             let game = setup.rules.game();
-            print(format!("\n{}\n{}", game.presentation().help(), commands(game, true)))?;
+            print(format!("\n{}\n{}", game.presentation().help(), commands(true)))?;
         }
         self.play(&tournament, &terminal, words)
     }
