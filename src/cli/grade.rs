@@ -42,8 +42,7 @@ impl Args {
         }
         let grades = grade.execute(&progress)?;
         if self.json {
-            // Converting to a `Value` first sorts the fields by name.
-            return print_json(&serde_json::to_value(grades)?);
+            return print_json(&grades);
         }
         Ok(print(grades)?)
     }

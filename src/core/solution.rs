@@ -121,7 +121,7 @@ pub struct Exam<'a, G: Game> {
 #[non_exhaustive]
 pub struct BestResponse {
     /// The response's mean payoff, averaged over the seats.
-    #[serde(rename = "best_response_wins")]
+    #[serde(rename = "best_response_score")]
     pub score: f64,
     /// Whether the agent's strategy was known, not sampled.
     pub exact: bool,

@@ -72,7 +72,8 @@ pub struct AgentGrade {
     pub players: usize,
     /// The mean payoff of one seat that knows the agent's strategy, when the agent holds the
     /// other seats.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    // The JSON has this field from `best_response`.
+    #[serde(skip)]
     pub best_response_score: Option<f64>,
     /// The best response's score minus a fair share, which is 1 divided by the number of seats.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -44,11 +44,11 @@ fn exact_grades_match_the_reference() {
     {
         assert!(agents.iter().all(|agent| agent["exact"] == true));
         assert!(
-            near(&agents[0]["best_response_wins"], expected.as_f64().unwrap(), 1e-6),
+            near(&agents[0]["best_response_score"], expected.as_f64().unwrap(), 1e-6),
             "{agents:?}"
         );
-        assert!(near(&agents[1]["best_response_wins"], 0.5, 1e-6), "{agents:?}");
-        assert!(agents[2]["best_response_wins"].as_f64().unwrap() > 0.5);
+        assert!(near(&agents[1]["best_response_score"], 0.5, 1e-6), "{agents:?}");
+        assert!(agents[2]["best_response_score"].as_f64().unwrap() > 0.5);
     }
 }
 
@@ -79,7 +79,7 @@ fn perfect_teaches_a_tree_to_be_harder_to_exploit() {
     desk.write("grade.toml", "game.type = 'three-pebbles'\nagents = [{ type = 'model', model = 'pupil.json' }, { type = 'tree' }]");
     let grades = desk.json("grade grade.toml");
     let [pupil, self_taught] =
-        [0, 1].map(|agent| grades["agents"][agent]["best_response_wins"].as_f64().unwrap());
+        [0, 1].map(|agent| grades["agents"][agent]["best_response_score"].as_f64().unwrap());
     assert!(pupil < self_taught - 0.05, "{grades}");
 }
 
