@@ -49,7 +49,10 @@ fn the_game_clock_adds_up_moves_but_not_the_start_up() {
     desk.ok("run config.toml --out run --threads 1");
     assert!(!desk.read("run/games.jsonl").contains("forfeit"));
     let times = &desk.json("report run --agent external")["times"];
-    assert!(times["startup_ms"].as_f64() > times["slowest"][0]["ms"].as_f64(), "{times}");
+    assert!(
+        times["startup_ms"].as_f64().unwrap() > times["slowest"][0]["ms"].as_f64().unwrap(),
+        "{times}"
+    );
 
     assert_has(
         &forfeit("moves = 1; time.sleep(0.2)", "clock_ms = 500").unwrap(),
@@ -80,10 +83,10 @@ fn a_bot_is_told_its_limits_and_the_time_left() {
         assert_eq!(heard[0][field], value);
     }
     let [first, .., last, end] = &heard[1..] else { panic!("{heard:?}") };
-    assert!(first["time_left_ms"] == 60000 && last["time_left_ms"].as_u64() < Some(60000));
+    assert!(first["time_left_ms"] == 60000 && last["time_left_ms"].as_u64().unwrap() < 60000);
     assert!(
         end["view"]["last_round"]["hands"].is_array()
-            && end["view"]["round"].as_u64() > last["view"]["round"].as_u64()
+            && end["view"]["round"].as_u64().unwrap() > last["view"]["round"].as_u64().unwrap()
     );
 }
 

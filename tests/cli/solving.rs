@@ -109,8 +109,8 @@ fn a_solved_table_plays_grades_and_coaches() {
     let grades = &desk.json("grade config.toml")["agents"];
     assert!(
         grades[0]["blunders"] == 0
-            && grades[0]["moves"].as_u64() > Some(100)
-            && grades[1]["blunders"].as_u64() >= Some(90),
+            && grades[0]["moves"].as_u64().unwrap() > 100
+            && grades[1]["blunders"].as_u64().unwrap() >= 90,
         "{grades}"
     );
     assert_has(&desk.ok("replay run 1"), &["?? A blunder"]);
@@ -184,6 +184,6 @@ fn the_full_table_matches_the_reference() {
     assert!(
         crate::json_lines(&desk.read("run/games.jsonl"))
             .iter()
-            .all(|game| game["length"].as_u64() <= Some(31))
+            .all(|game| game["length"].as_u64().unwrap() <= 31)
     );
 }

@@ -32,8 +32,8 @@ fn it_finds_a_gain_and_its_toml_gives_that_score() {
     let desk = Desk::with_config(PLAYOUTS);
     let tuning = desk.json("tune config.toml --threads 1");
     assert!(
-        tuning["elo_low"].as_f64() > Some(30.0)
-            && tuning["best"]["agents.mine.playouts"].as_u64() > Some(30),
+        tuning["elo_low"].as_f64().unwrap() > 30.0
+            && tuning["best"]["agents.mine.playouts"].as_u64().unwrap() > 30,
         "{tuning}"
     );
     assert!(
