@@ -42,6 +42,7 @@ pub fn check_game<G: Game>(game: &G) -> Result<(), Error> {
             return Outcome::of(game, state).map(drop).map_err(|fault| fault.to_string());
         };
         let legal = moves_of(game, state);
+        check_borrowed_view(game, state, mover)?;
         check_notation(game, &game.view(state, mover), &legal)?;
         check_samples(game, state, &legal, rng)?;
         check_optional_methods(game, state, &legal, rng)?;
@@ -131,6 +132,15 @@ fn check_spec<G: Game>(game: &G) -> CheckResult {
     let rebuilt = Rules::parse(&text).map_err(|why| format!("`spec`: {why}"))?.game;
     let same = rebuilt.players() == game.players() && rebuilt.spec().as_ref() == Some(&text);
     require!(same, "`spec` gives `{text}`, which builds another game");
+    Ok(())
+}
+
+fn check_borrowed_view<G: Game>(game: &G, state: &G::State, mover: usize) -> CheckResult {
+    let Some(lent) = game.borrow_view(state) else { return Ok(()) };
+    require!(
+        *lent == game.view(state, mover),
+        "`borrow_view` gives {lent:?}, not the mover's view"
+    );
     Ok(())
 }
 

@@ -198,7 +198,7 @@ pub trait Game: Clone + Send + Sync + 'static {
 }
 
 /// The legal moves, in a buffer that is reused.
-#[inline]
+#[inline(always)]
 pub(crate) fn list_moves<'a, G: Game>(
     game: &G,
     state: &G::State,
@@ -231,10 +231,15 @@ pub(crate) fn moves_of<G: Game>(game: &G, state: &G::State) -> Vec<G::Move> {
 }
 
 /// Whether `mv` is one of `moves`. Looking at all of them is quicker than stopping at a place that
-/// the processor cannot predict.
+/// the processor cannot predict, and a short list needs no loop at all.
 #[inline(always)]
 pub(crate) fn is_among<M: Copy + Eq>(mv: M, moves: &[M]) -> bool {
-    moves.iter().fold(false, |found, &other| found | (other == mv))
+    let holds = |part: &[M]| part.iter().fold(false, |found, &other| found | (other == mv));
+    match moves.len() {
+        count @ 1..4 => holds(&[0, count / 2, count - 1, count - 1].map(|place| moves[place])),
+        count @ 4..=8 => holds(&moves[..4]) | holds(&moves[count - 4..]),
+        _ => holds(moves),
+    }
 }
 
 /// The move among `legal` that is written `text`, in any letter case if no exact one matches.

@@ -61,6 +61,11 @@ impl<G: Game> Stepper<G> {
         self.outcome.as_ref()
     }
 
+    #[inline(always)]
+    pub fn into_outcome(self) -> Option<Outcome> {
+        self.outcome
+    }
+
     /// Plays one of the legal moves.
     #[inline(always)]
     pub fn play(&mut self, game: &G, mv: G::Move) -> Result<(), Fault> {

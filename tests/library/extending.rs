@@ -9,8 +9,8 @@ use tournoi::games::Bobail;
 use tournoi::games::bobail::Move;
 use tournoi::ops::{Replay, Report, Run};
 use tournoi::{
-    Agent, AgentSpec, AnyGame, ErrorKind, Fault, Game, Observer, Quiet, Rng, Session, Slot,
-    SpecError, StoredRun, Tournament, Turn,
+    Agent, AgentSpec, AnyGame, Encoding, ErrorKind, Fault, Game, Observer, Quiet, Rng, Rules,
+    Session, Slot, SpecError, StoredRun, Tournament, Turn,
 };
 
 use crate::{BOBAIL, PEBBLES, RANDOM, run, standing};
@@ -23,6 +23,7 @@ enum Flaw {
     Stuck,
     Ambiguous,
     Overpays,
+    LendsTheState,
 }
 
 /// Seat 1 is dealt a card and hides a coin; seat 2 wins by calling the coin.
@@ -92,6 +93,14 @@ impl Game for Coins {
         }
     }
 
+    fn borrow_view<'a>(&self, table: &'a Table) -> Option<&'a Table> {
+        (self.0 == Flaw::LendsTheState).then_some(table)
+    }
+
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
     fn sample(&self, view: &Table, rng: &mut Rng) -> Table {
         let mut toss = || Some(rng.below(2) == 0);
         Table {
@@ -103,6 +112,24 @@ impl Game for Coins {
 
     fn next_move_is_secret(&self, table: &Table) -> bool {
         table.mover == 0
+    }
+}
+
+impl Encoding<Self> for Coins {
+    fn shape(&self) -> Vec<usize> {
+        vec![1]
+    }
+
+    fn actions(&self) -> usize {
+        2
+    }
+
+    fn observe(&self, view: &Table, _seat: usize, cells: &mut [u8]) {
+        cells[0] = (view.card == Some(true)).into();
+    }
+
+    fn action(&self, _view: &Table, side: Side) -> usize {
+        side.heads.into()
     }
 }
 
@@ -125,6 +152,7 @@ fn the_conformance_checks_catch_each_flaw() {
         (Flaw::Stuck, "no legal move"),
         (Flaw::Ambiguous, "reads back as"),
         (Flaw::Overpays, "add up to 1"),
+        (Flaw::LendsTheState, "not the mover's view"),
     ] {
         assert!(check(flaw).unwrap_err().contains(why), "{:?}", check(flaw));
     }
@@ -154,6 +182,9 @@ fn a_game_that_breaks_its_contract_is_an_error_that_names_it() {
     }
     let mut session = Session::new(Coins(Flaw::Stuck), 0).unwrap();
     assert_eq!(session.play_text("heads").unwrap_err().kind(), ErrorKind::Game);
+    let mut batch = Rules::new(Coins(Flaw::Overpays)).batch(1, 0).unwrap();
+    batch.step(&[0], &mut [0.0; 2]).unwrap();
+    assert!(batch.step(&[0], &mut [0.0; 2]).unwrap_err().to_string().contains("add up to 1"));
 }
 
 #[derive(Default)]

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use tournoi::games::{Bobail, ThreePebbles};
-use tournoi::{AnyGame, ErrorKind, Game, Session, build_agent};
+use tournoi::ops::Run;
+use tournoi::{
+    Agent, AnyGame, ErrorKind, Fault, Game, Quiet, Session, Tournament, Turn, build_agent,
+};
 
 use crate::extending::Panicker;
 
@@ -38,6 +41,30 @@ fn the_callers_mistake_changes_nothing_and_an_agents_forfeits() {
     assert_eq!((session.advance(), session.winner()), (Ok(None), Some(0)));
     assert_eq!(session.forfeit().unwrap().reason, "panicked: no idea");
     assert!(session.play_text("A2-D2").unwrap_err().to_string().contains("after the end"));
+}
+
+#[derive(Clone)]
+struct Undoer;
+
+impl<G: Game> Agent<G> for Undoer {
+    fn choose(&mut self, _turn: Turn<G>) -> Result<G::Move, Fault> {
+        Err(Fault::Undo)
+    }
+}
+
+#[test]
+fn an_agent_that_asks_to_undo_forfeits_in_a_session_as_in_a_run() {
+    let mut session = Session::new(Bobail::default(), 0).unwrap();
+    session.seat(0, Box::new(Undoer)).unwrap();
+    assert_eq!((session.advance(), session.winner()), (Ok(None), Some(1)));
+
+    let builder = Tournament::builder().game("bobail").agent_value::<Bobail>("undoer", Undoer);
+    let tournament = builder.agent("random", "random").games(2).build().unwrap();
+    let mut reasons = Vec::new();
+    let run =
+        Run::new(&tournament).on_game(|game| reasons.push(game.forfeit.clone().unwrap().reason));
+    run.execute(&Quiet).unwrap();
+    assert_eq!(reasons, [session.forfeit().unwrap().reason.as_str(); 2]);
 }
 
 /// The views that the first seat has in some games.

@@ -162,6 +162,11 @@ impl Game for Bobail {
     }
 
     #[inline]
+    fn borrow_view<'a>(&self, state: &'a State) -> Option<&'a State> {
+        Some(state)
+    }
+
+    #[inline]
     fn sample(&self, view: &State, _rng: &mut Rng) -> State {
         *view
     }

@@ -25,14 +25,24 @@ static LISTS: [BitList; 256] = {
 
 /// Appends the positions of the set bits of `set`, in order.
 #[inline(always)]
-pub fn push_members(mut set: u64, members: &mut Vec<u16>) {
-    let mut first = 0;
-    while set != 0 {
-        let list = &LISTS[set as usize % 256];
-        let length = members.len() + usize::from(list.count);
-        members.extend_from_slice(&list.numbers.map(|number| first + number));
-        members.truncate(length);
-        set >>= 8;
-        first += 8;
+pub fn push_members(set: u64, members: &mut Vec<u16>) {
+    push_byte(set as u8, 0, members);
+    if set > 0xFF {
+        push_higher_bytes(set, members);
     }
+}
+
+#[inline(never)]
+fn push_higher_bytes(set: u64, members: &mut Vec<u16>) {
+    for first in (8..=set.ilog2() as u16).step_by(8) {
+        push_byte((set >> first) as u8, first, members);
+    }
+}
+
+#[inline(always)]
+fn push_byte(byte: u8, first: u16, members: &mut Vec<u16>) {
+    let list = &LISTS[usize::from(byte)];
+    let length = members.len() + usize::from(list.count);
+    members.extend_from_slice(&list.numbers.map(|number| first + number));
+    members.truncate(length);
 }

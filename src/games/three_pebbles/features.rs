@@ -52,6 +52,6 @@ impl Features<Self> for ThreePebbles {
     }
 
     fn truth(&self, state: &State) -> Option<i32> {
-        state.public.guessing.then(|| state.hands.into_iter().map(i32::from).sum())
+        state.view.public.guessing.then(|| state.hands.into_iter().map(i32::from).sum())
     }
 }

@@ -52,9 +52,17 @@ pub struct ThreePebbles {
 /// A game in progress, with every hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct State {
-    public: Public,
-    last: LastRound,
+    /// The mover's view, which is kept up to date so that no move has to copy it.
+    view: View,
     hands: [u8; MAX_PLAYERS],
+}
+
+impl State {
+    #[inline(always)]
+    fn new(public: Public, last: LastRound, hands: [u8; MAX_PLAYERS]) -> Self {
+        let hand = hands[usize::from(public.mover)];
+        Self { view: View { public, last, seat: public.mover, hand }, hands }
+    }
 }
 
 /// What every seat knows. Arrays are indexed by seat.
@@ -64,6 +72,8 @@ struct Public {
     pebbles: [u8; MAX_PLAYERS],
     /// The guess of each seat that has guessed in this round, and 0 for the other seats.
     guesses: [u16; MAX_PLAYERS],
+    /// The guesses of this round that are below 64, as a set of bits.
+    small_guesses: u64,
     rounds: u64,
     stalled: u32,
     in_play: u16,
@@ -75,7 +85,7 @@ struct Public {
 }
 
 /// The hands and guesses of the previous round. They are kept apart from [`Public`] so that each
-/// struct is small enough to be copied inline, which happens for every move.
+/// struct is small enough to be copied inline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(16))]
 struct LastRound {
@@ -114,9 +124,16 @@ impl Public {
 
     #[inline(always)]
     fn is_taken(&self, guess: u16) -> bool {
-        self.guessing
-            && self.mover != self.starter
-            && self.acted().any(|seat| self.guesses[seat] == guess)
+        match self.small_guesses.checked_shr(guess.into()) {
+            Some(bits) => bits & 1 == 1,
+            None => self.guessing && self.acted().any(|seat| self.guesses[seat] == guess),
+        }
+    }
+
+    #[inline(always)]
+    fn set_guess(&mut self, seat: usize, guess: u16) {
+        self.guesses[seat] = guess;
+        self.small_guesses |= 1_u64.unbounded_shl(guess.into());
     }
 
     #[inline]
@@ -215,9 +232,10 @@ impl ThreePebbles {
     }
 
     fn reveal(&self, state: &mut State) {
-        let public = &mut state.public;
+        let public = &mut state.view.public;
         let players = public.players();
-        let total: u16 = state.hands[..players].iter().map(|&hand| u16::from(hand)).sum();
+        // The hands of empty seats are 0, and a sum of fixed length needs no loop.
+        let total: u16 = state.hands.iter().map(|&hand| u16::from(hand)).sum();
         public.stalled += 1;
         if let Some(right) = public.guesses[..players].iter().position(|&guess| guess == total) {
             public.pebbles[right] -= 1;
@@ -227,8 +245,9 @@ impl ThreePebbles {
         }
         public.over |= public.stalled >= self.max_stalled_rounds;
         public.rounds += 1;
-        state.last.hands = std::mem::take(&mut state.hands);
-        state.last.guesses = std::mem::take(&mut public.guesses);
+        public.small_guesses = 0;
+        state.view.last.hands = std::mem::take(&mut state.hands);
+        state.view.last.guesses = std::mem::take(&mut public.guesses);
         public.starter = public.after(public.starter);
         public.mover = public.starter;
     }
@@ -254,33 +273,29 @@ impl Game for ThreePebbles {
             ..Public::default()
         };
         public.pebbles[..self.players()].copy_from_slice(&self.pebbles);
-        State { public, last: LastRound::default(), hands: [0; MAX_PLAYERS] }
+        State::new(public, LastRound::default(), [0; MAX_PLAYERS])
     }
 
     #[inline]
     fn mover(&self, state: &State) -> Option<usize> {
-        (!state.public.over).then_some(state.public.mover.into())
+        (!state.view.public.over).then_some(state.view.public.mover.into())
     }
 
     #[inline(always)]
     fn legal_moves(&self, state: &State, moves: &mut Vec<u16>) {
-        let public = &state.public;
+        let public = &state.view.public;
         let options = public.highest_move() + 1;
         if options > 64 {
             return public.list_many_moves(moves);
         }
-        let mut free = u64::MAX >> (64 - options);
-        if public.guessing {
-            public.acted().for_each(|seat| free &= !(1 << public.guesses[seat]));
-        }
-        bit_lists::push_members(free, moves);
+        bit_lists::push_members(u64::MAX >> (64 - options) & !public.small_guesses, moves);
     }
 
     #[inline(always)]
     fn play(&self, state: &mut State, mv: u16, _chance: &mut Rng) {
-        let public = &mut state.public;
+        let public = &mut state.view.public;
         if public.guessing {
-            public.guesses[usize::from(public.mover)] = mv;
+            public.set_guess(public.mover.into(), mv);
         } else {
             state.hands[usize::from(public.mover)] = mv as u8;
         }
@@ -291,10 +306,13 @@ impl Game for ThreePebbles {
                 self.reveal(state);
             }
         }
+        state.view.seat = state.view.public.mover;
+        state.view.hand = state.hands[state.view.seat()];
     }
 
     fn payoff(&self, state: &State, seat: usize) -> f64 {
         state
+            .view
             .public
             .winner()
             .map_or(1.0 / self.players() as f64, |winner| f64::from(winner == seat))
@@ -302,7 +320,12 @@ impl Game for ThreePebbles {
 
     #[inline]
     fn view(&self, state: &State, seat: usize) -> View {
-        View { public: state.public, last: state.last, seat: seat as u8, hand: state.hands[seat] }
+        View { seat: seat as u8, hand: state.hands[seat], ..state.view }
+    }
+
+    #[inline(always)]
+    fn borrow_view<'a>(&self, state: &'a State) -> Option<&'a View> {
+        Some(&state.view)
     }
 
     #[inline]
@@ -313,17 +336,17 @@ impl Game for ThreePebbles {
             hands[seat] = rng.below(usize::from(public.pebbles[seat]) + 1) as u8;
         }
         hands[view.seat()] = view.hand;
-        State { public, last: view.last, hands }
+        State::new(public, view.last, hands)
     }
 
     #[inline]
     fn next_move_is_secret(&self, state: &State) -> bool {
-        !state.public.guessing
+        !state.view.public.guessing
     }
 
     /// Earlier rounds are left out: they change nothing but what the players remember.
     fn position_key(&self, state: &State) -> Option<u64> {
-        let public = &state.public;
+        let public = &state.view.public;
         let mut bytes =
             vec![public.starter, public.mover, public.guessing.into(), public.over.into()];
         for seat in 0..self.players() {
@@ -350,16 +373,20 @@ impl Game for ThreePebbles {
     }
 
     fn length(&self, state: &State) -> Option<u64> {
-        Some(state.public.rounds)
+        Some(state.view.public.rounds)
     }
 
     fn ending(&self, state: &State) -> &'static str {
-        if state.public.winner().is_some() { "no pebbles left" } else { "too many stalled rounds" }
+        if state.view.public.winner().is_some() {
+            "no pebbles left"
+        } else {
+            "too many stalled rounds"
+        }
     }
 
     #[inline(always)]
     fn random_move(&self, state: &State, _buffer: &mut Vec<u16>, rng: &mut Rng) -> u16 {
-        state.public.random_move(rng)
+        state.view.public.random_move(rng)
     }
 
     #[inline(always)]
@@ -370,7 +397,7 @@ impl Game for ThreePebbles {
     /// Between rounds, a seat's chances grow by a fixed factor for each standard deviation of
     /// its lead in the race to zero.
     fn evaluate(&self, state: &State, payoffs: &mut [f32]) -> bool {
-        let public = &state.public;
+        let public = &state.view.public;
         if public.guessing || public.mover != public.starter {
             return false;
         }

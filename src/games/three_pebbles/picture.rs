@@ -9,7 +9,7 @@ use crate::util::text::count;
 const MAX_DRAWN: u8 = 8;
 
 pub fn table(state: &State, viewer: Option<usize>, names: &[&str]) -> String {
-    let public = &state.public;
+    let public = &state.view.public;
     let round = public.rounds + u64::from(!public.over);
     let seats =
         names.iter().enumerate().map(|(seat, name)| card(state, seat, viewer, name)).join("");
@@ -21,11 +21,12 @@ pub fn table(state: &State, viewer: Option<usize>, names: &[&str]) -> String {
 }
 
 fn total(state: &State) -> u16 {
-    state.last.hands.into_iter().map(u16::from).sum()
+    state.view.last.hands.into_iter().map(u16::from).sum()
 }
 
 /// The last round is shown until the guesses of the next round begin.
-fn shows_last_round(State { public, .. }: &State) -> bool {
+fn shows_last_round(state: &State) -> bool {
+    let public = &state.view.public;
     public.rounds > 0 && !public.guessing
 }
 
@@ -34,16 +35,16 @@ fn reveal(state: &State, names: &[&str]) -> String {
         return "<p class=reveal></p>".into();
     }
     let total = total(state);
-    let right = names.iter().zip(state.last.guesses).find(|&(_, guess)| guess == total);
+    let right = names.iter().zip(state.view.last.guesses).find(|&(_, guess)| guess == total);
     let who = right.map_or("Nobody", |(name, _)| name);
     format!(
         "<p class=reveal>The hands of round {} held <b>{total}</b>. {who} was right.</p>",
-        state.public.rounds
+        state.view.public.rounds
     )
 }
 
 fn card(state: &State, seat: usize, viewer: Option<usize>, name: &str) -> String {
-    let public = &state.public;
+    let public = &state.view.public;
     let pile = public.pebbles[seat];
     let drawn = if pile <= MAX_DRAWN { "<i></i>".repeat(pile.into()) } else { "<i></i>×".into() };
     let is_next = !public.over && usize::from(public.mover) == seat;
@@ -58,7 +59,7 @@ fn card(state: &State, seat: usize, viewer: Option<usize>, name: &str) -> String
 }
 
 fn hand(state: &State, seat: usize, viewer: Option<usize>) -> String {
-    let has_hand = !state.public.over && state.public.has_hand(seat);
+    let has_hand = !state.view.public.over && state.view.public.has_hand(seat);
     if has_hand && viewer == Some(seat) {
         format!("<p class='hand own' title='Only this seat sees it'>{}</p>", state.hands[seat])
     } else if has_hand {
@@ -66,7 +67,7 @@ fn hand(state: &State, seat: usize, viewer: Option<usize>) -> String {
     } else if shows_last_round(state) {
         format!(
             "<p class='hand open' title='Its hand in the last round'>{}</p>",
-            state.last.hands[seat]
+            state.view.last.hands[seat]
         )
     } else {
         "<p class=hand></p>".into()
@@ -74,14 +75,14 @@ fn hand(state: &State, seat: usize, viewer: Option<usize>) -> String {
 }
 
 fn guess(state: &State, seat: usize) -> String {
-    let public = &state.public;
+    let public = &state.view.public;
     if public.guessing && public.acted().contains(&seat) {
         return format!("guesses <b>{}</b>", public.guesses[seat]);
     }
     if !shows_last_round(state) {
         return String::new();
     }
-    let guess = state.last.guesses[seat];
+    let guess = state.view.last.guesses[seat];
     let verdict = if guess == total(state) { " class=right" } else { "" };
-    format!("<span{verdict}>held {}, said {guess}</span>", state.last.hands[seat])
+    format!("<span{verdict}>held {}, said {guess}</span>", state.view.last.hands[seat])
 }

@@ -18,7 +18,7 @@ impl Presentation<Self> for ThreePebbles {
     }
 
     fn draw(&self, state: &State, _recent: &[u16], names: &[&str]) -> Option<String> {
-        let public = &state.public;
+        let public = &state.view.public;
         if !public.is_start_of_round() {
             return None;
         }
@@ -60,7 +60,7 @@ impl Presentation<Self> for ThreePebbles {
     }
 
     fn write_position(&self, state: &State) -> Option<String> {
-        let public = &state.public;
+        let public = &state.view.public;
         let piles = public.pebbles[..public.players()].iter().join("/");
         public.is_start_of_round().then(|| format!("{piles} {}", public.starter + 1))
     }
@@ -70,11 +70,11 @@ impl Presentation<Self> for ThreePebbles {
     }
 
     fn round(&self, state: &State) -> Option<u64> {
-        Some(state.public.rounds + 1)
+        Some(state.view.public.rounds + 1)
     }
 
     fn narrate(&self, before: &State, mv: u16, after: &State, names: &[&str]) -> Option<String> {
-        let (before, last, after) = (&before.public, &after.last, &after.public);
+        let (before, last, after) = (&before.view.public, &after.view.last, &after.view.public);
         let name = names[usize::from(before.mover)];
         if !before.guessing {
             return Some(format!("{name} hides a hand."));

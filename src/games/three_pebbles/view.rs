@@ -1,8 +1,10 @@
 //! What one seat knows of a game of Three Pebbles.
 
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{LastRound, Public};
+use crate::core::referee::PerSeat;
 
 /// The public facts, and one seat's own hand. Slices are indexed by seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,10 +30,10 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Reveal<'a> {
-    /// The hands that were shown.
-    pub hands: &'a [u8],
     /// The guesses that were made.
     pub guesses: &'a [u16],
+    /// The hands that were shown.
+    pub hands: &'a [u8],
 }
 
 impl View {
@@ -84,18 +86,18 @@ impl View {
 
 impl Serialize for View {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_json::json!({
-            "seat": self.seat() + 1,
-            "round": self.public.rounds + 1,
-            "phase": self.phase(),
-            "pebbles": self.pebbles(),
-            "starter": self.starter() + 1,
-            "hand": self.hand(),
-            "guesses": self.guesses().collect::<Vec<_>>(),
-            "stalled_rounds": self.public.stalled,
-            "last_round": self.last_round(),
-        })
-        .serialize(serializer)
+        // The fields stay in alphabetical order, since a bot may seed itself from the text.
+        let mut json = serializer.serialize_map(Some(9))?;
+        json.serialize_entry("guesses", &self.guesses().collect::<PerSeat<_>>())?;
+        json.serialize_entry("hand", &self.hand())?;
+        json.serialize_entry("last_round", &self.last_round())?;
+        json.serialize_entry("pebbles", self.pebbles())?;
+        json.serialize_entry("phase", &self.phase())?;
+        json.serialize_entry("round", &(self.public.rounds + 1))?;
+        json.serialize_entry("seat", &(self.seat() + 1))?;
+        json.serialize_entry("stalled_rounds", &self.public.stalled)?;
+        json.serialize_entry("starter", &(self.starter() + 1))?;
+        json.end()
     }
 }
 
@@ -134,7 +136,7 @@ impl View {
         fill(&mut public.pebbles, &written.pebbles, players)?;
         public.in_play = written.pebbles.iter().map(|&pile| u16::from(pile)).sum();
         for (seat, guess) in public.clone().acted().zip(written.guesses) {
-            public.guesses[seat] = guess;
+            public.set_guess(seat, guess);
         }
         let mut last = LastRound::default();
         if let Some(reveal) = written.last_round {
