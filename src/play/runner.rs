@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use tracing::{Level, debug, enabled};
 
-use super::moves::Moves;
+use super::moves::MoveRecorder;
 use super::record::{Fixture, Forfeit, Record};
 use super::stepper::Stepper;
 use super::timing::SeatTime;
@@ -93,7 +93,7 @@ pub(super) fn play<G: Game>(
         stepper: Stepper::start(game, Rng::new(fixture.chance_seed))?,
         fixture: &fixture,
         played: 0,
-        moves: Moves::default(),
+        recorder: MoveRecorder::new(),
         times: vec![SeatTime::default(); if options.is_timed { seats.len() } else { 0 }],
         history: Vec::new(),
         undo_points: Vec::new(),
@@ -106,19 +106,19 @@ pub(super) fn play<G: Game>(
         runner.play_opening()?;
     }
     let forfeit = runner.play_out(seats)?;
-    let Runner { stepper, played, moves, times, .. } = runner;
+    let stepper = &runner.stepper;
     for (seat, seated) in seats.iter_mut().enumerate() {
         stepper.tell_result(game, seat, &mut *seated.agent);
     }
     let ending = if forfeit.is_some() { Forfeit::ENDING } else { game.ending(stepper.state()) };
     Ok(Record {
-        fixture,
-        moves,
-        outcome: stepper.outcome().expect("the game is over").clone(),
-        length: game.length(stepper.state()).unwrap_or(played),
+        length: game.length(stepper.state()).unwrap_or(runner.played),
         ending: ending.into(),
         forfeit,
-        times,
+        outcome: runner.stepper.into_outcome().expect("the game is over"),
+        moves: runner.recorder.moves,
+        times: runner.times,
+        fixture,
     })
 }
 
@@ -129,7 +129,7 @@ struct Runner<'a, 'o, G: Game> {
     fixture: &'a Fixture,
     options: &'a mut GameOptions<'o>,
     played: u64,
-    moves: Moves,
+    recorder: MoveRecorder<G::Move>,
     times: Vec<SeatTime>,
     /// Every move so far, if any may be taken back.
     history: Vec<G::Move>,
@@ -170,20 +170,15 @@ impl<G: Game> Runner<'_, '_, G> {
     /// Lets the agents move until the game is over.
     fn play_out(&mut self, seats: &mut [SeatedAgent<G>]) -> Result<Option<Box<Forfeit>>, Fault> {
         let game = self.game;
-        let observer = self.options.observer;
-        let is_plain =
-            !self.options.is_timed && seats.iter().all(|seat| seat.early_fault.is_none());
+        let mut answer = None;
+        if self.is_plain(seats) {
+            answer = self.play_plainly(seats)?.map(Err);
+        }
         while let Some(mover) = self.stepper.mover() {
-            if observer.is_cancelled() {
+            if answer.is_none() && self.options.observer.is_cancelled() {
                 return Err(Fault::Quit);
             }
-            let seat = &mut seats[mover];
-            let answer = if is_plain {
-                self.stepper.ask(game, mover, &mut *seat.agent, &mut seat.rng)
-            } else {
-                self.ask_and_time(mover, seat)
-            };
-            match answer {
+            match answer.take().unwrap_or_else(|| self.ask_and_time(mover, &mut seats[mover])) {
                 Ok(mv) => self.advance(mv, false)?,
                 Err(Fault::Undo) if self.options.may_undo.contains(&mover) => self.undo()?,
                 Err(fault) => {
@@ -191,6 +186,35 @@ impl<G: Game> Runner<'_, '_, G> {
                     return Ok(Some(Box::new(self.stepper.forfeit(game, mover, fault, pay)?)));
                 }
             }
+        }
+        Ok(None)
+    }
+
+    /// Whether nothing is timed or traced, and no agent has failed already.
+    fn is_plain(&self, seats: &[SeatedAgent<G>]) -> bool {
+        let has_fault = seats.iter().any(|seat| seat.early_fault.is_some());
+        !(self.options.is_timed || self.is_traced || has_fault)
+    }
+
+    /// The loop that most games take. It ends with the game, or at an agent's fault.
+    #[inline(never)]
+    fn play_plainly(&mut self, seats: &mut [SeatedAgent<G>]) -> Result<Option<Fault>, Fault> {
+        let GameOptions { observer, moves_kept, .. } = *self.options;
+        let game = self.game;
+        while let Some(mover) = self.stepper.mover() {
+            if observer.is_cancelled() {
+                return Err(Fault::Quit);
+            }
+            let seat = &mut seats[mover];
+            let mv = match self.stepper.ask(game, mover, &mut *seat.agent, &mut seat.rng) {
+                Ok(mv) => mv,
+                Err(fault) => return Ok(Some(fault)),
+            };
+            self.played += 1;
+            if self.played <= moves_kept as u64 {
+                self.recorder.push(mv);
+            }
+            self.stepper.play(game, mv)?;
         }
         Ok(None)
     }
@@ -209,11 +233,11 @@ impl<G: Game> Runner<'_, '_, G> {
         answer
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn advance(&mut self, mv: G::Move, is_opening: bool) -> Result<(), Fault> {
         self.played += 1;
-        if self.moves.len() < self.options.moves_kept {
-            self.moves.push(mv);
+        if self.played <= self.options.moves_kept as u64 {
+            self.recorder.push(mv);
         }
         if self.is_traced {
             return self.play_and_trace(mv, is_opening);
@@ -259,7 +283,7 @@ impl<G: Game> Runner<'_, '_, G> {
         let played = self.played;
         if let Some(kept) = self.undo_points.pop() {
             self.history.truncate(kept);
-            self.moves.truncate(kept);
+            self.recorder.truncate(kept);
             self.played = kept as u64;
             self.stepper = Stepper::replay(self.game, self.fixture.chance_seed, &self.history)?;
         }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GamesReader, Manifest};
 use crate::core::referee::PerSeat;
+use crate::play::moves::Moves;
 use crate::play::plan::Plan;
 use crate::play::record::Record;
 use crate::play::schedule::Schedule;
@@ -36,6 +38,32 @@ pub(super) struct Line<'a, List> {
     pub forfeit: Option<LineForfeit<'a>>,
 }
 
+impl Line<'_, ()> {
+    /// Writes the line with `moves` in their place. They are most of a line, and write
+    /// themselves much faster than serde could.
+    fn write(&self, moves: &Moves, json: &mut impl Write) -> io::Result<()> {
+        write_field(json, r#"{"game":"#, &self.game)?;
+        write_field(json, r#","point":"#, &self.point)?;
+        write_field(json, r#","seats":"#, &self.seats)?;
+        json.write_all(br#","moves":"#)?;
+        moves.write_json(json)?;
+        write_field(json, r#","payoffs":"#, &self.payoffs)?;
+        write_field(json, r#","winner":"#, &self.winner)?;
+        write_field(json, r#","length":"#, &self.length)?;
+        write_field(json, r#","ending":"#, &self.ending)?;
+        if let Some(forfeit) = &self.forfeit {
+            write_field(json, r#","forfeit":"#, forfeit)?;
+        }
+        json.write_all(b"}\n")
+    }
+}
+
+#[inline]
+fn write_field(json: &mut impl Write, key: &str, value: &impl Serialize) -> io::Result<()> {
+    json.write_all(key.as_bytes())?;
+    Ok(serde_json::to_writer(json, value)?)
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct LineForfeit<'a> {
     pub seat: usize,
@@ -46,6 +74,8 @@ pub(crate) struct GamesWriter {
     file: File,
     path: PathBuf,
     synced: Instant,
+    /// The sync that is under way, which no game has to wait for.
+    syncing: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl GamesWriter {
@@ -58,31 +88,41 @@ impl GamesWriter {
                 File::options().write(true).open(&reader.path)?.set_len(reader.bytes)?;
             }
             sync_folder_of(&reader.path);
-            std::io::Result::Ok(file)
+            io::Result::Ok(file)
         };
         let file = open().with_context(|| format!("cannot write {}", reader.path.display()))?;
-        Ok(Self { file, path: reader.path, synced: Instant::now() })
+        Ok(Self { file, path: reader.path, synced: Instant::now(), syncing: None })
     }
 
     pub fn append(&mut self, records: &[Record], plan: &Plan, schedule: &Schedule) -> Result<()> {
         self.write_lines(records, plan, schedule).with_context(|| self.failure())?;
-        if self.synced.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
+        if self.synced.elapsed() > SYNC_EVERY {
+            self.begin_sync().with_context(|| self.failure())?;
+        }
+        Ok(())
     }
 
-    fn write_lines(
-        &self,
-        records: &[Record],
-        plan: &Plan,
-        schedule: &Schedule,
-    ) -> std::io::Result<()> {
+    fn begin_sync(&mut self) -> io::Result<()> {
+        self.await_sync()?;
+        self.synced = Instant::now();
+        let file = self.file.try_clone()?;
+        self.syncing = Some(std::thread::Builder::new().spawn(move || file.sync_data())?);
+        Ok(())
+    }
+
+    fn await_sync(&mut self) -> io::Result<()> {
+        self.syncing.take().map_or(Ok(()), |thread| thread.join().expect("a sync does not panic"))
+    }
+
+    fn write_lines(&self, records: &[Record], plan: &Plan, schedule: &Schedule) -> io::Result<()> {
         let mut lines = BufWriter::with_capacity(1 << 16, &self.file);
         for record in records {
             let (fixture, forfeit) = (&record.fixture, record.forfeit.as_ref());
             let line = Line {
                 game: fixture.id.number,
                 point: schedule.point_of(fixture.id) + 1,
-                seats: fixture.names(&plan.agents).into_iter().map(Cow::from).collect(),
-                moves: &record.moves,
+                seats: fixture.seats.iter().map(|&agent| Cow::from(&plan.agents[agent])).collect(),
+                moves: (),
                 payoffs: record.outcome.payoffs.clone(),
                 winner: record.outcome.winner.map(|seat| seat + 1),
                 length: record.length,
@@ -92,15 +132,14 @@ impl GamesWriter {
                     reason: Cow::from(&forfeit.reason),
                 }),
             };
-            serde_json::to_writer(&mut lines, &line)?;
-            lines.write_all(b"\n")?;
+            line.write(&record.moves, &mut lines)?;
         }
         lines.flush()
     }
 
     pub fn sync(&mut self) -> Result<()> {
         self.synced = Instant::now();
-        self.file.sync_data().with_context(|| self.failure())
+        self.await_sync().and_then(|()| self.file.sync_data()).with_context(|| self.failure())
     }
 
     fn failure(&self) -> String {
@@ -126,4 +165,42 @@ pub(super) fn renumber_points(folder: &Path, manifest: &Manifest) -> Result<()> 
         }
         Ok(())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::play::moves::MoveRecorder;
+
+    proptest! {
+        #![proptest_config(crate::util::testing::seeded())]
+
+        #[test]
+        fn a_line_is_what_serde_would_write(
+            texts in prop::collection::vec(r#"[ab]{0,2}|[é"\\\n]|[ -~]{0,9}"#, 0..40),
+            forfeits: bool,
+        ) {
+            fn line<List>(moves: List, forfeits: bool) -> Line<'static, List> {
+                Line {
+                    game: 7,
+                    point: 2,
+                    seats: ["a\"", "b"].into_iter().map(Cow::from).collect(),
+                    moves,
+                    payoffs: [0.25, 0.75].into_iter().collect(),
+                    winner: forfeits.then_some(2),
+                    length: 3,
+                    ending: "over".into(),
+                    forfeit: forfeits.then(|| LineForfeit { seat: 1, reason: "late".into() }),
+                }
+            }
+            let mut recorder = MoveRecorder::new();
+            texts.iter().for_each(|text| recorder.push(text.as_str()));
+            let mut written = Vec::new();
+            line((), forfeits).write(&recorder.moves, &mut written)?;
+            let expected = serde_json::to_string(&line(&texts, forfeits))? + "\n";
+            prop_assert_eq!(String::from_utf8(written)?, expected);
+        }
+    }
 }
