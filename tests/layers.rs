@@ -89,6 +89,36 @@ fn no_import_goes_against_the_order() {
 }
 
 #[test]
+fn no_file_of_setup_imports_itself_through_others() {
+    let module = |path: &Path| {
+        let file = if path.ends_with("mod.rs") { path.parent().unwrap() } else { path };
+        file.file_stem().unwrap().to_str().unwrap().to_owned()
+    };
+    let mut imports = Vec::new();
+    for Source { path, code, .. } in sources().iter().filter(|file| LAYERS[file.layer] == "setup") {
+        let statements = code.split(';').filter_map(|text| text.split_once("use "));
+        let paths = statements.map(|(_, path)| path);
+        let own = paths.filter(|path| {
+            let first = path.split("::").next().unwrap();
+            first == "super"
+                || path.starts_with("crate::setup")
+                || code.contains(&format!("mod {first};"))
+        });
+        let words = own.flat_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        // A folder's name is on the way to its files, and its `mod.rs` only declares them.
+        if module(path) != "config" {
+            imports.push((module(path), words.map(String::from).collect::<Vec<_>>()));
+        }
+    }
+    // Files that import none of the others are taken away, until none is left.
+    while !imports.is_empty() {
+        let left: Vec<_> = imports.iter().map(|(name, _)| name.clone()).collect();
+        imports.retain(|(_, used)| used.iter().any(|name| left.contains(name)));
+        assert!(imports.len() < left.len(), "there is a circle among {left:?}");
+    }
+}
+
+#[test]
 fn only_the_command_line_parses_arguments_and_prints() {
     for Source { path, layer, code } in sources() {
         if Some(layer) != layer_of("cli") {

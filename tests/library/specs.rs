@@ -144,6 +144,9 @@ fn a_wrapped_agent_plays_as_itself_and_points_share_data() {
     };
     assert_eq!(summary("wrapper:inner={type='mcts',playouts=9}"), summary("mcts:playouts=9"));
     assert_eq!(LOADS.load(Ordering::Relaxed), 1);
+    for name in ["adaptive", "tournoi/adaptive"] {
+        assert_eq!(summary(&format!("wrapper:inner={{type='{name}'}}")), summary("adaptive"));
+    }
 }
 
 #[derive(Serialize, Deserialize)]
