@@ -46,6 +46,7 @@ fn tic_tac_toe_is_a_draw_and_has_its_known_number_of_sequences() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn blunders_are_counted_and_marked_alike() {
     let tournament = duel("tic-tac-toe", "alpha-beta:depth=9", "random").games(20).build().unwrap();
     let grades = Grade::new(&tournament).samples(100).execute(&Quiet).unwrap().agents;

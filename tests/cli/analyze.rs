@@ -3,6 +3,7 @@ use crate::{Desk, assert_has};
 const START: &str = "analyze bobail '11111/...../..B../...../22222 1 p'";
 
 #[test]
+#[ignore = "slow"]
 fn perft_matches_the_reference_counts() {
     let counts = include_str!("../data/bobail-perft.txt").split_whitespace();
     for (count, depth) in counts.zip(1..) {

@@ -83,6 +83,7 @@ fn crashing_pays_nothing_however_many_seats_a_bot_holds() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow"]
 fn a_stray_line_is_never_played() {
     // The bot always means its first legal move, and its stray line names the legal hand 1.
     let stray = "print('{\"move\": \"1\"}', flush=FLUSH)";
@@ -135,6 +136,7 @@ fn bots_that_write_or_read_in_pieces_are_not_taken_for_strays() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bot_that_never_flushes_or_saves_too_slowly_is_told_so() {
     let desk = desk_with(
         &bot(0, "pass")
@@ -176,6 +178,7 @@ fn many_bots_fit_a_low_limit_on_open_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_start_and_a_flood_on_standard_error_are_forgiven() {
     let slow = bot(1, "time.sleep(1.5); sys.stderr.write('noise' * 4_000_000)");
     assert_eq!(
@@ -214,6 +217,7 @@ fn a_shell_line_that_ends_like_a_script_is_not_taken_for_a_missing_file() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn check_plays_each_bot_a_trial_game() {
     assert_has(&Desk::new().ok("check bot"), &["starter finished a trial game"]);
     let broken = desk_with(&bot(2, "1 / 0"), 2, 2, "name = 'sloppy'");

@@ -38,6 +38,7 @@ fn random_play_has_the_reference_grades() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cfr_comes_close_to_an_equilibrium() {
     for (keys, effort, most) in [
         ("players = 2", 1.0, 0.5001),
@@ -119,6 +120,7 @@ fn a_sampled_grade_brackets_the_truth_at_three_seats() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cfr_plays_at_any_size_and_says_when_it_abstracts() {
     for keys in ["players = 6", "players = 32, pebbles = 1", "pebbles = [100, 100]"] {
         let desk = desk(keys, "{ type = 'random' }, { type = 'cfr', effort = 0.02 }");

@@ -118,6 +118,7 @@ fn files_count_as_part_of_a_bot_but_caches_do_not() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_large_class_needs_few_open_files() {
     let bot = r#"while read -r line; do case $line in *'"legal":['*)
         move=${line#*'"legal":['}; echo "{\"move\": ${move%%[],]*}}";; esac; done"#;

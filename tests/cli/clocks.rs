@@ -16,6 +16,7 @@ fn forfeit(mischief: &str, keys: &str) -> Option<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_processor_clock_counts_work_and_not_waiting() {
     let keys = "clock = 'cpu', timeout_ms = 300";
     assert_eq!(forfeit("time.sleep(0.9)", keys), None);
@@ -43,6 +44,7 @@ fn work_done_by_children_and_orphans_counts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_game_clock_adds_up_moves_but_not_the_start_up() {
     let slow_start = format!("import time; time.sleep(2.5)\n{}", bot(0, "pass"));
     let desk = desk_with(&slow_start, 2, 2, "clock_ms = 2000, startup_ms = 60000");
@@ -91,6 +93,7 @@ fn a_bot_is_told_its_limits_and_the_time_left() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_retired_bot_loses_the_same_games_however_they_are_run() {
     let flaky = "import json, sys\nfor line in sys.stdin:\n    message = json.loads(line)\n    if message.get('seed', 0) % 3: sys.exit(1)\n    if 'legal' in message: print(json.dumps({'move': message['legal'][0]}), flush=True)";
     let desk = desk_with(flaky, 2, 200, "retire_after = 4");

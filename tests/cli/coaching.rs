@@ -39,6 +39,7 @@ fn a_missed_win_in_the_last_turn_is_a_proven_blunder() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn estimates_come_close_to_the_table() {
     let desk = Desk::with_config(SMALL);
     desk.ok("run config.toml --out run");

@@ -30,6 +30,7 @@ fn damage(bytes: &mut Vec<u8>, rng: &mut Rng) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn damaged_files_never_cause_a_panic() {
     let (desk, mut rng) = (frozen(), Rng::new(1));
     for (file, command) in [

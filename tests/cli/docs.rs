@@ -14,6 +14,7 @@ fn pages() -> impl Iterator<Item = (String, String)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_command_and_config_in_the_docs_works() {
     for (name, page) in pages() {
         let desk = Desk::new();

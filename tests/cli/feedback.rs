@@ -24,6 +24,7 @@ fn league() -> Desk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn games_finds_what_the_standings_count() {
     let desk = league();
     for agent in desk.json("report run")["points"][0]["standings"].as_array().unwrap() {
@@ -45,6 +46,7 @@ fn games_finds_what_the_standings_count() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_author_gets_their_own_tracebacks_and_nothing_of_the_others() {
     let desk = league();
     let shown = desk.ok("report run --agent crashing");
@@ -84,6 +86,7 @@ fn an_author_gets_their_own_tracebacks_and_nothing_of_the_others() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_is_kept_of_forfeits_is_bounded_and_survives_joining_shards() {
     let loud = "head -c 100000 /dev/zero | tr '\\0' x >&2; exit 1";
     let desk = class(

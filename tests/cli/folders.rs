@@ -33,6 +33,7 @@ pub fn stored_bytes(desk: &Desk, folder: &str) -> u64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_killed_at_random_moments_resumes_to_the_same_files() {
     let (desk, mut rng) = (Desk::with_config(&four_agents(300)), tournoi::Rng::new(1));
     desk.ok("run config.toml --out whole");

@@ -245,6 +245,7 @@ fn columns_that_a_known_game_lacks_are_ignored_with_a_notice() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_data_set_of_a_bare_game_stays_small_enough_to_train_on() {
     let desk = Desk::new();
     assert_has(

@@ -108,6 +108,7 @@ fn a_folder_takes_further_games_of_the_same_players() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_level_beats_the_one_below() {
     for (weaker, stronger, games) in [("easy", "medium", 4), ("medium", "hard", 2)] {
         for seed in 0..games {

@@ -24,6 +24,7 @@ fn assert_like_fresh(desk: &Desk, flags: &str, files: &[&str]) {
 const ALL: [&str; 5] = ["run.json", "games.jsonl", "summary.json", "standings.csv", "report.html"];
 
 #[test]
+#[ignore = "slow"]
 fn every_redo_leaves_the_files_of_a_fresh_run() {
     for (keys, flags) in [
         ("match.games = 6", ""),

@@ -33,6 +33,7 @@ fn a_signal_ends_the_process_and_leaves_nothing_temporary() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn time_for_which_tournoi_is_stopped_is_not_the_bots() {
     let pause =
         "os.kill(os.getppid(), 19); time.sleep(2.5); os.kill(os.getppid(), 18); time.sleep(0.05)";

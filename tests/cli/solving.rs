@@ -29,6 +29,7 @@ fn three_pebbles_matches_the_reference_equilibrium() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn exact_grades_match_the_reference() {
     let desk = Desk::with_config(
         "game.type = 'three-pebbles'
@@ -99,6 +100,7 @@ fn without_a_table_each_command_names_the_one_that_builds_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_solved_table_plays_grades_and_coaches() {
     let desk = Desk::with_config(&format!(
         "seed = 1\n{SMALL}\nagents = [{{ type = 'perfect' }}, {{ type = 'random' }}]"

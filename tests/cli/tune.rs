@@ -81,6 +81,7 @@ fn games_that_repeat_are_warned_of_on_resuming_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bots_own_key_is_tuned() {
     let desk = Desk::with_config(
         "seed = 1
@@ -104,6 +105,7 @@ fn a_bots_own_key_is_tuned() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_killed_tuning_resumes_to_the_same_result() {
     let desk = Desk::with_config(&PLAYOUTS.replace("1500", "6000"));
     let mut killed = desk.spawn("tune config.toml --out kept --threads 1");

@@ -11,6 +11,7 @@ pub fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a 
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_separate_crate_adds_an_agent_and_a_game() {
     let (agent_page, game_page) =
         (include_str!("../../docs/new-agent.md"), include_str!("../../docs/new-game.md"));

@@ -47,6 +47,7 @@ fn every_agent_conforms() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn mcts_beats_random_and_flat_monte_carlo_at_bobail() {
     assert!(score_against_random(BOBAIL, 100, "type = 'mcts'") >= 0.99);
     let point = run(BOBAIL, 60, &["type = 'mcts'", "type = 'flat-mc'"]);
@@ -54,6 +55,7 @@ fn mcts_beats_random_and_flat_monte_carlo_at_bobail() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn mcts_beats_random_at_three_pebbles_without_passing_the_ceiling() {
     let score = score_against_random(PEBBLES, 2000, "type = 'mcts'");
     assert!((0.73..0.7559 + 0.03).contains(&score), "{score}");

@@ -154,6 +154,7 @@ fn with_all_moves_the_best_comes_first_wherever_the_budget_ends() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn its_distances_are_those_of_the_solved_table() {
     use_fresh_data_folder();
     let rules = Rules::parse("bobail:pawns=3").unwrap();
@@ -200,6 +201,7 @@ fn a_win_that_comes_after_the_turn_limit_is_no_win() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_few_thousand_nodes_keep_most_results() {
     assert!(share_kept(VALUES, "alpha-beta:nodes=3000") > 0.98);
     assert!(share_kept(HARD, "alpha-beta:nodes=3000") > 0.95);

@@ -94,6 +94,7 @@ fn it_conforms() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_first_player_wins_the_reference_share_of_random_games() {
     let point = run(BOBAIL, 400_000, &[RANDOM]);
     let share = point.seat_wins[0] as f64 / point.games as f64;

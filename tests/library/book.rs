@@ -48,7 +48,7 @@ impl Check {
 }
 
 #[test]
-#[ignore = "takes a minute; .ci/run runs it"]
+#[ignore = "slow"]
 fn the_first_player_wins_against_every_defence() {
     let game = Bobail::default();
     let agent = build_agent(&game, "alpha-beta:book=true,nodes=1").unwrap();
@@ -61,6 +61,7 @@ fn the_first_player_wins_against_every_defence() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_book_beats_a_stronger_search_and_is_off_unless_asked_for() {
     let wins = |keys: &str| {
         let point = run_config(&format!(

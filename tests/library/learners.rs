@@ -17,6 +17,7 @@ fn the_bundled_models_beat_random_at_bobail() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn learners_need_no_model_anywhere_in_a_sweep() {
     let config = "seed = 1
         game.type = 'three-pebbles'

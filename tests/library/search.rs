@@ -49,12 +49,14 @@ fn textbook_uct_keeps_the_reference_share_of_results() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_search_keeps_nearly_all_results() {
     let kept = share_kept(VALUES, "mcts:playouts=200");
     assert!(kept > 0.97, "{kept}");
 }
 
 #[test]
+#[ignore = "slow"]
 fn proofs_are_true_and_short_wins_are_proven() {
     for agent in
         ["mcts:playouts=3000", "mcts:playouts=3000,rollout=uniform", "mcts:playouts=3000,threads=2"]
@@ -130,6 +132,7 @@ fn a_kept_tree_holds_only_legal_moves_and_its_visits() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_search_beats_textbook_uct_with_fewer_playouts() {
     let textbook =
         "type = 'mcts', name = 'textbook', rollout = 'uniform', solver = false, playouts = 2000";

@@ -131,6 +131,7 @@ fn chance_that_cannot_be_listed_is_sampled_and_called_a_bound() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cfr_remembers_what_its_view_forgets() {
     for die in [Die::Below, Die::Fraction] {
         let builder = || at(Recital(die)).agent("a", "cfr:effort=0.05");

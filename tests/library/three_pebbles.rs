@@ -63,6 +63,7 @@ fn only_stalled_rounds_in_a_row_draw() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_games_last_the_reference_number_of_rounds() {
     let references = [
         (2, 1, 1.5),
