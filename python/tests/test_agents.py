@@ -96,7 +96,7 @@ class Broken(tournoi.Agent):
 
 
 @pytest.mark.parametrize(
-    ("mischief", "cause", "trace"),
+    ("faulty_line", "cause", "trace"),
     [
         ("1 / 0", "raised ZeroDivisionError: `division by zero`", "1 / 0"),
         ("sys.exit(3)", "raised SystemExit: `3`", "sys.exit(3)"),
