@@ -234,8 +234,7 @@ impl ThreePebbles {
     fn reveal(&self, state: &mut State) {
         let public = &mut state.view.public;
         let players = public.players();
-        // The hands of empty seats are 0, and a sum of fixed length needs no loop.
-        let total: u16 = state.hands.iter().map(|&hand| u16::from(hand)).sum();
+        let total: u16 = state.hands[..players].iter().map(|&hand| u16::from(hand)).sum();
         public.stalled += 1;
         if let Some(right) = public.guesses[..players].iter().position(|&guess| guess == total) {
             public.pebbles[right] -= 1;
