@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
+use super::entropy::fresh_bits;
 use super::parallel::lock;
 
 static EXISTING_PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -18,7 +19,7 @@ impl Temporary {
         prefix: &str,
         make: impl FnOnce(&Path) -> io::Result<T>,
     ) -> io::Result<(Self, T)> {
-        let path = folder.join(format!("{prefix}{:016x}", rand::random::<u64>()));
+        let path = folder.join(format!("{prefix}{:016x}", fresh_bits()));
         let mut existing = lock(&EXISTING_PATHS);
         let made = make(&path)?;
         existing.push(path.clone());

@@ -19,6 +19,7 @@ use crate::setup::rules::Rules;
 use crate::setup::tournament::{Entry, PointSetup, Tournament};
 use crate::setup::wrapping;
 use crate::spec::{Context, DynAgentSpec, ErasedFactory, Roster, Slot};
+use crate::util::entropy::fresh_bits;
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::observer::check_cancelled;
 
@@ -76,7 +77,7 @@ pub(crate) fn prepare(
 
 /// A fresh seed, small enough for any JSON reader to read exactly.
 fn random_seed() -> u64 {
-    rand::random::<u64>() >> 16
+    fresh_bits() >> 16
 }
 
 struct PointBuilder<'a> {
@@ -178,6 +179,10 @@ impl PointBuilder<'_> {
             }
             let read = registry::read::<DynAgentSpec>(table)?;
             if let Some(entry) = entry {
+                if entry.to_str().is_none() {
+                    let why = format!("the name of {} is not UTF-8; rename it", entry.display());
+                    return Err(Problem::at("each", why));
+                }
                 slot.depend_on_paths(
                     "each",
                     &entry.to_string_lossy(),
