@@ -25,9 +25,10 @@ impl Slot<'_> {
     /// When nothing matches, which for an [entry](Self::entry) is only a warning, or
     /// when a file cannot be read. The error is blamed on `key`.
     pub fn depend_on_files(&mut self, key: &str, pattern: &str) -> Result<(), SpecError> {
-        // To `glob`, a closing `**` is only the folders further down.
+        // A folder stands for all that it holds, so a closing `**` would only repeat files.
         let tidy = pattern.strip_suffix("/**").unwrap_or(pattern);
-        let found = wildcards::find(&self.context.folder, tidy).or_kind(ErrorKind::Input);
+        let find = || wildcards::find(&self.context.folder, tidy).or_kind(ErrorKind::Input);
+        let found = self.shared(&format!("matches of {tidy}"), find);
         let paths = found.map_err(|why| SpecError::caused_by(key, why))?;
         if paths.is_empty() {
             let message = format!("nothing matches `{}`", excerpt(pattern));
