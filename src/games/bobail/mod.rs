@@ -116,6 +116,11 @@ impl Bobail {
         Ok(Self { max_turns, ..self })
     }
 
+    /// The turns until the game is drawn, the current one included.
+    fn turns_left(&self, state: &State) -> u32 {
+        (self.max_turns + 1).saturating_sub(state.next_turn())
+    }
+
     fn first_state(&self) -> State {
         State { position: self.start, turns: 0 }
     }
@@ -228,8 +233,8 @@ impl Game for Bobail {
 
     fn known_win(&self, state: &State) -> Option<KnownWin<Move>> {
         self.mover(state)?;
-        let turns_left = self.max_turns - state.next_turn() + 1;
-        book::known_win(&state.position).filter(|win| u32::from(win.turns) <= turns_left)
+        book::known_win(&state.position)
+            .filter(|win| u32::from(win.turns) <= self.turns_left(state))
     }
 
     fn presentation(&self) -> &dyn Presentation<Self> {

@@ -23,9 +23,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use indicatif::DecimalBytes;
 
-use super::Bobail;
+use super::{Bobail, Move, State};
 use crate::core::game::moves_of;
 use crate::core::solution::{Account, Effort, Solution, Solver};
+use crate::core::value::ExactValue;
 use crate::solve::ValuedMoves;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files::{Lock, data_folder};
@@ -37,19 +38,42 @@ use table::ValueTable;
 
 impl Solver<Self> for Bobail {
     fn covers(&self) -> String {
-        table::arguments(self.start.pawns_each()).replace(' ', ":")
+        let pieces = table::arguments(self.start.pawns_each()).replace(' ', ":");
+        if self.max_turns == Self::DEFAULT_MAX_TURNS {
+            return pieces;
+        }
+        let separator = if pieces.contains(':') { ',' } else { ':' };
+        format!("{pieces}{separator}max_turns={}", self.max_turns)
     }
 
     fn open(&self) -> Result<Box<dyn Solution<Self>>, Error> {
         let folder = data_folder().or_kind(ErrorKind::Unsolved)?;
         let table = ValueTable::open(&folder, self.start.pawns_each()).or_kind(ErrorKind::Data)?;
-        Ok(Box::new(table))
+        Ok(Box::new(LimitedValues { table, game: self.clone() }))
     }
 
     fn solve(&self, effort: Effort) -> Result<Option<Account>, Error> {
         let folder = data_folder().or_kind(ErrorKind::Io)?;
         let table = open_or_build_table(&folder, self.start.pawns_each(), effort);
-        table.and_then(|table| account(self, &table)).map(Some).or_kind(ErrorKind::Data)
+        table
+            .and_then(|table| account(&LimitedValues { table, game: self.clone() }))
+            .map(Some)
+            .or_kind(ErrorKind::Data)
+    }
+}
+
+/// The values of a game with a turn limit. The table's are those of a game without one.
+struct LimitedValues {
+    table: ValueTable,
+    game: Bobail,
+}
+
+impl Solution<Bobail> for LimitedValues {
+    /// A loser who can hold out until the limit draws, and so does a winner who needs longer.
+    fn value(&self, view: &State, mv: Move) -> Result<Option<ExactValue>, Error> {
+        let is_in_time = |value: ExactValue| u32::from(value.turns()) <= self.game.turns_left(view);
+        let unlimited = Solution::value(&self.table, view, mv)?;
+        Ok(unlimited.map(|value| if is_in_time(value) { value } else { ExactValue::Draw }))
     }
 }
 
@@ -88,10 +112,11 @@ fn build_table(folder: &Path, pawns: u32, Effort { threads, observer, .. }: Effo
     Ok(())
 }
 
-fn account(game: &Bobail, table: &ValueTable) -> Result<Account> {
+fn account(values: &LimitedValues) -> Result<Account> {
+    let LimitedValues { table, game } = values;
     let start = game.first_state();
     let moves =
-        ValuedMoves::of(table, &start, &moves_of(game, &start))?.context("the game is over")?;
+        ValuedMoves::of(values, &start, &moves_of(game, &start))?.context("the game is over")?;
     let text = format!(
         "{} is {} for player {}.\n{}\nThe longest forced result takes {}.",
         start.position,
