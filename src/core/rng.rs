@@ -75,12 +75,16 @@ impl Rng {
     /// An index into `weights`, drawn in proportion to them.
     #[inline]
     pub fn weighted(&mut self, weights: &[f64]) -> usize {
+        let total: f64 = weights.iter().sum();
+        if total == f64::INFINITY {
+            return self.weighted_without_overflow(weights);
+        }
         if self.script.is_some()
             && let Some(answer) = self.scripted_weighted(weights)
         {
             return answer;
         }
-        let target = self.generator.random::<f64>() * weights.iter().sum::<f64>();
+        let target = self.generator.random::<f64>() * total;
         let sums = weights.iter().scan(0.0, |sum, weight| {
             *sum += weight;
             Some(*sum)
@@ -121,6 +125,12 @@ impl Rng {
         if let Some(script) = &self.script {
             script.mark_unlistable();
         }
+    }
+
+    #[cold]
+    fn weighted_without_overflow(&mut self, weights: &[f64]) -> usize {
+        let scaled: Vec<_> = weights.iter().map(|weight| weight.min(f64::MAX) / f64::MAX).collect();
+        self.weighted(&scaled)
     }
 
     #[cold]

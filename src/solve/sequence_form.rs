@@ -83,7 +83,13 @@ impl SequenceForm {
 
 /// Turns weights into probabilities. A negative weight counts as 0.
 pub fn normalise(weights: &mut [f64]) {
-    let total: f64 = weights.iter().map(|weight| weight.max(0.0)).sum();
+    let mut total: f64 = weights.iter().map(|weight| weight.max(0.0)).sum();
+    if total.is_infinite() {
+        // Only the ratios matter, and the sum of the weights over the largest cannot overflow.
+        let largest = weights.iter().copied().fold(0.0, f64::max);
+        weights.iter_mut().for_each(|weight| *weight /= largest);
+        total = weights.iter().map(|weight| weight.max(0.0)).sum();
+    }
     let uniform = 1.0 / weights.len() as f64;
     for weight in weights {
         *weight = if total > 0.0 { weight.max(0.0) / total } else { uniform };
