@@ -39,6 +39,8 @@ pub struct Blunders {
     pub blunders: u64,
     /// All moves that it made.
     pub all_moves: u64,
+    /// The games that it lost by failing to move. They are not among the blunders.
+    pub forfeits: u64,
     /// Where search stood in for a solution: the blunders that it proved. The rest are estimates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proven_blunders: Option<u64>,
@@ -49,6 +51,7 @@ impl Blunders {
         self.moves += other.moves;
         self.blunders += other.blunders;
         self.all_moves += other.all_moves;
+        self.forfeits += other.forfeits;
         if let Some(proven) = other.proven_blunders {
             *self.proven_blunders.get_or_insert(0) += proven;
         }
@@ -210,6 +213,12 @@ fn review(
     let fixture = &record.fixture;
     let mut counts = vec![Blunders::default(); fixture.seats.len()];
     let Some(coach) = &coaches[executor.schedule.point_of(fixture.id)] else { return Ok(counts) };
+    if coach.searches(&executor.setup(fixture.id).rules.game) {
+        counts.iter_mut().for_each(|count| count.proven_blunders = Some(0));
+    }
+    if let Some(forfeit) = &record.forfeit {
+        counts[forfeit.seat].forfeits = 1;
+    }
     let game = executor.setup(fixture.id).rules.game_for(fixture)?;
     let reviewed = Replayer::choices(&game, record, |state, seat, played| {
         check_cancelled(executor.observer)?;

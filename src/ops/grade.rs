@@ -199,11 +199,20 @@ impl fmt::Display for Grades {
         if is_searched {
             header.push("proven");
         }
+        let has_forfeits = self.agents.iter().any(|agent| agent.forfeits() > 0);
+        if has_forfeits {
+            header.insert(first.params.len() + 1, "forfeits");
+        }
         f.write_str(&grid(
             header,
             &[first.params.len()],
-            self.agents.iter().map(|agent| agent.cells(has_responses)),
+            self.agents.iter().map(|agent| agent.cells(has_responses, has_forfeits)),
         ))?;
+        if has_forfeits {
+            f.write_str(
+                "\n\nA forfeit loses the game, but is no move, so the blunders leave it out.",
+            )?;
+        }
         if is_searched {
             f.write_str("\n\nSearch judged the moves. Beyond the proven blunders, these counts are estimates.")?;
         }
@@ -221,9 +230,14 @@ impl AgentGrade {
         self.blunders?.proven_blunders
     }
 
-    fn cells(&self, has_responses: bool) -> Vec<String> {
+    fn forfeits(&self) -> u64 {
+        self.blunders.map_or(0, |counts| counts.forfeits)
+    }
+
+    fn cells(&self, has_responses: bool, has_forfeits: bool) -> Vec<String> {
         let mut cells = self.params.values().map(show_value).collect_vec();
         cells.push(self.name.clone());
+        cells.extend(has_forfeits.then(|| thousands(self.forfeits())));
         match self.best_response.as_ref().zip(self.exploitability) {
             Some((response, gain)) => cells.extend([
                 format!("{:.4}", response.score),
@@ -253,7 +267,7 @@ impl AgentGrade {
             return printable(&format!("{}{place}: no habit stands out.", self.name));
         }
         printable(&format!(
-            "{}{place} is beaten by these habits, the dearest first:\n  - {habits}",
+            "{}{place} is beaten by these habits, the most costly first:\n  - {habits}",
             self.name
         ))
     }

@@ -1,5 +1,6 @@
 //! `tune.json`: the saved state of a tuning, from which it can resume.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -27,6 +28,31 @@ pub(crate) struct TuningState {
     pub plan: Plan,
     pub trials: Vec<TrialResult>,
     pub confirmation: Confirmation,
+    #[serde(default)]
+    pub forfeits: TuningForfeits,
+}
+
+/// The forfeits that the confirmation does not count.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct TuningForfeits {
+    /// The tuned agent's forfeits in the search, by the index of the trial.
+    pub by_trial: BTreeMap<usize, u64>,
+    /// The other agents' forfeits in all games, by their names.
+    pub by_rival: BTreeMap<String, u64>,
+}
+
+impl TuningForfeits {
+    pub fn add_trials(&mut self, first_trial: usize, forfeits: &[u64]) {
+        let trials = (first_trial..).zip(forfeits.iter().copied());
+        self.by_trial.extend(trials.filter(|&(_, forfeits)| forfeits > 0));
+    }
+
+    pub fn add_rivals(&mut self, forfeits: BTreeMap<String, u64>) {
+        for (name, forfeits) in forfeits {
+            let total = self.by_rival.entry(name).or_default();
+            *total = total.saturating_add(forfeits);
+        }
+    }
 }
 
 /// The games that compare the best values found with the config's own values.
@@ -61,6 +87,7 @@ impl TuningState {
             plan,
             trials: Vec::new(),
             confirmation: Confirmation::default(),
+            forfeits: TuningForfeits::default(),
         }
     }
 
@@ -83,6 +110,10 @@ impl TuningState {
         };
         let Confirmation { pairs, block_games, .. } = &tuning_state.confirmation;
         ensure!(tuning_state.trials.iter().all(is_valid_trial), DAMAGED);
+        let fits_its_trial = |(&trial, &forfeits): (&usize, &u64)| {
+            tuning_state.trials.get(trial).is_some_and(|trial| forfeits <= trial.games)
+        };
+        ensure!(tuning_state.forfeits.by_trial.iter().all(fits_its_trial), DAMAGED);
         ensure!(pairs.is_empty() || is_count(*block_games), DAMAGED);
         ensure!(pairs.iter().all(|pair| is_share(pair.tuned) && is_share(pair.own)), DAMAGED);
         Ok(tuning_state)

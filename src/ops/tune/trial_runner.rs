@@ -1,5 +1,6 @@
 //! Plays the trials of a tuning.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
@@ -30,7 +31,10 @@ pub struct Block {
 pub struct BlockResults {
     /// The agent's mean share of the payoff in each block.
     pub scores: Vec<f64>,
-    pub forfeits: u64,
+    /// The games that the agent forfeited in each block.
+    pub forfeits: Vec<u64>,
+    /// The games that each other agent forfeited, by its name.
+    pub rival_forfeits: BTreeMap<String, u64>,
     pub repetition: Repetition,
 }
 
@@ -80,14 +84,18 @@ impl<'a> TrialRunner<'a> {
         let tables = self.tables_of(blocks, plan, &schedule);
         let mut executor = Executor::new(tournament, plan, schedule, self.observer);
         executor.keeps_moves = false;
-        let mut results =
-            BlockResults { scores: vec![0.0; blocks.len()], ..BlockResults::default() };
+        let mut results = BlockResults {
+            scores: vec![0.0; blocks.len()],
+            forfeits: vec![0; blocks.len()],
+            ..BlockResults::default()
+        };
         let ids = tables.into_iter().flat_map(|table| executor.schedule.games_at(table));
         executor.play_all(ids, |records| {
             for record in records {
                 self.forfeits.show(record, &plan.agents, self.observer);
                 results.add(
                     record,
+                    &plan.agents,
                     self.table.agent,
                     executor.schedule.point_of(record.fixture.id),
                 );
@@ -141,12 +149,15 @@ impl<'a> TrialRunner<'a> {
 }
 
 impl BlockResults {
-    fn add(&mut self, record: &Record, agent: usize, block: usize) {
+    fn add(&mut self, record: &Record, names: &[String], agent: usize, block: usize) {
         let seats = &record.fixture.seats;
         let own = seats.iter().zip(&record.outcome.payoffs).filter(|&(&seated, _)| seated == agent);
         self.scores[block] += own.map(|(_, paid)| paid).sum::<f64>();
-        self.forfeits +=
-            u64::from(record.forfeit.as_ref().is_some_and(|forfeit| seats[forfeit.seat] == agent));
+        match record.forfeit.as_ref().map(|forfeit| seats[forfeit.seat]) {
+            Some(offender) if offender == agent => self.forfeits[block] += 1,
+            Some(rival) => *self.rival_forfeits.entry(names[rival].clone()).or_default() += 1,
+            None => {}
+        }
         self.repetition.add(record);
     }
 }

@@ -117,8 +117,10 @@ impl Tuner<'_, '_> {
         let to_play =
             values.zip(first..).map(|(values, number)| Block { number, values }).collect_vec();
         let games = self.budget.trial_games;
-        let scores = self.runner.play(&to_play, games, seed, task)?.scores;
-        for (place, score) in places.into_iter().zip(scores) {
+        let results = self.runner.play(&to_play, games, seed, task)?;
+        self.tuning_state.forfeits.add_trials(first as usize, &results.forfeits);
+        self.tuning_state.forfeits.add_rivals(results.rival_forfeits);
+        for (place, score) in places.into_iter().zip(results.scores) {
             self.tuning_state.trials.push(TrialResult { place, games, score });
         }
         // New trials change the best values, so an earlier confirmation is no longer valid.
@@ -127,7 +129,7 @@ impl Tuner<'_, '_> {
     }
 
     fn confirm(&mut self, best: &[Value], blocks: u64, task: &Task) -> Result<(), Error> {
-        let TuningState { plan, trials, confirmation, .. } = &mut *self.tuning_state;
+        let TuningState { plan, trials, confirmation, forfeits, .. } = &mut *self.tuning_state;
         // This seed differs from the seeds of the search and of any earlier confirmation.
         let seed = Rng::new(!plan.seed ^ trials.len() as u64).bits();
         let first = confirmation.pairs.len() as u64;
@@ -138,8 +140,10 @@ impl Tuner<'_, '_> {
         };
         let own = play(None)?;
         let tuned = play(Some(best.into()))?;
-        confirmation.forfeits += tuned.forfeits;
-        confirmation.own_forfeits += own.forfeits;
+        confirmation.forfeits += tuned.forfeits.iter().sum::<u64>();
+        confirmation.own_forfeits += own.forfeits.iter().sum::<u64>();
+        forfeits.add_rivals(own.rival_forfeits);
+        forfeits.add_rivals(tuned.rival_forfeits);
         confirmation.is_repetitive |= tuned.repetition.distinct().is_some();
         for (tuned, own) in tuned.scores.into_iter().zip(own.scores) {
             confirmation.pairs.push(PairedScores { tuned, own });

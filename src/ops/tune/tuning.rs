@@ -46,6 +46,10 @@ pub struct Tuning {
     pub search_games: u64,
     /// The number of games in which the gain is measured.
     pub confirmation_games: u64,
+    /// The number of games that the agent forfeited, in the search and in the confirmation.
+    pub forfeits: u64,
+    /// For each key, the lowest and the highest value at which the agent forfeited in the search.
+    pub forfeited_between: BTreeMap<String, [Value; 2]>,
     /// The best values as lines for the agent's table.
     pub toml: String,
     /// Reasons to trust the figures less, each as a sentence.
@@ -79,12 +83,39 @@ impl Tuning {
             own_score: pairs.iter().map(|pair| pair.own).sum::<f64>() / pairs.len() as f64,
             search_games: tuning_state.searched_games(),
             confirmation_games: confirmation.games(),
+            forfeits: tuning_state
+                .forfeits
+                .by_trial
+                .values()
+                .sum::<u64>()
+                .saturating_add(confirmation.forfeits)
+                .saturating_add(confirmation.own_forfeits),
+            forfeited_between: forfeited_between(tuning_state, ranges),
             toml: lines_to_paste(spec, ranges, best),
             warnings: Vec::new(),
             ranges: ranges.clone(),
         };
-        tuning.warnings = tuning.find_warnings(confirmation);
+        tuning.warnings = tuning.forfeit_warnings(tuning_state);
+        tuning.warnings.extend(tuning.find_warnings(confirmation));
         tuning
+    }
+
+    fn forfeit_warnings(&self, TuningState { forfeits, .. }: &TuningState) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if let in_search @ 1.. = forfeits.by_trial.values().sum() {
+            let span = |(key, [low, high]): (&String, &[Value; 2])| {
+                format!("`{key}` from {low} to {high}")
+            };
+            warnings.push(format!(
+                "in the search the agent forfeited {}, with {}",
+                count(in_search, "game"),
+                self.forfeited_between.iter().map(span).join(" and ")
+            ));
+        }
+        for (name, &games) in &forfeits.by_rival {
+            warnings.push(format!("its rival `{name}` forfeited {}", count(games, "game")));
+        }
+        warnings
     }
 
     fn find_warnings(&self, confirmation: &Confirmation) -> Vec<String> {
@@ -150,6 +181,15 @@ impl Tuning {
             )
         }
     }
+}
+
+fn forfeited_between(state: &TuningState, ranges: &[TuneRange]) -> BTreeMap<String, [Value; 2]> {
+    let span = |(index, range): (usize, &TuneRange)| {
+        let places = state.forfeits.by_trial.keys().map(|&trial| state.trials[trial].place[index]);
+        let (low, high) = places.minmax().into_option()?;
+        Some((range.name.clone(), [low, high].map(|place| to_json(&range.value_at(place)))))
+    };
+    ranges.iter().enumerate().filter_map(span).collect()
 }
 
 /// Writes the best values as TOML. An inner table is written whole, because TOML does not allow
