@@ -12,6 +12,7 @@ use crate::core::referee::guard_playouts;
 use crate::solve::alpha_beta::{Limits, MAX_DEPTH, iterative_deepening, supports};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::observer::Observer;
 
 const DEFAULT_NODES: u64 = 10_000;
 const MAX_NODES: u64 = 1_000_000_000_000;
@@ -87,8 +88,9 @@ impl GenericSpec for AlphaBeta {
 
 impl AlphaBeta {
     /// The limits for a decision that begins now.
-    fn limits(&self) -> Limits {
+    fn limits<'a>(&self, observer: &'a dyn Observer) -> Limits<'a> {
         Limits {
+            observer,
             depth: self.depth.map_or(MAX_DEPTH, |depth| depth as u8),
             nodes: self.nodes.unwrap_or(u64::MAX),
             deadline: self.time_ms.map(|ms| Instant::now() + Duration::from_millis(ms.into())),
@@ -115,12 +117,15 @@ impl<G: Game> Agent<G> for AlphaBetaPlayer<G::Move> {
                 Some(Reasoning { depth: Some(0), ..Reasoning::new(0, vec![win.into()]) });
             return Ok(win.mv);
         }
-        let limits = self.keys.limits();
+        let limits = self.keys.limits(turn.observer);
         let state = turn.game.sample(turn.view, turn.rng);
         // Ties are broken at random.
         let mut moves = turn.legal.to_vec();
         turn.rng.shuffle(&mut moves);
         let reasoning = guard_playouts(|| iterative_deepening(turn.game, state, &moves, limits))?;
+        if turn.observer.is_cancelled() {
+            return Err(Fault::Quit);
+        }
         Ok(self.reasoning.insert(reasoning).candidates[0].mv)
     }
 

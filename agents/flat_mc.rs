@@ -50,8 +50,8 @@ struct FlatMcPlayer<M> {
 }
 
 impl<M: Copy> FlatMcPlayer<M> {
-    fn search<G: Game<Move = M>>(&mut self, turn: Turn<G>) -> M {
-        let Turn { game, seat, view, legal, rng } = turn;
+    fn search<G: Game<Move = M>>(&mut self, turn: Turn<G>) -> Result<M, Fault> {
+        let Turn { game, seat, view, legal, rng, observer } = turn;
         // The random order decides fairly which moves get the spare playouts, and breaks ties.
         let mut moves = legal.to_vec();
         rng.shuffle(&mut moves);
@@ -61,6 +61,9 @@ impl<M: Copy> FlatMcPlayer<M> {
             let visits = (self.playouts - index).div_ceil(moves.len());
             let mut total = 0.0;
             for _ in 0..visits {
+                if observer.is_cancelled() {
+                    return Err(Fault::Quit);
+                }
                 let mut state = game.sample(view, rng);
                 game.play(&mut state, mv, rng);
                 playout.run(game, state, HORIZON, rng);
@@ -69,13 +72,13 @@ impl<M: Copy> FlatMcPlayer<M> {
             self.candidates.push(Candidate::new(mv, visits as u64, total / visits as f64));
         }
         self.candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
-        self.candidates[0].mv
+        Ok(self.candidates[0].mv)
     }
 }
 
 impl<G: Game> Agent<G> for FlatMcPlayer<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
-        guard_playouts(|| self.search(turn))
+        guard_playouts(|| self.search(turn))?
     }
 
     fn explain(&self) -> Option<Reasoning<G::Move>> {

@@ -20,6 +20,8 @@ pub enum Failure {
     Exited(ExitStatus),
     ClosedOutput,
     UsedTerminal,
+    /// Tournoi stopped waiting, which is no fault of the bot.
+    Cancelled,
 }
 
 /// The limit that a bot has passed. No measurement is named, since reasons are stored.
@@ -53,6 +55,7 @@ impl fmt::Display for Failure {
             Self::LongLine => f.write_str("wrote a line of more than 64 KiB"),
             Self::Exceeded(limit_passed, clue) => write!(f, "{limit_passed}{clue}"),
             Self::Exited(status) => write!(f, "exited without answering ({status})"),
+            Self::Cancelled => f.write_str("was cancelled"),
             Self::ClosedOutput => f.write_str("closed its output"),
             Self::UsedTerminal => {
                 f.write_str("tried to use the terminal, as a password prompt does; a bot has none")

@@ -5,7 +5,8 @@ use std::process::Command;
 
 use crate::util::temporary::Temporary;
 
-/// A folder with a module that Python imports as it starts, however the bot is launched.
+/// A folder with a module that Python imports as it starts, however the bot is launched. The
+/// module then imports any `sitecustomize` of the user's own.
 pub struct ImportGuard(Temporary);
 
 impl ImportGuard {
@@ -18,7 +19,9 @@ impl ImportGuard {
     pub fn protect(&self, bot: &mut Command) {
         let usual = std::env::var_os("PYTHONPATH").filter(|folders| !folders.is_empty());
         let usual = usual.iter().flat_map(std::env::split_paths);
-        if let Ok(folders) = std::env::join_paths(usual.chain([self.0.path().into()])) {
+        if let Ok(folders) =
+            std::env::join_paths(std::iter::once(self.0.path().into()).chain(usual))
+        {
             bot.env("PYTHONPATH", folders);
         }
     }

@@ -3,6 +3,7 @@
 mod failure;
 mod import_guard;
 mod keys;
+mod launch;
 mod limits;
 mod move_timer;
 mod params;

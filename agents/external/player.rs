@@ -139,10 +139,14 @@ impl Agent<AnyGame> for BotPlayer {
         let time_left_ms = left.map_or(limits.timeout_ms, |left| left.as_millis() as u64);
         let legal: Vec<_> = turn.legal.iter().map(ToString::to_string).collect();
         let question = Message::Move { view: turn.view, legal: &legal, time_left_ms }.line()?;
-        let (answer, time) = process.ask(question, limits, left);
+        let (answer, time) = process.ask(question, limits, left, turn.observer);
         self.last_move = Some(time);
         let choice = match answer {
             Ok(reply) => read_reply(&reply, &legal),
+            Err(Failure::Cancelled) => {
+                process.kill();
+                return Err(Fault::Quit);
+            }
             Err(failure) => {
                 self.bot.wait_for_own_signal(&failure, &process);
                 Err(failure.to_string())

@@ -2,24 +2,24 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use super::failure::{Clue, Failure};
 use super::import_guard::ImportGuard;
+use super::launch::command_for;
 use super::limits::Limits;
 use super::move_timer::MoveTimer;
 use super::pipes::{PipeActivity, Pipes, StderrTail};
 use super::process_group::ProcessGroup;
-use super::python::interpreter;
 use super::reply::Reply;
-use super::system::is_stopped_by_terminal;
+use super::system::{is_stopped_by_terminal, wait_until};
 use super::usage::{ProcessTree, Usage};
 use crate::core::agent::MoveTime;
+use crate::util::observer::Observer;
 use crate::util::text::excerpt;
 
 /// The time that a bot has to exit once its input or output has closed.
@@ -31,7 +31,9 @@ pub struct Program {
     pub command: Vec<String>,
     pub folder: PathBuf,
     pub import_guard: Option<Arc<ImportGuard>>,
+    /// Whether a process has exited late, or has survived being killed. Each is warned of once.
     pub exited_late: AtomicBool,
+    pub survived: AtomicBool,
 }
 
 pub struct Process {
@@ -53,12 +55,8 @@ pub struct Process {
 impl Process {
     pub fn start(program: Arc<Program>, place: Arc<()>) -> io::Result<Self> {
         let Program { command, folder, .. } = &*program;
-        let mut bot = Command::new(locate(&command[0], folder)?);
-        bot.args(&command[1..])
-            .current_dir(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        let mut bot = command_for(&command[0], folder)?;
+        bot.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(guard) = &program.import_guard {
             guard.protect(&mut bot);
         }
@@ -103,18 +101,24 @@ impl Process {
         question: String,
         limits: Limits,
         left: Option<Duration>,
+        observer: &dyn Observer,
     ) -> (Result<String, Failure>, MoveTime) {
         let before = self.has_answered.then(|| self.usage(limits));
         let mut timer = MoveTimer::start(limits, left, before);
         let answer = self.check_nothing_was_written().and_then(|()| {
             self.unsent.push_back(question);
-            self.await_answer(limits, &mut timer)
+            self.await_answer(limits, &mut timer, observer)
         });
         self.has_answered |= answer.is_ok();
         (answer, timer.time())
     }
 
-    fn await_answer(&mut self, limits: Limits, timer: &mut MoveTimer) -> Result<String, Failure> {
+    fn await_answer(
+        &mut self,
+        limits: Limits,
+        timer: &mut MoveTimer,
+        observer: &dyn Observer,
+    ) -> Result<String, Failure> {
         let mut reply = Reply::default();
         loop {
             let is_starting_up = timer.is_starting_up();
@@ -150,6 +154,9 @@ impl Process {
             if is_over {
                 return Err(Failure::Exceeded(timer.limit_of_wait(), self.clue(&reply)));
             }
+            if observer.is_cancelled() {
+                return Err(Failure::Cancelled);
+            }
         }
     }
 
@@ -162,7 +169,7 @@ impl Process {
     }
 
     fn usage(&mut self, limits: Limits) -> Usage {
-        if limits.need_usage() { self.tree.measure() } else { Usage::default() }
+        if limits.need_usage() { self.tree.measure(limits.memory_mb) } else { Usage::default() }
     }
 
     fn check_nothing_was_written(&mut self) -> Result<(), Failure> {
@@ -225,7 +232,14 @@ impl Process {
     fn stop(&mut self) {
         self.group.kill();
         let _ = self.child.kill();
-        let _ = self.child.wait();
+        // A bot that runs as another user cannot be killed.
+        wait_until(Instant::now() + EXIT_TIME, || !matches!(self.child.try_wait(), Ok(None)));
+        if matches!(self.child.try_wait(), Ok(None))
+            && !self.program.survived.swap(true, Ordering::Relaxed)
+        {
+            let command = excerpt(&self.program.command.join(" "));
+            tracing::warn!("`{command}` cannot be killed, and is left running");
+        }
     }
 
     /// Stops the bot at once, and returns the end of its standard error.
@@ -250,24 +264,6 @@ impl Drop for Process {
     }
 }
 
-/// Platforms differ on which folder a relative program is looked for in.
-pub fn locate(program: &str, folder: &Path) -> io::Result<PathBuf> {
-    // On Windows, `python3` is usually only a link to the app store.
-    if cfg!(windows) && program == "python3" {
-        return Ok(interpreter().into());
-    }
-    if program.contains(std::path::is_separator) {
-        return std::path::absolute(folder.join(program));
-    }
-    Ok(program.into())
-}
-
 fn unasked(output: &[u8]) -> Failure {
     Failure::Unasked(String::from_utf8_lossy(output).lines().next().unwrap_or_default().into())
-}
-
-fn wait_until(deadline: Instant, mut is_done: impl FnMut() -> bool) {
-    while !is_done() && Instant::now() < deadline {
-        thread::sleep(Duration::from_millis(1));
-    }
 }

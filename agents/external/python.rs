@@ -1,18 +1,15 @@
 //! `python`: a file that defines a `tournoi.Agent`, run as a bot by the Python package.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use super::enter_bot;
 use super::keys::bot_spec;
-use super::process::locate;
+use super::launch::{CHOSEN_INTERPRETER, command_for, interpreter};
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::text::{command_line, excerpt};
 
-/// The Python package sets this variable to its own interpreter.
-const CHOSEN_INTERPRETER: &str = "TOURNOI_PYTHON";
-const USUAL_INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
 /// The working folder leaves the search path, or a file there could pass for any module.
 const IMPORT: &str = "import sys; sys.path = [*filter(None, sys.path)]; import tournoi.bot";
 
@@ -50,15 +47,8 @@ impl AgentSpec for Python {
     }
 }
 
-pub(super) fn interpreter() -> String {
-    std::env::var(CHOSEN_INTERPRETER).unwrap_or(USUAL_INTERPRETER.into())
-}
-
 fn check_package(python: &str, folder: &Path) -> Result<(), SpecError> {
-    let import = || {
-        let mut command = Command::new(locate(python, folder)?);
-        command.args(["-c", IMPORT]).current_dir(folder).stdin(Stdio::null()).output()
-    };
+    let import = || command_for(python, folder)?.args(["-c", IMPORT]).stdin(Stdio::null()).output();
     let elsewhere =
         format!("set the key `python` or {CHOSEN_INTERPRETER} to an interpreter that has it");
     let message = match import() {

@@ -1,6 +1,13 @@
-//! What only Unix can say of processes.
+//! Waits for processes, and asks what only Unix can say of them.
 
 use std::process::{Child, ExitStatus};
+use std::time::{Duration, Instant};
+
+pub fn wait_until(deadline: Instant, mut is_done: impl FnMut() -> bool) {
+    while !is_done() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
 
 /// A bot is in the background, so the kernel stops it if it touches the terminal.
 #[cfg(unix)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 pub struct Usage {
     /// The processor time since the bot started.
     pub cpu: Duration,
-    /// The sum of the living processes' peaks of resident memory.
+    /// The resident memory of the living processes. It is exact only where that decides a forfeit.
     pub memory_kb: u64,
 }
 
@@ -23,7 +23,7 @@ impl ProcessTree {
         Self
     }
 
-    pub fn measure(&mut self) -> Usage {
+    pub fn measure(&mut self, _limit_mb: Option<u64>) -> Usage {
         Usage::default()
     }
 }
@@ -59,7 +59,7 @@ mod linux {
         parent: i32,
         /// The time of the process, and of the children that it has waited for.
         cpu: Duration,
-        memory_kb: u64,
+        peak_kb: u64,
     }
 
     impl ProcessTree {
@@ -75,7 +75,7 @@ mod linux {
             }
         }
 
-        pub fn measure(&mut self) -> Usage {
+        pub fn measure(&mut self, limit_mb: Option<u64>) -> Usage {
             let living = living_ids();
             self.unrelated.retain(|id| living.contains(id));
             let mut members = BTreeMap::new();
@@ -99,10 +99,19 @@ mod linux {
             // A child's time is rounded down as its parent inherits it.
             let cpu: Duration = self.members.values().map(|member| member.cpu).sum();
             self.cpu = self.cpu.max(cpu + self.ended_cpu);
-            Usage {
-                cpu: self.cpu,
-                memory_kb: self.members.values().map(|member| member.memory_kb).sum(),
+            Usage { cpu: self.cpu, memory_kb: self.memory_kb(limit_mb) }
+        }
+
+        /// The highest peak of one process, or what all hold now if that is more.
+        fn memory_kb(&self, limit_mb: Option<u64>) -> u64 {
+            let peaks = || self.members.values().map(|member| member.peak_kb);
+            // The sum counts shared pages again for each process, but is far quicker to find.
+            let at_most = peaks().sum();
+            if limit_mb.is_none_or(|mb| at_most <= mb << 10) {
+                return at_most;
             }
+            let together = self.members.keys().filter_map(|&id| proportional_kb(id)).sum();
+            peaks().fold(together, u64::max)
         }
 
         fn is_new_member(&self, id: i32, members: &BTreeMap<i32, Member>) -> Option<bool> {
@@ -126,9 +135,17 @@ mod linux {
             Some(Self {
                 parent: stat.ppid,
                 cpu: Duration::from(own) + Duration::from_secs_f64(inherited),
-                memory_kb: process.status().ok()?.vmhwm.unwrap_or(0),
+                peak_kb: process.status().ok()?.vmhwm.unwrap_or(0),
             })
         }
+    }
+
+    /// The proportional set size, in which each page is divided among the processes that share it.
+    fn proportional_kb(id: i32) -> Option<u64> {
+        let process = Process::new(id).ok()?;
+        // A process can hide its pages, and all of them then count.
+        let Ok(rollup) = process.smaps_rollup() else { return process.status().ok()?.vmrss };
+        Some(rollup.memory_map_rollup.iter().next()?.extension.map.get("Pss")? >> 10)
     }
 
     fn living_ids() -> BTreeSet<i32> {

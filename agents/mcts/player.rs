@@ -10,7 +10,7 @@ use crate::core::game::Game;
 use crate::core::referee::guard_playouts;
 use crate::core::rng::Rng;
 
-/// The clock is read once in this many playouts.
+/// The clock and the observer are asked once in this many playouts.
 const PLAYOUTS_PER_CLOCK_CHECK: u32 = 16;
 /// The most moves that are followed to find the new position in the old tree.
 const MAX_MOVES_BETWEEN: usize = 8;
@@ -65,14 +65,13 @@ impl<G: Game> MctsPlayer<G> {
 
     /// Shares the playouts among the threads, and returns how many were run.
     fn search(&mut self, turn: Turn<G>, deadline: Option<Instant>) -> Result<u32, Fault> {
-        let Turn { game, seat, view, legal, rng } = turn;
+        let Turn { game, seat, view, legal, rng, observer } = turn;
         let playouts = if legal.len() == 1 { 1 } else { self.keys.playouts };
         let threads = self.keys.threads as u32;
         let work = move |search: &mut MctsSearch<G>, thread: u32, rng: &mut Rng| {
             let share = playouts.saturating_sub(thread).div_ceil(threads);
-            guard_playouts(|| {
-                run_playouts(search, Turn::new(game, seat, view, legal, rng), share, deadline)
-            })
+            let turn = Turn::new(game, seat, view, legal, rng).observed_by(observer);
+            guard_playouts(|| run_playouts(search, turn, share, deadline))
         };
         let (own, others) = self.searches.split_at_mut(1);
         std::thread::scope(|scope| {
@@ -85,7 +84,7 @@ impl<G: Game> MctsPlayer<G> {
             for helper in helpers {
                 done += helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             }
-            Ok(done)
+            if observer.is_cancelled() { Err(Fault::Quit) } else { Ok(done) }
         })
     }
 
@@ -145,7 +144,8 @@ fn run_playouts<G: Game>(
     for done in 0..playouts {
         let is_late = || {
             done % PLAYOUTS_PER_CLOCK_CHECK == PLAYOUTS_PER_CLOCK_CHECK - 1
-                && deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                && (deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                    || turn.observer.is_cancelled())
         };
         if search.is_solved() || is_late() {
             return done;
@@ -160,8 +160,8 @@ impl<G: Game> Agent<G> for MctsPlayer<G> {
         let deadline =
             self.keys.time_ms.map(|ms| Instant::now() + Duration::from_millis(ms.into()));
         self.advance(&mut turn);
-        let Turn { game, seat, view, legal, rng } = turn;
-        self.playouts = self.search(Turn::new(game, seat, view, legal, rng), deadline)?;
+        let Turn { seat, view, legal, .. } = turn;
+        self.playouts = self.search(turn, deadline)?;
         self.seat = seat;
         let mv = self.ranking().first().map_or(legal[0], |node| node.mv);
         self.last = Some((view.clone(), mv));

@@ -8,6 +8,7 @@ use crate::core::rng::Rng;
 use crate::core::series::{Briefing, SeriesLabel};
 use crate::core::value::KnownWin;
 use crate::util::error::{Error, ErrorKind};
+use crate::util::observer::{Observer, Quiet};
 use crate::util::text::count;
 
 /// A player of the game `G`.
@@ -82,6 +83,8 @@ pub struct Turn<'a, G: Game> {
     pub legal: &'a [G::Move],
     /// This seat's own generator for this game.
     pub rng: &'a mut Rng,
+    /// A long search should return [`Fault::Quit`] once this [is cancelled](Observer::is_cancelled).
+    pub observer: &'a dyn Observer,
 }
 
 impl<'a, G: Game> Turn<'a, G> {
@@ -93,7 +96,13 @@ impl<'a, G: Game> Turn<'a, G> {
         legal: &'a [G::Move],
         rng: &'a mut Rng,
     ) -> Self {
-        Self { game, seat, view, legal, rng }
+        Self { game, seat, view, legal, rng, observer: &Quiet }
+    }
+
+    /// The same turn, which this observer may cancel.
+    #[must_use]
+    pub fn observed_by(self, observer: &'a dyn Observer) -> Self {
+        Self { observer, ..self }
     }
 }
 

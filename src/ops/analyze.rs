@@ -179,8 +179,8 @@ impl<'a> Analyze<'a> {
         let Some(seat) = session.mover() else { return Ok(None) };
         let view = session.view(seat);
         let mut rng = Rng::new(self.seed);
-        let answer =
-            ask(&mut *agent, Turn::new(&rules.game, seat, &view, session.legal_moves(), &mut rng));
+        let turn = Turn::new(&rules.game, seat, &view, session.legal_moves(), &mut rng);
+        let answer = ask(&mut *agent, turn.observed_by(observer));
         let mv = answer
             .map_err(|fault| Error::from(fault).during("the agent gave no move"))?
             .to_string();

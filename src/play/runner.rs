@@ -206,7 +206,8 @@ impl<G: Game> Runner<'_, '_, G> {
                 return Err(Fault::Quit);
             }
             let seat = &mut seats[mover];
-            let mv = match self.stepper.ask(game, mover, &mut *seat.agent, &mut seat.rng) {
+            let mv = match self.stepper.ask(game, mover, &mut *seat.agent, &mut seat.rng, observer)
+            {
                 Ok(mv) => mv,
                 Err(fault) => return Ok(Some(fault)),
             };
@@ -224,7 +225,13 @@ impl<G: Game> Runner<'_, '_, G> {
         let started = Instant::now();
         let answer = match seat.early_fault.take() {
             Some(fault) => Err(*fault),
-            None => self.stepper.ask(self.game, mover, &mut *seat.agent, &mut seat.rng),
+            None => self.stepper.ask(
+                self.game,
+                mover,
+                &mut *seat.agent,
+                &mut seat.rng,
+                self.options.observer,
+            ),
         };
         if let Some(time) = self.times.get_mut(mover) {
             let measured = MoveTime { thinking: started.elapsed(), ..MoveTime::default() };

@@ -8,6 +8,7 @@ use crate::core::referee::{Outcome, brief};
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
 use crate::util::error::Error;
+use crate::util::observer::Quiet;
 use crate::util::text::excerpt;
 
 /// A game in which agents hold some seats, and the caller moves for the rest.
@@ -172,7 +173,7 @@ impl<G: Game> Session<G> {
         let SessionSeat { agent: Some(agent), rng } = &mut self.seats[mover] else {
             return Ok(None);
         };
-        match self.stepper.ask(&self.game, mover, &mut **agent, rng) {
+        match self.stepper.ask(&self.game, mover, &mut **agent, rng, &Quiet) {
             Ok(mv) => self.play(mv).map(|()| Some(mv)),
             Err(fault) => {
                 let pay = |offender| Outcome::shared_among(players, |seat| seat != offender);

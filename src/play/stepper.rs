@@ -5,6 +5,7 @@ use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::game::{Game, USUAL_MOVES};
 use crate::core::referee::{self, Outcome, checked_moves};
 use crate::core::rng::Rng;
+use crate::util::observer::Observer;
 
 /// A game in progress. Each position is checked against the contract of [`Game`] as it is reached.
 #[derive(Clone)]
@@ -86,6 +87,7 @@ impl<G: Game> Stepper<G> {
         mover: usize,
         agent: &mut dyn Agent<G>,
         rng: &mut Rng,
+        observer: &dyn Observer,
     ) -> Result<G::Move, Fault> {
         let own_view;
         let view = match game.borrow_view(&self.state) {
@@ -95,7 +97,7 @@ impl<G: Game> Stepper<G> {
                 &own_view
             }
         };
-        referee::ask(agent, Turn::new(game, mover, view, &self.legal, rng))
+        referee::ask(agent, Turn::new(game, mover, view, &self.legal, rng).observed_by(observer))
     }
 
     /// Ends the game by the fault of `mover`, with the result that `pay` gives for that seat. A

@@ -223,7 +223,8 @@ impl<G: Game, E: EnumeratedGame<G>> Walker<'_, G, E> {
             let info_set = rng.pick(&self.successors[sequence]);
             let Observation { seat, view, legal } =
                 self.enumerated.observation(self.part, info_set);
-            let mv = ask(&mut *agent, Turn::new(self.game, seat, &view, &legal, rng))?;
+            let turn = Turn::new(self.game, seat, &view, &legal, rng);
+            let mv = ask(&mut *agent, turn.observed_by(self.exam.effort.observer))?;
             sequence = self.form.info_sets[info_set].sequences.start
                 + legal.iter().position(|&other| other == mv).unwrap_or(0);
             played.push(sequence);

@@ -47,7 +47,8 @@ impl<Outer: Game, Inner: Game> Bridge<Outer, Inner> {
     ) -> T {
         let view = (self.view)(turn.view);
         let legal: Vec<_> = turn.legal.iter().copied().map(self.inward).collect();
-        question(&mut *self.agent, Turn::new(&self.game, turn.seat, &view, &legal, turn.rng))
+        let inner = Turn::new(&self.game, turn.seat, &view, &legal, turn.rng);
+        question(&mut *self.agent, inner.observed_by(turn.observer))
     }
 }
 

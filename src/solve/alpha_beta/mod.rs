@@ -17,6 +17,7 @@ use std::time::Instant;
 
 use crate::core::agent::{Candidate, Reasoning};
 use crate::core::game::Game;
+use crate::util::observer::Observer;
 use score::{Score, SearchResult, Window};
 use search::{AlphaBetaSearch, Branch, SearchNode, Stopped};
 
@@ -29,11 +30,12 @@ pub(crate) fn supports(game: &impl Game) -> bool {
 /// The limits of a search. The first one to be reached ends it, but never before it has looked one
 /// move ahead.
 #[derive(Clone, Copy)]
-pub(crate) struct Limits {
+pub(crate) struct Limits<'a> {
     /// The greatest depth, in moves.
     pub depth: u8,
     pub nodes: u64,
     pub deadline: Option<Instant>,
+    pub observer: &'a dyn Observer,
     /// The size of the transposition table, in bytes.
     pub memory: usize,
     /// Whether unpromising moves are searched less deeply (late move reductions).
@@ -51,11 +53,11 @@ struct RootMove<M> {
 }
 
 /// Searches `moves` by iterative deepening. Of two equally good moves, the earlier is preferred.
-pub(crate) fn iterative_deepening<G: Game>(
-    game: &G,
+pub(crate) fn iterative_deepening<'a, G: Game>(
+    game: &'a G,
     state: G::State,
     moves: &[G::Move],
-    limits: Limits,
+    limits: Limits<'a>,
 ) -> Reasoning<G::Move> {
     let mut search =
         AlphaBetaSearch::new(game, Limits { nodes: u64::MAX, deadline: None, ..limits });

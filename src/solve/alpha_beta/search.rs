@@ -52,7 +52,7 @@ impl<M> Branch<M> {
 
 pub struct AlphaBetaSearch<'a, G: Game> {
     game: &'a G,
-    pub limits: Limits,
+    pub limits: Limits<'a>,
     /// The number of positions visited so far.
     pub nodes: u64,
     table: TranspositionTable,
@@ -65,7 +65,7 @@ pub struct AlphaBetaSearch<'a, G: Game> {
 }
 
 impl<'a, G: Game> AlphaBetaSearch<'a, G> {
-    pub fn new(game: &'a G, limits: Limits) -> Self {
+    pub fn new(game: &'a G, limits: Limits<'a>) -> Self {
         Self {
             game,
             limits,
@@ -297,10 +297,11 @@ impl<'a, G: Game> AlphaBetaSearch<'a, G> {
 
     #[inline]
     fn count_node(&mut self) -> Result<(), Stopped> {
-        let is_late = |deadline| {
-            self.nodes.is_multiple_of(NODES_PER_CLOCK_CHECK) && Instant::now() >= deadline
+        let Limits { nodes, deadline, observer, .. } = self.limits;
+        let must_stop = || {
+            deadline.is_some_and(|deadline| Instant::now() >= deadline) || observer.is_cancelled()
         };
-        if self.nodes >= self.limits.nodes || self.limits.deadline.is_some_and(is_late) {
+        if self.nodes >= nodes || self.nodes.is_multiple_of(NODES_PER_CLOCK_CHECK) && must_stop() {
             return Err(Stopped);
         }
         self.nodes += 1;
