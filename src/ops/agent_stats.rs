@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::GameResult;
 use crate::play::record::Record;
+use crate::play::schedule::ScheduledTable;
 use crate::report::html::ShownGames;
 use crate::report::review::{Balance, ForfeitGroup};
 use crate::runs::Incident;
@@ -20,9 +21,8 @@ const MAX_FORFEITS_MATCHED: usize = 50_000;
 
 pub struct AgentStats {
     pub agent: usize,
-    /// The results against each opponent. Here and in `seats`, `score` is a sum and not yet a mean.
-    opponents: BTreeMap<usize, Balance>,
-    seats: BTreeMap<usize, Balance>,
+    /// The results by table and seat. Here `score` is a sum, and not yet a mean.
+    balances: BTreeMap<(usize, usize), Balance>,
     groups: BTreeMap<String, ForfeitGroup>,
     /// The first forfeits by game number, each with its details from `forfeits.jsonl`.
     incidents: BTreeMap<u64, Incident>,
@@ -35,8 +35,7 @@ impl AgentStats {
     pub fn new(agent: usize) -> Self {
         Self {
             agent,
-            opponents: BTreeMap::new(),
-            seats: BTreeMap::new(),
+            balances: BTreeMap::new(),
             groups: BTreeMap::new(),
             incidents: BTreeMap::new(),
             losses: Vec::new(),
@@ -47,10 +46,7 @@ impl AgentStats {
     pub fn add(&mut self, record: &Record, names: &[String]) {
         let seats = &record.fixture.seats;
         for seat in seats.iter().positions(|&agent| agent == self.agent) {
-            count(self.seats.entry(seat).or_default(), record, seat);
-            for &opponent in seats.iter().unique().filter(|&&agent| agent != self.agent) {
-                count(self.opponents.entry(opponent).or_default(), record, seat);
-            }
+            count(self.balances.entry((record.fixture.id.table, seat)).or_default(), record, seat);
         }
         let result = GameResult::of(record, self.agent);
         if result == Some(GameResult::Forfeit) {
@@ -115,19 +111,31 @@ impl AgentStats {
         }
     }
 
-    pub fn opponents(&self, names: &[String]) -> Vec<Balance> {
-        let balances = self
-            .opponents
-            .iter()
-            .map(|(&opponent, sums)| with_mean_score(sums, names[opponent].clone()));
+    /// The results against each opponent, at the tables that `counted` finds.
+    pub fn opponents<'a>(
+        &self,
+        names: &[String],
+        counted: impl Fn(usize) -> Option<&'a ScheduledTable>,
+    ) -> Vec<Balance> {
+        let mut sums = BTreeMap::new();
+        for (&(table, _), balance) in &self.balances {
+            let seated = counted(table).into_iter().flat_map(|table| &table.agents);
+            for &opponent in seated.filter(|&&agent| agent != self.agent) {
+                add(sums.entry(opponent).or_default(), balance);
+            }
+        }
+        let balances =
+            sums.iter().map(|(&agent, sums)| with_mean_score(sums, names[agent].clone()));
         balances.sorted_by(|a, b| a.score.total_cmp(&b.score)).collect()
     }
 
-    pub fn seats(&self) -> Vec<Balance> {
-        self.seats
-            .iter()
-            .map(|(seat, sums)| with_mean_score(sums, (seat + 1).to_string()))
-            .collect()
+    /// The results from each seat, at the tables that count.
+    pub fn seats(&self, counts: impl Fn(usize) -> bool) -> Vec<Balance> {
+        let mut sums = BTreeMap::new();
+        for (&(_, seat), balance) in self.balances.iter().filter(|((table, _), _)| counts(*table)) {
+            add(sums.entry(seat).or_default(), balance);
+        }
+        sums.iter().map(|(seat, sums)| with_mean_score(sums, (seat + 1).to_string())).collect()
     }
 
     pub fn forfeits(&self) -> Vec<ForfeitGroup> {
@@ -172,6 +180,13 @@ fn count(balance: &mut Balance, record: &Record, seat: usize) {
         None if paid > 0.0 => balance.draws += 1,
         _ => balance.losses += 1,
     }
+}
+
+fn add(sums: &mut Balance, more: &Balance) {
+    sums.wins += more.wins;
+    sums.draws += more.draws;
+    sums.losses += more.losses;
+    sums.score += more.score;
 }
 
 fn with_mean_score(sums: &Balance, name: String) -> Balance {

@@ -133,12 +133,22 @@ pub(super) fn reviews(
         .map(|games| format!("these results lack {} of the run", count(games, "game")));
     let review = |stats: &&mut AgentStats| {
         let name = &run.agents()[stats.agent];
+        // As in the standings, a retired agent's tables count for none of the others.
+        let counted = |table: usize| {
+            let table = &run.schedule.tables[table];
+            let is_retired = |&agent: &usize| {
+                summary.points[table.point]
+                    .standing(&run.agents()[agent])
+                    .is_some_and(|own| own.retired)
+            };
+            (is_retired(&stats.agent) || !table.agents.iter().any(is_retired)).then_some(table)
+        };
         Review {
             agent: name.clone(),
             headline: sentences::headline(summary),
             placings: summary.points.iter().filter_map(|point| placing(point, name)).collect(),
-            opponents: stats.opponents(run.agents()),
-            seats: stats.seats(),
+            opponents: stats.opponents(run.agents(), counted),
+            seats: stats.seats(|table| counted(table).is_some()),
             forfeits: stats.forfeits(),
             times: times.agents.get(name).cloned(),
             losses: stats.losses().iter().map(|record| record.fixture.id.number).collect(),
@@ -150,16 +160,12 @@ pub(super) fn reviews(
 }
 
 fn placing(point: &PointSummary, name: &str) -> Option<Placing> {
-    let ranked = point.standings.iter().filter(|standing| standing.games > 0).collect_vec();
-    let standing = *ranked.iter().find(|standing| standing.name == name)?;
-    // Agents with the same results share a rank.
-    let place = ranked
-        .iter()
-        .position(|other| other.elo == standing.elo && other.score == standing.score)?;
+    let standing = point.standing(name)?;
+    let has_retired = point.standings.iter().any(|other| other.retired);
     Some(Placing {
         params: point.params.clone(),
-        rank: place + 1,
-        out_of: ranked.len(),
+        rank: standing.rank?,
+        out_of: point.standings.iter().filter(|other| other.games > 0 || has_retired).count(),
         standing: standing.clone(),
     })
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::elo;
+use super::tables::titled_curves;
 use crate::runs::{AgentTimes, Incident};
 use crate::stats::{Standing, label};
 use crate::util::grid::grid;
@@ -54,6 +55,8 @@ pub struct Placing {
     /// The swept keys and their values at this point.
     pub params: BTreeMap<String, Value>,
     /// The agent's rank, from 1.
+    // The JSON has this field from `standing`.
+    #[serde(skip)]
     pub rank: usize,
     /// The number of agents that are ranked.
     pub out_of: usize,
@@ -104,6 +107,11 @@ impl Review {
         let sentence = |Placing { params, rank, out_of, standing }: &Placing| {
             let place =
                 if params.is_empty() { String::new() } else { format!(" at {}", label(params)) };
+            if standing.retired {
+                return format!(
+                    "Rank {rank} of {out_of}{place}: retired after too many forfeits in a row."
+                );
+            }
             format!(
                 "Rank {rank} of {out_of}{place}: score {} ({:.1}–{}), Elo {} ±{:.0}.",
                 percent(standing.score),
@@ -141,9 +149,9 @@ impl fmt::Display for Review {
             parts.push("It has not played yet.".into());
         }
         parts.push(printable(&self.placing_sentences().join("\n")));
-        parts.push(super::tables::curves(
-            self.placings.iter().take(1).map(|placing| &placing.standing),
-        ));
+        parts.extend(
+            self.placings.iter().map(|placing| titled_curves(&placing.params, [&placing.standing])),
+        );
         parts.push(balances("against", &self.opponents));
         parts.push(balances("seat", &self.seats));
         parts.extend(self.forfeits.iter().map(|group| printable(&group.to_string())));

@@ -1,5 +1,6 @@
 //! A summary as text tables.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use itertools::Itertools;
@@ -41,18 +42,23 @@ fn standing_header(forfeits: bool) -> impl Iterator<Item = &'static str> {
 fn standing_cells(standing: &Standing, forfeits: bool) -> Vec<String> {
     let counts = [standing.games, standing.wins, standing.draws, standing.losses];
     let counts = counts.into_iter().chain(forfeits.then_some(standing.forfeits)).map(thousands);
-    let estimates = [
+    let mut estimates = [
         percent(standing.score),
         format!("{:.1}–{}", 100.0 * standing.score_low, percent(standing.score_high)),
         elo(standing.elo),
         format!("±{:.0}", standing.elo_high - standing.elo),
     ];
-    let estimates = if standing.games == 0 { ["-"; 4].map(String::from) } else { estimates };
+    if standing.games == 0 {
+        estimates.fill("-".into());
+    } else if standing.retired {
+        estimates[2..].clone_from_slice(&["retired".into(), "-".into()]);
+    }
     std::iter::once(standing.name.clone()).chain(counts).chain(estimates).collect()
 }
 
-fn rank_of(standing: &Standing, rank: usize) -> String {
-    if standing.games == 0 { "-".into() } else { rank.to_string() }
+/// `place` serves for a summary that was stored without ranks.
+fn rank_of(standing: &Standing, place: usize) -> String {
+    if standing.games == 0 { "-".into() } else { standing.rank.unwrap_or(place).to_string() }
 }
 
 fn one_point(point: &PointSummary) -> Vec<String> {
@@ -88,21 +94,21 @@ fn seat_line(point: &PointSummary, seat: usize) -> String {
 }
 
 fn matrix(point: &PointSummary) -> String {
-    let agents = point.standings.iter().filter(|standing| standing.games > 0).count();
+    let agents = point.gaps.len() + 1;
     if !(2..=MAX_MATRIX).contains(&agents) {
         return String::new();
     }
     let cell =
         |share: &Option<f64>| share.map_or("-".into(), |share| format!("{:.0}", 100.0 * share));
-    let row = |((standing, shares), rank): ((&Standing, &Vec<_>), usize)| {
-        [rank.to_string(), standing.name.clone()]
+    let row = |((standing, shares), place): ((&Standing, &Vec<_>), usize)| {
+        [rank_of(standing, place), standing.name.clone()]
             .into_iter()
             .chain(shares.iter().take(agents).map(cell))
             .collect()
     };
-    let header = ["#".into(), "head to head, %".into()]
-        .into_iter()
-        .chain((1..=agents).map(|rank| rank.to_string()));
+    let header = ["#".into(), "head to head, %".into()].into_iter().chain(
+        point.standings.iter().zip(1..=agents).map(|(standing, place)| rank_of(standing, place)),
+    );
     grid::<String>(
         header,
         &[1],
@@ -111,7 +117,7 @@ fn matrix(point: &PointSummary) -> String {
 }
 
 /// The agents' learning curves, if they play in series.
-pub(super) fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> String {
+fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> String {
     let standings =
         standings.into_iter().filter(|standing| !standing.learning_curve.is_empty()).collect_vec();
     let Some(longest) =
@@ -171,13 +177,20 @@ fn sweep(summary: &Summary) -> Vec<String> {
     let any_close = summary.points.iter().flat_map(|point| &point.gaps).any(|gap| gap.too_close);
     let legend = if any_close { "~ too close to call against the next agent" } else { "" };
     let mut parts = vec![grid(&header, &[keys.len(), header.len() - 1], rows), legend.into()];
-    for point in &summary.points {
-        let curves = curves(&point.standings);
-        if !curves.is_empty() {
-            parts.push(format!("{}\n{curves}", printable(&label(&point.params))));
-        }
-    }
+    parts.extend(summary.points.iter().map(|point| titled_curves(&point.params, &point.standings)));
     parts
+}
+
+/// Like [`curves`], below the swept values of their point.
+pub(super) fn titled_curves<'a>(
+    params: &BTreeMap<String, serde_json::Value>,
+    standings: impl IntoIterator<Item = &'a Standing>,
+) -> String {
+    let curves = curves(standings);
+    if curves.is_empty() || params.is_empty() {
+        return curves;
+    }
+    format!("{}\n{curves}", printable(&label(params)))
 }
 
 /// Each agent's mean time for a move, as the range over the sweep's points.

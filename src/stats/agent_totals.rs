@@ -27,11 +27,7 @@ pub struct AgentTotals {
 }
 
 /// Every agent's totals, in the order of the config.
-pub fn agent_totals(
-    agents: usize,
-    tallies: &[TableTally],
-    openings: &OpeningTotals,
-) -> Vec<AgentTotals> {
+pub fn agent_totals(agents: usize, tallies: &[&TableTally]) -> Vec<AgentTotals> {
     let mut agent_totals = vec![AgentTotals::default(); agents];
     let played = || tallies.iter().filter(|tally| tally.games > 0);
     for tally in played() {
@@ -47,6 +43,8 @@ pub fn agent_totals(
                 .add(member.variance(expected).in_series(tally.table.series as f64));
         }
     }
+    let mut openings = OpeningTotals::default();
+    played().flat_map(|tally| &tally.openings).for_each(|at_table| openings.merge(at_table));
     let independent: Vec<_> =
         agent_totals.iter().map(|totals| totals.variance.between_clusters).collect();
     for (totals, inflation) in agent_totals.iter_mut().zip(openings.inflation(&independent)) {

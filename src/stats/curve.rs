@@ -31,7 +31,7 @@ pub struct CurveStep {
     pub score_high: f64,
 }
 
-/// The running totals behind the learning curves of one point.
+/// The running totals behind the learning curves, at one table or at several of one point.
 pub struct CurveTotals {
     /// The last place of each step. Steps grow, since learning is fastest at first.
     ends: Vec<u64>,
@@ -74,6 +74,16 @@ impl CurveTotals {
                 .entry((agent, step))
                 .or_default()
                 .add(id.number - u64::from(id.place), game);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (&key, step) in &other.totals {
+            let totals = self.totals.entry(key).or_default();
+            totals.games += step.games;
+            totals.single_games.merge(&step.single_games);
+            totals.closed_series.merge(&step.closed_series);
+            totals.closed_series.add(step.open_series);
         }
     }
 

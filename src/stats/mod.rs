@@ -20,8 +20,6 @@ mod warnings;
 
 use std::ops::ControlFlow;
 
-use itertools::izip;
-
 pub use best::BestPoint;
 pub(crate) use interval::{EffectiveBinomial, Estimate};
 pub(crate) use repetition::Repetition;
@@ -34,8 +32,6 @@ use crate::play::plan::{Plan, Seats};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Schedule;
 pub use curve::CurveStep;
-use curve::CurveTotals;
-use openings::OpeningTotals;
 use sprt::SequentialTest;
 use tally::TableTally;
 
@@ -44,9 +40,6 @@ pub(crate) struct Results<'a> {
     plan: &'a Plan,
     schedule: &'a Schedule,
     tallies: Vec<TableTally<'a>>,
-    /// This and `curves` have an entry for each point.
-    openings: Vec<OpeningTotals>,
-    curves: Vec<CurveTotals>,
     test: Option<SequentialTest>,
 }
 
@@ -58,9 +51,7 @@ impl<'a> Results<'a> {
         Self {
             plan,
             schedule,
-            openings: plan.points.iter().map(|_| OpeningTotals::default()).collect(),
             tallies: schedule.tables.iter().map(tally).collect(),
-            curves: plan.points.iter().map(|_| CurveTotals::new(plan.settings.series)).collect(),
             test: plan.sprt.map(|sprt| SequentialTest::new(sprt, tested_together as usize)),
         }
     }
@@ -72,15 +63,7 @@ impl<'a> Results<'a> {
 
     /// Counts a game, and breaks once the stopping rule is met. Games must come in order.
     pub fn add(&mut self, record: &Record) -> ControlFlow<()> {
-        let id = record.fixture.id;
-        let table = &self.schedule.tables[id.table];
-        self.tallies[id.table].add(record);
-        if self.schedule.shares_openings() {
-            self.openings[table.point].add(id.index / table.seating.cycle(), record);
-        }
-        if table.series > 1 {
-            self.curves[table.point].add(record);
-        }
+        self.tallies[record.fixture.id.table].add(record);
         if let Some(test) = &mut self.test {
             test.add(record.outcome.payoffs[usize::from(record.fixture.seats[0] != 0)]);
         }
@@ -102,11 +85,8 @@ impl<'a> Results<'a> {
 
     pub fn summary(&self) -> Summary {
         let by_point = self.tallies.chunk_by(|a, b| a.table.point == b.table.point);
-        let point = |(point, tallies, openings, curves)| {
-            point::summarize(&self.plan.agents, point, tallies, openings, curves)
-        };
-        let points: Vec<_> =
-            izip!(&self.plan.points, by_point, &self.openings, &self.curves).map(point).collect();
+        let point = |(point, tallies)| point::summarize(&self.plan.agents, point, tallies);
+        let points: Vec<_> = self.plan.points.iter().zip(by_point).map(point).collect();
         Summary {
             format: summary::FORMAT,
             seed: self.plan.seed,

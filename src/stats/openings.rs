@@ -1,25 +1,38 @@
 //! The correlation between tables that comes from shared openings. An opening that suits an agent
 //! raises its score at all tables together.
 
+use std::collections::BTreeMap;
+
 use super::variance::{GroupSums, PayoffSum, shrinkage_weight};
 use crate::play::record::Record;
 
 /// Later openings are pooled with earlier ones, which bounds the memory.
 const MAX_POOLS: u64 = 128;
 
-/// What each agent was paid in each opening, at all tables of one point.
+/// What each agent was paid in each opening, at one table or at several of one point.
 #[derive(Default)]
-pub struct OpeningTotals(Vec<Vec<PayoffSum>>);
+pub struct OpeningTotals(BTreeMap<usize, Vec<PayoffSum>>);
 
 impl OpeningTotals {
     pub fn add(&mut self, opening: u64, record: &Record) {
         let pool = (opening % MAX_POOLS) as usize;
         for (&agent, &paid) in record.fixture.seats.iter().zip(&record.outcome.payoffs) {
-            self.0.resize_with(self.0.len().max(agent + 1), Vec::new);
-            let pools = &mut self.0[agent];
-            pools.resize_with(pools.len().max(pool + 1), PayoffSum::default);
-            pools[pool].add(PayoffSum { paid, seats: 1.0 });
+            self.pool_mut(agent, pool).add(PayoffSum { paid, seats: 1.0 });
         }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (&agent, pools) in &other.0 {
+            for (pool, &sum) in pools.iter().enumerate() {
+                self.pool_mut(agent, pool).add(sum);
+            }
+        }
+    }
+
+    fn pool_mut(&mut self, agent: usize, pool: usize) -> &mut PayoffSum {
+        let pools = self.0.entry(agent).or_default();
+        pools.resize_with(pools.len().max(pool + 1), PayoffSum::default);
+        &mut pools[pool]
     }
 
     /// For each agent, the factor by which its variance exceeds `independent`: the variance that it
@@ -54,7 +67,7 @@ impl OpeningTotals {
 
     fn pools(&self, agent: usize) -> GroupSums {
         let mut groups = GroupSums::default();
-        self.0.get(agent).into_iter().flatten().for_each(|&pool| groups.add(pool));
+        self.0.get(&agent).into_iter().flatten().for_each(|&pool| groups.add(pool));
         groups
     }
 }

@@ -1,5 +1,7 @@
 //! From the tallies of one point's tables to its standings.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::agent_totals::{AgentTotals, agent_totals};
@@ -7,7 +9,6 @@ use super::curve::CurveTotals;
 use super::interval::{
     ELO_PER_LOGIT, EffectiveBinomial, Estimate, Z95, elo_of, normal_cdf, score_of,
 };
-use super::openings::OpeningTotals;
 use super::rating::Ratings;
 use super::summary::{Gap, PointSummary, Standing};
 use super::tally::TableTally;
@@ -17,17 +18,25 @@ use crate::play::plan::Point;
 const MIN_WINS_FOR_NORMAL: f64 = 30.0;
 
 /// `names` are those of all agents, and `tallies` those of this point's tables.
-pub fn summarize(
-    names: &[String],
-    point: &Point,
-    tallies: &[TableTally],
-    openings: &OpeningTotals,
-    curves: &CurveTotals,
-) -> PointSummary {
-    let stats = PointStats::new(names, point.players, tallies, openings);
-    let ranking = stats.ranking();
+pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> PointSummary {
+    // Only those who met a retired agent late won against it for free, so none of its tables counts.
+    let retired: BTreeSet<_> = tallies.iter().flat_map(TableTally::retired).collect();
+    let counts =
+        |tally: &&TableTally| !tally.table.agents.iter().any(|agent| retired.contains(agent));
+    let counted = tallies.iter().filter(counts).collect_vec();
+    let stats = PointStats::new(names, point.players, &counted);
+    let mut ranking = stats.ranking();
+    ranking.retain(|agent| !retired.contains(agent));
+    let mut standings = ranking.iter().map(|&agent| stats.standing(agent)).collect_vec();
+    assign_ranks(&mut standings);
+    if !retired.is_empty() {
+        let all = PointStats::new(names, point.players, &tallies.iter().collect_vec());
+        let last = ranking.len() + 1;
+        standings.extend(retired.iter().map(|&agent| as_retired(all.standing(agent), last)));
+        ranking.extend(&retired);
+    }
     let ranked = ranking.iter().filter(|&&agent| stats.agent_totals[agent].has_played());
-    let shares = head_to_head(names.len(), tallies);
+    let shares = head_to_head(names.len(), &counted);
     let games: u64 = tallies.iter().map(|tally| tally.games).sum();
     let length: u64 = tallies.iter().map(|tally| tally.length).sum();
     let seat_wins: Vec<u64> = (0..point.players)
@@ -40,13 +49,30 @@ pub fn summarize(
         mean_length: length as f64 / games as f64,
         seat_rates: seat_rates(&seat_wins, games, tallies[0].correlated_games),
         seat_wins,
-        standings: ranking.iter().map(|&agent| stats.standing(agent, curves)).collect(),
+        standings,
         head_to_head: ranking
             .iter()
             .map(|&row| ranking.iter().map(|&column| shares[row][column]).collect())
             .collect(),
         gaps: ranked.tuple_windows().map(|(&ahead, &behind)| stats.gap(ahead, behind)).collect(),
     }
+}
+
+/// Numbers the agents that have played. Those with the same results share a rank.
+fn assign_ranks(standings: &mut [Standing]) {
+    let mut rank = 1;
+    for equals in standings.chunk_by_mut(|a, b| (a.elo, a.score) == (b.elo, b.score)) {
+        for standing in equals.iter_mut().filter(|standing| standing.games > 0) {
+            standing.rank = Some(rank);
+        }
+        rank += equals.len();
+    }
+}
+
+/// A retired agent has no rating, since its games do not count.
+fn as_retired(standing: Standing, rank: usize) -> Standing {
+    let (elo, elo_low, elo_high) = (f64::NAN, f64::NAN, f64::NAN);
+    Standing { retired: true, rank: Some(rank), elo, elo_low, elo_high, ..standing }
 }
 
 /// The statistics of every agent at one point, in the order of the config.
@@ -56,22 +82,27 @@ struct PointStats<'a> {
     agent_totals: Vec<AgentTotals>,
     scores: Vec<Estimate>,
     ratings: Ratings,
+    curves: CurveTotals,
 }
 
 impl<'a> PointStats<'a> {
-    fn new(
-        names: &'a [String],
-        players: usize,
-        tallies: &[TableTally],
-        openings: &OpeningTotals,
-    ) -> Self {
-        let agent_totals = agent_totals(names.len(), tallies, openings);
+    fn new(names: &'a [String], players: usize, tallies: &[&TableTally]) -> Self {
+        let agent_totals = agent_totals(names.len(), tallies);
+        let mut curves = CurveTotals::new(tallies.first().map_or(1, |tally| tally.table.series));
+        tallies.iter().flat_map(|tally| &tally.curves).for_each(|at_table| curves.merge(at_table));
         let mut scores = agent_totals.iter().map(AgentTotals::score).collect_vec();
         // An agent that holds every seat gets the whole of every game.
         if let [alone] = &mut scores[..] {
             *alone = Estimate::exactly(alone.mean);
         }
-        Self { names, players, scores, ratings: Ratings::fit(&agent_totals, tallies), agent_totals }
+        Self {
+            names,
+            players,
+            scores,
+            curves,
+            ratings: Ratings::fit(&agent_totals, tallies),
+            agent_totals,
+        }
     }
 
     /// The agents by rating, then by score, then as listed. Those that have not played come last.
@@ -86,7 +117,7 @@ impl<'a> PointStats<'a> {
         ranking
     }
 
-    fn standing(&self, agent: usize, curves: &CurveTotals) -> Standing {
+    fn standing(&self, agent: usize) -> Standing {
         let counts = &self.agent_totals[agent].counts;
         let score = self.scores[agent];
         let elo =
@@ -94,6 +125,8 @@ impl<'a> PointStats<'a> {
         let margin = Z95 * self.ratings.error(agent);
         Standing {
             name: self.names[agent].clone(),
+            rank: None,
+            retired: false,
             games: counts.games(),
             wins: counts.wins,
             draws: counts.draws,
@@ -105,7 +138,7 @@ impl<'a> PointStats<'a> {
             elo: round_off(elo),
             elo_low: round_off(elo - margin),
             elo_high: round_off(elo + margin),
-            learning_curve: curves.of(agent),
+            learning_curve: self.curves.of(agent),
             time_per_move: counts.clock.per_move(),
         }
     }
@@ -172,7 +205,7 @@ fn seat_rates(wins: &[u64], games: u64, correlated_games: f64) -> Vec<Estimate> 
     wins.iter().map(|&wins| rate(wins as f64 / games)).collect()
 }
 
-fn head_to_head(agents: usize, tallies: &[TableTally]) -> Vec<Vec<Option<f64>>> {
+fn head_to_head(agents: usize, tallies: &[&TableTally]) -> Vec<Vec<Option<f64>>> {
     let mut points = vec![vec![0.0; agents]; agents];
     for tally in tallies {
         for allocation in tally.allocations() {

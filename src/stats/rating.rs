@@ -150,7 +150,7 @@ fn total_derivatives(results: &[TableResults], logits: &DVector<f64>) -> Derivat
 }
 
 impl Ratings {
-    pub fn fit(agent_totals: &[AgentTotals], tallies: &[TableTally]) -> Self {
+    pub fn fit(agent_totals: &[AgentTotals], tallies: &[&TableTally]) -> Self {
         let agents = agent_totals.len();
         let played = agent_totals.iter().positions(AgentTotals::has_played).collect_vec();
         let is_known = |tally: &&TableTally| {
@@ -158,6 +158,7 @@ impl Ratings {
         };
         let mut results = tallies
             .iter()
+            .copied()
             .filter(is_known)
             .map(|tally| TableResults { tally, allocations: tally.allocations() })
             .collect_vec();

@@ -101,7 +101,7 @@ pub struct PointSummary {
     pub mean_length: f64,
     /// The games won from each seat.
     pub seat_wins: Vec<u64>,
-    /// The agents, strongest first, and then any that have not played.
+    /// The agents, strongest first, then any that have not played, and last any that were retired.
     pub standings: Vec<Standing>,
     /// The row's share of what it and the column scored where they met, in standings order.
     #[doc(alias = "crosstable")]
@@ -126,6 +126,13 @@ impl PointSummary {
 pub struct Standing {
     /// The agent's name in the config.
     pub name: String,
+    /// The agent's rank from 1, once it has played. Agents with the same results share one.
+    #[serde(default)]
+    pub rank: Option<usize>,
+    /// Whether the agent was [retired](crate::Slot::retire_after). It then has the last rank and no
+    /// rating, and its tables are left out of the other agents' figures.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retired: bool,
     /// The number of seats that the agent held.
     pub games: u64,
     /// The seats that won.

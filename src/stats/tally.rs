@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::curve::CurveTotals;
+use super::openings::OpeningTotals;
 use super::repetition::Repetition;
 use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 use crate::play::record::Record;
@@ -44,6 +46,8 @@ pub struct SeatAllocation {
 #[derive(Clone, Default)]
 pub struct MemberTotals {
     pub counts: ResultCounts,
+    /// Whether the agent has lost a game here unplayed, since it was retired.
+    pub is_retired: bool,
     pub games: GroupSums,
     closed_clusters: GroupSums,
     open_cluster: PayoffSum,
@@ -74,6 +78,10 @@ pub struct TableTally<'a> {
     /// How many games may go the same way because they share an opening or a series.
     pub correlated_games: f64,
     pub repetition: Repetition,
+    /// These totals exist only if the games share openings.
+    pub openings: Option<OpeningTotals>,
+    /// These totals exist only if the games are played in series.
+    pub curves: Option<CurveTotals>,
 }
 
 impl<'a> TableTally<'a> {
@@ -92,6 +100,8 @@ impl<'a> TableTally<'a> {
             correlated_games: table.series.max(if shares_openings { seating.cycle() } else { 1 })
                 as f64,
             repetition: Repetition::default(),
+            openings: shares_openings.then(OpeningTotals::default),
+            curves: (table.series > 1).then(|| CurveTotals::new(table.series)),
         }
     }
 
@@ -102,15 +112,15 @@ impl<'a> TableTally<'a> {
                 &mut self.members[self.table.agents.partition_point(|other| other < agent)];
             let won = outcome.winner == Some(seat);
             let drew = outcome.winner.is_none() && paid > 0.0;
+            let forfeited = record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat);
+            member.is_retired |= forfeited && record.is_walkover();
             self.seat_wins[seat] += u64::from(won);
             member.open_game.add(PayoffSum { paid, seats: 1.0 });
             member.counts.add(&ResultCounts {
                 wins: u64::from(won),
                 draws: u64::from(drew),
                 losses: u64::from(!won && !drew),
-                forfeits: u64::from(
-                    record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat),
-                ),
+                forfeits: u64::from(forfeited),
                 clock: record.times.get(seat).map(|time| time.clock).unwrap_or_default(),
             });
         }
@@ -118,6 +128,18 @@ impl<'a> TableTally<'a> {
         self.games += 1;
         self.length += record.length;
         self.repetition.add(record);
+        if let Some(openings) = &mut self.openings {
+            openings.add(fixture.id.index / self.table.seating.cycle(), record);
+        }
+        if let Some(curves) = &mut self.curves {
+            curves.add(record);
+        }
+    }
+
+    /// The agents that have been retired at this table or before it.
+    pub fn retired(&self) -> impl Iterator<Item = usize> {
+        let members = self.members.iter().zip(&self.table.agents);
+        members.filter(|(member, _)| member.is_retired).map(|(_, &agent)| agent)
     }
 
     fn close_game(&mut self, record: &Record) {

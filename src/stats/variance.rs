@@ -49,6 +49,13 @@ impl GroupSums {
         self.seats_squared += group.seats * group.seats;
     }
 
+    pub fn merge(&mut self, other: &Self) {
+        self.total.add(other.total);
+        self.paid_squared += other.paid_squared;
+        self.paid_times_seats += other.paid_times_seats;
+        self.seats_squared += other.seats_squared;
+    }
+
     /// The effective number of groups, as if all had one size, minus 1 for the estimated mean.
     pub fn degrees_of_freedom(&self) -> f64 {
         if self.total.seats == 0.0 {

@@ -13,7 +13,8 @@ const FEW_SERIES: u64 = 10;
 
 impl Results<'_> {
     pub(super) fn warnings(&self) -> Vec<String> {
-        let mut repetitions = self.tallies.iter().filter_map(|tally| self.repetition(tally));
+        let counted = self.tallies.iter().filter(|tally| tally.retired().next().is_none());
+        let mut repetitions = counted.filter_map(|tally| self.repetition(tally));
         let mut warnings = repetitions.by_ref().take(MAX_TABLES).collect_vec();
         if let more @ 1.. = repetitions.count() {
             warnings.push(format!("the same holds for {}", count(more as u64, "more table")));
@@ -21,10 +22,19 @@ impl Results<'_> {
         if let Some(games) = self.unplayed() {
             warnings.push(format!("these results lack {} of the run", count(games, "game")));
         }
+        warnings.extend(self.retirements());
         warnings.extend(self.seat_advantage());
         warnings.extend(self.few_series());
         warnings.extend(self.reused_openings());
         warnings
+    }
+
+    fn retirements(&self) -> impl Iterator<Item = String> {
+        let retired = self.tallies.iter().flat_map(TableTally::retired).sorted().dedup();
+        retired.map(|agent| {
+            let name = &self.plan.agents[agent];
+            format!("{name} was retired, so it ranks last, and its tables are left out of the others' figures")
+        })
     }
 
     fn few_series(&self) -> Option<String> {

@@ -18,10 +18,10 @@ pub(crate) use game_sampler::GameSampler;
 pub(crate) use results::results;
 pub(crate) use shown_game::ShownGames;
 
-use super::review::{Review, show_ms};
+use super::review::{Placing, Review, show_ms};
 use super::{elo, sentences};
 use crate::play::plan::Plan;
-use crate::stats::Summary;
+use crate::stats::{Summary, label};
 use crate::util::text::{percent, thousands, without_bidi};
 
 pub(crate) static PARTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/report/html/parts");
@@ -54,14 +54,22 @@ pub(crate) fn review_page(review: &Review, losses: &ShownGames) -> Result<String
     render(&templates(&[&PARTS])?, "review.html", content)
 }
 
+/// The page that stands in for an author's while the run's results are changing.
+pub(crate) fn outdated_review_page(agent: &str) -> Result<String> {
+    let content = json!({ "title": format!("feedback for {agent}"), "styles": [] });
+    render(&templates(&[&PARTS])?, "outdated.html", content)
+}
+
 /// The data that `feedback.html` shows.
 pub(crate) fn feedback(review: &Review) -> Value {
-    let standings =
-        review.placings.iter().take(1).map(|placing| placing.standing.clone()).collect_vec();
+    let curve = |placing: &Placing| {
+        let chart = chart::curves(std::slice::from_ref(&placing.standing))?;
+        Some(json!({ "point": label(&placing.params), "chart": chart }))
+    };
     json!({
         "headline": review.headline,
         "placings": review.placing_sentences(),
-        "curve": chart::curves(&standings),
+        "curves": review.placings.iter().filter_map(curve).collect_vec(),
         "times": review.time_sentence(),
         "review": review,
     })

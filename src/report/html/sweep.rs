@@ -69,8 +69,11 @@ fn played<'a>(point: &'a PointSummary, name: &str) -> Option<&'a Standing> {
 /// Returns the agents with the best mean rating, and their scores at each point.
 fn leaders<'a>(plan: &'a Plan, summary: &Summary) -> Vec<Scores<'a>> {
     let rating = |name: &String| {
-        let ratings =
-            summary.points.iter().filter_map(|point| Some(played(point, name)?.elo)).collect_vec();
+        let ratings = summary
+            .points
+            .iter()
+            .filter_map(|point| Some(played(point, name).filter(|own| !own.retired)?.elo))
+            .collect_vec();
         if ratings.is_empty() {
             f64::MIN
         } else {
