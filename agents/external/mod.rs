@@ -1,5 +1,6 @@
 //! `external`: a bot in any language, spoken to in lines of JSON.
 
+mod code_watch;
 mod failure;
 mod import_guard;
 mod keys;
@@ -14,7 +15,9 @@ mod process;
 mod process_group;
 mod protocol;
 mod python;
+mod python_imports;
 mod reply;
+mod sources;
 mod system;
 mod usage;
 mod wall_timer;
@@ -28,15 +31,15 @@ use crate::core::erased::AnyGame;
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::files::checksum_of;
+use code_watch::CodeWatch;
 use import_guard::ImportGuard;
 use keys::{BotKeys, bot_spec};
 use player::{Bot, BotPlayer};
 use pool::Pool;
 use process::Program;
+use sources::SCRIPT_EXTENSIONS;
 
-/// An interpreter starts happily without its script, so arguments with these endings must exist.
-const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
-/// Larger programs are not compared on resuming.
+/// A larger program has its checksum only in the evidence.
 const MAX_CHECKSUMMED: u64 = 64 << 20;
 
 bot_spec! {
@@ -66,7 +69,8 @@ impl AgentSpec for External {
         for (file, checksum) in checksums.map_err(blame)?.iter().cloned() {
             slot.depend_on_file(file, checksum);
         }
-        enter_bot(command, keys, slot)
+        let code = CodeWatch::begin(&command, slot)?;
+        enter_bot(command, code, keys, slot)
     }
 
     fn about(&self) -> &'static str {
@@ -74,8 +78,13 @@ impl AgentSpec for External {
     }
 }
 
-/// Fills the slot with the bot that `command` starts. The caller checksums the command's own files.
-fn enter_bot(command: Vec<String>, keys: BotKeys, slot: &mut Slot) -> Result<(), SpecError> {
+/// Fills the slot with the bot that `command` starts.
+fn enter_bot(
+    command: Vec<String>,
+    code: Arc<CodeWatch>,
+    keys: BotKeys,
+    slot: &mut Slot,
+) -> Result<(), SpecError> {
     let BotKeys { params, limits, retire_after, files } = keys;
     limits.check()?;
     let folder = Path::new(".").join(slot.path(""));
@@ -83,6 +92,7 @@ fn enter_bot(command: Vec<String>, keys: BotKeys, slot: &mut Slot) -> Result<(),
         slot.depend_on_files("files", pattern)?;
     }
     slot.request_trial();
+    slot.info.is_bot = true;
     if let Some(forfeits) = retire_after {
         SpecError::check_range("retire_after", forfeits, 1..=u32::MAX)?;
         slot.retire_after(forfeits);
@@ -96,6 +106,7 @@ fn enter_bot(command: Vec<String>, keys: BotKeys, slot: &mut Slot) -> Result<(),
     let bot = Arc::new(Bot {
         id: pool.new_id(),
         program,
+        code,
         limits,
         params,
         rules: without_nulls(slot.rules()),
@@ -109,7 +120,8 @@ fn enter_bot(command: Vec<String>, keys: BotKeys, slot: &mut Slot) -> Result<(),
     Ok(())
 }
 
-/// The program or scripts that the command names, each with its checksum.
+/// The program or scripts that the command names, each with its checksum. Run folders of every
+/// format have these. An interpreter starts happily without its script, so that must exist.
 fn checksums(command: &[String], folder: &Path) -> Result<Vec<(String, String)>, String> {
     let mut checksums = Vec::new();
     let first_operand = (1..command.len()).find(|&index| !command[index].starts_with('-'));

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::code_watch::CodeWatch;
 use super::failure::Failure;
 use super::limits::Limits;
 use super::params::Params;
@@ -24,6 +25,7 @@ const SIGNAL_LAG: Duration = Duration::from_secs(2);
 pub struct Bot {
     pub id: usize,
     pub program: Arc<Program>,
+    pub code: Arc<CodeWatch>,
     pub limits: Limits,
     pub params: Params,
     pub rules: Value,
@@ -134,6 +136,7 @@ impl Agent<AnyGame> for BotPlayer {
     fn choose(&mut self, mut turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
         let mut process = self.take_process(&mut turn)?;
         let limits = self.bot.limits;
+        let is_first_move = self.used.is_none();
         let used = self.used.take().unwrap_or_default();
         let left = limits.per_game().map(|clock| clock.saturating_sub(used));
         let time_left_ms = left.map_or(limits.timeout_ms, |left| left.as_millis() as u64);
@@ -141,6 +144,10 @@ impl Agent<AnyGame> for BotPlayer {
         let question = Message::Move { view: turn.view, legal: &legal, time_left_ms }.line()?;
         let (answer, time) = process.ask(question, limits, left, turn.observer);
         self.last_move = Some(time);
+        // By its first answer, a new process has loaded its code.
+        if is_first_move || answer.is_err() {
+            self.bot.code.check().map_err(Fault::Abort)?;
+        }
         let choice = match answer {
             Ok(reply) => read_reply(&reply, &legal),
             Err(Failure::Cancelled) => {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Stdio;
 
+use super::code_watch::CodeWatch;
 use super::enter_bot;
 use super::keys::bot_spec;
 use super::launch::{CHOSEN_INTERPRETER, command_for, interpreter};
@@ -39,7 +40,8 @@ impl AgentSpec for Python {
             vec![python, "-c".into(), format!("{IMPORT}; tournoi.bot.main()"), file.clone()];
         command.extend(self.class.clone());
         slot.depend_on_paths("file", file, &[file.into()])?;
-        enter_bot(command, self.bot_keys(), slot)
+        let code = CodeWatch::begin(std::slice::from_ref(file), slot)?;
+        enter_bot(command, code, self.bot_keys(), slot)
     }
 
     fn about(&self) -> &'static str {

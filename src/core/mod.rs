@@ -3,6 +3,7 @@
 pub(crate) mod agent;
 pub(crate) mod encoding;
 pub(crate) mod erased;
+pub(crate) mod evidence;
 pub(crate) mod features;
 pub(crate) mod game;
 pub(crate) mod presentation;

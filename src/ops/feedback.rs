@@ -1,6 +1,5 @@
 //! Tells each author how their agent did.
 
-use crate::util::text::count;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -11,12 +10,14 @@ use super::games::find_agent;
 use crate::report::html::{self, ShownGames};
 use crate::report::review::{Placing, Review};
 use crate::report::sentences;
-use crate::runs::{Incident, StoredRun, Times};
+use crate::runs::{FEEDBACK, Incident, StoredRun, Times, page_names, pages_of};
 use crate::stats::{PointSummary, Results, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
 use crate::util::guard::FileKind;
 use crate::util::observer::Observer;
+use crate::util::temporary::remove_abandoned;
+use crate::util::text::{composed, count};
 
 /// `tournoi report --agent`: an agent's rank, its results by opponent and seat, its forfeits and
 /// its slowest moves.
@@ -72,8 +73,12 @@ impl<'a> Feedback<'a> {
         }
         let summary = self.read_games(&mut agent_stats, observer)?;
         let mut reviews = reviews(run, &mut agent_stats.values_mut().collect_vec(), &summary)?;
-        for (review, stats) in reviews.iter_mut().zip(agent_stats.values()) {
-            self.write_page(review, stats)?;
+        if let Some(folder) = &self.folder {
+            remove_abandoned(folder);
+            let names = page_names(run.agents());
+            for (review, stats) in reviews.iter_mut().zip(agent_stats.values()) {
+                self.write_page(review, stats, folder.join(&names[stats.agent]))?;
+            }
         }
         Ok(reviews)
     }
@@ -85,15 +90,10 @@ impl<'a> Feedback<'a> {
     ) -> Result<Summary, Error> {
         let run = self.run;
         let mut results = Results::new(run.plan(), &run.schedule);
+        let mut checker = run.checker();
         run.for_each(observer, |id, reader| {
             let seated = &run.schedule.tables[id.table].agents;
-            let is_reviewed = seated.iter().any(|agent| agent_stats.contains_key(agent));
-            let record = reader.record(
-                id,
-                run.plan(),
-                &run.schedule,
-                is_reviewed || Results::moves_wanted(id) > 0,
-            )?;
+            let record = checker.read(id, reader)?;
             let _ = results.add(&record);
             for agent in seated {
                 agent_stats.entry(*agent).and_modify(|stats| stats.add(&record, run.agents()));
@@ -103,15 +103,64 @@ impl<'a> Feedback<'a> {
         Ok(results.summary())
     }
 
-    fn write_page(&self, review: &mut Review, stats: &AgentStats) -> Result<(), Error> {
-        let Some(folder) = &self.folder else { return Ok(()) };
-        let path = folder.join(file_name(&review.agent, self.run.agents()));
+    fn write_page(
+        &self,
+        review: &mut Review,
+        stats: &AgentStats,
+        path: PathBuf,
+    ) -> Result<(), Error> {
         let losses = ShownGames::of(&stats.losses(), self.run.plan(), &self.run.schedule);
         let page = html::review_page(review, &losses);
-        page.and_then(|page| files::write(&path, FileKind::Run, page)).or_kind(ErrorKind::Io)?;
+        page.and_then(|page| files::write(&path, FileKind::Feedback, page))
+            .or_kind(ErrorKind::Io)?;
         review.page = Some(path);
         Ok(())
     }
+}
+
+/// Empties the authors' pages of a run that is about to get more games, so that none shows an old
+/// rank however the run ends.
+pub(super) fn outdate_pages(folder: &Path, agents: &[String]) -> Result<(), Error> {
+    for (agent, path) in agents_with_pages(folder, agents)? {
+        let page = html::outdated_review_page(agent);
+        page.and_then(|page| files::write(&path, FileKind::Feedback, page))
+            .or_kind(ErrorKind::Io)?;
+    }
+    Ok(())
+}
+
+/// Writes the authors' pages that a run folder has again.
+pub(super) fn update_pages(folder: &Path, observer: &dyn Observer) -> Result<(), Error> {
+    if pages_of(folder).is_empty() {
+        return Ok(());
+    }
+    let run = StoredRun::open(folder)?;
+    let pages = agents_with_pages(folder, run.agents())?;
+    if !pages.is_empty() {
+        let feedback =
+            pages.iter().fold(Feedback::new(&run), |feedback, (agent, _)| feedback.agent(agent));
+        feedback.folder(folder.join(FEEDBACK)).execute(observer)?;
+        observer.note(&format!("Updated {} of feedback.", count(pages.len() as u64, "page")));
+    }
+    Ok(())
+}
+
+/// The agents that have a page, each with its path. A page under any other name can never be
+/// updated, so it is removed.
+fn agents_with_pages<'a>(
+    folder: &Path,
+    agents: &'a [String],
+) -> Result<Vec<(&'a String, PathBuf)>, Error> {
+    let owners: BTreeMap<_, _> = page_names(agents).into_iter().zip(agents).collect();
+    let mut pages = Vec::new();
+    for path in pages_of(folder) {
+        match owners.get(&composed(&path.file_name().unwrap_or_default().to_string_lossy())) {
+            Some(&agent) => pages.push((agent, path)),
+            None => std::fs::remove_file(&path)
+                .map_err(|why| Error::new(ErrorKind::Io, why).during(path.display()))?,
+        }
+    }
+    Ok(pages)
 }
 
 /// Adds the forfeit details and the move times from the run's folders to `agent_stats`, and makes a
@@ -168,28 +217,4 @@ fn placing(point: &PointSummary, name: &str) -> Option<Placing> {
         out_of: point.standings.iter().filter(|other| other.games > 0 || has_retired).count(),
         standing: standing.clone(),
     })
-}
-
-/// Returns the file name of an agent's page. No two agents get the same name, even on a file system
-/// that ignores letter case.
-fn file_name(name: &str, agents: &[String]) -> String {
-    let sanitize = |name: &str| -> String {
-        let is_safe = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-        name.trim_start_matches('.')
-            .chars()
-            .take(50)
-            .map(|c| if is_safe(c) { c } else { '_' })
-            .collect()
-    };
-    let own = sanitize(name);
-    if !own.is_empty()
-        && agents
-            .iter()
-            .filter(|other| sanitize(other).to_lowercase() == own.to_lowercase())
-            .count()
-            == 1
-    {
-        return format!("{own}.html");
-    }
-    format!("{own}-{}.html", &files::checksum(name.as_bytes())[..8])
 }

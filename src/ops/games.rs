@@ -11,6 +11,7 @@ use crate::play::schedule::ScheduledTable;
 use crate::runs::{GamesReader, StoredRun};
 use crate::setup::problem::no_such_agent;
 use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::text::composed;
 
 /// How a game ended for one agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -279,6 +280,6 @@ impl Filter {
 }
 
 pub(super) fn find_agent(agents: &[String], name: &str) -> Result<usize, Error> {
-    let place = agents.iter().position(|agent| agent == name);
+    let place = agents.iter().position(|agent| composed(agent) == composed(name));
     place.ok_or_else(|| Error::input(no_such_agent(name, agents)))
 }

@@ -190,8 +190,9 @@ impl<W: Write + Send> RowWriter<'_, W> {
     }
 
     fn read(&mut self, run: &StoredRun, observer: &dyn Observer) -> Result<(), Error> {
+        let mut checker = run.checker();
         run.for_each(observer, |id, reader| {
-            let record = reader.record(id, run.plan(), &run.schedule, true)?;
+            let record = checker.read(id, reader)?;
             Ok(self.add(&record, run.schedule.point_of(id))?)
         })
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::feedback;
 use crate::report::report_data::{PAGE, ReportData};
 use crate::runs::StoredRun;
 use crate::stats::Summary;
@@ -70,10 +71,12 @@ impl<'a> Report<'a> {
         if run.is_joined() || !files::is_same(folder, &run.folders[0]) {
             let _lock = lock?;
             run.copy_to(folder, observer)?;
+            feedback::update_pages(folder, observer)?;
             return Ok(RunOutput::of(&report_data, Some(folder), observer));
         }
         match lock {
             Ok(_lock) if run.is_unchanged_since(before) => {
+                feedback::update_pages(folder, observer)?;
                 Ok(RunOutput::of(&report_data, Some(folder), observer))
             }
             Err(error) if error.kind() != ErrorKind::Conflict => {

@@ -35,8 +35,10 @@ impl<'a> ResultSink<'a> {
         folder: Option<&'a Path>,
         on_game: Option<OnGame<'a>>,
     ) -> Self {
+        let mut report_data = ReportData::new(executor.plan, &executor.schedule, folder.is_some());
+        report_data.checker.use_rules_of(&executor.tournament.setups);
         Self {
-            report_data: ReportData::new(executor.plan, &executor.schedule, folder.is_some()),
+            report_data,
             executor,
             folder,
             writer: None,
@@ -126,6 +128,17 @@ impl<'a> ResultSink<'a> {
             writer.append(&records[..taken], plan, schedule).or_kind(ErrorKind::Io)?;
         }
         Ok(flow)
+    }
+
+    /// Whether another order of the games could retire an agent, or spare one.
+    pub fn order_matters(&self) -> bool {
+        let setups = &self.executor.tournament.setups;
+        self.report_data.results.forfeits().into_iter().any(|((point, agent), forfeits)| {
+            setups[point].entries[agent]
+                .info
+                .retire_after
+                .is_some_and(|limit| forfeits >= limit.into())
+        })
     }
 
     /// The number of games still to play, out of the `share` that this run must play.

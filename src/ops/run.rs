@@ -5,17 +5,17 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::RunOutput;
 use super::executor::{Archive, Executor};
 use super::result_sink::{OnGame, ResultSink};
 use super::scene::{Scene, SceneHandler};
 use super::watched::play_watched;
+use super::{RunOutput, feedback};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
 use crate::play::record::{Fixture, GameId};
 use crate::play::schedule::Shard;
 use crate::report::report_data::PAGE;
-use crate::runs::{FolderRequest, LockedFolder, Manifest};
+use crate::runs::{FolderRequest, LockedFolder};
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -135,29 +135,39 @@ impl<'a> Run<'a> {
         self.execute_for_output(observer)?.into_summary()
     }
 
-    pub(crate) fn execute_for_output(self, observer: &dyn Observer) -> Result<RunOutput, Error> {
+    pub(crate) fn execute_for_output(
+        mut self,
+        observer: &dyn Observer,
+    ) -> Result<RunOutput, Error> {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         self.check_shard()?;
-        let locked = self.lock_folder(shard, observer)?;
-        let folder = self.folder.clone();
-        let (mut output, is_complete) = self.play(locked.as_ref(), shard, observer)?;
-        if let Some(redo) = locked.as_ref().and_then(|locked| locked.redo.as_ref())
-            && is_complete
-            && output.page.is_ok()
-        {
-            redo.finish(observer).or_kind(ErrorKind::Io)?;
-            output.page = Ok(folder.map(|folder| folder.join(PAGE)));
+        let mut locked = self.lock_folder(shard, observer)?;
+        let mut played = self.play(locked.as_ref(), shard, observer)?;
+        let (Some(locked), Some(folder)) = (&mut locked, self.folder.clone()) else {
+            return Ok(played.output);
+        };
+        if locked.may_be_reordered && played.is_finished() && played.order_matters {
+            locked.reorder(observer).or_kind(ErrorKind::Data)?;
+            // The callback has been given the new games already.
+            self.on_game = None;
+            played = self.play(Some(locked), shard, observer)?;
         }
-        Ok(output)
+        if let Some(redo) = locked.redo.as_ref().filter(|_| played.is_finished()) {
+            redo.finish(observer).or_kind(ErrorKind::Io)?;
+            played.output.page = Ok(Some(folder.join(PAGE)));
+        }
+        if played.is_finished() {
+            feedback::update_pages(&folder, observer)?;
+        }
+        Ok(played.output)
     }
 
-    /// Plays the games. The flag in the result is true if no game remains.
     fn play(
-        self,
+        &mut self,
         locked: Option<&LockedFolder>,
         shard: Shard,
         observer: &dyn Observer,
-    ) -> Result<(RunOutput, bool), Error> {
+    ) -> Result<Played, Error> {
         let redo = locked.and_then(|locked| locked.redo.as_ref());
         let archive = redo.map(|redo| |fixture: &Fixture| redo.record(fixture));
         let mut executor = match locked {
@@ -174,30 +184,34 @@ impl<'a> Run<'a> {
         let mut sink = ResultSink::new(
             &executor,
             locked.map(|locked| locked.folder.as_path()),
-            self.on_game.map(|watch| watch as OnGame),
+            self.on_game.take().map(|watch| watch as OnGame),
         );
         sink.resume(&mut games, locked.is_some_and(|locked| locked.holds_larger_run))?;
         let share = executor.schedule.share(shard);
         let left = sink.games_left(share);
         if left == 0 {
-            return Ok((sink.finish()?, true));
+            return Played::of(&mut sink, share);
+        }
+        if let Some(locked) = locked.filter(|locked| locked.redo.is_none()) {
+            feedback::outdate_pages(&locked.folder, &executor.plan.agents)?;
         }
 
         let sink = Mutex::new(sink);
         let played = std::thread::scope(|scope| {
             let (_playing, over) = mpsc::channel();
-            if let Some(hook) = self.on_cancel {
+            if self.on_cancel.is_some() {
+                let hook = &mut self.on_cancel;
                 scope.spawn(|| watch_for_cancel(over, &sink, observer, hook));
             }
-            match self.on_scene {
-                Some(mut on_scene) => play_watched(&executor, games, &sink, &mut *on_scene),
+            match &mut self.on_scene {
+                Some(on_scene) => play_watched(&executor, games, &sink, &mut **on_scene),
                 None => play_unwatched(&executor, games, left, &sink),
             }
         });
         let mut sink = lock(&sink);
         match played {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
-            _ => Ok((sink.finish()?, sink.games_left(share) == 0)),
+            _ => Played::of(&mut sink, share),
         }
     }
 
@@ -231,16 +245,35 @@ impl<'a> Run<'a> {
             }
             return Err(Error::input("only a run that is kept in a folder has games to redo"));
         };
-        let Tournament { plan, config, seed_was_drawn, .. } = self.tournament;
-        let manifest = Manifest::new(plan.clone(), config, shard);
         let request = FolderRequest {
             folder,
-            manifest,
-            uses_stored_seed: *seed_was_drawn,
+            tournament: self.tournament,
+            shard,
             redo: &self.redo,
             command: &self.command,
         };
         LockedFolder::new(request, observer).map(Some).or_kind(ErrorKind::Data)
+    }
+}
+
+/// What came of playing a run's games.
+struct Played {
+    output: RunOutput,
+    games_left: u64,
+    order_matters: bool,
+}
+
+impl Played {
+    fn of(sink: &mut ResultSink, share: u64) -> Result<Self, Error> {
+        Ok(Self {
+            output: sink.finish()?,
+            games_left: sink.games_left(share),
+            order_matters: sink.order_matters(),
+        })
+    }
+
+    fn is_finished(&self) -> bool {
+        self.games_left == 0 && self.output.page.is_ok()
     }
 }
 
@@ -249,12 +282,12 @@ fn watch_for_cancel(
     over: Receiver<()>,
     sink: &Mutex<ResultSink>,
     observer: &dyn Observer,
-    hook: OnCancel,
+    hook: &mut Option<OnCancel>,
 ) {
     loop {
         let is_over =
             over.recv_timeout(Duration::from_millis(20)) != Err(RecvTimeoutError::Timeout);
-        if observer.is_cancelled() {
+        if let Some(hook) = hook.take_if(|_| observer.is_cancelled()) {
             let mut held = lock(sink);
             return hook(held.finish());
         }

@@ -14,3 +14,4 @@ pub(crate) mod schedule;
 pub(crate) mod session;
 mod stepper;
 pub(crate) mod timing;
+pub(crate) mod verifier;

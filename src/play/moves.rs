@@ -1,5 +1,6 @@
 //! A game's moves in their notation, packed so that a game of millions of them stays small.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::hash::{BuildHasher, Hash};
 use std::io::{self, Write};
@@ -116,8 +117,15 @@ impl<'de> Visitor<'de> for Moves {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(mv) = list.next_element::<String>()? {
-            self.push(mv);
+        /// Text that needs no allocation unless it has an escape.
+        #[derive(Deserialize)]
+        struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        self.bytes.reserve(USUAL_BYTES);
+        while let Some(Text(mv)) = list.next_element()? {
+            self.bytes.extend(mv.as_bytes());
+            self.bytes.push(END);
+            self.count += 1;
         }
         Ok(self)
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::core::evidence::Evidence;
 use crate::util::frozen_json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Plan {
-    /// A run folder keeps this as its format.
+pub(crate) struct Plan<E = Arc<Entrant>> {
+    /// A run folder keeps this beside the plan.
     #[serde(skip)]
     pub edition: Edition,
     pub seed: u64,
@@ -19,7 +20,7 @@ pub(crate) struct Plan {
     pub sprt: Option<Sprt>,
     /// The agents' names, in the config's order.
     pub agents: Vec<String>,
-    pub points: Vec<Point>,
+    pub points: Vec<Point<E>>,
     /// The lines of `match.openings`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub book: Vec<Arc<Opening>>,
@@ -36,14 +37,16 @@ pub(crate) enum Opening {
     Moves(Vec<String>),
 }
 
-/// The rules of seating and of forfeits. A stored run keeps those that it began with.
+/// The rules of seeds, of seating and of forfeits. A stored run keeps those that it began with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Edition {
     /// An unfinished cycle starts with the order listed, and an offender's other seats share in
     /// its forfeit.
     First = 1,
-    #[default]
+    /// A name with its accents apart from their letters has other seeds than the same name composed.
     Second = 2,
+    #[default]
+    Third = 3,
 }
 
 /// The `[match]` table.
@@ -133,13 +136,14 @@ impl Default for Sprt {
 
 /// One combination of the swept values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Point {
+pub(crate) struct Point<E = Arc<Entrant>> {
     /// The swept keys with their values, in the order of the `[sweep]` table.
     pub params: Vec<(String, Value)>,
     /// The `[game]` table with its defaults filled in.
     pub game: Value,
     pub players: usize,
-    pub agents: Vec<Entrant>,
+    /// The agents, in the config's order. Points share an agent that is the same at them.
+    pub agents: Vec<E>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -151,6 +155,9 @@ pub(crate) struct Entrant {
     /// The revision of the game's evaluation that the agent plays with.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub evaluation: u32,
+    /// Folders of formats 1 and 2 have no evidence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
     /// The checksums among those that are of what Tournoi made itself, from the rules alone.
     #[serde(skip)]
     pub derived: Vec<String>,
@@ -161,6 +168,26 @@ pub(crate) struct Entrant {
 
 fn is_zero(number: &u32) -> bool {
     *number == 0
+}
+
+impl<E> Plan<E> {
+    pub fn with_points<F>(&self, points: Vec<Point<F>>) -> Plan<F> {
+        let Self { edition, seed, sprt, is_open_ended, .. } = *self;
+        let (settings, agents, book) =
+            (self.settings.clone(), self.agents.clone(), self.book.clone());
+        Plan { edition, seed, settings, sprt, agents, points, book, is_open_ended }
+    }
+}
+
+impl<E> Point<E> {
+    pub fn with_agents<F>(&self, agents: Vec<F>) -> Point<F> {
+        Point {
+            params: self.params.clone(),
+            game: self.game.clone(),
+            players: self.players,
+            agents,
+        }
+    }
 }
 
 impl Point {

@@ -51,7 +51,9 @@ impl Fixture {
     pub fn outcome_of_forfeit(&self, offender: usize) -> Outcome {
         let has_rival = self.seats.iter().any(|&agent| agent != self.seats[offender]);
         Outcome::shared_among(self.seats.len(), |seat| match self.edition {
-            Edition::Second if has_rival => self.seats[seat] != self.seats[offender],
+            Edition::Second | Edition::Third if has_rival => {
+                self.seats[seat] != self.seats[offender]
+            }
             _ => seat != offender,
         })
     }

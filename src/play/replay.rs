@@ -1,14 +1,14 @@
 //! Follows a game from its moves alone.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::{Game, find_move, moves_of};
 use crate::core::presentation::narrate;
-use crate::core::referee::Outcome;
 use crate::core::rng::Rng;
-use crate::play::record::{Fixture, Forfeit, Record};
+use crate::play::record::{Fixture, Record};
 use crate::play::stepper::goes_on_after;
+use crate::play::verifier::check_result;
 use crate::util::text::{excerpt, printable};
 
 #[derive(Clone)]
@@ -100,37 +100,7 @@ impl<'a> Replayer<'a> {
 
     /// Checks, after the record's last move, that its result is the one that the rules give.
     pub fn verify(&self, record: &Record) -> Result<()> {
-        let Self { game, state, .. } = self;
-        let (outcome, ending) = match &record.forfeit {
-            Some(forfeit) if record.is_walkover() => {
-                let is_paid_right =
-                    record.outcome == record.fixture.outcome_of_forfeit(forfeit.seat);
-                ensure!(is_paid_right && record.moves.len() == 0, "it is not a walkover");
-                return Ok(());
-            }
-            Some(forfeit) => {
-                ensure!(
-                    self.mover() == Some(forfeit.seat),
-                    "the seat that forfeited was not to move"
-                );
-                (record.fixture.outcome_of_forfeit(forfeit.seat), Forfeit::ENDING)
-            }
-            None => {
-                ensure!(self.mover().is_none(), "it is not over after its last move");
-                (Outcome::of(*game, state)?, game.ending(state))
-            }
-        };
-        let stored = &record.outcome;
-        ensure!(outcome.payoffs == stored.payoffs, "its payoffs should be {:?}", outcome.payoffs);
-        // The game may have come to name its winners only after the run was stored.
-        ensure!(
-            stored.winner.is_none() || stored.winner == outcome.winner,
-            "it has another winner"
-        );
-        ensure!(ending == record.ending, "its ending should be `{ending}`");
-        let length = game.length(state).unwrap_or(record.moves.len() as u64);
-        ensure!(length == record.length, "its length should be {length}");
-        Ok(())
+        check_result(self.game, &self.state, record)
     }
 
     /// In the notation that `tournoi analyze` reads, if the game has one for it.

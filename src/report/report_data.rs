@@ -10,7 +10,7 @@ use crate::play::record::{GameId, Record};
 use crate::play::schedule::Schedule;
 use crate::report::html::{self, GameSampler};
 use crate::report::spreadsheet;
-use crate::runs::GamesReader;
+use crate::runs::{GameChecker, GamesReader};
 use crate::stats::{Results, Summary};
 use crate::util::files;
 use crate::util::guard::{FileKind, SUMMARY};
@@ -22,6 +22,7 @@ pub(crate) struct ReportData<'a> {
     pub plan: &'a Plan,
     pub schedule: &'a Schedule,
     pub results: Results<'a>,
+    pub checker: GameChecker<'a>,
     /// The sampler of games, which exists only if an HTML page will be written.
     pub sampler: Option<GameSampler<'a>>,
 }
@@ -32,6 +33,7 @@ impl<'a> ReportData<'a> {
             plan,
             schedule,
             results: Results::new(plan, schedule),
+            checker: GameChecker::new(plan, schedule),
             sampler: for_files.then(|| GameSampler::new(plan, schedule)),
         }
     }
@@ -44,11 +46,7 @@ impl<'a> ReportData<'a> {
 
     /// Adds the game on the reader's current line.
     pub fn add_stored(&mut self, id: GameId, reader: &GamesReader) -> Result<Record> {
-        let with_moves = Results::moves_wanted(id) > 0;
-        let mut record = reader.record(id, self.plan, self.schedule, with_moves)?;
-        if !with_moves && self.sampler.as_ref().is_some_and(|sampler| sampler.wants(&record)) {
-            record = reader.record(id, self.plan, self.schedule, true)?;
-        }
+        let record = self.checker.read(id, reader)?;
         // The stopping rule can be ignored here, because a caller that plays more games checks
         // `is_decided` first.
         let _ = self.add(&record);

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -11,6 +13,7 @@ use crate::setup::registry::{self, Registered};
 use crate::setup::rules::DynGameSpec;
 use crate::spec::DynAgentSpec;
 use crate::util::frozen_json;
+use crate::util::text::excerpt;
 
 const MAX_FILES_NAMED: usize = 5;
 
@@ -34,6 +37,8 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
         "another agent runs the gauntlet"
     );
     let mut changes = BTreeMap::new();
+    // Points share their agents, so most pairs have been compared already.
+    let mut compared = BTreeSet::new();
     for (before, after) in pair_points(old, new)? {
         check_same(
             "game",
@@ -41,11 +46,12 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
             &with_new_defaults::<DynGameSpec>(&after.game),
         )?;
         for ((name, entrant), place) in old.agents.iter().zip(&before.agents).zip(&places) {
-            let compared = match place {
-                Some(place) => check_same_agent(name, entrant, &after.agents[*place]),
+            let verdict = match place.map(|place| &after.agents[place]) {
+                Some(now) if !compared.insert((Arc::as_ptr(entrant), Arc::as_ptr(now))) => Ok(()),
+                Some(now) => check_same_agent(name, entrant, now),
                 None => Err(anyhow::anyhow!("the agent `{name}` is gone")),
             };
-            if let Err(change) = compared {
+            if let Err(change) = verdict {
                 changes.entry(name.clone()).or_insert(change.to_string());
             }
         }
@@ -101,7 +107,21 @@ fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
     let [old_spec, new_spec] =
         [old, new].map(|entrant| with_new_defaults::<DynAgentSpec>(&entrant.spec));
     check_same(&format!("agents.{name}"), &old_spec, &new_spec)?;
-    if old.checksums == new.checksums {
+    let mut changed_files = Vec::new();
+    if let (Some(before), Some(after)) = (&old.evidence, &new.evidence) {
+        let show = |version: &Option<String>| version.as_deref().map_or("unset".into(), excerpt);
+        let (was, is) = (show(&before.version), show(&after.version));
+        ensure!(
+            before.version == after.version,
+            "the version of `{name}` was {was}, and is now {is}"
+        );
+        ensure!(before.source == after.source, "the source of `{name}` has changed");
+        changed_files.extend(after.changed_files(before).cloned());
+    }
+    // A folder with no evidence has the checksum of an agent's objects among the others.
+    let objects =
+        new.evidence.iter().filter(|_| old.evidence.is_none()).flat_map(|new| &new.objects);
+    if changed_files.is_empty() && old.checksums.iter().eq(new.checksums.iter().chain(objects)) {
         return Ok(());
     }
     let [before, after] = [old, new].map(|entrant| BTreeSet::from_iter(&entrant.checksums));
@@ -111,7 +131,8 @@ fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
             version.rsplit_once(' ').filter(|(_, checksum)| checksum.len() == 16)?.0.to_owned(),
         ),
     };
-    let files = before.symmetric_difference(&after).filter_map(file_of).unique();
+    let files = before.symmetric_difference(&after).filter_map(file_of).chain(changed_files);
+    let files = files.unique_by(|file| file.trim_start_matches("./").to_owned());
     let files = files.take(MAX_FILES_NAMED).join(", ");
     let detail = if files.is_empty() { files } else { format!(" ({files})") };
     bail!("the model or script of `{name}` has changed{detail}")
@@ -125,15 +146,31 @@ pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
         return BTreeSet::new();
     }
     update_common_agents(old, new, |_, before, after| {
-        let mut differs = false;
-        for (checksum, stored) in after.checksums.iter_mut().zip(&before.checksums) {
-            if checksum != stored && after.derived.contains(checksum) {
+        let mut kept = after.checksums.clone();
+        for (checksum, stored) in kept.iter_mut().zip(&before.checksums) {
+            if after.derived.contains(checksum) {
                 checksum.clone_from(stored);
-                differs = true;
             }
         }
-        differs
+        (kept != after.checksums).then(|| Entrant { checksums: kept, ..after.clone() })
     })
+}
+
+/// Leaves out of `new` the files that a bot's command names and that did not exist at first, since
+/// the bot has written them.
+pub fn leave_out_new_data(old: &Plan, new: &mut Plan) {
+    update_common_agents(old, new, |_, before, after| {
+        let now = after.evidence.as_ref()?;
+        let is_known = |name: &String| {
+            before.evidence.as_ref().is_some_and(|stored| stored.data.contains_key(name))
+        };
+        if now.data.keys().all(is_known) || before.spec != after.spec {
+            return None;
+        }
+        let mut evidence = now.clone();
+        evidence.data.retain(|name, _| is_known(name));
+        Some(Entrant { evidence: Some(evidence), ..after.clone() })
+    });
 }
 
 /// Copies the stored revision of the game's evaluation into `new`, and returns the agents whose
@@ -141,10 +178,7 @@ pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
 pub fn keep_evaluations(old: &Plan, new: &mut Plan, redo: &[String]) -> BTreeSet<String> {
     update_common_agents(old, new, |name, before, after| {
         let differs = !redo.contains(name) && before.evaluation != after.evaluation;
-        if differs {
-            after.evaluation = before.evaluation;
-        }
-        differs
+        differs.then(|| Entrant { evaluation: before.evaluation, ..after.clone() })
     })
 }
 
@@ -154,11 +188,11 @@ pub fn differ_in_evaluation(one: &Plan, other: &Plan) -> BTreeSet<String> {
 }
 
 /// Calls `update` for each agent that both plans have at a point. Returns the agents for which it
-/// returned true.
+/// gave a replacement.
 fn update_common_agents(
     old: &Plan,
     new: &mut Plan,
-    update: impl Fn(&String, &Entrant, &mut Entrant) -> bool,
+    update: impl Fn(&String, &Entrant, &Entrant) -> Option<Entrant>,
 ) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     let by_identity: BTreeMap<_, _> =
@@ -167,7 +201,8 @@ fn update_common_agents(
         let Some(before) = by_identity.get(&after.identity()) else { continue };
         for (name, entrant) in new.agents.iter().zip(&mut after.agents) {
             let Some(place) = old.agents.iter().position(|other| other == name) else { continue };
-            if update(name, &before.agents[place], entrant) {
+            if let Some(updated) = update(name, &before.agents[place], entrant) {
+                *entrant = Arc::new(updated);
                 names.insert(name.clone());
             }
         }

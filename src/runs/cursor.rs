@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{GamesReader, StoredRun};
+use super::{GameChecker, GamesReader, StoredRun};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Shard;
 
@@ -49,11 +49,14 @@ impl<Ids: Iterator<Item = GameId>> Cursor<'_, Ids> {
         Ok(Some((id.with_context(|| format!("game {number} is out of order"))?, reader)))
     }
 
-    pub fn next_record(&mut self, is_wanted: impl Fn(GameId) -> bool) -> Result<Option<Record>> {
-        let run = self.run;
+    pub fn next_record(
+        &mut self,
+        is_wanted: impl Fn(GameId) -> bool,
+        checker: &mut GameChecker,
+    ) -> Result<Option<Record>> {
         while let Some((id, reader)) = self.advance()? {
             if is_wanted(id) {
-                return reader.record(id, run.plan(), &run.schedule, true).map(Some);
+                return checker.read(id, reader).map(Some);
             }
         }
         Ok(None)

@@ -7,21 +7,23 @@ use anyhow::Result;
 use super::changes::{changed_agents, keep_evaluations};
 use super::folder_conflict::FolderConflict;
 use super::games::renumber_points;
-use super::{GamesReader, Manifest, Redo, redo_swap};
-use crate::play::schedule::Stage;
+use super::replay_check::changed_play;
+use super::{GamesReader, Manifest, Redo, StoredRun, redo_swap};
+use crate::play::plan::Edition;
+use crate::play::schedule::{Shard, Stage};
 use crate::setup::problem::no_such_agent;
+use crate::setup::tournament::Tournament;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::files::Lock;
 use crate::util::guard::TUNING;
 use crate::util::observer::Observer;
-use crate::util::text::{command_line, count};
+use crate::util::text::{command_line, composed, count};
 
 /// The description of a run that wants to use a folder.
 pub(crate) struct FolderRequest<'a> {
     pub folder: &'a Path,
-    pub manifest: Manifest,
-    /// Whether the run has no seed of its own, and so uses the seed stored in the folder.
-    pub uses_stored_seed: bool,
+    pub tournament: &'a Tournament,
+    pub shard: Shard,
     /// The agents whose stored games are to be set aside.
     pub redo: &'a [String],
     /// The words of the command that was given, without its `--out`.
@@ -34,20 +36,30 @@ pub(crate) struct LockedFolder {
     pub folder: PathBuf,
     /// Whether the folder also holds games of a larger run. If so, this run adds no games to it.
     pub holds_larger_run: bool,
+    /// Whether the games are in another order than a fresh run's, and may be put in that one. A run
+    /// of an earlier edition keeps its order until it is extended again.
+    pub may_be_reordered: bool,
     pub redo: Option<Redo>,
     _lock: Lock,
 }
 
 impl LockedFolder {
     pub fn new(request: FolderRequest, observer: &dyn Observer) -> Result<Self> {
-        let FolderRequest { folder, manifest, uses_stored_seed, redo, command } = request;
+        let FolderRequest { folder, tournament, shard, redo, command } = request;
+        let manifest = Manifest::new(tournament.plan.clone(), &tournament.config, shard);
         let _lock = Lock::acquire(folder)?;
         if folder.join(TUNING).exists() {
             let why = format!("{} holds a tuning; choose another folder", folder.display());
             return Err(Error::new(ErrorKind::Conflict, why).into());
         }
-        let mut locked =
-            Self { manifest, folder: folder.into(), holds_larger_run: false, redo: None, _lock };
+        let mut locked = Self {
+            manifest,
+            folder: folder.into(),
+            holds_larger_run: false,
+            may_be_reordered: false,
+            redo: None,
+            _lock,
+        };
         redo_swap::finish_swap(folder)?;
         let stored = Manifest::find(folder)?;
         locked.check_names(redo, stored.as_ref())?;
@@ -55,12 +67,23 @@ impl LockedFolder {
             locked.manifest.write(folder)?;
             return Ok(locked);
         };
-        if uses_stored_seed {
+        if tournament.seed_was_drawn {
             locked.manifest.plan.seed = stored.plan.seed;
         }
         let retrained = locked.manifest.adopt_rules(&stored);
+        let spelling = |name: &String| {
+            let known = stored.plan.agents.iter().find(|known| composed(known) == composed(name));
+            known.unwrap_or(name).clone()
+        };
+        let redo = &redo.iter().map(spelling).collect::<Vec<_>>();
         let revised = keep_evaluations(&stored.plan, &mut locked.manifest.plan, redo);
-        locked.resume_from(stored, redo, &FolderConflict { folder, command }, observer)?;
+        locked.resume_from(
+            stored,
+            tournament,
+            redo,
+            &FolderConflict { folder, command },
+            observer,
+        )?;
         for name in revised {
             observer.warn(&format!(
                 "the play of `{name}` has changed since the first games were stored, because the game's \
@@ -76,15 +99,36 @@ impl LockedFolder {
         Ok(locked)
     }
 
+    /// Begins to redo a finished run that has been extended, so that its games come in the order of
+    /// a fresh run. Only those are played that the new order no longer makes walkovers.
+    pub fn reorder(&mut self, observer: &dyn Observer) -> Result<()> {
+        let stored = self.manifest.clone();
+        self.manifest.earlier.clear();
+        observer.note("Retirements depend on the order of the games, so these are put in that of a fresh run.");
+        self.begin_redo(stored, &[], observer)
+    }
+
+    fn begin_redo(
+        &mut self,
+        stored: Manifest,
+        names: &[String],
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let redo = Redo::begin(&self.folder, stored, &self.manifest, names, observer)?;
+        self.folder = redo.draft.clone();
+        self.redo = Some(redo);
+        Ok(())
+    }
+
     /// Checks the names given to `--redo`. A name may belong to an agent that an earlier run of the
     /// same command has removed.
     fn check_names(&self, redo: &[String], stored: Option<&Manifest>) -> Result<(), Error> {
         let mut known = self.manifest.plan.agents.clone();
         known.extend(stored.iter().flat_map(|stored| stored.plan.agents.clone()));
-        match redo
-            .iter()
-            .find(|name| !known.contains(name) && !redo_swap::has_agent(&self.folder, name))
-        {
+        match redo.iter().find(|name| {
+            known.iter().all(|known| composed(known) != composed(name))
+                && !redo_swap::has_agent(&self.folder, name)
+        }) {
             Some(name) => Err(Error::input(no_such_agent(name, &known)).during("--redo")),
             None => Ok(()),
         }
@@ -93,6 +137,7 @@ impl LockedFolder {
     fn resume_from(
         &mut self,
         stored: Manifest,
+        tournament: &Tournament,
         redo: &[String],
         conflict: &FolderConflict,
         observer: &dyn Observer,
@@ -106,16 +151,24 @@ impl LockedFolder {
                 .because(format!("it is shard {}, not {}", stored.shard, wanted.shard))
                 .into());
         }
+        let run = StoredRun::of(stored.clone(), &self.folder);
         if redo.is_empty() {
-            if let Ok(manifest) = wanted.clone().extending(&stored) {
-                return self.extend(&stored, manifest, 0, observer);
-            }
-            if let Some((manifest, surplus)) = resume_smaller_run(&self.folder, &stored, wanted)? {
+            let continued = match wanted.clone().extending(&stored) {
+                Ok(manifest) => Some((manifest, 0)),
+                Err(_) => resume_smaller_run(&self.folder, &stored, wanted)?,
+            };
+            if let Some((manifest, surplus)) = continued {
+                let changes = changed_play(&run, tournament, |_| true, observer)?;
+                if !changes.is_empty() {
+                    return Err(conflict.of_agents(&changes).into());
+                }
                 return self.extend(&stored, manifest, surplus, observer);
             }
         }
         let mut changes =
             changed_agents(&stored.plan, &wanted.plan).map_err(|why| conflict.because(why))?;
+        let seems_unchanged = |name: &String| !redo.contains(name) && !changes.contains_key(name);
+        changes.extend(changed_play(&run, tournament, seems_unchanged, observer)?);
         changes.retain(|name, _| !redo.contains(name));
         if wanted.plan.is_open_ended
             && let Some(change) = changes.values().next()
@@ -125,10 +178,7 @@ impl LockedFolder {
         if !changes.is_empty() {
             return Err(conflict.of_agents(&changes).into());
         }
-        let redo = Redo::begin(&self.folder, stored, wanted, redo, observer)?;
-        self.folder = redo.draft.clone();
-        self.redo = Some(redo);
-        Ok(())
+        self.begin_redo(stored, redo, observer)
     }
 
     /// Continues the stored run with `manifest`. `surplus` is the number of stored games that
@@ -150,6 +200,9 @@ impl LockedFolder {
             ));
             return Ok(());
         }
+        let Manifest { earlier, plan, .. } = &self.manifest;
+        self.may_be_reordered = earlier.len() > stored.earlier.len()
+            || !earlier.is_empty() && plan.edition >= Edition::Third;
         let [before, after] =
             [stored, &self.manifest].map(|manifest| Stage::of(&manifest.plan).points);
         // No code reads a line's point, so it does no harm if the process is killed between these

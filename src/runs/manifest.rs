@@ -1,26 +1,41 @@
 //! The manifest, `run.json`, which records the plan that a folder's games come from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::changes::{check_extends, keep_derived_checksums};
+use super::changes::{check_extends, keep_derived_checksums, leave_out_new_data};
+use super::packed_points::{PackedEntrant, pack, unpack};
 use super::redo_swap::current_path;
 use crate::play::plan::{Edition, Match, Plan};
 use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
-use crate::util::error::Error;
+use crate::util::error::{Error, ErrorKind};
 use crate::util::files::{self, DAMAGED};
-use crate::util::guard::{FileKind, GAMES, MANIFEST};
+use crate::util::guard::{FileKind, MANIFEST, RUN_FILES};
+use crate::util::text::composed;
 
-const FORMAT: u32 = Edition::Second as u32;
+const FORMAT: u32 = 3;
 const MAX_MIB: u64 = 256;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Manifest {
+/// The manifest as it is stored. Formats 1 and 2 have no `edition`, which was their number, and
+/// have every agent in full.
+#[derive(Serialize, Deserialize)]
+struct StoredManifest {
     format: u32,
+    edition: Option<u32>,
+    config: String,
+    shard: Shard,
+    earlier: Vec<Stage>,
+    plan: Plan<PackedEntrant>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_set_aside: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Manifest {
     /// The config's text, kept for people to read.
     pub config: String,
     pub shard: Shard,
@@ -28,7 +43,6 @@ pub(crate) struct Manifest {
     pub earlier: Vec<Stage>,
     pub plan: Plan,
     /// Whether the folder holds only the games that a redo has replaced.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_set_aside: bool,
 }
 
@@ -43,10 +57,16 @@ impl Manifest {
             .into());
         }
         let parse = |text: &str| {
-            let mut manifest: Self = files::parse_versioned(text, FORMAT)?;
-            if manifest.format == Edition::First as u32 {
-                manifest.plan.edition = Edition::First;
-            }
+            let StoredManifest { format, edition, config, shard, earlier, plan, is_set_aside } =
+                files::parse_versioned(text, FORMAT)?;
+            let mut plan = plan.with_points(unpack(&plan.points)?);
+            plan.edition = match edition.unwrap_or(format) {
+                1 => Edition::First,
+                2 => Edition::Second,
+                3 => Edition::Third,
+                _ => bail!(DAMAGED),
+            };
+            let mut manifest = Self { config, shard, earlier, plan, is_set_aside };
             check_plan(&manifest.plan)
                 .map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
             ensure!(manifest.shard.is_valid() && manifest.earlier.len() <= 10_000, DAMAGED);
@@ -64,38 +84,57 @@ impl Manifest {
         if folder.join(MANIFEST).exists() {
             return Self::read(folder).map(Some);
         }
-        ensure!(
-            !folder.join(GAMES).exists(),
-            "{} has a {GAMES} but no {MANIFEST}",
-            folder.display()
-        );
+        // Without a manifest, nothing shows that a file with one of a run's names is Tournoi's.
+        if let Some(name) = RUN_FILES.iter().find(|name| folder.join(name).exists()) {
+            let why = format!(
+                "{} has a {name} but no {MANIFEST}, and a run would overwrite it; choose another folder",
+                folder.display()
+            );
+            return Err(Error::new(ErrorKind::Conflict, why).into());
+        }
         Ok(None)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        files::write(
-            &folder.join(MANIFEST),
-            FileKind::Run,
-            serde_json::to_string_pretty(self)? + "\n",
-        )
+        let text = self.to_json()?;
+        if text.len() as u64 > MAX_MIB << 20 {
+            let why = format!(
+                "{MANIFEST} would pass its limit of {MAX_MIB} MiB; sweep fewer points in one run"
+            );
+            return Err(Error::input(why).into());
+        }
+        files::write(&folder.join(MANIFEST), FileKind::Run, text)
+    }
+
+    pub fn to_json(&self) -> Result<String> {
+        let stored = StoredManifest {
+            format: FORMAT,
+            edition: Some(self.plan.edition as u32),
+            config: self.config.clone(),
+            shard: self.shard,
+            earlier: self.earlier.clone(),
+            plan: self.plan.with_points(pack(&self.plan.points)),
+            is_set_aside: self.is_set_aside,
+        };
+        Ok(serde_json::to_string_pretty(&stored)? + "\n")
     }
 
     /// Makes the manifest of a run that has not begun.
     pub fn new(plan: Plan, config: &str, shard: Shard) -> Self {
-        Self {
-            format: plan.edition as u32,
-            config: config.into(),
-            shard,
-            earlier: Vec::new(),
-            plan,
-            is_set_aside: false,
-        }
+        Self { config: config.into(), shard, earlier: Vec::new(), plan, is_set_aside: false }
     }
 
-    /// Uses the format and the edition of `stored`. Returns the agents whose trained models now
+    /// Uses the edition of `stored`, and its spelling of names. Returns the agents whose trained models now
     /// differ from the stored ones.
     pub fn adopt_rules(&mut self, stored: &Self) -> BTreeSet<String> {
-        self.format = stored.format;
+        let spellings: BTreeMap<_, _> =
+            stored.plan.agents.iter().map(|name| (composed(name), name)).collect();
+        for name in &mut self.plan.agents {
+            if let Some(&spelling) = spellings.get(&composed(name)) {
+                name.clone_from(spelling);
+            }
+        }
+        leave_out_new_data(&stored.plan, &mut self.plan);
         self.plan.edition = stored.plan.edition;
         keep_derived_checksums(&stored.plan, &mut self.plan)
     }
@@ -152,12 +191,17 @@ impl Manifest {
     }
 
     fn check_same_rules(&self, other: &Self) -> Result<()> {
+        let [own, others] = [self, other].map(|run| run.plan.edition);
+        let suits_both = |run: &Self| {
+            let has_same_seeds = run.plan.agents.iter().all(|name| *name == composed(name));
+            has_same_seeds
+                && (own.min(others) > Edition::First || run.schedule().suits_any_edition())
+        };
         ensure!(
-            self.format == other.format
-                || (self.schedule().suits_any_edition() && other.schedule().suits_any_edition()),
-            "it is of format {}, whose seatings or forfeits differ here from those of format {}; begin all shards with one release",
-            other.format,
-            self.format
+            own == others || suits_both(self) && suits_both(other),
+            "it was begun in format {}, whose seeds, seatings or forfeits differ here from those of format {}; begin all shards with one release",
+            others as u32,
+            own as u32
         );
         Ok(())
     }

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Diagnostics, GamesReader, Manifest, StoredRun, redo_swap};
+use super::{Diagnostics, GameChecker, GamesReader, Manifest, StoredRun, redo_swap};
 use crate::play::plan::Plan;
 use crate::play::record::{Fixture, GameId, Record};
 use crate::play::schedule::{Schedule, ScheduledTable, Shard};
@@ -49,8 +49,8 @@ impl Redo {
     ) -> Result<Self> {
         let old = StoredRun::of(stored, folder);
         let names = names.iter().sorted().dedup().collect_vec();
-        let subject =
-            frozen_json::to_string(&(old.plan(), old.stored_bytes(), &wanted.plan, &names));
+        let subject = (old.manifest.to_json()?, old.stored_bytes(), wanted.to_json()?, &names);
+        let subject = frozen_json::to_string(&subject);
         let draft = redo_swap::draft_folder(folder, &files::checksum(subject.as_bytes()))?;
         let kept = find_kept(&old, wanted, &names, observer)?;
         if !draft.join(MANIFEST).exists() {
@@ -164,8 +164,10 @@ fn find_kept(
     let mapping = GameMapping::new(old, wanted, redone);
     let mut kept = Vec::new();
     let mut series = Vec::new();
+    let mut checker = GameChecker::new(old.plan(), &old.schedule);
     old.for_each(observer, |id, reader| {
-        let is_walkover = reader.record(id, old.plan(), &old.schedule, false)?.is_walkover();
+        // A damaged game that is played again anyway must not stand in the way.
+        let is_walkover = mapping.of(id).is_some() && checker.read(id, reader)?.is_walkover();
         let game = |new: GameId| KeptGame {
             new_number: new.number,
             old_number: id.number,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::cursor::Cursor;
-use super::{Diagnostics, GamesReader, Manifest, shards};
+use super::{Diagnostics, GameChecker, GamesReader, Manifest, shards};
 use crate::play::game_record::GameRecord;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
@@ -19,7 +19,8 @@ use crate::util::guard::{FileKind, GAMES};
 use crate::util::observer::{Observer, Task};
 
 /// The games that `run --out` has kept. Reading them needs neither the game nor its agents, and
-/// does not disturb a run that is still writing.
+/// does not disturb a run that is still writing. Where this program has the game, each result is
+/// checked against its moves.
 ///
 /// ```
 /// use tournoi::{Quiet, StoredRun, Tournament, ops::Run};
@@ -100,9 +101,13 @@ impl StoredRun {
         is_wanted: impl Fn(GameId) -> bool,
     ) -> Result<impl Iterator<Item = Result<Record, Error>>> {
         let mut cursor = Some(self.cursor()?);
+        let mut checker = self.checker();
         Ok(std::iter::from_fn(move || {
-            let next =
-                cursor.as_mut()?.next_record(&is_wanted).or_kind(ErrorKind::Data).transpose();
+            let next = cursor
+                .as_mut()?
+                .next_record(&is_wanted, &mut checker)
+                .or_kind(ErrorKind::Data)
+                .transpose();
             if !matches!(next, Some(Ok(_))) {
                 cursor = None;
             }
@@ -124,12 +129,16 @@ impl StoredRun {
     /// When a line is damaged, or the observer cancels.
     pub fn summary(&self, observer: &dyn Observer) -> Result<Summary, Error> {
         let mut results = Results::new(self.plan(), &self.schedule);
+        let mut checker = self.checker();
         self.for_each(observer, |id, reader| {
-            let with_moves = Results::moves_wanted(id) > 0;
-            let _ = results.add(&reader.record(id, self.plan(), &self.schedule, with_moves)?);
+            let _ = results.add(&checker.read(id, reader)?);
             Ok(())
         })?;
         Ok(results.summary())
+    }
+
+    pub(crate) fn checker(&self) -> GameChecker<'_> {
+        GameChecker::new(self.plan(), &self.schedule)
     }
 
     pub(crate) fn plan(&self) -> &Plan {
@@ -263,7 +272,7 @@ impl StoredRun {
         Ok(())
     }
 
-    fn cursor(&self) -> Result<Cursor<'_, impl Iterator<Item = GameId>>> {
+    pub(super) fn cursor(&self) -> Result<Cursor<'_, impl Iterator<Item = GameId>>> {
         let ids = self.schedule.games().filter(|&id| self.manifest.shard.holds(id));
         let readers = self.folders.iter().map(|folder| GamesReader::open(folder)).try_collect()?;
         Ok(Cursor { run: self, ids, readers })

@@ -23,8 +23,8 @@ use crate::util::observer::{Observer, Quiet};
 /// Builds a [`Tournament`]. The methods are named after a config's keys and have their defaults.
 /// Any mistake is reported at the end.
 ///
-/// A run folder keeps only the name of an agent that is given as a value, so a resumed run cannot
-/// notice that it has changed.
+/// Before a stored run goes on, each agent that is given as a value plays its stored games again.
+/// If it plays differently, the run is refused.
 ///
 /// ```
 /// use tournoi::{Agent, Fault, Game, Tournament, Turn, games::Bobail};
@@ -141,6 +141,12 @@ impl TournamentBuilder {
             Ok(())
         };
         self.add_value(name, AgentValue::unregistered(name, Arc::new(build)))
+    }
+
+    /// States a version for the agent of this name, as [`Slot::state_version`] does.
+    pub fn agent_version(mut self, name: &str, version: &str) -> Self {
+        self.extras.versions.insert(name.into(), version.into());
+        self
     }
 
     /// The source of all randomness. Without it, one is drawn.

@@ -17,6 +17,7 @@ use crate::play::batch::Batch;
 use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
+use crate::play::verifier::{TypedVerifier, Verifier};
 use crate::solve::solution_for_advice;
 use crate::spec::{Compiled, Context, ErasedFactory, GenericSpec, Slot, collect_registrations};
 use crate::util::error::{Error, ErrorKind, SpecError};
@@ -101,6 +102,7 @@ pub struct Rules {
     origin: Option<Arc<Read<DynGameSpec>>>,
     compiled: Compiled,
     new_lineup: Arc<NewLineup>,
+    new_verifier: Arc<dyn Fn() -> Box<dyn Verifier> + Send + Sync>,
     new_batch: fn(&AnyGame, usize, u64) -> Result<Batch, Error>,
 }
 
@@ -114,7 +116,9 @@ impl Rules {
                 .map(|factory| factory.for_game().expect("a factory is for its slot's game"));
             Box::new(TypedLineup { game: typed.clone(), factories: agents.collect() })
         };
+        let verified = game.clone();
         Self {
+            new_verifier: Arc::new(move || Box::new(TypedVerifier::new(verified.clone()))),
             game: AnyGame::new(game),
             type_name: type_name::<G>(),
             origin: None,
@@ -282,6 +286,10 @@ impl Rules {
         let table = self.table();
         let context = Context::new(observer);
         wrapping::enter_text(text, &mut self.slot(&table, &context))
+    }
+
+    pub(crate) fn verifier(&self) -> Box<dyn Verifier> {
+        (self.new_verifier)()
     }
 
     pub(crate) fn lineup(&self, factories: &[ErasedFactory]) -> Box<dyn Lineup> {

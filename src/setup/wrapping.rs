@@ -13,6 +13,7 @@ const MAX_DEPTH: usize = 16;
 
 pub(super) fn enter(spec: &dyn AgentSpec, slot: &mut Slot) -> Result<ErasedFactory, SpecError> {
     spec.build(slot)?;
+    slot.info.is_users_code |= registry::plain_name(spec.typetag_name()) == spec.typetag_name();
     take_factory(slot, registry::plain_name(spec.typetag_name()))
 }
 

@@ -18,6 +18,8 @@ pub(crate) struct Context<'a> {
     pub observer: &'a dyn Observer,
     /// The paths that specs have asked for.
     pub inputs: RefCell<BTreeSet<PathBuf>>,
+    /// The canonical paths of all files and folders that `each` has matched.
+    pub entries: RefCell<BTreeSet<PathBuf>>,
     shared: RefCell<Shared>,
 }
 
@@ -29,6 +31,7 @@ impl<'a> Context<'a> {
             console: None,
             observer,
             inputs: RefCell::default(),
+            entries: RefCell::default(),
             shared: RefCell::default(),
         }
     }

@@ -18,6 +18,30 @@ impl Slot<'_> {
         self.entry.as_deref()
     }
 
+    /// Whether this agent is a hand-in, and the canonical `path` belongs to a different one.
+    pub(crate) fn is_in_another_entry(&self, path: &Path) -> bool {
+        let Some(own) =
+            self.entry().and_then(|own| self.context.folder.join(own).canonicalize().ok())
+        else {
+            return false;
+        };
+        let entries = self.context.entries.borrow();
+        !path.starts_with(own) && path.ancestors().any(|part| entries.contains(part))
+    }
+
+    /// States a version for an agent whose moves do not follow from its seed, as under a time limit.
+    /// A stored run then trusts the version, instead of having the agent play its games again.
+    pub fn state_version(&mut self, version: impl Into<String>) {
+        self.info.evidence.version = Some(version.into());
+    }
+
+    /// Gives the checksums of an interpreted agent's `source`, and of its `objects` as they are now.
+    #[doc(hidden)]
+    pub fn depend_on_source(&mut self, source: &str, objects: &str) {
+        self.info.evidence.source = Some(source.into());
+        self.info.evidence.objects = Some(objects.into());
+    }
+
     /// Says that the agent's play depends on the files that `pattern` matches, and on those in the
     /// folders that it matches. A run is not resumed after any of them has changed.
     ///

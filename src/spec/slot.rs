@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::{Compiled, Context, ErasedFactory, GenericSpec};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
+use crate::core::evidence::Evidence;
 use crate::core::game::Game;
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
 use crate::util::files;
@@ -47,6 +48,10 @@ pub(crate) struct AgentInfo {
     pub sources: BTreeMap<String, String>,
     /// The revision of the game's evaluation, if the agent's play rests on that.
     pub evaluation: u32,
+    pub evidence: Evidence,
+    /// Whether any of the agent's code is the user's, and runs in this process.
+    pub is_users_code: bool,
+    pub is_bot: bool,
     pub is_person: bool,
     pub wants_trial: bool,
     pub retire_after: Option<u32>,
@@ -55,12 +60,20 @@ pub(crate) struct AgentInfo {
 }
 
 impl AgentInfo {
+    /// Whether the agent must play its stored games again, to show that it has not changed.
+    pub fn is_replayed(&self) -> bool {
+        self.is_users_code && !self.is_bot && !self.is_person && self.evidence.version.is_none()
+    }
+
     /// Adds what is known of an agent that this one wraps.
     pub fn include(&mut self, inner: Self) {
         self.checksums.extend(inner.checksums);
         self.derived.extend(inner.derived);
         self.sources.extend(inner.sources);
         self.evaluation = self.evaluation.max(inner.evaluation);
+        self.evidence.include(inner.evidence);
+        self.is_users_code |= inner.is_users_code;
+        self.is_bot |= inner.is_bot;
         self.is_person |= inner.is_person;
         self.wants_trial |= inner.wants_trial;
         self.retire_after = self.retire_after.or(inner.retire_after);
@@ -212,7 +225,8 @@ impl<'a> Slot<'a> {
         self.context.observer
     }
 
-    /// Has the agent lose its remaining games unplayed, once it has forfeited so many in a row.
+    /// Has the agent lose its remaining games unplayed, once it has forfeited so many in a row. It
+    /// then ranks last, and its tables are left out of the other agents' figures.
     pub fn retire_after(&mut self, forfeits: u32) {
         self.info.retire_after = Some(forfeits.max(1));
     }

@@ -18,6 +18,7 @@ mod tests;
 mod variance;
 mod warnings;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 pub use best::BestPoint;
@@ -72,6 +73,17 @@ impl<'a> Results<'a> {
 
     pub fn games(&self) -> u64 {
         self.tallies.iter().map(|tally| tally.games).sum()
+    }
+
+    /// The number of forfeits by point and agent.
+    pub fn forfeits(&self) -> BTreeMap<(usize, usize), u64> {
+        let mut forfeits = BTreeMap::new();
+        for tally in &self.tallies {
+            for (member, &agent) in tally.members.iter().zip(&tally.table.agents) {
+                *forfeits.entry((tally.table.point, agent)).or_default() += member.counts.forfeits;
+            }
+        }
+        forfeits
     }
 
     pub fn is_decided(&self) -> bool {

@@ -11,8 +11,8 @@ use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher13;
 
 use super::error::{Error, ErrorKind};
-use super::guard::FileKind;
-use super::temporary::Temporary;
+use super::guard::{FileKind, LOCK};
+use super::temporary::{FILE_PREFIX, Temporary, remove_abandoned};
 
 pub(crate) const DAMAGED: &str = "the file is damaged, or is of another kind";
 
@@ -84,6 +84,10 @@ pub(crate) fn write_with<T>(
     // Renaming over a device or a pipe would replace it.
     ensure!(!path.exists() || path.is_file(), "{}: it is not a regular file", failure());
     let target = destination(path);
+    // The many files of a run or its feedback share one look at their folder.
+    if !matches!(content, FileKind::Run | FileKind::Feedback | FileKind::Tuning) {
+        remove_abandoned(folder_of(&target));
+    }
     let (temporary, file) = create_temporary(&target).with_context(failure)?;
     let mut file = BufWriter::new(file);
     let result = write(&mut file).with_context(failure)?;
@@ -98,7 +102,9 @@ pub(crate) fn write(path: &Path, content: FileKind, bytes: impl AsRef<[u8]>) -> 
 fn create_temporary(target: &Path) -> io::Result<(Temporary, File)> {
     std::fs::create_dir_all(folder_of(target))?;
     let (temporary, file) =
-        Temporary::new(folder_of(target), ".tournoi-", |path| File::create_new(path))?;
+        Temporary::new(folder_of(target), FILE_PREFIX, |path| File::create_new(path))?;
+    // The lock shows that the file is not abandoned. Where there are no locks, none is removed.
+    let _ = file.lock();
     if let Ok(old) = target.metadata() {
         // Some file systems have no permissions to keep.
         let _ = file.set_permissions(old.permissions());
@@ -107,8 +113,10 @@ fn create_temporary(target: &Path) -> io::Result<(Temporary, File)> {
 }
 
 fn move_into_place(file: BufWriter<File>, temporary: &Temporary, target: &Path) -> io::Result<()> {
-    file.into_inner()?.sync_all()?;
+    let file = file.into_inner()?;
+    file.sync_all()?;
     std::fs::rename(temporary.path(), target)?;
+    drop(file);
     sync_folder_of(target);
     Ok(())
 }
@@ -120,6 +128,11 @@ pub(crate) fn sync_folder_of(path: &Path) {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The paths in a folder, which are none if it cannot be read.
+pub(crate) fn contents(folder: &Path) -> Vec<PathBuf> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 /// Where `path` leads if it is a symbolic link, whether or not there is a file yet.
@@ -163,13 +176,23 @@ pub(crate) fn checksum_of(path: &Path) -> Result<String> {
 }
 
 /// Keeps other processes out of a folder, until it is dropped or the process dies.
-pub(crate) struct Lock(#[expect(dead_code, reason = "holding the file is the lock")] File);
+pub(crate) struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing the file is not enough, since a fork of this process may hold it open.
+        let _ = self.0.unlock();
+    }
+}
 
 impl Lock {
     pub fn acquire(folder: &Path) -> Result<Self> {
         let failure = || format!("cannot write to {}", folder.display());
         std::fs::create_dir_all(folder).with_context(failure)?;
-        let file = File::create(folder.join(".lock")).with_context(failure)?;
+        // The user may have a file of this name, so it is never emptied.
+        let file = File::options().create(true).append(true).read(true).open(folder.join(LOCK));
+        let file = file.with_context(failure)?;
+        remove_abandoned(folder);
         match file.try_lock() {
             Ok(()) => Ok(Self(file)),
             Err(TryLockError::WouldBlock) => {

@@ -14,8 +14,9 @@ pub(crate) const FORFEITS: &str = "forfeits.jsonl";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const TUNING: &str = "tune.json";
 pub(crate) const TIMES: &str = "times.json";
-pub(crate) const RUN_FILES: [&str; 8] =
-    [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, "standings.csv", "report.html", ".lock"];
+pub(crate) const LOCK: &str = ".lock";
+pub(crate) const RUN_FILES: [&str; 7] =
+    [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, "standings.csv", "report.html"];
 
 /// Every kind of content can be recognised from this many bytes at the start of a file.
 const HEAD_BYTES: u64 = 4096;
@@ -24,6 +25,7 @@ const HEAD_BYTES: u64 = 4096;
 pub(crate) enum FileKind {
     Config,
     Run,
+    Feedback,
     Tuning,
     DataSet,
     Model,
@@ -40,7 +42,7 @@ impl FileKind {
         if let Some(content) = Self::recognise(&head) {
             return Some(content);
         }
-        if RUN_FILES.iter().any(|name| path.ends_with(name))
+        if RUN_FILES.iter().chain([&LOCK]).any(|name| path.ends_with(name))
             && path.with_file_name(MANIFEST).exists()
         {
             return Some(Self::Run);
@@ -74,6 +76,9 @@ impl FileKind {
             |word: &str| word.starts_with("20") && word.len() > 19 && word.ends_with('z');
         if json.starts_with("{\"timestamp\":") || text.split(' ').next().is_some_and(is_timestamp) {
             Some(Self::Log)
+        } else if json.starts_with("<!doctypehtml>") && json.contains("<title>tournoi:feedbackfor")
+        {
+            Some(Self::Feedback)
         } else if has_keys(&["format", "ranges", "is_logarithmic"]) {
             Some(Self::Tuning)
         } else if has_keys(&["format", "config"]) || has_keys(&["game", "point", "seats"]) {
@@ -95,6 +100,10 @@ impl FileKind {
             Some(held) if held != self => held.to_string(),
             None if self == Self::Log && !is_named_log && !head(path).is_empty() => {
                 "a file that is not a log".into()
+            }
+            // Tournoi chooses this name, so the user has not asked for anything to be replaced.
+            None if self == Self::Feedback && !head(path).is_empty() => {
+                "a file that is not one".into()
             }
             _ => return Ok(()),
         };
@@ -121,7 +130,7 @@ impl FileKind {
             }
             Self::Run => "`tournoi report` reads its folder",
             Self::Tuning => "`tournoi tune CONFIG --out` resumes its folder",
-            Self::SolvedTable | Self::Log => return error,
+            Self::SolvedTable | Self::Log | Self::Feedback => return error,
         };
         Error::input(format!("{} is {held}, not {self}; {advice}", path.display()))
     }
@@ -141,6 +150,7 @@ impl fmt::Display for FileKind {
         f.write_str(match self {
             Self::Config => "a config",
             Self::Run => "a file of a stored run",
+            Self::Feedback => "a page of feedback",
             Self::DataSet => "a data set",
             Self::Tuning => "a tuning",
             Self::Model => "a model",

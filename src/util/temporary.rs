@@ -7,6 +7,9 @@ use std::sync::{Mutex, MutexGuard};
 use super::entropy::fresh_bits;
 use super::parallel::lock;
 
+/// A file that is being written has this name, and then 16 hexadecimal digits.
+pub(super) const FILE_PREFIX: &str = ".tournoi-";
+
 static EXISTING_PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file or folder that is removed when this is dropped, unless it has been renamed by then.
@@ -56,6 +59,23 @@ pub(crate) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
     let existing = lock(&EXISTING_PATHS);
     existing.iter().for_each(|path| remove(path));
     existing
+}
+
+/// Removes the half-written files that a killed process has left in `folder`. A living writer holds
+/// a lock on its file.
+pub(crate) fn remove_abandoned(folder: &Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let digits = name.to_str().and_then(|name| name.strip_prefix(FILE_PREFIX));
+        let is_temporary = digits
+            .is_some_and(|digits| digits.len() == 16 && u64::from_str_radix(digits, 16).is_ok())
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_temporary
+            && std::fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 fn remove(path: &Path) {

@@ -90,3 +90,8 @@ pub(crate) fn milliseconds(time: Duration) -> String {
 pub(crate) fn without_quotes(text: &str) -> String {
     text.split('`').step_by(2).join("…")
 }
+
+/// The text with each accent joined to its letter (NFC), so that equal names have equal bytes.
+pub(crate) fn composed(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}

@@ -130,3 +130,46 @@ fn a_large_class_needs_few_open_files() {
     let lines = forfeits(&serde_json::from_slice(&output.stdout).unwrap());
     assert!(lines.len() == 40 && lines.iter().all(|line| line.ends_with(" 0")), "{lines:?}");
 }
+
+#[test]
+fn the_import_guard_and_a_users_own_sitecustomize_both_work() {
+    let needs_setup = format!("import builtins; builtins.IS_SET_UP\n{STARTER}");
+    let setup = "import builtins; builtins.IS_SET_UP = True";
+    let desk = class(
+        EACH_FILE,
+        &[("a.py", &needs_setup), ("random.py", STARTER), ("site/sitecustomize.py", setup)],
+    );
+    let output = desk.shell("PYTHONPATH=$PWD/class/site tournoi run config.toml --json");
+    assert_eq!(forfeits(&serde_json::from_slice(&output.stdout).unwrap()), ["a 0", "random 0"]);
+}
+
+#[test]
+fn a_script_that_was_saved_with_crlf_starts() {
+    let script = format!("#!/usr/bin/env python3\n{STARTER}").replace('\n', "\r\n");
+    let desk =
+        class("each = 'class/*'\ncommand = ['{file}']", &[("a", &script), ("b", "#!/no/python\n")]);
+    desk.shell("chmod +x class/*");
+    let (summary, notes) = desk.both("run config.toml --json");
+    assert_eq!(forfeits(&serde_json::from_str(&summary).unwrap())[0], "a 0");
+    assert_has(&notes, &["names /no/python, which is missing"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_processes_share_counts_once() {
+    for (before_forking, after, expected) in [
+        ("data = b'x' * (120 << 20)", "pass", "external 0"),
+        ("", "data = b'x' * (120 << 20)", "external 4"),
+    ] {
+        let forking = format!(
+            "import os, time\n{before_forking}\nready, tell = os.pipe()\nfor _ in range(4):\n    if os.fork() == 0:\n        \
+             {after}; os.write(tell, b'x'); time.sleep(600)\n    os.read(ready, 1)\n{STARTER}"
+        );
+        let keys = "command = ['python3', 'class/bot.py']\nmemory_mb = 300\nstartup_ms = 60000\n[[agents]]\ntype = 'random'";
+        let desk = class(keys, &[("bot.py", &forking)]);
+        assert_eq!(
+            forfeits(&desk.json("run config.toml --threads 1 --set game.pebbles=1"))[0],
+            expected
+        );
+    }
+}

@@ -3,6 +3,7 @@
 mod analyze;
 mod bots;
 mod cfr;
+mod changed_bots;
 mod class;
 mod clocks;
 mod coaching;
@@ -19,12 +20,14 @@ mod pinned_moves;
 mod play;
 mod redo;
 mod results;
+mod retirement;
 mod run;
 mod series;
 #[cfg(feature = "web")]
 mod serve;
 mod signals;
 mod solving;
+mod stored_files;
 mod tune;
 mod tutorials;
 

@@ -112,17 +112,22 @@ fn a_redo_that_is_killed_leaves_the_old_run_and_goes_on() {
 
 #[test]
 fn a_kill_in_the_middle_of_the_swap_loses_nothing() {
-    let desk = Desk::with_config(&config("", &["a1", "b1", "c1"]));
-    desk.ok("run config.toml --out run");
-    desk.write("config.toml", config("", &["a1", "c1"]));
-    desk.shell(
-        "cp -r run done; tournoi run config.toml --out done --redo b; mkdir run/redone
-         mv done/run.json run; mv done/games.jsonl run/redone; mv done/replaced/1 run/redone/replaced",
-    );
-    assert_eq!(desk.json("report run")["points"][0]["games"], 100);
-    desk.ok("run config.toml --out run");
-    assert_like_fresh(&desk, "", &ALL);
-    assert_eq!(json_lines(&desk.ok("games run/replaced/1 --json")).len(), 200);
+    // Run folders of format 2 had no marker in the draft.
+    for (draft, marker) in [("run/.redone", ".tournoi-draft"), ("run/redone", "")] {
+        let desk = Desk::with_config(&config("", &["a1", "b1", "c1"]));
+        desk.shell("tournoi run config.toml --out run; tournoi report run --every-agent");
+        desk.write("config.toml", config("", &["a1", "c1"]));
+        desk.shell(&format!(
+            "cp -r run done; rm -r done/feedback; tournoi run config.toml --out done --redo b
+             mkdir {draft}; touch {draft}/{marker}
+             mv done/run.json run; mv done/games.jsonl {draft}; mv done/replaced/1 {draft}/replaced",
+        ));
+        assert_eq!(desk.json("report run")["points"][0]["games"], 100);
+        desk.ok("run config.toml --out run");
+        assert_like_fresh(&desk, "", &ALL);
+        assert_eq!(json_lines(&desk.ok("games run/replaced/1 --json")).len(), 200);
+        assert!(!desk.path("run/feedback").exists() && !desk.path(draft).exists());
+    }
 }
 
 #[test]

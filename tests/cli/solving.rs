@@ -85,6 +85,46 @@ fn perfect_teaches_a_tree_to_be_harder_to_exploit() {
 }
 
 #[test]
+fn exact_values_heed_the_turn_limit() {
+    let desk = Desk::new();
+    desk.ok("solve bobail pawns=2");
+    let mut decided = 0;
+    let game = "bobail:pawns=2,max_turns=4";
+    desk.ok(&format!("run {game} --set match.games=6 --out run"));
+    let games = crate::json_lines(&desk.read("run/games.jsonl"));
+    let lines = games.iter().flat_map(|game| {
+        let moves: Vec<_> =
+            game["moves"].as_array().unwrap().iter().flat_map(|mv| mv.as_str()).collect();
+        (1..moves.len()).map(move |count| moves[..count].join(","))
+    });
+    for moves in lines {
+        let search = "alpha-beta:depth=14,all_moves=true";
+        let analysis = desk.json(&format!("analyze {game} --moves {moves} --agent {search}"));
+        for candidate in analysis["candidates"].as_array().unwrap() {
+            let exact = analysis["values"][candidate["move"].as_str().unwrap()].as_i64().unwrap();
+            assert_eq!(
+                candidate["value"],
+                (exact.signum() + 1) as f64 / 2.0,
+                "{moves}: {candidate}"
+            );
+            decided += usize::from(exact != 0);
+        }
+    }
+    assert!(decided > 0);
+}
+
+#[test]
+fn a_grade_counts_forfeits() {
+    let desk = Desk::with_config(
+        "game = { type = 'bobail', pawns = 1 }\nmatch.games = 4\n\
+         agents = [{ type = 'external', command = ['sh', '-c', 'exit 1'] }, { type = 'random' }]",
+    );
+    let grades = desk.json("grade config.toml --nodes 100");
+    assert_eq!([0, 1].map(|agent| grades["agents"][agent]["forfeits"].clone()), [4, 0]);
+    assert_has(&desk.ok("grade config.toml --nodes 100"), &["forfeits"]);
+}
+
+#[test]
 fn without_a_table_each_command_names_the_one_that_builds_it() {
     let desk =
         Desk::with_config("game.type = 'bobail'\nmatch.games = 1\nagents = [{ type = 'random' }]");

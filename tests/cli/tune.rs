@@ -184,3 +184,19 @@ fn a_sweep_names_its_best_point() {
     );
     assert_eq!(desk.json(sweep)["best_points"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_tuning_says_how_often_and_where_its_agent_forfeited() {
+    let bot = r#"while read -r line; do case $line in *'"legal":['*)
+        [ "$1" -le 7 ] || exit 1; move=${line#*'"legal":['}; echo "{\"move\": ${move%%[],]*}}";; esac; done"#;
+    let desk = Desk::with_config(
+        "seed = 1\ngame = { type = 'three-pebbles', pebbles = 1 }\n\
+         tune = { games = 100, 'agents.external.params.size' = { min = 0, max = 9 } }\n\
+         agents = [{ type = 'external', command = ['sh', 'bot.sh', '{size}'], params.size = 1 }, { type = 'random' }]",
+    );
+    desk.write("bot.sh", bot);
+    let tuning = desk.json("tune config.toml --out tuned");
+    let span = &tuning["forfeited_between"]["agents.external.params.size"];
+    assert!(tuning["forfeits"].as_u64().unwrap() > 0 && span[0].as_u64().unwrap() > 7, "{tuning}");
+    assert_eq!(desk.json("tune config.toml --out tuned"), tuning);
+}

@@ -144,6 +144,55 @@ fn assert_cancels<T>(operation: impl FnOnce(&dyn Observer) -> Result<T, Error>) 
     assert_eq!(observer.open_tasks.into_inner().unwrap(), [""; 0]);
 }
 
+/// Plays the move at a fixed place, counted round the legal ones.
+#[derive(Clone)]
+struct Nth(usize);
+
+impl<G: tournoi::Game> tournoi::Agent<G> for Nth {
+    fn choose(&mut self, turn: tournoi::Turn<G>) -> Result<G::Move, tournoi::Fault> {
+        Ok(turn.legal[self.0 % turn.legal.len()])
+    }
+}
+
+#[test]
+fn an_agent_value_resumes_only_if_it_plays_as_before_or_states_its_version() {
+    let run = |folder: &std::path::Path, place, version: Option<&str>| {
+        let builder = Tournament::builder().game("three-pebbles:players=3").seed(1).games(12);
+        let mut builder = builder.series(3).opening_moves(2).agent("random", "random");
+        builder = builder.agent_value::<tournoi::AnyGame>("nth", Nth(place));
+        if let Some(version) = version {
+            builder = builder.agent_version("nth", version);
+        }
+        let summary = Run::new(&builder.build().unwrap()).folder(folder).execute(&Quiet);
+        summary.map(drop).map_err(|why| why.to_string())
+    };
+    let [plain, stated] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    assert_eq!([0, 0].map(|place| run(plain.path(), place, None)), [Ok(()), Ok(())]);
+    assert!(run(plain.path(), 1, None).unwrap_err().contains("--redo nth"));
+    assert_eq!([0, 1].map(|place| run(stated.path(), place, Some("1"))), [Ok(()), Ok(())]);
+    assert!(run(stated.path(), 1, Some("2")).unwrap_err().contains("was 1, and is now 2"));
+}
+
+/// Cancels once it has been asked so many times.
+struct Countdown(std::sync::atomic::AtomicI64);
+
+impl tournoi::Observer for Countdown {
+    fn is_cancelled(&self) -> bool {
+        self.0.fetch_sub(1, std::sync::atomic::Ordering::Relaxed) <= 0
+    }
+}
+
+#[test]
+fn a_search_is_cancelled_in_the_middle_of_its_move() {
+    let searches =
+        ["mcts:playouts=100000000,threads=2", "flat-mc:playouts=100000000", "alpha-beta:depth=60"];
+    for search in searches {
+        let tournament = Tournament::builder().game("bobail").agent("a", search).build().unwrap();
+        let summary = Run::new(&tournament).execute(&Countdown(100.into())).unwrap();
+        assert_eq!(summary.unplayed, Some(100), "{search}");
+    }
+}
+
 #[test]
 fn every_long_operation_reports_progress_and_can_be_cancelled() {
     let folder = tempfile::tempdir().unwrap();

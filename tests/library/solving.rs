@@ -121,6 +121,32 @@ fn chance_is_listed_exactly_however_it_is_drawn_and_the_response_remembers() {
     }
 }
 
+/// Plays at random, and states that with weights whose sum overflows.
+#[derive(Clone)]
+struct HugeWeights;
+
+impl<G: tournoi::Game> tournoi::Agent<G> for HugeWeights {
+    fn choose(&mut self, turn: tournoi::Turn<G>) -> Result<G::Move, tournoi::Fault> {
+        Ok(turn.legal[turn.rng.weighted(&vec![1e308; turn.legal.len()])])
+    }
+
+    fn policy(&mut self, turn: tournoi::Turn<G>) -> Option<Vec<f64>> {
+        Some(vec![1e308; turn.legal.len()])
+    }
+}
+
+#[test]
+fn only_the_ratios_of_weights_matter() {
+    let builder = Tournament::builder().game("three-pebbles").seed(1).games(2000);
+    let builder =
+        builder.agent_value::<tournoi::AnyGame>("huge", HugeWeights).agent("random", "random");
+    let tournament = builder.build().unwrap();
+    let grades = tournoi::ops::Grade::new(&tournament).execute(&Quiet).unwrap().agents;
+    assert_eq!(grades[0].best_response_score, grades[1].best_response_score);
+    let point = &tournament.run().unwrap().points[0];
+    assert!(point.gaps[0].too_close && (point.mean_length - 11.2).abs() < 0.5, "{point:?}");
+}
+
 #[test]
 fn chance_that_cannot_be_listed_is_sampled_and_called_a_bound() {
     for die in [Die::Fraction, Die::FromAClone] {

@@ -92,7 +92,8 @@ impl<'a> Tune<'a> {
             let fitted = range.fit_to(&point.agents[table.agent].spec);
             fitted.map_err(|why| config_error(&format!("tune.{}: {why}", excerpt(&range.name))))?;
         }
-        let mut runner = TrialRunner::new(self.config, table.clone(), self.threads, observer);
+        let mut runner =
+            TrialRunner::new(self.config, &untuned.plan, table.clone(), self.threads, observer);
         let budget =
             Budget::new(&table, runner.balanced_games()?).map_err(|why| config_error(&why))?;
 

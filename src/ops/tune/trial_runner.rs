@@ -14,7 +14,7 @@ use crate::play::schedule::Schedule;
 use crate::setup::config::{Config, TuneTable, TuningRound};
 use crate::setup::tournament::Tournament;
 use crate::stats::{Repetition, cluster_size};
-use crate::util::error::Error;
+use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::{Observer, Task};
 
 /// A block of games at one of the agent's tables, all played with the same values.
@@ -44,16 +44,21 @@ pub struct TrialRunner<'a> {
     threads: usize,
     observer: &'a dyn Observer,
     forfeits: ForfeitWarnings,
+    /// The checksums of the bots' code as the tuning began, since each round reads it again.
+    code: BTreeMap<String, String>,
 }
 
 impl<'a> TrialRunner<'a> {
     pub fn new(
         config: &'a Config,
+        untuned: &Plan,
         table: TuneTable,
         threads: usize,
         observer: &'a dyn Observer,
     ) -> Self {
-        Self { config, table, threads, observer, forfeits: ForfeitWarnings::default() }
+        let code =
+            code_of(untuned).map(|(file, checksum)| (file.clone(), checksum.clone())).collect();
+        Self { config, table, threads, observer, forfeits: ForfeitWarnings::default(), code }
     }
 
     /// Returns the smallest number of games that gives the agent each seat in turn, and splits no
@@ -141,11 +146,26 @@ impl<'a> TrialRunner<'a> {
     fn prepare(&self, values: Vec<Vec<Value>>, games: u64) -> Result<Tournament, Error> {
         let TuneTable { agent, ranges, .. } = self.table.clone();
         let trials = TuningRound { agent, ranges, values, games };
-        Ok(self
-            .config
-            .prepare_trials(trials, &SilentObserver(self.observer))?
-            .with_threads(self.threads))
+        let tournament = self.config.prepare_trials(trials, &SilentObserver(self.observer))?;
+        let has_changed =
+            |(file, now): &(&String, &String)| self.code.get(*file).is_some_and(|was| was != *now);
+        if let Some((file, _)) = code_of(&tournament.plan).find(has_changed) {
+            return Err(Error::new(
+                ErrorKind::Conflict,
+                format!("{file} has changed since the tuning began"),
+            ));
+        }
+        Ok(tournament.with_threads(self.threads))
     }
+}
+
+/// Each file of the bots' code, with its checksum.
+fn code_of(plan: &Plan) -> impl Iterator<Item = (&String, &String)> {
+    plan.points[0]
+        .agents
+        .iter()
+        .flat_map(|entrant| &entrant.evidence)
+        .flat_map(|evidence| &evidence.code)
 }
 
 impl BlockResults {

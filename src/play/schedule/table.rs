@@ -8,8 +8,9 @@ use itertools::Itertools;
 use super::Seating;
 use super::seeds::{ORDER_STREAM, START_STREAM, Seeds};
 use crate::core::referee::PerSeat;
-use crate::play::plan::{Plan, Seats};
+use crate::play::plan::{Edition, Plan, Seats};
 use crate::util::frozen_json;
+use crate::util::text::composed;
 
 /// Some agents who play each other at one point of the sweep.
 pub(crate) struct ScheduledTable {
@@ -53,8 +54,9 @@ impl ScheduledTable {
         let params: BTreeMap<_, _> = plan.points[point].params.iter().cloned().collect();
         // Names, not places, identify a table: adding an agent changes no other table's seeds.
         let names = agents.iter().map(|&agent| &plan.agents[agent]).collect_vec();
-        let seeds =
-            Seeds::new(plan.seed, &frozen_json::to_string(&frozen_json::sorted(&(params, &names))));
+        let identity = frozen_json::to_string(&frozen_json::sorted(&(params, &names)));
+        let identity = if plan.edition >= Edition::Third { composed(&identity) } else { identity };
+        let seeds = Seeds::new(plan.seed, &identity);
         let seating = Seating {
             players: plan.points[point].players,
             members: agents.len(),

@@ -7,6 +7,7 @@ use toml::{Table, Value};
 use super::limits;
 use crate::setup::keys;
 use crate::setup::problem::Problem;
+use crate::util::text::composed;
 
 #[derive(Clone)]
 pub struct AgentTable {
@@ -38,7 +39,7 @@ pub fn take_name(keys: &mut Table, others: &[AgentTable]) -> Result<String, Prob
         let rule = format!("a name has 1 to {} printable characters", limits::MAX_NAME);
         return Err(Problem::at(key, rule));
     }
-    if others.iter().any(|other| other.name == name) {
+    if others.iter().any(|other| composed(&other.name) == composed(&name)) {
         let message = format!("duplicate agent name `{name}`; give each agent its own `name`");
         return Err(Problem::at(key, message));
     }

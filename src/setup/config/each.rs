@@ -12,7 +12,7 @@ use crate::core::erased::{AnyGame, AnyMove};
 use crate::setup::problem::Problem;
 use crate::setup::registry;
 use crate::spec::{Context, DynAgentSpec, Slot};
-use crate::util::text::excerpt;
+use crate::util::text::{composed, excerpt};
 use crate::util::wildcards;
 
 const EACH: &str = "each";
@@ -47,12 +47,17 @@ pub fn expand(
     if !keys.entry("name").or_insert(NAME.into()).to_string().contains(NAME) {
         return Err(Problem::at("name", format!("with `each`, a name must contain `{NAME}`")));
     }
-    let entries =
+    let mut entries =
         wildcards::find(&context.folder, &pattern).map_err(|why| Problem::at(EACH, why))?;
     if entries.is_empty() {
         return Err(Problem::at(EACH, format!("nothing matches `{}`", excerpt(&pattern))));
     }
     limits::check_agents(entries.len()).map_err(|problem| Problem::at(EACH, problem.message))?;
+    let canonical =
+        entries.iter().filter_map(|entry| context.folder.join(entry).canonicalize().ok());
+    context.entries.borrow_mut().extend(canonical);
+    // macOS saves an accent apart from its letter, which must change neither the order nor a name.
+    entries.sort_by_cached_key(|entry| PathBuf::from(composed(&entry.to_string_lossy())));
     for entry in entries {
         let names = possible_names(&entry, &pattern, &context.folder);
         let stem = &names[0];
@@ -60,7 +65,7 @@ pub fn expand(
         let filled = |name: &str| {
             let mut keys = keys.clone();
             for (key, value) in &mut keys {
-                fill_in(value, &file, if key == "name" { name } else { stem });
+                fill_in(value, &file, &if key == "name" { composed(name) } else { stem.clone() });
             }
             keys
         };

@@ -19,6 +19,8 @@ pub(crate) struct ConfigExtras {
     pub trials: Option<TuningRound>,
     /// The agents that were given as values, keyed by their places in the config.
     pub agents: BTreeMap<usize, AgentValue>,
+    /// The versions that have been stated for agents, by their names.
+    pub versions: BTreeMap<String, String>,
 }
 
 pub(crate) struct AgentValue {
@@ -33,8 +35,10 @@ impl AgentValue {
 
     pub fn unregistered(name: &str, build: Arc<BuildAgent>) -> Self {
         let name = name.to_owned();
-        let enter =
-            move |slot: &mut Slot| build(slot).and_then(|()| wrapping::take_factory(slot, &name));
+        let enter = move |slot: &mut Slot| {
+            slot.info.is_users_code = true;
+            build(slot).and_then(|()| wrapping::take_factory(slot, &name))
+        };
         Self { table: serde_json::json!({ "type": Self::TYPE }), enter: Box::new(enter) }
     }
 }

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::play::plan::Opening;
 use crate::play::session::Session;
+use crate::play::verifier::Verifier;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::PointSetup;
 use crate::spec::Context;
@@ -32,7 +34,7 @@ pub fn read(
     let text = files::read_utf8(&path, MAX_MIB).or_kind(ErrorKind::Input).map_err(in_openings)?;
     let games =
         setups.iter().map(|setup| &setup.rules).unique_by(|rules| rules.table().to_string());
-    let games = games.collect_vec();
+    let mut games = games.map(|rules| (rules, rules.verifier())).collect_vec();
     let mut book = Vec::new();
     for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
         check_cancelled(context.observer).map_err(in_openings)?;
@@ -41,19 +43,39 @@ pub fn read(
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
-        let openings: Result<Vec<_>, _> =
-            games.iter().map(|rules| read_line(line, rules)).collect();
         let at_line =
             |error: Error| in_openings(error.during(format!("{}:{number}", path.display())));
-        let opening = openings.map_err(at_line)?.into_iter().all_equal_value();
-        book.push(Arc::new(
-            opening.map_err(|_| at_line(Error::input("the swept games read it differently")))?,
-        ));
+        let opening = read_line(line, games[0].0).map_err(at_line)?;
+        for (rules, verifier) in &mut games[1..] {
+            if !fits(&opening, rules, &mut **verifier)
+                && read_line(line, rules).map_err(at_line)? != opening
+            {
+                return Err(at_line(Error::input("the swept games read it differently")));
+            }
+        }
+        book.push(Arc::new(opening));
     }
     if book.is_empty() {
         return Err(SpecError::new("openings", format!("{} holds no opening", path.display())));
     }
     Ok(book)
+}
+
+/// Whether an opening that has been read suits another game too. This is far quicker than reading
+/// it again, but gives no reason.
+fn fits(opening: &Opening, rules: &Rules, verifier: &mut dyn Verifier) -> bool {
+    match opening {
+        Opening::Moves(moves) => seeds_to_try(rules).all(|seed| verifier.is_opening(moves, seed)),
+        Opening::Position(position) => rules.game_at(position).is_ok_and(|game| !is_over(&game)),
+    }
+}
+
+fn is_over(game: &AnyGame) -> bool {
+    game.mover(&game.start(&mut Rng::new(0))).is_none()
+}
+
+fn seeds_to_try(rules: &Rules) -> std::ops::Range<u64> {
+    0..if rules.game.perfect_information() { 1 } else { SEEDS_TO_TRY }
 }
 
 fn read_line(line: &str, rules: &Rules) -> Result<Opening, Error> {
@@ -70,9 +92,7 @@ fn read_line(line: &str, rules: &Rules) -> Result<Opening, Error> {
         Err(why) => why,
     };
     match rules.game_at(line) {
-        Ok(game) if game.mover(&game.start(&mut Rng::new(0))).is_none() => {
-            Err(Error::input("the game is over in this position"))
-        }
+        Ok(game) if is_over(&game) => Err(Error::input("the game is over in this position")),
         Ok(_) => Ok(Opening::Position(line.into())),
         Err(why) if why.kind() == ErrorKind::Unsupported => Err(why_no_moves),
         Err(why) => Err(Error::input(format!(
@@ -84,7 +104,7 @@ fn read_line(line: &str, rules: &Rules) -> Result<Opening, Error> {
 /// Checks that the moves are legal, and returns them in the game's own notation.
 fn read_moves(texts: &[&str], rules: &Rules) -> Result<Vec<String>, Error> {
     let mut moves = Vec::new();
-    for seed in 0..if rules.game.perfect_information() { 1 } else { SEEDS_TO_TRY } {
+    for seed in seeds_to_try(rules) {
         let mut session = Session::new(rules.game.clone(), seed)?;
         for (text, number) in texts.iter().zip(1..) {
             session.play_text(text).map_err(|error| error.during(format!("move {number}")))?;

@@ -1,6 +1,8 @@
 //! Turns a config's table into a tournament, by building the game and the agents of each point.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use toml::Table;
@@ -21,6 +23,7 @@ use crate::setup::wrapping;
 use crate::spec::{Context, DynAgentSpec, ErasedFactory, Roster, Slot};
 use crate::util::entropy::fresh_bits;
 use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::files;
 use crate::util::observer::check_cancelled;
 
 pub(crate) fn prepare(
@@ -38,6 +41,7 @@ pub(crate) fn prepare(
         context,
         schedule_size: limits::ScheduleSize::default(),
         reported: BTreeSet::new(),
+        entrants: BTreeMap::new(),
     };
     let mut points = Vec::new();
     let mut setups = Vec::new();
@@ -87,6 +91,8 @@ struct PointBuilder<'a> {
     schedule_size: limits::ScheduleSize,
     /// The broken entries that the user has been told of.
     reported: BTreeSet<String>,
+    /// The latest entrant with each table, by the agent's place and the table's checksum.
+    entrants: BTreeMap<(usize, String), Arc<Entrant>>,
 }
 
 impl PointBuilder<'_> {
@@ -115,20 +121,37 @@ impl PointBuilder<'_> {
                 }
                 Err(problem) => return Err(problem),
             };
+            if let Some(version) = self.extras.versions.get(&agent.name) {
+                slot.state_version(version);
+            }
+            let version = slot.info.evidence.version.clone();
             entrants.push(Entrant {
                 spec,
-                checksums: slot.info.checksums.clone(),
+                checksums: take(&mut slot.info.checksums),
                 evaluation: slot.info.evaluation,
-                derived: slot.info.derived.clone(),
-                sources: slot.info.sources.clone(),
+                evidence: Some(take(&mut slot.info.evidence)),
+                derived: take(&mut slot.info.derived),
+                sources: take(&mut slot.info.sources),
             });
+            slot.info.evidence.version = version;
             entries.push(Entry { factory, info: slot.info });
         }
         self.report_broken(broken)?;
         let params =
             swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
-        let point = Point { params: params.collect(), game, players, agents: entrants };
+        let agents =
+            entrants.into_iter().enumerate().map(|(agent, entrant)| self.share(agent, entrant));
+        let point = Point { params: params.collect(), game, players, agents: agents.collect() };
         Ok((point, PointSetup::new(rules, entries)))
+    }
+
+    /// Takes an earlier point's entrant if that is the same, since one may list many files.
+    fn share(&mut self, agent: usize, entrant: Entrant) -> Arc<Entrant> {
+        let key = (agent, files::checksum(entrant.spec.to_string().as_bytes()));
+        if self.entrants.get(&key).is_none_or(|earlier| **earlier != entrant) {
+            self.entrants.insert(key.clone(), Arc::new(entrant));
+        }
+        self.entrants[&key].clone()
     }
 
     /// Warns of broken entries, which do not stop the others. It is an error if all of a table's

@@ -1,0 +1,95 @@
+//! Checksums a bot's files, and notices if its code changes while a run goes on.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use itertools::Itertools;
+
+use super::sources::Sources;
+use crate::spec::Slot;
+use crate::util::error::{ErrorKind, OrKind, SpecError};
+use crate::util::files::checksum_of;
+
+/// A file as it was when the config was read.
+struct FileVersion {
+    path: PathBuf,
+    /// The path from the config's folder, which a run folder keeps.
+    name: String,
+    /// The length and the time of the last change, which are quick to look at again.
+    stamp: Option<(u64, SystemTime)>,
+    checksum: String,
+}
+
+#[derive(Default)]
+pub struct CodeWatch {
+    code: Vec<Arc<FileVersion>>,
+    data: Vec<Arc<FileVersion>>,
+}
+
+impl CodeWatch {
+    /// Makes the files that `command` leads to part of the slot's agent.
+    pub fn begin(command: &[String], slot: &mut Slot) -> Result<Arc<Self>, SpecError> {
+        let watch = slot.shared(&format!("{command:?} {:?}", slot.entry()), || {
+            Ok::<_, SpecError>(Self::new(command, slot))
+        })?;
+        let versions = |files: &[Arc<FileVersion>]| {
+            files.iter().map(|file| (file.name.clone(), file.checksum.clone())).collect_vec()
+        };
+        slot.info.evidence.code.extend(versions(&watch.code));
+        slot.info.evidence.data.extend(versions(&watch.data));
+        Ok(watch)
+    }
+
+    fn new(command: &[String], slot: &Slot) -> Self {
+        let folder = Path::new(".").join(slot.path(""));
+        let folder = folder.canonicalize().unwrap_or(folder);
+        let is_another_hand_in = |path: &Path| slot.is_in_another_entry(path);
+        let sources = Sources::find(command, &folder, &is_another_hand_in);
+        // A file that cannot be read here is left to the bot, which may have other rights.
+        let version = |path: &PathBuf| {
+            let read = || FileVersion::read(path, &folder).or_kind(ErrorKind::Io);
+            slot.shared(&path.to_string_lossy(), read).ok()
+        };
+        Self {
+            code: sources.code.iter().filter_map(version).collect(),
+            data: sources.data.iter().filter_map(version).collect(),
+        }
+    }
+
+    /// Fails if games from now on would be those of another bot.
+    pub fn check(&self) -> Result<(), String> {
+        match self.code.iter().find(|file| file.has_changed()) {
+            Some(file) => Err(format!(
+                "{} has changed while the games were being played; the games so far are those of the old code",
+                file.name
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+impl FileVersion {
+    fn read(path: &Path, folder: &Path) -> anyhow::Result<Self> {
+        let shared_parts = path.iter().zip(folder).take_while(|(a, b)| a == b).count();
+        let steps_up = folder.iter().skip(shared_parts).map(|_| "..".into());
+        let steps_down = path.iter().skip(shared_parts).map(|part| part.to_string_lossy());
+        // A file that has only the root in common with the config does not move along with it.
+        let name = if shared_parts > 1 {
+            steps_up.chain(steps_down).join("/")
+        } else {
+            path.display().to_string()
+        };
+        Ok(Self { name, stamp: stamp_of(path), checksum: checksum_of(path)?, path: path.into() })
+    }
+
+    fn has_changed(&self) -> bool {
+        stamp_of(&self.path) != self.stamp
+            && !checksum_of(&self.path).is_ok_and(|checksum| checksum == self.checksum)
+    }
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
+    let file = path.metadata().ok()?;
+    Some((file.len(), file.modified().ok()?))
+}

@@ -1,0 +1,230 @@
+//! Finds the user's files that a bot's command leads to, by reading the command and its scripts.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::launch::{is_executable, shebang};
+use super::python_imports;
+use crate::util::files::read_text;
+use crate::util::wildcards::is_generated;
+
+pub const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
+const OTHER_CODE_EXTENSIONS: [&str; 8] = ["cjs", "ts", "php", "r", "pm", "bash", "java", "class"];
+/// A larger file is not read for the names of others.
+const MAX_SCRIPT_MIB: u64 = 4;
+
+/// The files of one bot. All paths are canonical.
+pub struct Sources<'a> {
+    /// Scripts, programs and the modules that they import.
+    pub code: BTreeSet<PathBuf>,
+    /// The other files that the command names.
+    pub data: BTreeSet<PathBuf>,
+    /// The folders that a relative name may be in.
+    folders: BTreeSet<PathBuf>,
+    unread: Vec<PathBuf>,
+    is_another_hand_in: &'a dyn Fn(&Path) -> bool,
+}
+
+impl<'a> Sources<'a> {
+    pub fn find(
+        command: &[String],
+        folder: &Path,
+        is_another_hand_in: &'a dyn Fn(&Path) -> bool,
+    ) -> Self {
+        let mut sources = Self {
+            code: BTreeSet::new(),
+            data: BTreeSet::new(),
+            folders: BTreeSet::from_iter(folder.canonicalize()),
+            unread: Vec::new(),
+            is_another_hand_in,
+        };
+        let python_path = std::env::var_os("PYTHONPATH").unwrap_or_default();
+        for path in std::env::split_paths(&python_path) {
+            sources.add_folder(&path);
+        }
+        let is_path = |argument: &String| folder.join(argument).exists();
+        let words = command.iter().flat_map(|argument| {
+            if is_path(argument) { vec![argument.clone()] } else { shell_words(argument) }
+        });
+        sources.add_command(&words.collect_vec(), true);
+        // An argument may be a program itself, as after `python3 -c`.
+        command.iter().for_each(|argument| sources.add_python_imports(argument, folder));
+        while let Some(script) = sources.unread.pop() {
+            sources.read_script(&script);
+        }
+        sources
+    }
+
+    fn add_command(&mut self, words: &[String], has_data: bool) {
+        let mut is_output = false;
+        for (previous, word) in std::iter::once(&String::new()).chain(words).tuple_windows() {
+            is_output =
+                previous.ends_with('>') || previous == "tee" || is_output && previous == "-a";
+            if previous == "-m" {
+                self.add_module(&format!("{word}.__main__"), &self.folders.clone());
+            }
+            // A name may be the value of an option or a variable, or part of a search path.
+            let names = std::iter::once(word.as_str()).chain(word.split(['=', ':']));
+            for name in names.filter(|name| !name.is_empty() && !is_output).unique() {
+                self.add_folder(Path::new(name));
+                self.add_named(name, has_data);
+                self.add_named(&format!("{name}.class"), false);
+            }
+        }
+    }
+
+    fn add_folder(&mut self, name: &Path) {
+        let found =
+            self.resolve(name).filter(|path| path.is_dir() && !holds_packages(path)).collect_vec();
+        self.folders.extend(found);
+    }
+
+    fn add_named(&mut self, name: &str, may_be_data: bool) {
+        for path in self.resolve(Path::new(name)).filter(|path| path.is_file()).collect_vec() {
+            // A program with an absolute path is an interpreter, which may be upgraded.
+            let is_own_program = is_executable(&path) && Path::new(name).is_relative();
+            if has_code_extension(&path)
+                || is_own_program
+                || shebang(&path).is_some() && !is_installed(&path)
+            {
+                self.add_code(path);
+            } else if may_be_data && is_input(&path) && !(self.is_another_hand_in)(&path) {
+                self.data.insert(path);
+            }
+        }
+    }
+
+    fn resolve(&self, name: &Path) -> impl Iterator<Item = PathBuf> {
+        self.folders.iter().filter_map(move |folder| folder.join(name).canonicalize().ok())
+    }
+
+    fn add_code(&mut self, path: PathBuf) {
+        if !(self.is_another_hand_in)(&path) && self.code.insert(path.clone()) {
+            self.unread.push(path);
+        }
+    }
+
+    fn read_script(&mut self, path: &Path) {
+        let interpreter = shebang(path).unwrap_or_default();
+        let extension = extension_of(path);
+        let is_compiled = ["jar", "class"].contains(&extension.as_str());
+        if is_compiled || interpreter.is_empty() && !has_code_extension(path) {
+            return;
+        }
+        let (Ok(text), Some(folder)) = (read_text(path, MAX_SCRIPT_MIB), path.parent()) else {
+            return;
+        };
+        if extension == "py" || interpreter.contains("python") {
+            if !folder.join("__init__.py").exists() || self.code.len() == 1 {
+                self.folders.insert(folder.into());
+            }
+            return self.add_python_imports(&text, folder);
+        }
+        self.folders.insert(folder.into());
+        let is_shell =
+            ["sh", "bash"].contains(&extension.as_str()) || interpreter.trim().ends_with("sh");
+        for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
+            if is_shell {
+                self.add_command(&shell_words(line), false);
+            } else if ["require", "import", "include", "from"]
+                .iter()
+                .any(|word| line.contains(word))
+            {
+                for name in quoted(line) {
+                    self.add_named(name, false);
+                    self.add_named(&format!("{name}.{extension}"), false);
+                    self.add_named(&format!("{name}/index.{extension}"), false);
+                }
+            }
+        }
+    }
+
+    /// `folder` is that of the file whose `text` this is.
+    fn add_python_imports(&mut self, text: &str, folder: &Path) {
+        for line in text.lines().filter(|line| line.contains("sys.path")) {
+            let added: PathBuf = quoted(line).collect();
+            self.add_folder(&added);
+            // The line may begin from the file's folder, or from the one above.
+            let steps_up = line.matches("parent").count() + line.matches("dirname").count();
+            for start in folder.ancestors().take(steps_up.max(1)) {
+                self.add_folder(&start.join(&added));
+            }
+        }
+        for module in python_imports::modules(text) {
+            let name = module.trim_start_matches('.');
+            let folders = match (module.len() - name.len()).checked_sub(1) {
+                Some(levels_up) => {
+                    BTreeSet::from_iter(folder.ancestors().nth(levels_up).map(Into::into))
+                }
+                None => self.folders.clone(),
+            };
+            self.add_module(name, &folders);
+        }
+    }
+
+    /// Adds a module such as `lib.search`, and the packages that it is in.
+    fn add_module(&mut self, name: &str, folders: &BTreeSet<PathBuf>) {
+        if name.split('.').next() == Some("tournoi") {
+            return;
+        }
+        for folder in folders {
+            let mut path = folder.clone();
+            for part in name.split('.').filter(|part| !part.is_empty()) {
+                path.push(part);
+                for file in [path.with_extension("py"), path.join("__init__.py")] {
+                    file.canonicalize()
+                        .into_iter()
+                        .filter(|file| file.is_file())
+                        .for_each(|file| self.add_code(file));
+                }
+            }
+        }
+    }
+}
+
+/// The words of a shell line. `$(dirname "$0")/bot.py` gives `bot.py` among them.
+fn shell_words(line: &str) -> Vec<String> {
+    let line = line.replace('>', " > ");
+    let plain = || line.split([' ', '\t', '"', '\'']).map(String::from).collect();
+    let words: Vec<_> = shlex::split(&line).unwrap_or_else(plain);
+    let parts = words.iter().flat_map(|word| word.split([';', '&', '|', '(', '<', '\n']));
+    let after_variable = |part: &str| match part.rfind(['$', ')']) {
+        Some(place) => {
+            part[place..].split_once('/').map_or(part[..place].into(), |(_, rest)| rest.into())
+        }
+        None => part.to_owned(),
+    };
+    parts.map(after_variable).filter(|word| !word.is_empty()).collect()
+}
+
+fn quoted(line: &str) -> impl Iterator<Item = &str> {
+    line.split(['"', '\'']).skip(1).step_by(2)
+}
+
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn has_code_extension(path: &Path) -> bool {
+    SCRIPT_EXTENSIONS.iter().chain(&OTHER_CODE_EXTENSIONS).contains(&extension_of(path).as_str())
+}
+
+/// Whether a named file may be one that the bot reads, and not a program or the bot's own log.
+fn is_input(path: &Path) -> bool {
+    let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
+    !(is_empty || is_executable(path) || path.file_name().is_some_and(is_generated))
+}
+
+/// Whether a script lies in a folder of the `PATH`, as a version manager's `python3` does.
+fn is_installed(path: &Path) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&folders)
+        .any(|folder| folder.canonicalize().ok().as_deref() == path.parent())
+}
+
+/// Whether a folder holds installed packages, which are not the user's own code.
+fn holds_packages(folder: &Path) -> bool {
+    folder.ends_with("site-packages") || folder.ends_with("dist-packages")
+}

@@ -1,0 +1,51 @@
+//! What shows whether an agent is still the one whose games were stored.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Evidence {
+    /// The checksum of each script, program and module of a bot, by its path.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub code: BTreeMap<String, String>,
+    /// The checksum of each other file that a bot's command names. One that appears only later is
+    /// the bot's own output.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: BTreeMap<String, String>,
+    /// The checksum of the source of an agent in this process.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The version that the agent states, which is trusted instead of playing its games again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// A checksum of the agent's objects. It misses some changes and sees false ones, so it serves
+    /// only where there is nothing better: in a tuning, and in a folder that has no evidence.
+    #[serde(skip)]
+    pub objects: Option<String>,
+}
+
+impl Evidence {
+    /// Adds the evidence of an agent that this one wraps.
+    pub fn include(&mut self, inner: Self) {
+        self.code.extend(inner.code);
+        self.data.extend(inner.data);
+        let parts = [
+            (&mut self.source, inner.source),
+            (&mut self.version, inner.version),
+            (&mut self.objects, inner.objects),
+        ];
+        for (own, inner) in parts {
+            *own = own.take().into_iter().chain(inner).reduce(|own, inner| own + " " + &inner);
+        }
+    }
+
+    /// The bot's files that differ from those of `stored`.
+    pub fn changed_files<'a>(&'a self, stored: &'a Self) -> impl Iterator<Item = &'a String> {
+        let code = stored.code.keys().chain(self.code.keys());
+        let data = stored.data.keys().filter(|&name| self.data.contains_key(name));
+        code.filter(|&name| stored.code.get(name) != self.code.get(name))
+            .chain(data.filter(|&name| stored.data[name] != self.data[name]))
+    }
+}

@@ -1,0 +1,77 @@
+//! A bot that has changed never gets its old results, and an unchanged one always does.
+
+use crate::class::{EACH_FILE, STARTER, class};
+use crate::{Desk, assert_has};
+
+const RUN: &str = "run config.toml --out run";
+
+fn desk_with(command: &str, files: &[(&str, &str)]) -> Desk {
+    class(&format!("command = {command}\n[[agents]]\ntype = 'random'"), files)
+}
+
+#[test]
+fn every_file_that_a_bot_is_made_of_counts() {
+    let imports = format!(
+        "import os, sys; import near as n\nsys.path.append(os.path.join(os.path.dirname(__file__), 'lib'))\n\
+         from pack import (\n    inner,\n)\nif True: import added\n{STARTER}"
+    );
+    let files = [
+        ("bot.py", imports.as_str()),
+        ("near.py", "def late():\n    import lazy"),
+        ("lazy.py", ""),
+        ("pack/__init__.py", ""),
+        ("pack/inner.py", "from . import deep"),
+        ("pack/deep.py", ""),
+        ("lib/added.py", ""),
+        ("weights.txt", "1"),
+        ("go.sh", "exec python3 \"$(dirname \"$0\")/bot.py\""),
+        ("unused.py", ""),
+    ];
+    let modules = ["bot.py", "near.py", "lazy.py", "pack/deep.py", "lib/added.py"];
+    for (command, parts) in [
+        ("['python3', 'class/bot.py']", &modules[..]),
+        (
+            "['sh', '-c', 'cd class && python3 bot.py --weights=weights.txt 2>>errors.txt']",
+            &["bot.py", "weights.txt"],
+        ),
+        ("['sh', 'class/go.sh']", &["go.sh", "lazy.py"]),
+    ] {
+        let desk = desk_with(command, &files);
+        assert!(!desk.ok(RUN).contains("forfeits"), "{command}");
+        for part in parts {
+            let path = format!("class/{part}");
+            let before = desk.read(&path);
+            desk.write(&path, format!("{before}\n# changed"));
+            assert_has(&desk.fails(RUN), &[&path, "--redo external"]);
+            desk.write(&path, before);
+        }
+        desk.write("class/unused.py", "# changed");
+        desk.write("class/errors.txt", "more");
+        desk.ok(RUN);
+    }
+}
+
+#[test]
+fn a_bots_own_output_and_other_hand_ins_do_not_count() {
+    let writing = format!("import sys; open(sys.argv[1], 'a').write('x')\n{STARTER}");
+    let desk = desk_with("['python3', 'class/bot.py', 'notes.txt']", &[("bot.py", &writing)]);
+    for games in [4, 6, 8] {
+        desk.ok(&format!("{RUN} --set match.games={games}"));
+    }
+
+    let desk = class(EACH_FILE, &[("a.py", STARTER), ("random.py", STARTER)]);
+    desk.ok(RUN);
+    desk.write("class/random.py", format!("{STARTER}# changed"));
+    assert_has(&desk.fails(RUN), &["--out run --redo random\n"]);
+}
+
+#[test]
+fn a_script_that_is_edited_during_a_run_stops_it() {
+    let edit = "games += 1\n            if games == 3: open(__file__, 'a').write('# changed')\n            rng.seed(";
+    let editing =
+        STARTER.replace("rng.seed(", edit).replace("rng = random", "games = 0; rng = random");
+    let desk = desk_with("['python3', 'class/bot.py']", &[("bot.py", &editing)]);
+    assert_has(&desk.fails(&format!("{RUN} --threads 1")), &["class/bot.py has changed while"]);
+    assert_eq!(desk.read("run/games.jsonl").lines().count(), 2);
+    assert_has(&desk.fails(RUN), &["--redo external"]);
+}
