@@ -16,13 +16,31 @@ use crate::view::View;
 
 pyo3::import_exception!(tournoi._driver, Forfeit);
 
-/// Fills the slot with a Python agent. `new_driver` makes an `AgentDriver`, and `version` changes
-/// when the agent does.
-pub fn enter(new_driver: Arc<Py<PyAny>>, version: &str, slot: &mut Slot) -> Result<(), SpecError> {
+/// What `tournoi._configs.PythonEntrant` says of an agent.
+#[derive(FromPyObject)]
+pub struct PythonEntrant {
+    /// A function that makes an `AgentDriver`.
+    new_driver: Py<PyAny>,
+    /// A function that raises an error if the agent does not suit a game.
+    check: Py<PyAny>,
+    source_checksum: String,
+    objects_checksum: String,
+    version: Option<String>,
+}
+
+/// Fills the slot with a Python agent.
+pub fn enter(entrant: &PythonEntrant, slot: &mut Slot) -> Result<(), SpecError> {
     let spec = slot.game().spec().unwrap_or_default();
     let game = slot.shared(&spec, || Python::attach(|py| Py::new(py, Game::parse(&spec)?)));
     let game = game.map_err(|why| SpecError::new("type", why))?;
-    slot.depend_on(version);
+    let new_driver = Python::attach(|py| match entrant.check.call1(py, (&*game,)) {
+        Ok(_) => Ok(Arc::new(entrant.new_driver.clone_ref(py))),
+        Err(why) => Err(SpecError::new("model", why.value(py))),
+    })?;
+    slot.depend_on_source(&entrant.source_checksum, &entrant.objects_checksum);
+    if let Some(version) = &entrant.version {
+        slot.state_version(version);
+    }
     slot.request_trial();
     slot.fill_with::<AnyGame>(move || {
         let game = game.clone();

@@ -1,13 +1,12 @@
 //! A config with the options that it will be run with.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pythonize::depythonize;
 use tournoi::{Error, Observer, Tournament};
 
-use crate::agent;
+use crate::agent::{self, PythonEntrant};
 use crate::error::{OrRaise, wrong_input};
 
 #[pyclass(frozen, module = "tournoi._native")]
@@ -67,12 +66,9 @@ impl Config {
         self.changed(|config| config.with_agent(name, text))
     }
 
-    fn with_python_agent(&self, name: &str, new_driver: Py<PyAny>, version: String) -> Self {
-        let new_driver = Arc::new(new_driver);
+    fn with_python_agent(&self, name: &str, entrant: PythonEntrant) -> Self {
         self.changed(|config| {
-            config.with_agent_built(name, move |slot| {
-                agent::enter(new_driver.clone(), &version, slot)
-            })
+            config.with_agent_built(name, move |slot| agent::enter(&entrant, slot))
         })
     }
 

@@ -1,7 +1,7 @@
 //! A game's rules.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use pyo3::prelude::*;
@@ -9,11 +9,12 @@ use pyo3::types::{PyList, PyString, PyTuple, PyType};
 use pythonize::{depythonize, pythonize};
 use rustc_hash::FxHashMap;
 use tournoi::{
-    AnyGame, AnyMove, Encoding, ErrorKind, Factory, Features, Game as _, Quiet, Rules, Solution,
+    AnyGame, AnyMove, Encoding, ErrorKind, Factory, Features, Game as _, Rules, Solution,
 };
 
 use crate::error::{OrRaise, unsupported, wrong_input};
 use crate::history::StateOrigin;
+use crate::interrupt::interruptible;
 use crate::lock;
 use crate::state::State;
 use crate::view::View;
@@ -101,7 +102,7 @@ impl Game {
         if let Some(known) = lock(&self.agents).get(text) {
             return Ok(known.clone());
         }
-        let agents = py.detach(|| self.rules.agent(text, &Quiet)).or_raise()?;
+        let agents = interruptible(py, |observer| self.rules.agent(text, observer))?.or_raise()?;
         lock(&self.agents).insert(text.into(), agents.clone());
         Ok(agents)
     }
@@ -111,7 +112,7 @@ impl Game {
         if let Some(known) = self.solution.get() {
             return Ok(Some(known.clone()));
         }
-        let solution = match py.detach(|| self.rules.solution(&Quiet)) {
+        let solution = match interruptible(py, |observer| self.rules.solution(observer))? {
             Err(why) if matches!(why.kind(), ErrorKind::Unsolved | ErrorKind::Unsupported) => None,
             opened => opened.or_raise()?,
         };
@@ -124,7 +125,8 @@ fn name<'py>(py: Python<'py>, known: &mut MoveNames, mv: AnyMove) -> Bound<'py, 
 }
 
 pub fn seed_or_random(seed: Option<u64>) -> u64 {
-    seed.unwrap_or_else(|| RandomState::new().hash_one(0))
+    // A generator in memory would give forked processes the same seeds.
+    seed.unwrap_or_else(|| getrandom::u64().expect("the system has a source of randomness"))
 }
 
 #[pymethods]

@@ -7,6 +7,7 @@ mod config;
 mod error;
 mod game;
 mod history;
+mod interrupt;
 mod observer;
 mod operations;
 mod state;

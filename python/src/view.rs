@@ -10,6 +10,7 @@ use tournoi::{Agent, AnyGame, AnyMove, AnyView, Decision, Error, Game as _, Rng,
 use crate::error::{OrRaise, wrong_input};
 use crate::game::Game;
 use crate::history::StateOrigin;
+use crate::interrupt::interruptible;
 use crate::lock;
 use crate::state::State;
 
@@ -112,10 +113,12 @@ impl BundledAgent {
     pub fn choose<'py>(&self, py: Python<'py>, view: &View) -> PyResult<Bound<'py, PyString>> {
         let game = view.game.get();
         let legal = view.legal()?;
-        let mv = py.detach(|| {
+        let mv = interruptible(py, |observer| {
             let (agent, rng) = &mut *lock(&self.0);
-            agent.choose(Turn::new(game.any(), view.seat, &view.view, &legal, rng))
-        });
+            agent.choose(
+                Turn::new(game.any(), view.seat, &view.view, &legal, rng).observed_by(observer),
+            )
+        })?;
         Ok(game.name_of(py, mv.map_err(Error::from).or_raise()?))
     }
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import threading
 import traceback
 from random import Random
 from typing import Any, Callable
@@ -35,7 +36,9 @@ def forfeit_for(error: BaseException) -> BaseException:
 
 
 class AgentDriver:
-    def __init__(self, make: Callable[[], Agent]) -> None:
+    def __init__(self, make: Callable[[], Agent], threads: set[int] | None = None) -> None:
+        if threads is not None:
+            threads.add(threading.get_ident())
         self.make = make
         self.agent = Agent()
         self.label: str | None = None

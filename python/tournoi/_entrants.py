@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import copy
-import hashlib
 import inspect
-import pickle
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, Callable
 
+from ._native import Game
 from ._values import inline
 from .agents import Agent, Turn
 from .classifiers import Classifier
@@ -33,11 +32,13 @@ def read(agent: Any) -> str | Make:
     if isinstance(agent, Mapping) and "type" in agent:
         keys = dict(agent)
         return inline(keys.pop("type"), keys)
-    if hasattr(agent, "predict"):
-        agent = agent if isinstance(agent, Agent) else Classifier(agent)
+    if is_classifier(agent):
+        agent = Classifier(agent)
     if isinstance(agent, Agent):
         return partial(copy.deepcopy, agent)
     if isinstance(agent, type):
+        if not issubclass(agent, Agent) and hasattr(agent, "predict"):
+            raise InputError(f"{agent.__name__} is not a classifier that has been fitted")
         if not issubclass(agent, Agent):
             raise InputError(f"{agent.__name__} must be a subclass of tournoi.Agent")
         if not takes(agent, 0):
@@ -51,6 +52,14 @@ def read(agent: Any) -> str | Make:
         f"{agent!r} is not an agent: give a subclass of tournoi.Agent or an instance of one, a"
         " function of a turn, a fitted classifier, or text such as `mcts:playouts=100`"
     )
+
+
+def check(agent: Any, game: Game) -> None:
+    """Refuses an agent that is known not to suit a game."""
+    if is_classifier(agent):
+        agent = Classifier(agent)
+    if isinstance(agent, Classifier):
+        agent._check(game)
 
 
 def takes(function: Callable[..., Any], arguments: int) -> bool:
@@ -67,45 +76,11 @@ def name_of(agent: Any) -> str:
     return str(getattr(agent, "__name__", type(agent).__name__))
 
 
-def version(agent: Any) -> str:
-    """A checksum of an agent's code and attributes, so that a stored run notices a change."""
-    digest = hashlib.sha256()
-    if isinstance(agent, partial):
-        digest.update(version(agent.func).encode() + contents((agent.args, agent.keywords)))
-    elif inspect.isfunction(agent):
-        digest.update(source_of(agent))
-    else:
-        kind = agent if isinstance(agent, type) else type(agent)
-        for parent in kind.__mro__:
-            if not parent.__module__.startswith(("builtins", "tournoi.", "sklearn.")):
-                digest.update(b"".join(map(part_of_class, vars(parent).items())))
-        if agent is not kind:
-            digest.update(contents(vars(agent) if hasattr(agent, "__dict__") else None))
-    return digest.hexdigest()[:16]
+def version_of(agent: Any) -> str | None:
+    """The version that an agent states. A classifier's attributes are its library's."""
+    version = None if is_classifier(agent) else getattr(agent, "version", None)
+    return str(version) if isinstance(version, (str, int, float)) else None
 
 
-def part_of_class(member: tuple[str, Any]) -> bytes:
-    """A member's bytes for the checksum. Lists and the like are left out, since an agent may add to
-    them as it plays."""
-    name, value = member
-    value = getattr(value, "__func__", value)
-    if inspect.isfunction(value):
-        return source_of(value)
-    is_setting = isinstance(value, (int, float, str)) and not name.startswith("__")
-    return f"{name}={value!r}".encode() if is_setting else b""
-
-
-def source_of(function: Any) -> bytes:
-    try:
-        return inspect.getsource(function).encode()
-    except OSError:
-        code = function.__code__
-        constants = [value for value in code.co_consts if isinstance(value, (int, float, str))]
-        return bytes(code.co_code) + repr((code.co_names, constants)).encode()
-
-
-def contents(value: Any) -> bytes:
-    try:
-        return pickle.dumps(value, protocol=4)
-    except (pickle.PickleError, TypeError, AttributeError):
-        return b""
+def is_classifier(agent: Any) -> bool:
+    return hasattr(agent, "predict") and not isinstance(agent, (Agent, type))

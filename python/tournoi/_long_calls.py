@@ -6,6 +6,7 @@ import ctypes
 import logging
 import sys
 import threading
+from collections.abc import Collection
 from concurrent.futures import Future, wait
 from typing import Callable, TypeVar
 
@@ -15,12 +16,17 @@ T = TypeVar("T")
 
 TICK_SECONDS = 0.2
 GRACE_SECONDS = 1.0
+MAX_INTERRUPTS = 15
 BAR_WIDTH = 20
 
 log = logging.getLogger("tournoi")
 
 
-def call(work: Callable[[ProgressObserver], T], progress: bool | None = None) -> T:
+def call(
+    work: Callable[[ProgressObserver], T],
+    progress: bool | None = None,
+    agent_threads: Collection[int] = (),
+) -> T:
     observer = ProgressObserver()
     outcome: Future[T] = Future()
 
@@ -38,7 +44,7 @@ def call(work: Callable[[ProgressObserver], T], progress: bool | None = None) ->
             pass_on_messages(observer, line)
             line.show(describe(observer.progress()))
     except BaseException:
-        stop(worker, observer)
+        stop(worker, observer, agent_threads)
         raise
     finally:
         pass_on_messages(observer, line)
@@ -46,14 +52,20 @@ def call(work: Callable[[ProgressObserver], T], progress: bool | None = None) ->
     return outcome.result()
 
 
-def stop(worker: threading.Thread, observer: ProgressObserver) -> None:
+def stop(
+    worker: threading.Thread, observer: ProgressObserver, agent_threads: Collection[int]
+) -> None:
     observer.cancel()
     worker.join(GRACE_SECONDS)
-    if worker.is_alive() and worker.ident is not None:
-        # The worker may be in an agent's endless loop. A long native move is left to end by itself.
-        interrupt = ctypes.py_object(KeyboardInterrupt)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident), interrupt)
-        worker.join(GRACE_SECONDS)
+    for _ in range(MAX_INTERRUPTS):
+        if not worker.is_alive():
+            return
+        # Native work sees the cancelling, but an agent may be in an endless loop, and may catch
+        # the first exception.
+        for thread in list(agent_threads):
+            interrupt = ctypes.py_object(KeyboardInterrupt)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), interrupt)
+        worker.join(TICK_SECONDS)
 
 
 def is_interactive() -> bool:

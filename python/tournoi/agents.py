@@ -115,6 +115,9 @@ class Agent:
 
     Each seat gets a new instance for each game, or with `match.series` for each series. An exception
     in `choose` or `begin` forfeits that game.
+
+    Before a stored run goes on, the agent plays its games again to show that it has not changed. One
+    whose moves do not follow from `turn.rng` states a `version` instead: a number or a text.
     """
 
     def choose(self, turn: Turn) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arrays import reward
 from ._configs import check_whole
+from ._seeds import Seeds
 from .errors import InputError
 
 
@@ -36,14 +36,14 @@ class Batch:
         check_whole("games", games, 1, 2**32)
         self.game = game
         self.games = games
-        self._seeds = random.Random(seed)
-        self._batch = _native.Batch(game, games, self._seeds.getrandbits(64))
+        self._seeds = Seeds(seed)
+        self._batch = _native.Batch(game, games, self._seeds.draw())
 
     def reset(self, seed: int | None = None) -> Step:
         """Starts every game afresh."""
         if seed is not None:
-            self._seeds.seed(seed)
-        self._batch = _native.Batch(self.game, self.games, self._seeds.getrandbits(64))
+            self._seeds = Seeds(seed)
+        self._batch = _native.Batch(self.game, self.games, self._seeds.draw())
         return self._show(np.zeros((self.games, self.game.players), np.float32))
 
     def step(self, actions: ArrayLike) -> Step:

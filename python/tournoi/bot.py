@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import importlib.util
+import importlib
 import json
 import os
 import sys
 from functools import cache, partial
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -33,11 +32,10 @@ def take_pipes() -> tuple[TextIO, TextIO]:
 def find_class(file: str, name: str | None) -> type[Agent]:
     # Helpers beside the file can be imported, but cannot replace the standard library.
     sys.path.append(str(Path(file).resolve().parent))
-    loader = SourceFileLoader(MODULE, file)
-    spec = importlib.util.spec_from_loader(MODULE, loader)
-    assert spec is not None
-    module = sys.modules[MODULE] = importlib.util.module_from_spec(spec)
-    exec(loader.source_to_code(loader.get_data(file), file), vars(module))  # noqa: S102
+    # A spawned process inherits both the path and the variable.
+    sys.path.insert(0, str(Path(__file__).parent / "_agent_path"))
+    os.environ["TOURNOI_AGENT_FILE"] = os.path.abspath(file)
+    module = importlib.import_module(MODULE)
 
     agents = {
         key: value

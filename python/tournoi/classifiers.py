@@ -2,15 +2,46 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import lru_cache
+from random import Random
+from typing import Any, NamedTuple
 
 from ._extras import require
+from ._native import Game
 from .agents import Agent, Turn
 from .errors import InputError
 
 MAX_REMEMBERED = 100_000
 
+# So many random games show which labels a game has.
+SAMPLE_GAMES = 5
+MAX_SAMPLE_MOVES = 1000
+
 Row = tuple[int, ...]
+
+
+class Sample(NamedTuple):
+    """What one of a game's decisions looks like."""
+
+    row: Row
+    labels: set[int]
+    rates_moves: bool
+
+
+@lru_cache
+def samples_of(game: Game) -> dict[str, Sample]:
+    samples: dict[str, Sample] = {}
+    for seed in range(SAMPLE_GAMES):
+        state, rng = game.start(seed), Random(seed)
+        for _ in range(MAX_SAMPLE_MOVES):
+            if state.mover is None:
+                break
+            view = state._movers_view()
+            labels = view.labels()
+            new = Sample(tuple(view.features()[0]), set(), labels is None)
+            samples.setdefault(view.decision(), new).labels.update(labels or (0, 1))
+            state = state.play(rng.choice(state.legal))
+    return samples
 
 
 class Classifier(Agent):
@@ -39,8 +70,7 @@ class Classifier(Agent):
         return turn.rng.choices(list(weights), list(weights.values()))[0]
 
     def policy(self, turn: Turn) -> dict[str, float]:
-        for unknown in self.judges.keys() - turn.game.decisions:
-            raise InputError(f"the game's decisions are {turn.game.decisions}, not `{unknown}`")
+        self._check(turn.game)
         judge = self.judges.get(turn.decision, self.usual)
         if judge is None:
             return dict.fromkeys(turn.legal, 1.0)
@@ -54,9 +84,25 @@ class Classifier(Agent):
             likelihoods = [answers[0].get(label, 0.0) for label in labels]
         return dict(zip(turn.legal, view.weigh(likelihoods, self.temperature)))
 
+    def _check(self, game: Game) -> None:
+        """Refuses a model that was not fitted to this game's rows."""
+        for unknown in self.judges.keys() - game.decisions:
+            raise InputError(f"the game's decisions are {game.decisions}, not `{unknown}`")
+        for decision, judge in self.judges.items():
+            judge.check(game, [decision])
+        if self.usual is not None:
+            self.usual.check(game, game.decisions)
 
-# An agent's checksum pickles its attributes, so this class's name and those of `Classifier`'s
-# attributes are part of stored runs.
+
+def as_label(value: Any) -> float | None:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return None
+
+
+# The checksum of an agent's objects pickles its attributes, so this class's name and those of
+# `Classifier`'s attributes are part of stored runs.
 class Judge:
     """A model with a cache of its predictions, since most games repeat the same few rows."""
 
@@ -65,9 +111,56 @@ class Judge:
             raise InputError(f"{type(model).__name__} is not a classifier that has been fitted")
         self.model = model
         self.known: dict[Row, dict[int, float]] = {}
+        self.checked_games: set[Game] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Judge, (self.model,)
+
+    def check(self, game: Game, decisions: list[str]) -> None:
+        if game in self.checked_games:
+            return
+        samples = [sample for name, sample in samples_of(game).items() if name in decisions]
+        self.check_columns(game)
+        self.check_labels(game, samples)
+        try:
+            self.ask([sample.row for sample in samples], game.feature_names)
+        except Exception as error:
+            raise InputError(f"the classifier cannot predict for {game}: {error}") from error
+        self.checked_games.add(game)
+
+    def check_columns(self, game: Game) -> None:
+        names = game.feature_names
+        advice = f"fit it to the columns `game.feature_names` of {game}: {', '.join(names)}"
+        columns = self.fitted("feature_names_in_")
+        if columns is not None and (unknown := [name for name in columns if name not in names]):
+            raise InputError(f"the classifier's columns {unknown} are not features; {advice}")
+        width = self.fitted("n_features_in_")
+        if columns is None and width not in (None, len(names)):
+            raise InputError(f"the classifier takes {width} features, not {len(names)}; {advice}")
+
+    def check_labels(self, game: Game, samples: list[Sample]) -> None:
+        classes = list(self.model.classes_)
+        possible = set().union(*(sample.labels for sample in samples))
+        rates_moves = all(sample.rates_moves for sample in samples)
+        labels = {as_label(label) for label in classes}
+        if labels <= possible and (1 in labels or not rates_moves):
+            return
+        shown = ", ".join(map(str, classes[:10])) + (", …" if len(classes) > 10 else "")
+        wanted = (
+            "0 and 1, for a good move" if rates_moves else f"{min(possible)} to {max(possible)}"
+        )
+        raise InputError(
+            f"the classifier's labels are {shown}, but those of {game} are {wanted};"
+            " fit it to the column `label` of this game's data"
+        )
+
+    def fitted(self, attribute: str) -> Any:
+        """What the model knows of its input. A pipeline asks only its first step, which may be
+        `passthrough`."""
+        model = self.model
+        while steps := getattr(model, "steps", None):
+            model = next(step for _, step in steps if step is not None and step != "passthrough")
+        return getattr(model, attribute, None)
 
     def predict(self, rows: list[Row], names: list[str]) -> list[dict[int, float]]:
         """For each row, the likelihood of each label."""
@@ -81,11 +174,11 @@ class Judge:
 
     def ask(self, rows: list[Row], names: list[str]) -> list[dict[int, float]]:
         table: Any = rows
-        if hasattr(self.model, "feature_names_in_"):
+        if (columns := self.fitted("feature_names_in_")) is not None:
             require("pandas")
             import pandas as pd
 
-            table = pd.DataFrame(rows, columns=names)[list(self.model.feature_names_in_)]
+            table = pd.DataFrame(rows, columns=names)[list(columns)]
         if not hasattr(self.model, "predict_proba"):
             return [{int(label): 1.0} for label in self.model.predict(table)]
         labels = [int(label) for label in self.model.classes_]

@@ -10,10 +10,8 @@ from __future__ import annotations
 
 import os
 import pathlib
-import shutil
 import tempfile
-import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
@@ -21,6 +19,7 @@ from ._configs import MAX_THREADS, Path, Source, check_whole, configure
 from ._entrants import name_of
 from ._extras import require
 from ._long_calls import call, log, printable
+from ._temporary import TemporaryFolder
 from ._values import plain
 from .errors import InputError
 from .games import game as read_game
@@ -55,21 +54,21 @@ def run(
     `out` is a run folder, which the same call resumes. Without it, the games are kept in a temporary
     one for as long as the results are, unless `keep_games` is off.
     """
-    prepared = configure(config, agents, set, seed, threads)
+    prepared, agent_threads = configure(config, agents, set, seed, threads)
     names = [redo] if isinstance(redo, str) else list(redo)
-    is_temporary = out is None and keep_games
-    folder = tempfile.mkdtemp(prefix="tournoi-") if is_temporary else out
+    temporary = TemporaryFolder() if out is None and keep_games else None
+    folder = temporary.path if temporary else out
     try:
         printed = call(
-            lambda observer: _native.run(observer, prepared, folder, names, shard), progress
+            lambda observer: _native.run(observer, prepared, folder, names, shard),
+            progress,
+            agent_threads,
         )
     except BaseException:
-        if is_temporary:
-            shutil.rmtree(str(folder), ignore_errors=True)
+        if temporary:
+            temporary.remove()
         raise
-    results = Results(printed, [] if folder is None else [pathlib.Path(folder).resolve()])
-    if is_temporary:
-        weakref.finalize(results, shutil.rmtree, results.folders[0], ignore_errors=True)
+    results = Results(printed, [] if out is None else [pathlib.Path(out).resolve()], temporary)
     for warning in results.summary["warnings"]:
         log.warning("%s", printable(warning))
     return results
@@ -107,9 +106,11 @@ def grade(
         config, extra_agents = contest_for(config, extra_agents)
     check_whole("samples", samples, 0, 2**32 - 1)
     check_whole("nodes", nodes, 0, 2**64 - 1)
-    prepared = configure(config, extra_agents, set, seed, threads)
+    prepared, agent_threads = configure(config, extra_agents, set, seed, threads)
     printed = call(
-        lambda observer: _native.grade(observer, prepared, samples, nodes, explain), progress
+        lambda observer: _native.grade(observer, prepared, samples, nodes, explain),
+        progress,
+        agent_threads,
     )
     report = Report(printed)
     if agent is not None:
@@ -131,8 +132,10 @@ def tune(
 
     To tune a class, enter its file as `type = "python"`: its `params` go to the constructor.
     """
-    prepared = configure(config, agents, set, seed, threads)
-    report = Report(call(lambda observer: _native.tune(observer, prepared, out), progress))
+    prepared, agent_threads = configure(config, agents, set, seed, threads)
+    report = Report(
+        call(lambda observer: _native.tune(observer, prepared, out), progress, agent_threads)
+    )
     for warning in report["warnings"]:
         log.warning("%s", printable(warning))
     return report
@@ -196,21 +199,30 @@ def generate(
     of the agent that `teacher` names.
     """
     games: _native.Config | _native.StoredRun
+    agent_threads: Collection[int] = ()
     if not isinstance(config, Results):
-        games = configure(config, agents, set, seed, threads)
+        games, agent_threads = configure(config, agents, set, seed, threads)
     elif agents or set or seed is not None:
         raise InputError("a run has been played already, so nothing can change it")
     else:
         games = config._stored()
     if out is not None:
-        call(lambda observer: _native.generate(observer, games, out, teacher), progress)
+        call(
+            lambda observer: _native.generate(observer, games, out, teacher),
+            progress,
+            agent_threads,
+        )
         return pathlib.Path(out)
     require("pandas")
     import pandas as pd
 
     with tempfile.TemporaryDirectory(prefix="tournoi-") as folder:
         file = pathlib.Path(folder, "data.csv")
-        call(lambda observer: _native.generate(observer, games, file, teacher), progress)
+        call(
+            lambda observer: _native.generate(observer, games, file, teacher),
+            progress,
+            agent_threads,
+        )
         return pd.read_csv(file)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ._extras import require
 from ._long_calls import call
 from ._native import StoredRun
+from ._temporary import TemporaryFolder
 from .errors import UnsupportedError
 
 if TYPE_CHECKING:
@@ -50,13 +51,22 @@ class Results:
 
     summary: dict[str, Any]
     """What `tournoi run --json` prints."""
-    folders: list[Path]
-    """The folders where the run's games are kept."""
 
-    def __init__(self, printed: tuple[str, str], folders: list[Path]) -> None:
+    def __init__(
+        self,
+        printed: tuple[str, str],
+        folders: list[Path],
+        temporary: TemporaryFolder | None = None,
+    ) -> None:
         as_json, self._text = printed
         self.summary = json.loads(as_json)
-        self.folders = folders
+        self._folders = folders
+        self._temporary = temporary
+
+    @property
+    def folders(self) -> list[Path]:
+        """The folders where the run's games are kept."""
+        return [self._temporary.path] if self._temporary else self._folders
 
     def standings(self) -> pd.DataFrame:
         """A row for each point and agent, with a column for each swept key."""
@@ -91,9 +101,9 @@ class Results:
 
     def _standings(self) -> list[dict[str, Any]]:
         return [
-            {"point": number, **point["params"], "rank": rank, "agent": row["name"], **row}
+            {"point": number, **point["params"], "rank": row["rank"], "agent": row["name"], **row}
             for number, point in enumerate(self.summary["points"], 1)
-            for rank, row in enumerate(point["standings"], 1)
+            for row in point["standings"]
         ]
 
     def __repr__(self) -> str:
@@ -105,9 +115,11 @@ class Results:
         rows = [html_row("th", [*swept, "#", "agent", *counts, "score", "95% interval", "Elo"])]
         for row in self._standings():
             cells = [row[key] for key in [*swept, "rank", "agent", *counts]]
+            cells[len(swept)] = row["rank"] or "-"
             if row["games"]:
                 interval = f"{row['score_low']:.1%}–{row['score_high']:.1%}"
-                cells += [f"{row['score']:.1%}", interval, f"{row['elo']:+.0f}"]
+                elo = "retired" if row.get("retired") else f"{row['elo']:+.0f}"
+                cells += [f"{row['score']:.1%}", interval, elo]
             rows.append(html_row("td", cells))
         headline = escape(self._text.partition("\n")[0])
         return f"<table><caption>{headline}</caption>{''.join(rows)}</table>"

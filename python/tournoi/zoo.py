@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from pettingzoo import AECEnv
 
 from ._arrays import RENDER_MODES, check_render_mode, mask, moves_by_action, observe, render, reward
 from ._native import Game, State
+from ._seeds import Seeds
 from .errors import InputError
 
 
@@ -33,7 +33,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: spaces.Discrete(game.actions) for agent in self._seats}
         self.observation_spaces = {agent: observation_space(game) for agent in self._seats}
-        self._seeds = random.Random()
+        self._seeds = Seeds()
         self._actions = game.actions
         self.reset()
 
@@ -45,7 +45,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._seeds.seed(int(seed))
+            self._seeds = Seeds(seed)
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -54,7 +54,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[0]
         self._skip_agent_selection = None
-        self._enter(self.game.start(self._seeds.getrandbits(64)))
+        self._enter(self.game.start(self._seeds.draw()))
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self._seats[agent]
