@@ -57,14 +57,6 @@ pub struct State {
     hands: [u8; MAX_PLAYERS],
 }
 
-impl State {
-    #[inline(always)]
-    fn new(public: Public, last: LastRound, hands: [u8; MAX_PLAYERS]) -> Self {
-        let hand = hands[usize::from(public.mover)];
-        Self { view: View { public, last, seat: public.mover, hand }, hands }
-    }
-}
-
 /// What every seat knows. Arrays are indexed by seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(16))]
@@ -96,6 +88,12 @@ struct LastRound {
 impl Public {
     fn players(&self) -> usize {
         self.players.into()
+    }
+
+    /// The remainder changes nothing, but spares each use as an index its bounds check.
+    #[inline(always)]
+    fn mover(&self) -> usize {
+        usize::from(self.mover) % MAX_PLAYERS
     }
 
     #[inline]
@@ -138,7 +136,7 @@ impl Public {
 
     #[inline]
     fn highest_move(&self) -> u16 {
-        if self.guessing { self.in_play } else { self.pebbles[usize::from(self.mover)].into() }
+        if self.guessing { self.in_play } else { self.pebbles[self.mover()].into() }
     }
 
     /// The latest guess of this round, if there is one.
@@ -249,6 +247,8 @@ impl ThreePebbles {
         state.view.last.guesses = std::mem::take(&mut public.guesses);
         public.starter = public.after(public.starter);
         public.mover = public.starter;
+        public.guessing = false;
+        (state.view.seat, state.view.hand) = (public.starter, 0);
     }
 }
 
@@ -272,7 +272,8 @@ impl Game for ThreePebbles {
             ..Public::default()
         };
         public.pebbles[..self.players()].copy_from_slice(&self.pebbles);
-        State::new(public, LastRound::default(), [0; MAX_PLAYERS])
+        let view = View { public, last: LastRound::default(), seat: starter, hand: 0 };
+        State { view, hands: [0; MAX_PLAYERS] }
     }
 
     #[inline]
@@ -292,21 +293,25 @@ impl Game for ThreePebbles {
 
     #[inline(always)]
     fn play(&self, state: &mut State, mv: u16, _chance: &mut Rng) {
-        let public = &mut state.view.public;
-        if public.guessing {
-            public.set_guess(public.mover.into(), mv);
-        } else {
-            state.hands[usize::from(public.mover)] = mv as u8;
-        }
-        public.mover = public.after(public.mover);
-        if public.mover == public.starter {
-            public.guessing = !public.guessing;
-            if !public.guessing {
-                self.reveal(state);
+        let State { view: View { public, seat, hand, .. }, hands } = state;
+        let mover = public.mover();
+        let next = public.after(public.mover);
+        let ends_phase = next == public.starter;
+        (public.mover, *seat) = (next, next);
+        if !public.guessing {
+            hands[mover] = mv as u8;
+            if ends_phase {
+                public.guessing = true;
+                *hand = hands[public.mover()];
             }
+            return;
         }
-        state.view.seat = state.view.public.mover;
-        state.view.hand = state.hands[state.view.seat()];
+        public.set_guess(mover, mv);
+        if ends_phase {
+            self.reveal(state);
+        } else {
+            *hand = hands[public.mover()];
+        }
     }
 
     fn payoff(&self, state: &State, seat: usize) -> f64 {
@@ -329,13 +334,14 @@ impl Game for ThreePebbles {
 
     #[inline]
     fn sample(&self, view: &View, rng: &mut Rng) -> State {
-        let public = view.public;
-        let mut hands = [0; MAX_PLAYERS];
+        let public = &view.public;
+        let mut state = State { view: *view, hands: [0; MAX_PLAYERS] };
         for seat in (0..self.players()).filter(|&seat| public.has_hand(seat)) {
-            hands[seat] = rng.below(usize::from(public.pebbles[seat]) + 1) as u8;
+            state.hands[seat] = rng.below(usize::from(public.pebbles[seat]) + 1) as u8;
         }
-        hands[view.seat()] = view.hand;
-        State::new(public, view.last, hands)
+        state.hands[view.seat()] = view.hand;
+        (state.view.seat, state.view.hand) = (public.mover, state.hands[public.mover()]);
+        state
     }
 
     #[inline]
