@@ -180,6 +180,9 @@ pub(super) fn reviews(
     let unplayed = summary
         .unplayed
         .map(|games| format!("these results lack {} of the run", count(games, "game")));
+    let has_retired =
+        summary.points.iter().flat_map(|point| &point.standings).any(|agent| agent.retired);
+    let left_out = has_retired.then(|| "games against a retired agent are left out".to_owned());
     let review = |stats: &&mut AgentStats| {
         let name = &run.agents()[stats.agent];
         // As in the standings, a retired agent's tables count for none of the others.
@@ -201,7 +204,7 @@ pub(super) fn reviews(
             forfeits: stats.forfeits(),
             times: times.agents.get(name).cloned(),
             losses: stats.losses().iter().map(|record| record.fixture.id.number).collect(),
-            warnings: unplayed.iter().cloned().collect(),
+            warnings: unplayed.iter().chain(&left_out).cloned().collect(),
             page: None,
         }
     };

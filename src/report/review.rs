@@ -146,7 +146,7 @@ impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut parts = vec![printable(&format!("{} in {}", self.agent, self.headline))];
         if self.placings.is_empty() {
-            parts.push("It has not played yet.".into());
+            parts.push("It has no games that count yet.".into());
         }
         parts.push(printable(&self.placing_sentences().join("\n")));
         parts.extend(

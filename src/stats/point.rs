@@ -38,6 +38,7 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
     let ranked = ranking.iter().filter(|&&agent| stats.agent_totals[agent].has_played());
     let shares = head_to_head(names.len(), &counted);
     let games: u64 = tallies.iter().map(|tally| tally.games).sum();
+    let walkovers: u64 = tallies.iter().map(|tally| tally.walkovers).sum();
     let length: u64 = tallies.iter().map(|tally| tally.length).sum();
     let seat_wins: Vec<u64> = (0..point.players)
         .map(|seat| tallies.iter().map(|tally| tally.seat_wins[seat]).sum())
@@ -46,7 +47,11 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
         params: point.params.iter().cloned().collect(),
         games,
         draws: games.saturating_sub(seat_wins.iter().sum()),
-        mean_length: length as f64 / games as f64,
+        mean_length: if games == 0 {
+            f64::NAN
+        } else {
+            length as f64 / (games - walkovers).max(1) as f64
+        },
         seat_rates: seat_rates(&seat_wins, games, tallies[0].correlated_games),
         seat_wins,
         standings,

@@ -67,6 +67,8 @@ impl MemberTotals {
 pub struct TableTally<'a> {
     pub table: &'a ScheduledTable,
     pub games: u64,
+    /// The games that were lost unplayed, which have no length.
+    pub walkovers: u64,
     pub length: u64,
     pub seat_wins: Vec<u64>,
     pub members: Vec<MemberTotals>,
@@ -91,6 +93,7 @@ impl<'a> TableTally<'a> {
         Self {
             table,
             games: 0,
+            walkovers: 0,
             length: 0,
             seat_wins: vec![0; seating.players],
             members: vec![MemberTotals::default(); seating.members],
@@ -126,6 +129,7 @@ impl<'a> TableTally<'a> {
         }
         self.close_game(record);
         self.games += 1;
+        self.walkovers += u64::from(record.is_walkover());
         self.length += record.length;
         self.repetition.add(record);
         if let Some(openings) = &mut self.openings {
