@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use itertools::Itertools;
 
 use super::sources::Sources;
+use crate::core::agent::Fault;
 use crate::spec::Slot;
 use crate::util::error::{ErrorKind, OrKind, SpecError};
 use crate::util::files::checksum_of;
@@ -21,10 +22,10 @@ struct FileVersion {
     checksum: String,
 }
 
-#[derive(Default)]
 pub struct CodeWatch {
     code: Vec<Arc<FileVersion>>,
     data: Vec<Arc<FileVersion>>,
+    is_hand_in: bool,
 }
 
 impl CodeWatch {
@@ -54,18 +55,16 @@ impl CodeWatch {
         Self {
             code: sources.code.iter().filter_map(version).collect(),
             data: sources.data.iter().filter_map(version).collect(),
+            is_hand_in: slot.entry().is_some(),
         }
     }
 
-    /// Fails if games from now on would be those of another bot.
-    pub fn check(&self) -> Result<(), String> {
-        match self.code.iter().find(|file| file.has_changed()) {
-            Some(file) => Err(format!(
-                "{} has changed while the games were being played; the games so far are those of the old code",
-                file.name
-            )),
-            None => Ok(()),
-        }
+    /// Fails if games from now on would be those of another bot. One hand-in must not stop a whole
+    /// class, so it only forfeits.
+    pub fn check(&self) -> Result<(), Fault> {
+        let Some(file) = self.code.iter().find(|file| file.has_changed()) else { return Ok(()) };
+        let why = format!("{} has changed while the games were being played", file.name);
+        Err(if self.is_hand_in { Fault::Forfeit(why) } else { Fault::Abort(why) })
     }
 }
 

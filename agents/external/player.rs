@@ -146,7 +146,7 @@ impl Agent<AnyGame> for BotPlayer {
         self.last_move = Some(time);
         // By its first answer, a new process has loaded its code.
         if is_first_move || answer.is_err() {
-            self.bot.code.check().map_err(Fault::Abort)?;
+            self.bot.code.check()?;
         }
         let choice = match answer {
             Ok(reply) => read_reply(&reply, &legal),

@@ -48,7 +48,7 @@ impl<'a> Sources<'a> {
         let words = command.iter().flat_map(|argument| {
             if is_path(argument) { vec![argument.clone()] } else { shell_words(argument) }
         });
-        sources.add_command(&words.collect_vec(), true);
+        sources.add_command(&words.collect_vec());
         // An argument may be a program itself, as after `python3 -c`.
         command.iter().for_each(|argument| sources.add_python_imports(argument, folder));
         while let Some(script) = sources.unread.pop() {
@@ -57,20 +57,20 @@ impl<'a> Sources<'a> {
         sources
     }
 
-    fn add_command(&mut self, words: &[String], has_data: bool) {
-        let mut is_output = false;
+    fn add_command(&mut self, words: &[String]) {
         for (previous, word) in std::iter::once(&String::new()).chain(words).tuple_windows() {
-            is_output =
-                previous.ends_with('>') || previous == "tee" || is_output && previous == "-a";
             if previous == "-m" {
                 self.add_module(&format!("{word}.__main__"), &self.folders.clone());
             }
+            let (option, _) = word.split_once('=').unwrap_or_default();
+            let may_be_data = !introduces_output(previous) && !introduces_output(option);
             // A name may be the value of an option or a variable, or part of a search path.
             let names = std::iter::once(word.as_str()).chain(word.split(['=', ':']));
-            for name in names.filter(|name| !name.is_empty() && !is_output).unique() {
+            for name in names.filter(|name| !name.is_empty()).unique() {
                 self.add_folder(Path::new(name));
-                self.add_named(name, has_data);
+                self.add_named(name, may_be_data);
                 self.add_named(&format!("{name}.class"), false);
+                self.add_named(&format!("{name}/__main__.py"), false);
             }
         }
     }
@@ -84,11 +84,13 @@ impl<'a> Sources<'a> {
     fn add_named(&mut self, name: &str, may_be_data: bool) {
         for path in self.resolve(Path::new(name)).filter(|path| path.is_file()).collect_vec() {
             // A program with an absolute path is an interpreter, which may be upgraded.
-            let is_own_program = is_executable(&path) && Path::new(name).is_relative();
+            let is_own_program = is_program(&path) && Path::new(name).is_relative();
             if has_code_extension(&path)
                 || is_own_program
                 || shebang(&path).is_some() && !is_installed(&path)
             {
+                // A script looks for others beside itself.
+                self.folders.extend(path.parent().map(Into::into));
                 self.add_code(path);
             } else if may_be_data && is_input(&path) && !(self.is_another_hand_in)(&path) {
                 self.data.insert(path);
@@ -117,17 +119,13 @@ impl<'a> Sources<'a> {
             return;
         };
         if extension == "py" || interpreter.contains("python") {
-            if !folder.join("__init__.py").exists() || self.code.len() == 1 {
-                self.folders.insert(folder.into());
-            }
             return self.add_python_imports(&text, folder);
         }
-        self.folders.insert(folder.into());
         let is_shell =
             ["sh", "bash"].contains(&extension.as_str()) || interpreter.trim().ends_with("sh");
         for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
             if is_shell {
-                self.add_command(&shell_words(line), false);
+                self.add_command(&shell_words(line));
             } else if ["require", "import", "include", "from"]
                 .iter()
                 .any(|word| line.contains(word))
@@ -143,7 +141,13 @@ impl<'a> Sources<'a> {
 
     /// `folder` is that of the file whose `text` this is.
     fn add_python_imports(&mut self, text: &str, folder: &Path) {
-        for line in text.lines().filter(|line| line.contains("sys.path")) {
+        let lines = || text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        for script in lines().flat_map(quoted).filter(|name| name.ends_with(".py")) {
+            self.add_named(script, false);
+        }
+        // The folder that is added to the path may have been put together on any line.
+        let changes_path = text.contains("sys.path");
+        for line in lines().filter(|_| changes_path) {
             let added: PathBuf = quoted(line).collect();
             self.add_folder(&added);
             // The line may begin from the file's folder, or from the one above.
@@ -189,14 +193,17 @@ fn shell_words(line: &str) -> Vec<String> {
     let line = line.replace('>', " > ");
     let plain = || line.split([' ', '\t', '"', '\'']).map(String::from).collect();
     let words: Vec<_> = shlex::split(&line).unwrap_or_else(plain);
-    let parts = words.iter().flat_map(|word| word.split([';', '&', '|', '(', '<', '\n']));
-    let after_variable = |part: &str| match part.rfind(['$', ')']) {
-        Some(place) => {
-            part[place..].split_once('/').map_or(part[..place].into(), |(_, rest)| rest.into())
-        }
-        None => part.to_owned(),
-    };
-    parts.map(after_variable).filter(|word| !word.is_empty()).collect()
+    // A quoted word may be a name with any of these in it, or a shell line of its own.
+    let separators = [';', '&', '|', '(', '<', '\n', ' '];
+    let parts = words.iter().flat_map(|word| {
+        let whole = word.contains(separators).then_some(word.trim_end_matches([';', '&']));
+        whole.into_iter().chain(word.split(separators))
+    });
+    let after_variable =
+        |part: &'_ str| Some(part[part.rfind(['$', ')'])?..].split_once('/')?.1.to_owned());
+    let names =
+        parts.map(|part| after_variable(part).unwrap_or_else(|| part.trim_end_matches(')').into()));
+    names.filter(|word| !word.is_empty()).collect()
 }
 
 fn quoted(line: &str) -> impl Iterator<Item = &str> {
@@ -211,10 +218,25 @@ fn has_code_extension(path: &Path) -> bool {
     SCRIPT_EXTENSIONS.iter().chain(&OTHER_CODE_EXTENSIONS).contains(&extension_of(path).as_str())
 }
 
+/// Whether a word of a command says that a file which the bot writes comes next.
+fn introduces_output(word: &str) -> bool {
+    let option = word.trim_start_matches('-').to_lowercase();
+    let names_output =
+        option == "o" || ["log", "out"].iter().any(|start| option.starts_with(start));
+    [">", "tee", "-a"].contains(&word) || word.starts_with('-') && names_output
+}
+
+/// Some file systems mark every file as executable, so its name must fit too.
+fn is_program(path: &Path) -> bool {
+    let ending = extension_of(path);
+    is_executable(path)
+        && (["exe", "out"].contains(&ending.as_str()) || ending.chars().all(|c| c.is_ascii_digit()))
+}
+
 /// Whether a named file may be one that the bot reads, and not a program or the bot's own log.
 fn is_input(path: &Path) -> bool {
     let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
-    !(is_empty || is_executable(path) || path.file_name().is_some_and(is_generated))
+    !(is_empty || is_program(path) || path.file_name().is_some_and(is_generated))
 }
 
 /// Whether a script lies in a folder of the `PATH`, as a version manager's `python3` does.

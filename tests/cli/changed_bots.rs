@@ -26,6 +26,9 @@ fn every_file_that_a_bot_is_made_of_counts() {
         ("weights.txt", "1"),
         ("go.sh", "exec python3 \"$(dirname \"$0\")/bot.py\""),
         ("unused.py", ""),
+        ("__init__.py", ""),
+        ("bot (1).py", "import runpy; runpy.run_path('class/bot.py', run_name='__main__')"),
+        ("nested.sh", "sh -c 'python3 class/bot.py class/weights.txt'"),
     ];
     let modules = ["bot.py", "near.py", "lazy.py", "pack/deep.py", "lib/added.py"];
     for (command, parts) in [
@@ -35,6 +38,8 @@ fn every_file_that_a_bot_is_made_of_counts() {
             &["bot.py", "weights.txt"],
         ),
         ("['sh', 'class/go.sh']", &["go.sh", "lazy.py"]),
+        ("['sh', 'class/nested.sh']", &["near.py", "weights.txt"]),
+        (r#"['sh', '-c', 'python3 "class/bot (1).py"']"#, &["bot (1).py", "near.py"]),
     ] {
         let desk = desk_with(command, &files);
         assert!(!desk.ok(RUN).contains("forfeits"), "{command}");
@@ -59,6 +64,13 @@ fn a_bots_own_output_and_other_hand_ins_do_not_count() {
         desk.ok(&format!("{RUN} --set match.games={games}"));
     }
 
+    let logging = writing.replace("argv[1]", "argv[2]");
+    let desk =
+        desk_with("['python3', 'class/bot.py', '--log', 'moves.txt']", &[("bot.py", &logging)]);
+    for command in ["check config.toml", RUN, RUN] {
+        desk.ok(command);
+    }
+
     let desk = class(EACH_FILE, &[("a.py", STARTER), ("random.py", STARTER)]);
     desk.ok(RUN);
     desk.write("class/random.py", format!("{STARTER}# changed"));
@@ -74,4 +86,10 @@ fn a_script_that_is_edited_during_a_run_stops_it() {
     assert_has(&desk.fails(&format!("{RUN} --threads 1")), &["class/bot.py has changed while"]);
     assert_eq!(desk.read("run/games.jsonl").lines().count(), 2);
     assert_has(&desk.fails(RUN), &["--redo external"]);
+
+    let desk = class(EACH_FILE, &[("a.py", STARTER), ("b.py", &editing)]);
+    assert_has(
+        &desk.both(&format!("{RUN} --threads 1")).1,
+        &["b forfeits: class/b.py has changed"],
+    );
 }
