@@ -40,7 +40,12 @@ def test_another_games_model_is_refused(data):
 
 def test_a_pipeline_may_begin_with_passthrough(data):
     rows, labels = data
-    steps = [("scale", "passthrough"), ("tree", DecisionTreeClassifier(max_depth=6))]
+    nested = Pipeline([("nothing", "passthrough")])
+    steps = [
+        ("scale", "passthrough"),
+        ("nested", nested),
+        ("tree", DecisionTreeClassifier(max_depth=6)),
+    ]
     for table in (rows, rows.values, rows[rows.columns[::-1]]):
         best = play(Pipeline(steps).fit(table, labels == 1))
         assert best["agent"] == "mine" and best["score"] > 0.8

@@ -46,6 +46,7 @@ except KeyboardInterrupt:
         "tournoi.gym_env('bobail', ENDLESS, seat=2).reset()",
         "run(ENDLESS)",
         "run(loop)",
+        "run(lambda turn: time.sleep(600))",
         "run(lambda turn: turn.ask(ENDLESS))",
         "run({'type': 'external', 'command': ['sleep', '600'], 'timeout_ms': 600000})",
     ],

@@ -90,6 +90,22 @@ def test_a_classifier_resumes_unless_it_has_learnt_something_else():
         play(KNeighborsClassifier().fit(rows, 1 - labels))
 
 
+def test_a_tuning_resumes_only_while_its_rival_plays_alike():
+    config = {
+        "seed": 1,
+        "game": {"type": "three-pebbles"},
+        "agents": [{"type": "flat-mc", "playouts": 1}],
+        "tune": {"games": 100, "agents.flat-mc.playouts": {"min": 1, "max": 9}},
+    }
+
+    def tune(place):
+        return tournoi.tune(config, {"rival": define(AGENTS["closure"], place)}, out="tuned")
+
+    assert tune(0) == tune(0)
+    with pytest.raises(tournoi.ConflictError, match="`rival` has changed"):
+        tune(-1)
+
+
 def play_somewhere(seed):
     return tournoi.run("three-pebbles", seed=seed, set={"match.games": 5})
 

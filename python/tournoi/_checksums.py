@@ -12,7 +12,12 @@ from typing import Any
 
 def of_source(agent: Any) -> str:
     """A checksum of an agent's code. What the code reads shows when it plays its games again."""
-    return hashlib.sha256(b"".join(map(source_of, functions_of(agent)))).hexdigest()[:16]
+    # The source of a lambda is its whole line, which may hold the number of games.
+    parts = (
+        bytecode_of(function) if function.__name__ == "<lambda>" else source_of(function)
+        for function in functions_of(agent)
+    )
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 def functions_of(agent: Any) -> Iterator[Any]:
@@ -45,8 +50,8 @@ def members_of(agent: Any) -> Iterator[tuple[str, Any]]:
 
 
 def of_objects(agent: Any) -> str:
-    """A checksum of an agent's code and attributes. It serves where no games can be played again:
-    in a tuning, and in a run folder of format 2, which stored it."""
+    """A checksum of an agent's code and attributes. Older run folders and tunings have stored it,
+    and have no other evidence."""
     digest = hashlib.sha256()
     if isinstance(agent, partial):
         digest.update(of_objects(agent.func).encode() + contents((agent.args, agent.keywords)))
@@ -74,9 +79,13 @@ def source_of(function: Any) -> bytes:
     try:
         return inspect.getsource(function).encode()
     except OSError:
-        code = function.__code__
-        constants = [value for value in code.co_consts if isinstance(value, (int, float, str))]
-        return bytes(code.co_code) + repr((code.co_names, constants)).encode()
+        return bytecode_of(function)
+
+
+def bytecode_of(function: Any) -> bytes:
+    code = function.__code__
+    constants = [value for value in code.co_consts if isinstance(value, (int, float, str))]
+    return bytes(code.co_code) + repr((code.co_names, constants)).encode()
 
 
 def contents(value: Any) -> bytes:

@@ -79,7 +79,11 @@ def name_of(agent: Any) -> str:
 def version_of(agent: Any) -> str | None:
     """The version that an agent states. A classifier's attributes are its library's."""
     version = None if is_classifier(agent) else getattr(agent, "version", None)
-    return str(version) if isinstance(version, (str, int, float)) else None
+    if isinstance(version, (str, int, float, tuple)):
+        return str(version)
+    if isinstance(agent, partial):
+        return version_of(agent.func)
+    return version_of(agent.__self__) if inspect.ismethod(agent) else None
 
 
 def is_classifier(agent: Any) -> bool:

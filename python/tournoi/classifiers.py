@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
@@ -94,6 +95,17 @@ class Classifier(Agent):
             self.usual.check(game, game.decisions)
 
 
+def steps_of(model: Any) -> Iterator[Any]:
+    """The estimators that a row passes through, in order."""
+    if hasattr(model, "best_estimator_"):
+        yield from steps_of(model.best_estimator_)
+    elif hasattr(model, "steps"):
+        for _, step in model.steps:
+            yield from steps_of(step)
+    elif model is not None and not isinstance(model, str):
+        yield model
+
+
 def as_label(value: Any) -> float | None:
     try:
         return float(value)
@@ -157,10 +169,7 @@ class Judge:
     def fitted(self, attribute: str) -> Any:
         """What the model knows of its input. A pipeline asks only its first step, which may be
         `passthrough`."""
-        model = self.model
-        while steps := getattr(model, "steps", None):
-            model = next(step for _, step in steps if step is not None and step != "passthrough")
-        return getattr(model, attribute, None)
+        return getattr(next(steps_of(self.model), None), attribute, None)
 
     def predict(self, rows: list[Row], names: list[str]) -> list[dict[int, float]]:
         """For each row, the likelihood of each label."""

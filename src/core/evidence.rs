@@ -20,8 +20,12 @@ pub(crate) struct Evidence {
     /// The version that the agent states, which is trusted instead of playing its games again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// In a tuning, which keeps no games to play again: a checksum of the agent's moves in some
+    /// trial games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub play: Option<String>,
     /// A checksum of the agent's objects. It misses some changes and sees false ones, so it serves
-    /// only where there is nothing better: in a tuning, and in a folder that has no evidence.
+    /// only for a folder that has no evidence.
     #[serde(skip)]
     pub objects: Option<String>,
 }
@@ -44,8 +48,7 @@ impl Evidence {
     /// The bot's files that differ from those of `stored`.
     pub fn changed_files<'a>(&'a self, stored: &'a Self) -> impl Iterator<Item = &'a String> {
         let code = stored.code.keys().chain(self.code.keys());
-        let data = stored.data.keys().filter(|&name| self.data.contains_key(name));
         code.filter(|&name| stored.code.get(name) != self.code.get(name))
-            .chain(data.filter(|&name| stored.data[name] != self.data[name]))
+            .chain(stored.data.keys().filter(|&name| stored.data.get(name) != self.data.get(name)))
     }
 }

@@ -147,6 +147,13 @@ impl<'a> ResultSink<'a> {
         if results.is_decided() { 0 } else { share - results.games() }
     }
 
+    /// Writes the folder's files for the last time.
+    pub fn leave_folder(&mut self) {
+        // The run was cancelled, and the same command writes these files again.
+        let _ = self.finish();
+        (self.folder, self.writer, self.diagnostics) = (None, None, None);
+    }
+
     pub fn finish(&mut self) -> Result<RunOutput, Error> {
         if let Some(writer) = &mut self.writer {
             writer.sync().or_kind(ErrorKind::Io)?;

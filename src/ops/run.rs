@@ -19,8 +19,12 @@ use crate::runs::{FolderRequest, LockedFolder};
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
+use crate::util::files::Lock;
 use crate::util::observer::{Observer, Quiet, Task};
 use crate::util::parallel::lock;
+
+/// How long a cancelled run keeps its folder while it waits for a move.
+const TIME_TO_STOP: Duration = Duration::from_secs(2);
 
 impl Tournament {
     /// Plays the games. [`Run`] can also keep, show and cancel them.
@@ -199,9 +203,11 @@ impl<'a> Run<'a> {
         let sink = Mutex::new(sink);
         let played = std::thread::scope(|scope| {
             let (_playing, over) = mpsc::channel();
-            if self.on_cancel.is_some() {
+            if self.on_cancel.is_some() || locked.is_some() {
                 let hook = &mut self.on_cancel;
-                scope.spawn(|| watch_for_cancel(over, &sink, observer, hook));
+                let lock = locked.map(|locked| &locked.lock);
+                let sink = &sink;
+                scope.spawn(move || watch_for_cancel(over, sink, observer, hook, lock));
             }
             match &mut self.on_scene {
                 Some(on_scene) => play_watched(&executor, games, &sink, &mut **on_scene),
@@ -277,23 +283,26 @@ impl Played {
     }
 }
 
-/// Waits until the observer cancels, or until `over` loses its sender.
+/// Waits until the observer cancels, or until `over` loses its sender. If an agent then does not
+/// return from its move, the folder is given up without it.
 fn watch_for_cancel(
     over: Receiver<()>,
     sink: &Mutex<ResultSink>,
     observer: &dyn Observer,
     hook: &mut Option<OnCancel>,
+    folder_lock: Option<&Lock>,
 ) {
-    loop {
-        let is_over =
-            over.recv_timeout(Duration::from_millis(20)) != Err(RecvTimeoutError::Timeout);
-        if let Some(hook) = hook.take_if(|_| observer.is_cancelled()) {
-            let mut held = lock(sink);
-            return hook(held.finish());
-        }
-        if is_over {
-            return;
-        }
+    let ends_within = |time| over.recv_timeout(time) != Err(RecvTimeoutError::Timeout);
+    while !observer.is_cancelled() && !ends_within(Duration::from_millis(20)) {}
+    if !observer.is_cancelled() {
+        return;
+    }
+    if let Some(hook) = hook.take() {
+        let mut held = lock(sink);
+        hook(held.finish());
+    } else if !ends_within(TIME_TO_STOP) {
+        lock(sink).leave_folder();
+        folder_lock.into_iter().for_each(Lock::release);
     }
 }
 

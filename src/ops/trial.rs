@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::forfeit_warnings::describe;
@@ -17,6 +18,7 @@ use crate::play::timing::SeatTime;
 use crate::setup::registry::bundled_name;
 use crate::setup::tournament::PointSetup;
 use crate::util::error::Error;
+use crate::util::files;
 use crate::util::observer::{Observer, Task};
 use crate::util::text::{count, milliseconds, printable};
 
@@ -36,6 +38,9 @@ pub struct Trial {
     /// The most time that the bot spent on one game.
     #[serde(skip)]
     slowest_game: Duration,
+    /// A checksum of the moves of all games.
+    #[serde(skip)]
+    pub(super) moves: String,
 }
 
 impl Trial {
@@ -60,6 +65,7 @@ impl Trial {
             games: 0,
             slowest: MoveTime::default(),
             slowest_game: Duration::ZERO,
+            moves: String::new(),
         };
         let mut agents = lineup.begin_series();
         let mut seeds = Rng::new(0);
@@ -80,11 +86,14 @@ impl Trial {
                 edition: Edition::default(),
             };
             let mut options = GameOptions {
+                moves_kept: usize::MAX,
                 is_timed: true,
                 is_trial: true,
                 ..GameOptions::new(&names, observer)
             };
             let record = agents.play(fixture, &mut options)?;
+            trial.moves =
+                files::checksum((trial.moves + &record.moves.iter().join(" ")).as_bytes());
             if let Some(forfeit) = record.forfeit {
                 return Ok(Self { forfeit: Some(*forfeit), ..trial });
             }

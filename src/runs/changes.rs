@@ -16,6 +16,7 @@ use crate::util::frozen_json;
 use crate::util::text::excerpt;
 
 const MAX_FILES_NAMED: usize = 5;
+pub(super) const CHANGED_PLAY: &str = "has changed, or else ignores its seed and needs a `version`";
 
 /// Fails with the first change other than more games, more agents or more swept values.
 pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
@@ -116,7 +117,14 @@ fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
             "the version of `{name}` was {was}, and is now {is}"
         );
         ensure!(before.source == after.source, "the source of `{name}` has changed");
+        ensure!(before.play == after.play, "`{name}` {CHANGED_PLAY}: it plays differently");
         changed_files.extend(after.changed_files(before).cloned());
+        if changed_files.iter().all(|file| before.data.contains_key(file)) {
+            changed_files
+                .iter_mut()
+                .take(1)
+                .for_each(|file| *file += "; if the bot writes that, delete it before the redo");
+        }
     }
     // A folder with no evidence has the checksum of an agent's objects among the others.
     let objects =

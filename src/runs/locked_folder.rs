@@ -40,14 +40,14 @@ pub(crate) struct LockedFolder {
     /// of an earlier edition keeps its order until it is extended again.
     pub may_be_reordered: bool,
     pub redo: Option<Redo>,
-    _lock: Lock,
+    pub lock: Lock,
 }
 
 impl LockedFolder {
     pub fn new(request: FolderRequest, observer: &dyn Observer) -> Result<Self> {
         let FolderRequest { folder, tournament, shard, redo, command } = request;
         let manifest = Manifest::new(tournament.plan.clone(), &tournament.config, shard);
-        let _lock = Lock::acquire(folder)?;
+        let lock = Lock::acquire(folder)?;
         if folder.join(TUNING).exists() {
             let why = format!("{} holds a tuning; choose another folder", folder.display());
             return Err(Error::new(ErrorKind::Conflict, why).into());
@@ -58,7 +58,7 @@ impl LockedFolder {
             holds_larger_run: false,
             may_be_reordered: false,
             redo: None,
-            _lock,
+            lock,
         };
         redo_swap::finish_swap(folder)?;
         let stored = Manifest::find(folder)?;

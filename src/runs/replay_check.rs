@@ -9,6 +9,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::StoredRun;
+use super::changes::CHANGED_PLAY;
 use crate::core::agent::{Agent, Factory, Fault, Turn};
 use crate::core::erased::{AnyGame, AnyMove};
 use crate::play::lineup::Lineup;
@@ -46,10 +47,7 @@ pub(super) fn changed_play(
         });
         let check = AgentCheck { stored, agent, entry, setups: setups.collect(), observer };
         if let Some(game) = check.first_difference()? {
-            let why = format!(
-                "`{name}` has changed, or else ignores its seed and needs a `version`: it plays \
-                 game {game} differently"
-            );
+            let why = format!("`{name}` {CHANGED_PLAY}: it plays game {game} differently");
             changes.insert(name.clone(), why);
         }
     }

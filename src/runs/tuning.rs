@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
@@ -80,13 +79,6 @@ impl TuningState {
         // These settings do not affect a tuning, so they are reset and the user may change them.
         plan.settings.games = 1;
         plan.sprt = None;
-        // A tuning keeps no games that an agent could play again.
-        for entrant in plan.points.iter_mut().flat_map(|point| &mut point.agents).map(Arc::make_mut)
-        {
-            entrant
-                .checksums
-                .extend(entrant.evidence.as_mut().and_then(|evidence| evidence.objects.take()));
-        }
         let ranges =
             ranges.iter().map(|range| TuneRange { path: Vec::new(), ..range.clone() }).collect();
         Self {

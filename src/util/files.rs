@@ -181,11 +181,15 @@ pub(crate) struct Lock(File);
 impl Drop for Lock {
     fn drop(&mut self) {
         // Closing the file is not enough, since a fork of this process may hold it open.
-        let _ = self.0.unlock();
+        self.release();
     }
 }
 
 impl Lock {
+    pub fn release(&self) {
+        let _ = self.0.unlock();
+    }
+
     pub fn acquire(folder: &Path) -> Result<Self> {
         let failure = || format!("cannot write to {}", folder.display());
         std::fs::create_dir_all(folder).with_context(failure)?;
