@@ -193,7 +193,8 @@ fn an_sprt_stops_at_the_same_game_on_any_threads_and_on_resuming() {
 #[test]
 fn agents_that_repeat_their_games_draw_a_warning() {
     let desk = Desk::with_config(
-        "game = { type = 'bobail', start = '.1111/B..../1..../...../22222 1 b' }
+        "seed = 1
+         game = { type = 'bobail', start = '.1111/B..../1..../...../22222 1 b' }
          agents = [{ type = 'tree' }, { type = 'knn' }]",
     );
     assert_has(&desk.both("run config.toml").1, &["repeat the same games"]);
