@@ -20,8 +20,8 @@ pub(crate) struct Evidence {
     /// The version that the agent states, which is trusted instead of playing its games again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    /// In a tuning, which keeps no games to play again: a checksum of the agent's moves in some
-    /// trial games.
+    /// A checksum of the agent's moves in some trial games. Only tunings and shards have one, since
+    /// they are compared without games being played again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<String>,
     /// A checksum of the agent's objects. It misses some changes and sees false ones, so it serves

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::executor::{Archive, Executor};
 use super::result_sink::{OnGame, ResultSink};
 use super::scene::{Scene, SceneHandler};
+use super::trial::add_evidence_of_play;
 use super::watched::play_watched;
 use super::{RunOutput, feedback};
 use crate::core::agent::Fault;
@@ -15,7 +16,7 @@ use crate::play::game_record::GameRecord;
 use crate::play::record::{Fixture, GameId};
 use crate::play::schedule::Shard;
 use crate::report::report_data::PAGE;
-use crate::runs::{FolderRequest, LockedFolder};
+use crate::runs::{FolderRequest, LockedFolder, Manifest};
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -251,10 +252,16 @@ impl<'a> Run<'a> {
             }
             return Err(Error::input("only a run that is kept in a folder has games to redo"));
         };
+        let Tournament { plan, config, setups, .. } = self.tournament;
+        let mut manifest = Manifest::new(plan.clone(), config, shard);
+        if shard != Shard::WHOLE {
+            // No agent is at hand when shards are joined, so none can play its games again then.
+            add_evidence_of_play(&mut manifest.plan, &setups[0], observer)?;
+        }
         let request = FolderRequest {
             folder,
             tournament: self.tournament,
-            shard,
+            manifest,
             redo: &self.redo,
             command: &self.command,
         };

@@ -1,6 +1,7 @@
 //! Plays a bot against a random agent, to test whether the bot works well enough for a run.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -40,7 +41,7 @@ pub struct Trial {
     slowest_game: Duration,
     /// A checksum of the moves of all games.
     #[serde(skip)]
-    pub(super) moves: String,
+    moves: String,
 }
 
 impl Trial {
@@ -110,6 +111,21 @@ impl Trial {
         self.slowest_game = self.slowest_game.max(time.clock.time);
         self.games += 1;
     }
+}
+
+/// Has each agent in this process play trial games, whose moves show later whether it has changed.
+pub(super) fn add_evidence_of_play(
+    plan: &mut Plan,
+    setup: &PointSetup,
+    observer: &dyn Observer,
+) -> Result<(), Error> {
+    const GAMES: u32 = 20;
+    for agent in setup.entries.iter().positions(|entry| entry.info.is_replayed()) {
+        let moves = Trial::play(plan, setup, agent, GAMES, observer)?.moves;
+        Arc::make_mut(&mut plan.points[0].agents[agent]).evidence.get_or_insert_default().play =
+            Some(moves);
+    }
+    Ok(())
 }
 
 impl fmt::Display for Trial {

@@ -117,7 +117,8 @@ fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
             "the version of `{name}` was {was}, and is now {is}"
         );
         ensure!(before.source == after.source, "the source of `{name}` has changed");
-        ensure!(before.play == after.play, "`{name}` {CHANGED_PLAY}: it plays differently");
+        let plays_alike = before.play.as_ref().zip(after.play.as_ref()).is_none_or(|(a, b)| a == b);
+        ensure!(plays_alike, "`{name}` {CHANGED_PLAY}: it plays differently");
         changed_files.extend(after.changed_files(before).cloned());
         if changed_files.iter().all(|file| before.data.contains_key(file)) {
             changed_files

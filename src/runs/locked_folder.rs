@@ -10,7 +10,7 @@ use super::games::renumber_points;
 use super::replay_check::changed_play;
 use super::{GamesReader, Manifest, Redo, StoredRun, redo_swap};
 use crate::play::plan::Edition;
-use crate::play::schedule::{Shard, Stage};
+use crate::play::schedule::Stage;
 use crate::setup::problem::no_such_agent;
 use crate::setup::tournament::Tournament;
 use crate::util::error::{Error, ErrorKind};
@@ -23,7 +23,7 @@ use crate::util::text::{command_line, composed, count};
 pub(crate) struct FolderRequest<'a> {
     pub folder: &'a Path,
     pub tournament: &'a Tournament,
-    pub shard: Shard,
+    pub manifest: Manifest,
     /// The agents whose stored games are to be set aside.
     pub redo: &'a [String],
     /// The words of the command that was given, without its `--out`.
@@ -45,8 +45,7 @@ pub(crate) struct LockedFolder {
 
 impl LockedFolder {
     pub fn new(request: FolderRequest, observer: &dyn Observer) -> Result<Self> {
-        let FolderRequest { folder, tournament, shard, redo, command } = request;
-        let manifest = Manifest::new(tournament.plan.clone(), &tournament.config, shard);
+        let FolderRequest { folder, tournament, manifest, redo, command } = request;
         let lock = Lock::acquire(folder)?;
         if folder.join(TUNING).exists() {
             let why = format!("{} holds a tuning; choose another folder", folder.display());

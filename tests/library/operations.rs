@@ -239,3 +239,19 @@ fn errors_have_kinds() {
         assert_eq!(error.as_ref().map(Error::kind), Some(kind), "{error:?}");
     }
 }
+
+#[test]
+fn shards_are_joined_only_if_an_agent_value_plays_alike_in_them() {
+    let folders = [(1, 0), (2, 0), (2, 1)].map(|(shard, place)| {
+        let builder =
+            Tournament::builder().game("bobail").seed(1).games(4).agent("random", "random");
+        let tournament =
+            builder.agent_value::<tournoi::AnyGame>("nth", Nth(place)).build().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        Run::new(&tournament).shard(shard, 2).folder(&folder).execute(&Quiet).unwrap();
+        folder
+    });
+    let join = |second: usize| tournoi::StoredRun::open_shards(&[&folders[0], &folders[second]]);
+    assert!(join(1).is_ok());
+    assert!(join(2).is_err_and(|why| why.to_string().contains("`nth` has changed")));
+}

@@ -6,17 +6,12 @@ mod tuner;
 mod tuning;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use itertools::Itertools;
 
 pub use tuning::Tuning;
 
-use super::trial::Trial;
-use crate::play::plan::Plan;
+use super::trial::add_evidence_of_play;
 use crate::runs::{TuningFolder, TuningState};
 use crate::setup::config::{Config, EXAMPLE_RANGE};
-use crate::setup::tournament::PointSetup;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
@@ -129,19 +124,4 @@ impl<'a> Tune<'a> {
         .run()?;
         Ok(Tuning::new(&tuning_state, &table, &best))
     }
-}
-
-/// Has each agent in this process play trial games, whose moves show later whether it has changed.
-fn add_evidence_of_play(
-    plan: &mut Plan,
-    setup: &PointSetup,
-    observer: &dyn Observer,
-) -> Result<(), Error> {
-    const GAMES: u32 = 20;
-    for agent in setup.entries.iter().positions(|entry| entry.info.is_replayed()) {
-        let moves = Trial::play(plan, setup, agent, GAMES, observer)?.moves;
-        Arc::make_mut(&mut plan.points[0].agents[agent]).evidence.get_or_insert_default().play =
-            Some(moves);
-    }
-    Ok(())
 }
