@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::core::agent::{Agent, Fault, Reasoning, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, known_legal_win};
+use crate::core::payoffs::PayoffRange;
 use crate::core::referee::guard_playouts;
 use crate::solve::alpha_beta::{Limits, MAX_DEPTH, iterative_deepening, supports};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
@@ -76,8 +77,12 @@ impl GenericSpec for AlphaBeta {
         SpecError::check_range("time_ms", self.time_ms.unwrap_or(1), 1..=86_400_000)?;
         SpecError::check_range("memory_mb", self.memory_mb, 1..=65_536)?;
         if !supports(game) {
-            let why =
-                "`alpha-beta` does not play this game: it needs two players and nothing hidden";
+            let need = if game.payoff_range().sum.is_none() {
+                "payoffs with a constant sum, and this is a general-sum game"
+            } else {
+                "two players and nothing hidden"
+            };
+            let why = format!("`alpha-beta` does not play this game: it needs {need}");
             return Err(Error::new(ErrorKind::Unsupported, why).into());
         }
         slot.rely_on_evaluation();
@@ -113,8 +118,8 @@ impl<G: Game> Agent<G> for AlphaBetaPlayer<G::Move> {
         if self.keys.book
             && let Some(win) = known_legal_win(turn.game, turn.view, turn.legal)
         {
-            self.reasoning =
-                Some(Reasoning { depth: Some(0), ..Reasoning::new(0, vec![win.into()]) });
+            let reasoning = Reasoning { depth: Some(0), ..Reasoning::new(0, vec![win.into()]) };
+            self.reasoning = Some(reasoning.in_units(PayoffRange::of(turn.game)));
             return Ok(win.mv);
         }
         let limits = self.keys.limits(turn.observer);

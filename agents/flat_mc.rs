@@ -69,7 +69,8 @@ impl<M: Copy> FlatMcPlayer<M> {
                 playout.run(game, state, HORIZON, rng);
                 total += f64::from(playout.payoffs[seat]);
             }
-            self.candidates.push(Candidate::new(mv, visits as u64, total / visits as f64));
+            let value = playout.range.in_units(total / visits as f64);
+            self.candidates.push(Candidate::new(mv, visits as u64, value));
         }
         self.candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
         Ok(self.candidates[0].mv)

@@ -34,6 +34,7 @@ pub use crate::core::encoding::Encoding;
 pub use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 pub use crate::core::features::{Decision, Features};
 pub use crate::core::game::Game;
+pub use crate::core::payoffs::PayoffRange;
 pub use crate::core::presentation::Presentation;
 pub use crate::core::rng::Rng;
 pub use crate::core::series::{Briefing, SeriesLabel};

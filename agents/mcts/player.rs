@@ -7,6 +7,7 @@ use super::search::MctsSearch;
 use super::tree::{Node, Proof, ROOT, Tree};
 use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::referee::guard_playouts;
 use crate::core::rng::Rng;
 
@@ -19,7 +20,7 @@ const MAX_LINE: usize = 20;
 #[derive(Clone)]
 pub struct MctsPlayer<G: Game> {
     keys: Mcts,
-    players: usize,
+    range: PayoffRange,
     /// A search for each thread. They share nothing, and their root statistics are merged at the
     /// end.
     searches: Vec<MctsSearch<G>>,
@@ -36,7 +37,7 @@ impl<G: Game> MctsPlayer<G> {
             (0..keys.threads).map(|thread| MctsSearch::new(game, &keys, thread)).collect();
         Self {
             keys,
-            players: game.players(),
+            range: PayoffRange::of(game),
             searches,
             last: None,
             seat: 0,
@@ -185,7 +186,7 @@ impl<G: Game> Agent<G> for MctsPlayer<G> {
         let candidate = |node: &Node<G::Move>| {
             let proven = match node.proof {
                 Proof::Unproven => None,
-                Proof::Draw => Some(1.0 / self.players as f64),
+                Proof::Draw => self.searches[0].draw,
                 Proof::WonBy(winner) => Some(f64::from(usize::from(winner) == self.seat)),
             };
             let value = proven.unwrap_or(node.mean.into());
@@ -194,9 +195,10 @@ impl<G: Game> Agent<G> for MctsPlayer<G> {
                 ..Candidate::new(node.mv, node.visits.into(), value)
             }
         };
-        Some(Reasoning {
+        let reasoning = Reasoning {
             line: line.take(MAX_LINE).map(|node| node.mv).collect(),
             ..Reasoning::new(self.playouts.into(), ranking.iter().map(candidate).collect())
-        })
+        };
+        Some(reasoning.in_units(self.range))
     }
 }

@@ -8,8 +8,10 @@ use rustc_hash::FxBuildHasher;
 use super::tree::{Node, Proof, ROOT, Tree};
 use super::{Mcts, Rollout};
 use crate::core::game::{Game, USUAL_MOVES, list_moves};
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::play::playout::{HORIZON, Playout, has_evaluation};
+use crate::solve::alpha_beta;
 
 /// Without hidden information or chance an evaluation has no noise, so the exploration constant is
 /// multiplied by this.
@@ -23,6 +25,8 @@ pub struct MctsSearch<G: Game> {
     /// The weight of minimax values. Above 0, all children of a new node are evaluated at once.
     minimax: f32,
     solves: bool,
+    /// What a draw pays each seat, normalised. In a general-sum game, equal payoffs may be any.
+    pub draw: Option<f64>,
     /// The size of the noise that is added to evaluations. Without it, all threads would grow the
     /// same tree.
     noise: f32,
@@ -34,18 +38,20 @@ pub struct MctsSearch<G: Game> {
 impl<G: Game> MctsSearch<G> {
     pub fn new(game: &G, keys: &Mcts, thread: usize) -> Self {
         let is_perfect_information = game.perfect_information();
+        let range = PayoffRange::of(game);
         let evaluates = keys.rollout == Rollout::Evaluated && has_evaluation(game);
         Self {
             tree: Tree::new((keys.memory_mb << 20) / keys.threads, !is_perfect_information),
             exploration: keys.exploration as f32
                 * if evaluates && is_perfect_information { EVALUATED_EXPLORATION } else { 1.0 },
             cutoff: if keys.rollout == Rollout::Evaluated { keys.cutoff } else { HORIZON },
-            minimax: if evaluates && is_perfect_information && game.players() == 2 {
+            minimax: if evaluates && alpha_beta::supports(game) {
                 keys.minimax as f32
             } else {
                 0.0
             },
             solves: keys.solver && is_perfect_information,
+            draw: range.normalised_fair_share(game.players()),
             noise: if thread == 0 { 0.0 } else { 0.1 },
             path: Vec::new(),
             playout: Playout::new(game),
@@ -173,7 +179,7 @@ impl<G: Game> MctsSearch<G> {
                     self.mark_terminal(leaf);
                 }
             }
-            Proof::Draw => payoffs.fill(1.0 / game.players() as f32),
+            Proof::Draw => payoffs.fill(self.draw.unwrap_or_default() as f32),
             Proof::WonBy(winner) => {
                 payoffs.fill(0.0);
                 payoffs[usize::from(winner)] = 1.0;
@@ -184,11 +190,14 @@ impl<G: Game> MctsSearch<G> {
     /// Records that the game is over at `node`. The payoffs are read from the playout's buffer.
     fn mark_terminal(&mut self, node: usize) {
         let payoffs = &self.playout.payoffs;
+        // Only a seat that gets the most, while all others get the least, has simply won.
+        let is_alone = || payoffs.iter().filter(|&&payoff| payoff > 0.0).count() == 1;
+        let are_equal = || payoffs.iter().all(|&payoff| payoff == payoffs[0]);
         self.tree.nodes[node].proof = match payoffs.iter().position(|&payoff| payoff == 1.0) {
             _ if !self.solves => Proof::Unproven,
-            Some(winner) => Proof::WonBy(winner as u8),
-            None if payoffs.iter().all(|&payoff| payoff == payoffs[0]) => Proof::Draw,
-            None => Proof::Unproven,
+            Some(winner) if is_alone() => Proof::WonBy(winner as u8),
+            None if self.draw.is_some() && are_equal() => Proof::Draw,
+            _ => Proof::Unproven,
         };
     }
 

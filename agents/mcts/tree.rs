@@ -16,7 +16,7 @@ pub enum Proof {
     WonBy(u8),
 }
 
-/// A move and the position after it. Values are payoffs of the seat that made the move.
+/// A move and the position after it. Values are normalised payoffs of the seat that made the move.
 #[derive(Clone, Copy)]
 pub struct Node<M> {
     pub mv: M,

@@ -25,8 +25,8 @@ pub struct Args {
     /// Where the solution is approximate: how many times the usual budget to spend
     #[arg(long, value_name = "TIMES", default_value_t = 1.0)]
     effort: f64,
-    /// Likewise: the exploitability that is good enough
-    #[arg(long, value_name = "SHARE")]
+    /// Likewise: the exploitability that is good enough, in the game's units
+    #[arg(long, value_name = "PAYOFF")]
     target: Option<f64>,
     /// Print the solution as JSON
     #[arg(long)]

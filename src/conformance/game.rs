@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::core::game::{Game, MAX_PLAYERS, find_move, moves_of};
-use crate::core::referee::{Outcome, check_shares, guard_playouts};
+use crate::core::game::{Game, find_move, moves_of, validate};
+use crate::core::outcome::Outcome;
+use crate::core::referee::guard_playouts;
 use crate::core::rng::Rng;
 use crate::learn::dataset::{LABEL, LEADING};
 use crate::setup::rules::{DynGameSpec, Rules};
@@ -28,7 +29,7 @@ macro_rules! require {
 }
 
 /// Checks a game against the contracts of [`Game`]: games end, a running game has a legal move,
-/// notation reads back as the same move, payoffs add up to 1 and fit the winner, samples agree
+/// notation reads back as the same move, payoffs fit their range and the winner, samples agree
 /// with their view, one key stands for one position, and no view shows another seat's secret move.
 ///
 /// # Errors
@@ -78,12 +79,7 @@ fn check_positions<G: Game>(
     let mut rng = Rng::new(0);
     let mut positions = 0;
     let mut buffer = Vec::new();
-    if !(2..=MAX_PLAYERS).contains(&game.players()) {
-        return Err(Error::new(
-            ErrorKind::Game,
-            format!("a game has 2 to {MAX_PLAYERS} seats, not {}", game.players()),
-        ));
-    }
+    validate(game).map_err(|why| Error::new(ErrorKind::Game, why))?;
     while positions < POSITIONS {
         let mut state = game.start(&mut rng);
         for played in 0.. {
@@ -252,7 +248,8 @@ fn check_optional_methods<G: Game>(
     }
     let mut estimate = vec![0.0; game.players()];
     if game.evaluate(state, &mut estimate) {
-        check_shares(&estimate.into_iter().map(f64::from).collect_vec())
+        game.payoff_range()
+            .check(&estimate.into_iter().map(f64::from).collect_vec())
             .map_err(|why| format!("`evaluate`: {why}"))?;
     }
     Ok(())

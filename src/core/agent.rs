@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::core::series::{Briefing, SeriesLabel};
 use crate::core::value::KnownWin;
@@ -139,6 +140,15 @@ impl<M> Reasoning<M> {
     /// Reasoning with no main line.
     pub fn new(playouts: u64, candidates: Vec<Candidate<M>>) -> Self {
         Self { playouts, depth: None, candidates, line: Vec::new() }
+    }
+
+    /// The same reasoning with its normalised values in the game's units.
+    pub(crate) fn in_units(mut self, range: PayoffRange) -> Self {
+        for candidate in self.candidates.iter_mut().filter(|_| !range.is_shares()) {
+            candidate.value = range.in_units(candidate.value);
+            candidate.turns = None;
+        }
+        self
     }
 
     pub(crate) fn map<N>(self, convert: impl Fn(M) -> N) -> Reasoning<N> {

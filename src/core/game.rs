@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use crate::core::encoding::Encoding;
 use crate::core::features::Features;
+use crate::core::outcome::best_paid;
+use crate::core::payoffs::PayoffRange;
 use crate::core::presentation::{Plain, Presentation};
 use crate::core::referee::dead_end;
 use crate::core::rng::Rng;
@@ -68,8 +70,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Plays a legal move. Dice and draws take their randomness from `chance`.
     fn play(&self, state: &mut Self::State, mv: Self::Move, chance: &mut Rng);
 
-    /// A seat's share of a finished game. Shares are from 0 to 1 and add up to 1, so scale
-    /// chips or points to fit. Any other payoffs end a run with an error.
+    /// What a seat is paid in a finished game. Payoffs that do not fit the
+    /// [range](Self::payoff_range) end a run with an error.
     fn payoff(&self, state: &Self::State, seat: usize) -> f64;
 
     /// What `seat` knows of `state`.
@@ -79,6 +81,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// A state that gives this view, with its unknowns drawn at random: a *determinization*.
     #[doc(alias = "determinization", alias = "determinize")]
     fn sample(&self, view: &Self::View, rng: &mut Rng) -> Self::State;
+
+    /// The units of the payoffs, such as chips. By default they are shares from 0 to 1 that add up
+    /// to 1.
+    #[inline]
+    fn payoff_range(&self) -> PayoffRange {
+        PayoffRange::SHARES
+    }
 
     /// The mover's [`view`](Self::view) in a running game, if the state holds it as it is. That
     /// saves a copy for each move, which only matters where views are large and moves are quick.
@@ -98,10 +107,14 @@ pub trait Game: Clone + Send + Sync + 'static {
         false
     }
 
-    /// Who won a finished game, or `None` for a draw. By default it is the seat that is paid 1.
-    /// A game with graded payoffs may name any seat that is paid more than all others.
+    /// Who won a finished game, or `None` for a draw. A winner is paid more than any other seat. By
+    /// default that is enough, except that a share must be the whole 1.
     fn winner(&self, state: &Self::State) -> Option<usize> {
-        (0..self.players()).find(|&seat| self.payoff(state, seat) == 1.0)
+        let mut payoffs = (0..self.players()).map(|seat| self.payoff(state, seat));
+        if self.payoff_range().is_shares() {
+            return payoffs.position(|share| share == 1.0);
+        }
+        best_paid(payoffs)
     }
 
     /// A number that stands for the position, for a table of transpositions or of learnt values.
@@ -195,6 +208,15 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn solver(&self) -> Option<&dyn Solver<Self>> {
         None
     }
+}
+
+/// Checks what a game declares of its seats and its payoffs.
+pub(crate) fn validate(game: &impl Game) -> Result<(), String> {
+    let players = game.players();
+    if !(2..=MAX_PLAYERS).contains(&players) {
+        return Err(format!("a game has 2 to {MAX_PLAYERS} seats, not {players}"));
+    }
+    game.payoff_range().validate(players)
 }
 
 /// The legal moves, in a buffer that is reused.

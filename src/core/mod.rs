@@ -6,6 +6,8 @@ pub(crate) mod erased;
 pub(crate) mod evidence;
 pub(crate) mod features;
 pub(crate) mod game;
+pub(crate) mod outcome;
+pub(crate) mod payoffs;
 pub(crate) mod presentation;
 pub(crate) mod referee;
 pub(crate) mod rng;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::agent::Factory;
 use super::erased::AnyGame;
 use super::game::Game;
+use super::payoffs::PayoffRange;
 use super::value::ExactValue;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Observer;
@@ -134,6 +135,9 @@ pub struct BestResponse {
     pub caveat: Option<String>,
     /// Whether the response is only a good one, so that the best may score more.
     pub is_lower_bound: bool,
+    /// In a general-sum game, a seat's mean payoff when the agent holds them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub self_play_score: Option<f64>,
     /// What costs the agent most, each as a sentence and the most costly first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub habits: Vec<String>,
@@ -157,6 +161,7 @@ impl BestResponse {
             high,
             caveat: None,
             is_lower_bound: false,
+            self_play_score: None,
             habits: Vec::new(),
             player: None,
         }
@@ -165,6 +170,19 @@ impl BestResponse {
     /// The measured score of a response that may not be the best, with the bottom of its interval.
     pub(crate) fn at_least(score: f64, low: f64) -> Self {
         Self { is_lower_bound: true, ..Self::sampled(score, low, 1.0) }
+    }
+
+    /// The same response with its normalised figures in the game's units.
+    pub(crate) fn in_units(self, range: PayoffRange) -> Self {
+        let [score, low, high] = [self.score, self.low, self.high].map(|x| range.in_units(x));
+        let self_play_score = self.self_play_score.map(|score| range.in_units(score));
+        Self { score, low, high, self_play_score, ..self }
+    }
+
+    /// What the response gains over a seat that plays as the agent does.
+    pub(crate) fn exploitability(&self, game: &impl Game) -> Option<f64> {
+        let own = game.payoff_range().fair_share(game.players()).or(self.self_play_score)?;
+        Some((self.score - own).max(0.0))
     }
 }
 

@@ -46,7 +46,10 @@ impl AgentStats {
     pub fn add(&mut self, record: &Record, names: &[String]) {
         let seats = &record.fixture.seats;
         for seat in seats.iter().positions(|&agent| agent == self.agent) {
-            count(self.balances.entry((record.fixture.id.table, seat)).or_default(), record, seat);
+            if record.payoff(seat).is_some() {
+                let balance = self.balances.entry((record.fixture.id.table, seat)).or_default();
+                count(balance, record, seat);
+            }
         }
         let result = GameResult::of(record, self.agent);
         if result == Some(GameResult::Forfeit) {
@@ -173,11 +176,10 @@ impl AgentStats {
 }
 
 fn count(balance: &mut Balance, record: &Record, seat: usize) {
-    let paid = record.outcome.payoffs[seat];
-    balance.score += paid;
+    balance.score += record.outcome.payoffs[seat];
     match record.outcome.winner {
         Some(winner) if winner == seat => balance.wins += 1,
-        None if paid > 0.0 => balance.draws += 1,
+        None if record.is_draw_for(seat) => balance.draws += 1,
         _ => balance.losses += 1,
     }
 }

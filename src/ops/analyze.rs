@@ -262,6 +262,8 @@ impl Analysis {
         }
         paragraphs.push(if let Some(seat) = session.mover() {
             format!("Player {} to move: {}", seat + 1, printable(&legal.join(" ")))
+        } else if !game.payoff_range().is_shares() {
+            format!("The game is over, and {}", session.verdict(&names).unwrap_or_default())
         } else if let Some(seat) = session.winner() {
             format!("Player {} has won: {}.", seat + 1, game.ending(state))
         } else {

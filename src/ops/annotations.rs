@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::report::transcript::Transcript;
 use crate::solve::{Assessment, Coach};
 use crate::util::error::Error;
@@ -16,7 +17,7 @@ const REVIEW_TIME: Duration = Duration::from_secs(10);
 /// The notes on one frame of a game. The web app's addresses and scripts call them "insights".
 #[derive(Default, Serialize)]
 pub(crate) struct Annotation {
-    /// The payoff that the chosen seat can expect.
+    /// The normalised payoff that the chosen seat can expect.
     pub chance: Option<f64>,
     pub value: Option<String>,
     /// The mistake in the move that led to this frame, if any.
@@ -76,8 +77,10 @@ impl Annotation {
             let is_proven =
                 matches!(assessment, Some(Assessment::Searched(moves)) if moves.is_certain());
             let kind = if is_proven || mover.is_none() { "certain" } else { "estimated" };
+            let range = PayoffRange::of(game);
+            let figure = if range.is_shares() { "Chances" } else { "Payoff" };
             chance.map(|chance| {
-                format!("Chances of {}: {:.0}%, {kind}.", names[seat], 100.0 * chance)
+                format!("{figure} of {}: {}, {kind}.", names[seat], range.show_normalised(chance))
             })
         };
         Self { chance, value, ..Self::default() }
@@ -90,15 +93,18 @@ fn expected_payoff(
     assessment: Option<&Assessment>,
     seat: usize,
 ) -> Option<f64> {
-    let Some(mover) = game.mover(state) else { return Some(game.payoff(state, seat)) };
+    let range = PayoffRange::of(game);
+    let Some(mover) = game.mover(state) else {
+        return Some(range.normalise(game.payoff(state, seat)));
+    };
     let for_mover = match assessment {
         Some(Assessment::Exact(moves)) => Some(f64::from(moves.best().signed().signum() + 1) / 2.0),
         Some(Assessment::Searched(moves)) => Some(moves.best().value),
         _ => None,
     };
-    if let Some(payoff) = for_mover.filter(|_| game.players() == 2) {
+    if let Some(payoff) = for_mover.filter(|_| game.players() == 2 && range.sum.is_some()) {
         return Some(if seat == mover { payoff } else { 1.0 - payoff });
     }
     let mut estimates = vec![0.0; game.players()];
-    game.evaluate(state, &mut estimates).then(|| estimates[seat].into())
+    game.evaluate(state, &mut estimates).then(|| range.normalise(estimates[seat].into()))
 }

@@ -198,6 +198,7 @@ pub(super) fn reviews(
         Review {
             agent: name.clone(),
             headline: sentences::headline(summary),
+            payoff_range: summary.payoff_range(),
             placings: summary.points.iter().filter_map(|point| placing(point, name)).collect(),
             opponents: stats.opponents(run.agents(), counted),
             seats: stats.seats(|table| counted(table).is_some()),

@@ -20,7 +20,7 @@ use crate::util::text::composed;
 pub enum GameResult {
     /// One of the agent's seats won.
     Win,
-    /// Nobody won, and the agent got a share of the payoff.
+    /// Nobody won, and the agent got a share, or in a game's own units as much as any.
     Draw,
     /// The agent neither won nor drew. As a filter, this includes forfeits.
     Loss,
@@ -29,21 +29,18 @@ pub enum GameResult {
 }
 
 impl GameResult {
-    /// Returns the agent's result, or `None` if the agent did not take part.
+    /// Returns the agent's result, or `None` if the game does not count for it.
     pub(super) fn of(record: &Record, agent: usize) -> Option<Self> {
         let Record { fixture, outcome, forfeit, .. } = record;
         let is_own = |seat: usize| fixture.seats[seat] == agent;
-        let is_paid =
-            (0..fixture.seats.len()).any(|seat| is_own(seat) && outcome.payoffs[seat] > 0.0);
-        if !fixture.seats.contains(&agent) {
-            return None;
-        }
+        let own_seats = || (0..fixture.seats.len()).filter(|&seat| is_own(seat));
+        own_seats().find_map(|seat| record.payoff(seat))?;
         if forfeit.as_ref().is_some_and(|forfeit| is_own(forfeit.seat)) {
             return Some(Self::Forfeit);
         }
         Some(match outcome.winner {
             Some(winner) if is_own(winner) => Self::Win,
-            None if is_paid => Self::Draw,
+            None if own_seats().any(|seat| record.is_draw_for(seat)) => Self::Draw,
             _ => Self::Loss,
         })
     }

@@ -58,6 +58,8 @@ pub struct Grades {
     pub agents: Vec<AgentGrade>,
     #[serde(skip)]
     explains: bool,
+    #[serde(skip)]
+    has_shares: bool,
 }
 
 /// One agent's grade at one point, by whichever measure suits the game.
@@ -75,7 +77,8 @@ pub struct AgentGrade {
     // The JSON has this field from `best_response`.
     #[serde(skip)]
     pub best_response_score: Option<f64>,
-    /// The best response's score minus a fair share, which is 1 divided by the number of seats.
+    /// The best response's score, less a seat's mean payoff when the agent holds them all. With
+    /// shares, that is 1 divided by the number of seats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exploitability: Option<f64>,
     /// The details of how the score was found. They are absent only if the game has values and its
@@ -126,6 +129,7 @@ impl<'a> Grade<'a> {
         let counts = blunders::count(&executor, &coaches)?;
         let mut agents = Vec::new();
         for (point, setup, coach, counts) in izip!(&plan.points, setups, coaches, counts) {
+            let game = &setup.rules.game;
             let responses = self.best_responses(setup, coach.is_some(), observer)?;
             for (name, response, count) in izip!(&plan.agents, responses, counts) {
                 let score = response.as_ref().map(|response| response.score);
@@ -134,8 +138,7 @@ impl<'a> Grade<'a> {
                     params: point.params.iter().cloned().collect(),
                     players: point.players,
                     best_response_score: score,
-                    exploitability: score
-                        .map(|score| (score - 1.0 / point.players as f64).max(0.0)),
+                    exploitability: response.as_ref().and_then(|best| best.exploitability(game)),
                     best_response: response,
                     blunders: coach.is_some().then_some(count),
                 });
@@ -144,7 +147,8 @@ impl<'a> Grade<'a> {
         let caveats =
             agents.iter().filter_map(|grade| grade.best_response.as_ref()?.caveat.as_ref());
         caveats.unique().for_each(|caveat| observer.warn(caveat));
-        Ok(Grades { format: FORMAT, seed: plan.seed, agents, explains: self.explains })
+        let has_shares = plan.points.iter().all(|point| point.payoff_range.is_shares());
+        Ok(Grades { format: FORMAT, seed: plan.seed, agents, explains: self.explains, has_shares })
     }
 
     /// Computes the best response to each agent. If blunders are counted and the game's tree cannot
@@ -190,7 +194,8 @@ impl fmt::Display for Grades {
         let mut header = first.params.keys().map(String::as_str).collect_vec();
         header.push("agent");
         if has_responses {
-            header.extend(["best response wins", "exploitability", "method"]);
+            let score = if self.has_shares { "best response wins" } else { "best response earns" };
+            header.extend([score, "exploitability", "method"]);
         }
         if self.agents.iter().any(|agent| agent.blunders.is_some()) {
             header.extend(["blunders", "moves where one was possible", "rate"]);
@@ -215,6 +220,15 @@ impl fmt::Display for Grades {
         }
         if is_searched {
             f.write_str("\n\nSearch judged the moves. Beyond the proven blunders, these counts are estimates.")?;
+        }
+        if responses()
+            .flat_map(|agent| &agent.best_response)
+            .any(|best| best.self_play_score.is_some())
+        {
+            f.write_str(
+                "\n\nIn a general-sum game, exploitability is the gain over a seat that plays as the agent does.\n\
+                 An agent that nobody can exploit may still earn little.",
+            )?;
         }
         if responses().any(|agent| agent.players > 2) {
             write!(f, "\n\n{MULTIPLAYER_CAVEAT}")?;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::solution::{Account, Effort, Solution};
 use crate::play::session::Session;
 use crate::setup::rules::Rules;
@@ -53,7 +54,7 @@ impl<'a> Solve<'a> {
         Self { scale, ..self }
     }
 
-    /// Lets an approximation stop once its exploitability is about this low.
+    /// Lets an approximation stop once its exploitability is about this low, in the game's units.
     pub fn target(self, exploitability: f64) -> Self {
         Self { target: Some(exploitability), ..self }
     }
@@ -64,8 +65,9 @@ impl<'a> Solve<'a> {
     /// When the game is too large, or the work fails or is cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Account, Error> {
         SpecError::check_range("effort", self.scale, Effort::SCALES)?;
-        SpecError::check_range("target", self.target.unwrap_or(0.0), 0.0..=1.0)?;
         let game = &self.rules.game;
+        let range = PayoffRange::of(game);
+        SpecError::check_range("target", self.target.unwrap_or(0.0), 0.0..=range.width())?;
         let effort =
             Effort { threads: self.threads, observer, scale: self.scale, target: self.target };
         let solution = match game.solver() {
@@ -73,18 +75,50 @@ impl<'a> Solve<'a> {
                 Some(account) => return Ok(account),
                 None => solver.check().and_then(|()| solver.open())?,
             },
-            None if game.perfect_information() => Exhaustive::solve(game, observer)?.boxed(),
-            None => return general::account(game, effort),
+            None if !game.perfect_information() => return general::account(game, effort),
+            None if range.is_shares() => Exhaustive::solve(game, observer)?.boxed(),
+            None => return first_payoffs(game, &Exhaustive::solve(game, observer)?),
         };
         first_moves(game, &*solution)
     }
+}
+
+const OVER_AT_ONCE: &str = "The game is over at its start.";
+
+/// Describes what best play pays at one start of a game that has its own units.
+fn first_payoffs(game: &AnyGame, solution: &Exhaustive) -> Result<Account, Error> {
+    let start = Session::new(game.clone(), 0)?;
+    let Some(seat) = start.mover() else { return Ok(Account::new(OVER_AT_ONCE)) };
+    let view = start.view(seat);
+    let mut moves = Vec::new();
+    for &mv in start.legal_moves() {
+        moves.push((mv.to_string(), solution.payoffs_after(&view, mv)?));
+    }
+    let best = solution.best_move(&view, start.legal_moves())?;
+    let seat_values = moves[best].1.clone();
+    moves.sort_by(|a, b| b.1[seat].total_cmp(&a.1[seat]));
+    let range = game.payoff_range();
+    let show = |payoffs: &[f64]| payoffs.iter().map(|&payoff| range.show(payoff)).join(" / ");
+    let rows = moves.iter().map(|(mv, payoffs)| vec![mv.clone(), show(payoffs)]);
+    let text = format!(
+        "With best play the seats get {}. Player {} starts:\n{}",
+        show(&seat_values),
+        seat + 1,
+        grid(["move", "payoffs"], &[0], rows)
+    );
+    let values: BTreeMap<_, _> = moves.iter().map(|(mv, payoffs)| (mv, payoffs[seat])).collect();
+    Ok(Account::new(text)
+        .with_fact("value", seat_values[0])
+        .with_fact("seat_values", &seat_values)
+        .with_fact("exploitability", 0.0)
+        .with_fact("values", values))
 }
 
 /// Describes the solution's values or policy at one start of the game.
 fn first_moves(game: &AnyGame, solution: &dyn Solution<AnyGame>) -> Result<Account, Error> {
     let start = Session::new(game.clone(), 0)?;
     let Some(seat) = start.mover() else {
-        return Ok(Account::new("The game is over at its start."));
+        return Ok(Account::new(OVER_AT_ONCE));
     };
     let view = start.view(seat);
     let legal = start.legal_moves();

@@ -11,6 +11,7 @@ use super::forfeit_warnings::describe;
 use crate::agents::BASELINE;
 use crate::core::agent::MoveTime;
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::play::plan::{Edition, Plan};
 use crate::play::record::{Fixture, Forfeit, GameId};
@@ -85,6 +86,7 @@ impl Trial {
                 opening_moves: 0,
                 has_series: series > 1,
                 edition: Edition::default(),
+                payoff_range: PayoffRange::of(&setup.rules.game),
             };
             let mut options = GameOptions {
                 moves_kept: usize::MAX,

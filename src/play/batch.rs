@@ -65,6 +65,11 @@ impl Batch {
         self.0.movers()
     }
 
+    /// Whether the last step ended each game, which has since started again.
+    pub fn ended(&self) -> Vec<bool> {
+        self.0.ended()
+    }
+
     /// A legal action for each game, drawn evenly.
     pub fn random_actions(&mut self) -> Vec<usize> {
         self.0.random_actions()
@@ -83,6 +88,7 @@ trait Games: Send {
     fn observe(&self, cells: &mut [u8]);
     fn mask(&self, masks: &mut [u8]);
     fn movers(&self) -> Vec<usize>;
+    fn ended(&self) -> Vec<bool>;
     fn random_actions(&mut self) -> Vec<usize>;
     fn step(&mut self, actions: &[usize], payoffs: &mut [f32]) -> Result<(), Error>;
 }
@@ -100,6 +106,7 @@ struct TypedGames<G: Game> {
 struct Board<G: Game> {
     stepper: Stepper<G>,
     mover: usize,
+    has_ended: bool,
     /// The action of each legal move.
     actions: Vec<u32>,
 }
@@ -112,7 +119,7 @@ fn encoding<G: Game>(game: &G) -> &dyn Encoding<G> {
 impl<G: Game> Board<G> {
     fn new(game: &G, chance: Rng) -> Result<Self, Error> {
         let stepper = Stepper::start(game, chance)?;
-        let mut board = Self { stepper, mover: 0, actions: Vec::new() };
+        let mut board = Self { stepper, mover: 0, has_ended: false, actions: Vec::new() };
         board.list_actions(game)?;
         Ok(board)
     }
@@ -131,13 +138,14 @@ impl<G: Game> Board<G> {
     #[inline]
     fn play(&mut self, game: &G, mv: G::Move, payoffs: &mut [f32]) -> Result<(), Error> {
         let checked = self.stepper.play(game, mv);
+        self.has_ended = self.stepper.mover().is_none();
         if let Some(outcome) = self.stepper.outcome() {
             for (payoff, &paid) in payoffs.iter_mut().zip(&outcome.payoffs) {
                 *payoff = paid as f32;
             }
         }
         // A broken game starts again too, so that the batch can still be looked at.
-        if checked.is_err() || self.stepper.mover().is_none() {
+        if checked.is_err() || self.has_ended {
             self.stepper.restart(game)?;
         }
         self.list_actions(game)?;
@@ -164,6 +172,10 @@ impl<G: Game> Games for TypedGames<G> {
 
     fn movers(&self) -> Vec<usize> {
         self.boards.iter().map(|board| board.mover).collect()
+    }
+
+    fn ended(&self) -> Vec<bool> {
+        self.boards.iter().map(|board| board.has_ended).collect()
     }
 
     fn random_actions(&mut self) -> Vec<usize> {

@@ -21,7 +21,8 @@ pub struct GameRecord {
     pub seats: Vec<String>,
     /// Every move in the game's notation, secret and opening moves included.
     pub moves: Vec<String>,
-    /// What each seat was paid.
+    /// What each seat was paid. When a general-sum game is forfeited, the rivals have NaN, which is
+    /// `null` in JSON.
     pub payoffs: Vec<f64>,
     /// The seat that won, if any.
     #[serde(serialize_with = "some_from_one")]
@@ -42,7 +43,7 @@ impl GameRecord {
             point: schedule.point_of(record.fixture.id),
             seats: record.fixture.names(&plan.agents).into_iter().map(String::from).collect(),
             moves: record.moves.iter().map(String::from).collect(),
-            payoffs: record.outcome.payoffs.into_vec(),
+            payoffs: record.payoffs().map(|paid| paid.unwrap_or(f64::NAN)).collect(),
             winner: record.outcome.winner,
             length: record.length,
             ending: record.ending.into_owned(),

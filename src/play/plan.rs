@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::core::evidence::Evidence;
+use crate::core::payoffs::PayoffRange;
 use crate::util::frozen_json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,6 +143,8 @@ pub(crate) struct Point<E = Arc<Entrant>> {
     /// The `[game]` table with its defaults filled in.
     pub game: Value,
     pub players: usize,
+    #[serde(default, skip_serializing_if = "PayoffRange::is_shares")]
+    pub payoff_range: PayoffRange,
     /// The agents, in the config's order. Points share an agent that is the same at them.
     pub agents: Vec<E>,
 }
@@ -185,6 +188,7 @@ impl<E> Point<E> {
             params: self.params.clone(),
             game: self.game.clone(),
             players: self.players,
+            payoff_range: self.payoff_range,
             agents,
         }
     }

@@ -1,6 +1,7 @@
 //! Random play to the end of a game, which the search agents share.
 
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 
 /// The most playouts that one decision may ask for.
@@ -19,12 +20,14 @@ pub(crate) fn has_evaluation<G: Game>(game: &G) -> bool {
 #[derive(Clone)]
 pub(crate) struct Playout<G: Game> {
     pub moves: Vec<G::Move>,
+    /// The last result, normalised.
     pub payoffs: Vec<f32>,
+    pub range: PayoffRange,
 }
 
 impl<G: Game> Playout<G> {
     pub fn new(game: &G) -> Self {
-        Self { moves: Vec::new(), payoffs: vec![0.0; game.players()] }
+        Self { moves: Vec::new(), payoffs: vec![0.0; game.players()], range: PayoffRange::of(game) }
     }
 
     /// Plays at random until the game ends, or until it can be evaluated after `cutoff` moves,
@@ -34,6 +37,11 @@ impl<G: Game> Playout<G> {
         let mut played = 0_u64;
         while game.mover(&state).is_some() {
             if played >= cutoff.into() && game.evaluate(&state, &mut self.payoffs) {
+                if !game.payoff_range().is_shares() {
+                    for payoff in &mut self.payoffs {
+                        *payoff = self.range.normalise((*payoff).into()) as f32;
+                    }
+                }
                 return false;
             }
             played += 1;
@@ -41,7 +49,7 @@ impl<G: Game> Playout<G> {
             game.play(&mut state, mv, rng);
         }
         for (seat, payoff) in self.payoffs.iter_mut().enumerate() {
-            *payoff = game.payoff(&state, seat) as f32;
+            *payoff = self.range.normalise(game.payoff(&state, seat)) as f32;
         }
         played == 0
     }

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::moves::Moves;
 use super::plan::{Edition, Opening};
 use super::timing::SeatTime;
-use crate::core::referee::{Outcome, PerSeat};
+use crate::core::outcome::Outcome;
+use crate::core::payoffs::PayoffRange;
+use crate::core::referee::PerSeat;
 
 /// A game's place in the schedule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,18 +47,22 @@ pub(crate) struct Fixture {
     pub opening_moves: u32,
     pub has_series: bool,
     pub edition: Edition,
+    pub payoff_range: PayoffRange,
 }
 
 impl Fixture {
-    /// The result when `offender` forfeits: its agent's seats get nothing, unless it holds all.
     pub fn outcome_of_forfeit(&self, offender: usize) -> Outcome {
-        let has_rival = self.seats.iter().any(|&agent| agent != self.seats[offender]);
-        Outcome::shared_among(self.seats.len(), |seat| match self.edition {
-            Edition::Second | Edition::Third if has_rival => {
-                self.seats[seat] != self.seats[offender]
-            }
-            _ => seat != offender,
-        })
+        let is_rival = |seat| self.is_rival(seat, offender);
+        Outcome::of_forfeit(self.payoff_range, self.seats.len(), offender, is_rival)
+    }
+
+    /// Whether a seat has no part in the forfeit of `offender`. All seats of its agent have, unless
+    /// it holds every one.
+    fn is_rival(&self, seat: usize, offender: usize) -> bool {
+        if self.edition == Edition::First || self.seats.iter().all_equal() {
+            return seat != offender;
+        }
+        self.seats[seat] != self.seats[offender]
     }
 
     /// The moves that the opening prescribes.
@@ -91,25 +98,46 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// What a seat was paid. A rival's forfeit pays nothing that counts in a general-sum game.
+    #[inline]
+    pub fn payoff(&self, seat: usize) -> Option<f64> {
+        let is_left_out = |forfeit: &Forfeit| {
+            self.fixture.payoff_range.sum.is_none() && self.fixture.is_rival(seat, forfeit.seat)
+        };
+        (!self.forfeit.as_deref().is_some_and(is_left_out)).then(|| self.outcome.payoffs[seat])
+    }
+
+    /// Each seat's [`payoff`](Self::payoff).
+    pub fn payoffs(&self) -> impl Iterator<Item = Option<f64>> {
+        (0..self.fixture.seats.len()).map(|seat| self.payoff(seat))
+    }
+
+    /// Whether a seat that counts has drawn.
+    #[inline]
+    pub fn is_draw_for(&self, seat: usize) -> bool {
+        let is_at_fault = |forfeit: &Forfeit| !self.fixture.is_rival(seat, forfeit.seat);
+        self.outcome.is_draw_for(seat, self.fixture.payoff_range)
+            && !self.forfeit.as_deref().is_some_and(is_at_fault)
+    }
+
     /// The result, in a sentence.
     pub fn verdict(&self, names: &[&str]) -> String {
-        verdict(self.outcome.winner, self.forfeit.as_deref(), &self.ending, names)
+        let range = self.fixture.payoff_range;
+        verdict(&self.outcome, range, self.forfeit.as_deref(), &self.ending, names)
     }
 }
 
 pub(crate) fn verdict(
-    winner: Option<usize>,
+    outcome: &Outcome,
+    range: PayoffRange,
     forfeit: Option<&Forfeit>,
     ending: &str,
     names: &[impl Display],
 ) -> String {
-    let result = winner.map_or("A draw".into(), |seat| format!("{} wins", names[seat]));
-    match forfeit {
-        Some(forfeit) => {
-            format!("{result}: {} forfeits ({}).", names[forfeit.seat], forfeit.reason)
-        }
-        None => format!("{result}: {ending}."),
-    }
+    let result = outcome.describe(range, names);
+    let Some(forfeit) = forfeit else { return format!("{result}: {ending}.") };
+    let offence = format!("{} forfeits ({}).", names[forfeit.seat], forfeit.reason);
+    if range.sum.is_some() { format!("{result}: {offence}") } else { offence }
 }
 
 /// How a seat lost by failing to move.

@@ -1,10 +1,12 @@
 //! One game, played a step at a time.
 
-use super::record::Forfeit;
+use super::record::{Forfeit, verdict};
 use super::stepper::Stepper;
 use crate::core::agent::Agent;
 use crate::core::game::{Game, find_move, moves_of};
-use crate::core::referee::{Outcome, brief};
+use crate::core::outcome::Outcome;
+use crate::core::payoffs::PayoffRange;
+use crate::core::referee::brief;
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
 use crate::util::error::Error;
@@ -116,6 +118,13 @@ impl<G: Game> Session<G> {
         self.stepper.outcome()?.winner
     }
 
+    /// The result in a sentence, once the game is over.
+    pub(crate) fn verdict(&self, names: &[String]) -> Option<String> {
+        let outcome = self.stepper.outcome()?;
+        let ending = self.game.ending(self.state());
+        Some(verdict(outcome, self.game.payoff_range(), self.forfeit(), ending, names))
+    }
+
     /// The failure of an agent that ended the game, if any.
     pub fn forfeit(&self) -> Option<&Forfeit> {
         self.forfeit.as_ref()
@@ -176,7 +185,8 @@ impl<G: Game> Session<G> {
         match self.stepper.ask(&self.game, mover, &mut **agent, rng, &Quiet) {
             Ok(mv) => self.play(mv).map(|()| Some(mv)),
             Err(fault) => {
-                let pay = |offender| Outcome::shared_among(players, |seat| seat != offender);
+                let range = PayoffRange::of(&self.game);
+                let pay = |_| Outcome::of_forfeit(range, players, mover, |seat| seat != mover);
                 self.forfeit = Some(self.stepper.forfeit(&self.game, mover, fault, pay)?);
                 self.tell_result();
                 Ok(None)

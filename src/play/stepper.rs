@@ -3,7 +3,8 @@
 use super::record::Forfeit;
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::game::{Game, USUAL_MOVES};
-use crate::core::referee::{self, Outcome, checked_moves};
+use crate::core::outcome::Outcome;
+use crate::core::referee::{self, checked_moves};
 use crate::core::rng::Rng;
 use crate::util::observer::Observer;
 

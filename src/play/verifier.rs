@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::record::{Forfeit, Record};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, find_move, is_among, list_moves};
-use crate::core::referee::Outcome;
+use crate::core::outcome::Outcome;
 use crate::core::rng::Rng;
 use crate::util::text::excerpt;
 

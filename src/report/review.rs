@@ -11,10 +11,11 @@ use serde_json::Value;
 
 use super::elo;
 use super::tables::titled_curves;
+use crate::core::payoffs::PayoffRange;
 use crate::runs::{AgentTimes, Incident};
 use crate::stats::{Standing, label};
 use crate::util::grid::grid;
-use crate::util::text::{count, milliseconds, percent, printable, thousands};
+use crate::util::text::{count, milliseconds, printable, thousands};
 
 /// The terminal shows this many slow moves. The page shows all that are stored.
 const SLOW_MOVES: usize = 5;
@@ -28,6 +29,8 @@ pub struct Review {
     /// The game, the format, the number of games and the seed.
     #[serde(skip)]
     pub(crate) headline: String,
+    #[serde(skip)]
+    pub(crate) payoff_range: PayoffRange,
     /// The agent's place at each point of the sweep where it has played.
     pub placings: Vec<Placing>,
     /// The agent's results at the tables that it shared with each other agent, the worst first.
@@ -112,14 +115,14 @@ impl Review {
                     "Rank {rank} of {out_of}{place}: retired after too many forfeits in a row."
                 );
             }
-            format!(
-                "Rank {rank} of {out_of}{place}: score {} ({:.1}–{}), Elo {} ±{:.0}.",
-                percent(standing.score),
-                100.0 * standing.score_low,
-                percent(standing.score_high),
-                elo(standing.elo),
-                standing.elo_high - standing.elo,
-            )
+            let score = self.payoff_range.show(standing.score);
+            let interval = self.payoff_range.show_interval(standing.score_low, standing.score_high);
+            let rating = if standing.elo.is_nan() {
+                String::new()
+            } else {
+                format!(", Elo {} ±{:.0}", elo(standing.elo), standing.elo_high - standing.elo)
+            };
+            format!("Rank {rank} of {out_of}{place}: score {score} ({interval}){rating}.")
         };
         self.placings.iter().map(sentence).collect()
     }
@@ -149,11 +152,12 @@ impl fmt::Display for Review {
             parts.push("It has no games that count yet.".into());
         }
         parts.push(printable(&self.placing_sentences().join("\n")));
-        parts.extend(
-            self.placings.iter().map(|placing| titled_curves(&placing.params, [&placing.standing])),
-        );
-        parts.push(balances("against", &self.opponents));
-        parts.push(balances("seat", &self.seats));
+        let range = self.payoff_range;
+        for placing in &self.placings {
+            parts.push(titled_curves(&placing.params, [&placing.standing], range));
+        }
+        parts.push(balances("against", &self.opponents, range));
+        parts.push(balances("seat", &self.seats, range));
         parts.extend(self.forfeits.iter().map(|group| printable(&group.to_string())));
         if let Some((sentence, times)) = self.time_sentence().zip(self.times.as_ref()) {
             let slowest = times.slowest.iter().take(SLOW_MOVES);
@@ -175,13 +179,13 @@ impl fmt::Display for Review {
     }
 }
 
-fn balances(title: &str, balances: &[Balance]) -> String {
+fn balances(title: &str, balances: &[Balance], range: PayoffRange) -> String {
     if balances.is_empty() {
         return String::new();
     }
     let row = |balance: &Balance| {
         let counts = [balance.games(), balance.wins, balance.draws, balance.losses].map(thousands);
-        [vec![balance.name.clone()], counts.into(), vec![percent(balance.score)]].concat()
+        [vec![balance.name.clone()], counts.into(), vec![range.show(balance.score)]].concat()
     };
     grid([title, "games", "wins", "draws", "losses", "score"], &[0], balances.iter().map(row))
 }

@@ -25,9 +25,15 @@ pub(crate) fn gaps(point: &PointSummary) -> impl Iterator<Item = String> {
     point.gaps.iter().map(|gap| {
         let claim = if gap.too_close {
             format!("{} and {} are too close to call", gap.ahead, gap.behind)
+        } else if gap.score.is_some() {
+            format!("{} earns more than {}", gap.ahead, gap.behind)
         } else {
             format!("{} is stronger than {}", gap.ahead, gap.behind)
         };
+        if let Some(lead) = gap.score {
+            let [lead, margin] = [lead, gap.margin].map(|payoff| point.payoff_range.show(payoff));
+            return format!("{claim}: +{lead} ± {margin} a game.");
+        }
         let likelihood = if gap.los > 0.999 { "over 99.9%".into() } else { percent(gap.los) };
         format!(
             "{claim}: {:+.1} ± {:.1} Elo, likelihood of superiority {likelihood}.",
@@ -43,7 +49,7 @@ pub(crate) fn best_points(summary: &Summary) -> impl Iterator<Item = String> {
             "Best point for {}: {}, with a score of {}. {comparison}; confirm it on another seed, since the best was also lucky.",
             best.agent,
             label(&best.params),
-            percent(best.score)
+            summary.payoff_range().show(best.score)
         )
     })
 }

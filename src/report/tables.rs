@@ -6,6 +6,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::{elo, sentences};
+use crate::core::payoffs::PayoffRange;
 use crate::play::plan::show_value;
 use crate::stats::{CurveStep, PointSummary, Standing, Summary, label};
 use crate::util::grid::grid;
@@ -28,32 +29,61 @@ impl fmt::Display for Summary {
     }
 }
 
-fn has_forfeits(point: &PointSummary) -> bool {
-    point.standings.iter().any(|standing| standing.forfeits > 0)
+/// The columns that a table of standings has.
+#[derive(Clone, Copy)]
+struct Columns {
+    forfeits: bool,
+    /// Wins and ratings say little about a general-sum game.
+    wins_and_ratings: bool,
 }
 
-fn standing_header(forfeits: bool) -> impl Iterator<Item = &'static str> {
-    let counts = ["agent", "games", "wins", "draws", "losses"]
-        .into_iter()
-        .chain(forfeits.then_some("forfeits"));
-    counts.chain(["score", "95% interval", "Elo", "95%"])
-}
-
-fn standing_cells(standing: &Standing, forfeits: bool) -> Vec<String> {
-    let counts = [standing.games, standing.wins, standing.draws, standing.losses];
-    let counts = counts.into_iter().chain(forfeits.then_some(standing.forfeits)).map(thousands);
-    let mut estimates = [
-        percent(standing.score),
-        format!("{:.1}–{}", 100.0 * standing.score_low, percent(standing.score_high)),
-        elo(standing.elo),
-        format!("±{:.0}", standing.elo_high - standing.elo),
-    ];
-    if standing.games == 0 {
-        estimates.fill("-".into());
-    } else if standing.retired {
-        estimates[2..].clone_from_slice(&["retired".into(), "-".into()]);
+impl Columns {
+    fn of(points: &[PointSummary]) -> Self {
+        let mut standings = points.iter().flat_map(|point| &point.standings);
+        Self {
+            forfeits: standings.any(|standing| standing.forfeits > 0),
+            wins_and_ratings: points.iter().any(|point| point.payoff_range.sum.is_some()),
+        }
     }
-    std::iter::once(standing.name.clone()).chain(counts).chain(estimates).collect()
+
+    fn header<'a>(self) -> Vec<&'a str> {
+        let mut header = vec!["agent", "games"];
+        if self.wins_and_ratings {
+            header.extend(["wins", "draws", "losses"]);
+        }
+        header.extend(self.forfeits.then_some("forfeits"));
+        header.extend(["score", "95% interval"]);
+        if self.wins_and_ratings {
+            header.extend(["Elo", "95%"]);
+        }
+        header
+    }
+
+    fn cells(self, standing: &Standing, range: PayoffRange) -> Vec<String> {
+        let mut cells = vec![standing.name.clone(), thousands(standing.games)];
+        if self.wins_and_ratings {
+            cells.extend([standing.wins, standing.draws, standing.losses].map(thousands));
+        }
+        cells.extend(self.forfeits.then(|| thousands(standing.forfeits)));
+        if standing.games > 0 {
+            cells.push(range.show(standing.score));
+            cells.push(range.show_interval(standing.score_low, standing.score_high));
+        }
+        if standing.retired && self.wins_and_ratings {
+            cells.push("retired".into());
+        } else if standing.retired {
+            cells[0] += " (retired)";
+        } else if !standing.elo.is_nan() {
+            cells.extend([elo(standing.elo), format!("±{:.0}", standing.elo_high - standing.elo)]);
+        }
+        cells.resize(self.header().len(), "-".into());
+        cells
+    }
+}
+
+/// A score in a matrix, whose title says if it is a percentage.
+pub(super) fn brief_score(score: f64, range: PayoffRange) -> String {
+    if range.is_shares() { format!("{:.0}", 100.0 * score) } else { range.show(score) }
 }
 
 /// `place` serves for a summary that was stored without ranks.
@@ -65,26 +95,35 @@ fn one_point(point: &PointSummary) -> Vec<String> {
     if point.games == 0 {
         return vec!["No game has been played.".into()];
     }
-    let forfeits = has_forfeits(point);
-    let ranked = point.standings.iter().zip(1..);
-    let rows = ranked.map(|(standing, rank)| {
-        [vec![rank_of(standing, rank)], standing_cells(standing, forfeits)].concat()
+    let columns = Columns::of(std::slice::from_ref(point));
+    let rows = point.standings.iter().zip(1..).map(|(standing, rank)| {
+        [vec![rank_of(standing, rank)], columns.cells(standing, point.payoff_range)].concat()
     });
-    let standings = grid(std::iter::once("#").chain(standing_header(forfeits)), &[1], rows);
-
-    let seats = (0..point.seat_wins.len()).map(|seat| seat_line(point, seat)).join("\n");
-    let totals = format!(
-        "Mean length {:.2}, {}. Wins by seat:\n{seats}",
-        point.mean_length,
-        count(point.draws, "draw")
-    );
     vec![
-        standings,
+        grid(std::iter::once("#").chain(columns.header()), &[1], rows),
         printable(&sentences::gaps(point).join("\n")),
         matrix(point),
-        curves(&point.standings),
-        totals,
+        curves(&point.standings, point.payoff_range),
+        totals(point),
     ]
+}
+
+fn totals(point: &PointSummary) -> String {
+    let length = format!("Mean length {:.2}", point.mean_length);
+    if !point.payoff_range.is_shares() {
+        return format!("{length}. Score by seat: {}.", by_seat(point));
+    }
+    let seats = (0..point.seat_wins.len()).map(|seat| seat_line(point, seat)).join("\n");
+    format!("{length}, {}. Wins by seat:\n{seats}", count(point.draws, "draw"))
+}
+
+/// Each seat's wins, or in a game's own units its mean payoff.
+fn by_seat(point: &PointSummary) -> String {
+    if point.payoff_range.is_shares() {
+        return point.seat_wins.iter().copied().map(thousands).join(" / ");
+    }
+    let show = |score: &Option<f64>| score.map_or("-".into(), |mean| point.payoff_range.show(mean));
+    point.seat_scores.iter().map(show).join(" / ")
 }
 
 fn seat_line(point: &PointSummary, seat: usize) -> String {
@@ -98,15 +137,16 @@ fn matrix(point: &PointSummary) -> String {
     if !(2..=MAX_MATRIX).contains(&agents) {
         return String::new();
     }
-    let cell =
-        |share: &Option<f64>| share.map_or("-".into(), |share| format!("{:.0}", 100.0 * share));
+    let range = point.payoff_range;
+    let cell = |score: &Option<f64>| score.map_or("-".into(), |score| brief_score(score, range));
+    let title = if range.is_shares() { "head to head, %" } else { "score beside each" };
     let row = |((standing, shares), place): ((&Standing, &Vec<_>), usize)| {
         [rank_of(standing, place), standing.name.clone()]
             .into_iter()
             .chain(shares.iter().take(agents).map(cell))
             .collect()
     };
-    let header = ["#".into(), "head to head, %".into()].into_iter().chain(
+    let header = ["#".into(), title.into()].into_iter().chain(
         point.standings.iter().zip(1..=agents).map(|(standing, place)| rank_of(standing, place)),
     );
     grid::<String>(
@@ -117,7 +157,7 @@ fn matrix(point: &PointSummary) -> String {
 }
 
 /// The agents' learning curves, if they play in series.
-fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> String {
+fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>, range: PayoffRange) -> String {
     let standings =
         standings.into_iter().filter(|standing| !standing.learning_curve.is_empty()).collect_vec();
     let Some(longest) =
@@ -125,11 +165,11 @@ fn curves<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> String {
     else {
         return String::new();
     };
-    let header = std::iter::once("score by game of the series, %".into())
+    let unit = if range.is_shares() { ", %" } else { "" };
+    let header = std::iter::once(format!("score by game of the series{unit}"))
         .chain(longest.iter().map(step_label));
     let row = |standing: &&Standing| {
-        let scores =
-            standing.learning_curve.iter().map(|step| format!("{:.0}", 100.0 * step.score));
+        let scores = standing.learning_curve.iter().map(|step| brief_score(step.score, range));
         std::iter::once(standing.name.clone()).chain(scores).collect()
     };
     grid(header, &[0], standings.iter().map(row))
@@ -154,7 +194,7 @@ fn sweep(summary: &Summary) -> Vec<String> {
             .unique()
             .collect(),
     };
-    let forfeits = summary.points.iter().any(has_forfeits);
+    let columns = Columns::of(&summary.points);
     let mut rows = Vec::new();
     for point in &summary.points {
         for (rank, standing) in point.standings.iter().enumerate() {
@@ -162,22 +202,23 @@ fn sweep(summary: &Summary) -> Vec<String> {
                 .iter()
                 .map(|&key| point.params.get(key).map(show_value).unwrap_or_default())
                 .collect_vec();
-            row.extend(standing_cells(standing, forfeits));
+            row.extend(columns.cells(standing, point.payoff_range));
             row[keys.len()] +=
                 if point.gaps.get(rank).is_some_and(|gap| gap.too_close) { " ~" } else { "" };
             if rank == 0 && point.games > 0 {
-                let seats = point.seat_wins.iter().copied().map(thousands).join(" / ");
-                row.extend([format!("{:.2}", point.mean_length), seats]);
+                row.extend([format!("{:.2}", point.mean_length), by_seat(point)]);
             }
             rows.push(row);
         }
     }
-    let header = keys.iter().copied().chain(standing_header(forfeits).map(|name| name as &str));
-    let header = header.chain(["mean length", "wins by seat"]).collect_vec();
+    let seats = if summary.payoff_range().is_shares() { "wins by seat" } else { "score by seat" };
+    let header = [&keys[..], &columns.header(), &["mean length", seats]].concat();
     let any_close = summary.points.iter().flat_map(|point| &point.gaps).any(|gap| gap.too_close);
     let legend = if any_close { "~ too close to call against the next agent" } else { "" };
     let mut parts = vec![grid(&header, &[keys.len(), header.len() - 1], rows), legend.into()];
-    parts.extend(summary.points.iter().map(|point| titled_curves(&point.params, &point.standings)));
+    for point in &summary.points {
+        parts.push(titled_curves(&point.params, &point.standings, point.payoff_range));
+    }
     parts
 }
 
@@ -185,8 +226,9 @@ fn sweep(summary: &Summary) -> Vec<String> {
 pub(super) fn titled_curves<'a>(
     params: &BTreeMap<String, serde_json::Value>,
     standings: impl IntoIterator<Item = &'a Standing>,
+    range: PayoffRange,
 ) -> String {
-    let curves = curves(standings);
+    let curves = curves(standings, range);
     if curves.is_empty() || params.is_empty() {
         return curves;
     }

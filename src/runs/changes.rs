@@ -46,6 +46,7 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
             &with_new_defaults::<DynGameSpec>(&before.game),
             &with_new_defaults::<DynGameSpec>(&after.game),
         )?;
+        ensure!(before.payoff_range == after.payoff_range, "the game's `payoff_range` has changed");
         for ((name, entrant), place) in old.agents.iter().zip(&before.agents).zip(&places) {
             let verdict = match place.map(|place| &after.agents[place]) {
                 Some(now) if !compared.insert((Arc::as_ptr(entrant), Arc::as_ptr(now))) => Ok(()),

@@ -9,12 +9,14 @@ use serde_json::value::RawValue;
 
 use super::games::{Line, LineForfeit};
 use super::redo_swap::current_path;
-use crate::core::referee::Outcome;
+use crate::core::outcome::Outcome;
 use crate::play::moves::Moves;
 use crate::play::plan::Plan;
 use crate::play::record::{Forfeit, GameId, Record};
 use crate::play::schedule::Schedule;
 use crate::util::guard::GAMES;
+
+const NOT_PAYOFFS: &str = "these are not payoffs for its seats";
 
 pub(crate) struct GamesReader {
     /// The file, limited to its length when it was opened, because a run may be adding to it.
@@ -173,10 +175,11 @@ impl GamesReader {
                 line.seats[..] == fixture.names(&plan.agents),
                 "these are not the game's seats"
             );
-            let are_shares = line.payoffs.iter().all(|payoff| (0.0..=1.0).contains(payoff));
+            let range = fixture.payoff_range;
+            let payoffs = line.payoffs.iter().map(|paid| paid.unwrap_or(range.low));
             ensure!(
-                line.payoffs.len() == seats && are_shares,
-                "these are not payoffs for its seats"
+                payoffs.len() == seats && payoffs.clone().all(|paid| range.holds(paid)),
+                NOT_PAYOFFS
             );
             ensure!(line.length <= u32::MAX.into(), "no game is this long");
             ensure!(
@@ -197,7 +200,7 @@ impl GamesReader {
                     Moves::default()
                 },
                 outcome: Outcome {
-                    payoffs: line.payoffs,
+                    payoffs: payoffs.collect(),
                     winner: line.winner.map(|seat| seat.wrapping_sub(1)),
                 },
                 length: line.length,
@@ -205,7 +208,8 @@ impl GamesReader {
                 forfeit: line.forfeit.map(forfeit).map(Box::new),
                 times: Vec::new(),
             };
-            ensure!(record.outcome.winner_fits(), "the winner is not the seat that was paid");
+            ensure!(record.payoffs().eq(line.payoffs), NOT_PAYOFFS);
+            ensure!(record.outcome.winner_fits(range), "the winner is not the seat that was paid");
             Ok(record)
         };
         parse().with_context(|| self.damage_message())

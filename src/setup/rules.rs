@@ -11,7 +11,7 @@ use super::registry::{self, Read, look_up_by_name, to_json};
 use super::{inline, wrapping};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
-use crate::core::game::{Game, MAX_PLAYERS};
+use crate::core::game::{Game, validate};
 use crate::core::solution::Solution;
 use crate::play::batch::Batch;
 use crate::play::lineup::{Lineup, TypedLineup};
@@ -186,7 +186,7 @@ impl Rules {
 
     pub(crate) fn from_spec(origin: Read<DynGameSpec>) -> Result<Self, Problem> {
         let rules = origin.spec.build()?;
-        rules.check_seats()?;
+        rules.validate()?;
         Ok(Self { origin: Some(Arc::new(origin)), ..rules })
     }
 
@@ -204,12 +204,8 @@ impl Rules {
         Ok(rules)
     }
 
-    pub(crate) fn check_seats(&self) -> Result<(), Problem> {
-        let players = self.game.players();
-        if (2..=MAX_PLAYERS).contains(&players) {
-            return Ok(());
-        }
-        Err(Problem::at("type", format!("a game has 2 to {MAX_PLAYERS} seats, not {players}")))
+    pub(crate) fn validate(&self) -> Result<(), Problem> {
+        validate(&self.game).map_err(|why| Problem::at("type", why))
     }
 
     /// The same game from another position.

@@ -4,6 +4,7 @@ use super::assessment::{Advice, Mistake};
 use crate::core::agent::{Candidate, Factory, Turn};
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
 use crate::core::game::known_legal_win;
+use crate::core::payoffs::PayoffRange;
 use crate::core::referee::ask;
 use crate::core::rng::Rng;
 use crate::util::error::Error;
@@ -22,8 +23,11 @@ pub(crate) struct Analyst {
     searches: Vec<Factory<AnyGame>>,
 }
 
-/// The legal moves of one position, the best first.
-pub(crate) struct RankedMoves(Vec<Candidate<AnyMove>>);
+pub(crate) struct RankedMoves {
+    /// The legal moves of one position, the best first, with normalised values.
+    moves: Vec<Candidate<AnyMove>>,
+    range: PayoffRange,
+}
 
 impl Analyst {
     pub fn new(searches: Vec<Factory<AnyGame>>) -> Self {
@@ -58,7 +62,9 @@ impl Analyst {
         if moves.is_empty() {
             return Err(Error::input("the search says nothing of this position"));
         }
-        let mut ranked = RankedMoves(moves);
+        let range = PayoffRange::of(game);
+        moves.iter_mut().for_each(|candidate| candidate.value = range.normalise(candidate.value));
+        let mut ranked = RankedMoves { moves, range };
         if let Some(win) = known_legal_win(game, view, legal) {
             ranked.put_first_unless_slower(win.into());
         }
@@ -68,13 +74,13 @@ impl Analyst {
 
 impl RankedMoves {
     pub fn best(&self) -> &Candidate<AnyMove> {
-        &self.0[0]
+        &self.moves[0]
     }
 
     /// Whether the value of the position is proven, so that no deeper search could change it.
     pub fn is_certain(&self) -> bool {
         let wins = self.best().proven && self.best().value == 1.0;
-        wins || self.0.iter().all(|candidate| candidate.proven)
+        wins || self.moves.iter().all(|candidate| candidate.proven)
     }
 
     fn put_first_unless_slower(&mut self, win: Candidate<AnyMove>) {
@@ -83,45 +89,45 @@ impl RankedMoves {
         if has_win && best.turns.zip(win.turns).is_some_and(|(found, known)| found < known) {
             return;
         }
-        self.0.retain(|candidate| candidate.mv != win.mv);
-        self.0.insert(0, win);
+        self.moves.retain(|candidate| candidate.mv != win.mv);
+        self.moves.insert(0, win);
     }
 
     pub fn advice(&self) -> Advice {
         let best = self.best();
         let text = if self.is_certain() {
-            format!("This is proven to be {}: play {}.", describe_proven(best), best.mv)
+            format!("This is proven to be {}: play {}.", self.describe_proven(best), best.mv)
         } else {
             format!(
                 "Search suggests {}, with {}. Nothing better is proven.",
                 best.mv,
-                describe(best)
+                self.describe(best)
             )
         };
         Advice { text, moves: vec![best.mv] }
     }
 
     pub fn allows_a_mistake(&self) -> bool {
-        self.0.iter().any(|candidate| self.is_mistake(candidate))
+        self.moves.iter().any(|candidate| self.is_mistake(candidate))
     }
 
     pub fn mistake(&self, played: AnyMove) -> Option<Mistake> {
         let best = self.best();
-        let own = self.0.iter().find(|own| own.mv == played && self.is_mistake(own))?;
+        let own = self.moves.iter().find(|own| own.mv == played && self.is_mistake(own))?;
         let is_proven = best.proven && own.proven;
         let text = if is_proven {
             format!(
                 "A proven blunder: this is {}, and {} was {}.",
-                describe_proven(own),
+                self.describe_proven(own),
                 best.mv,
-                describe_proven(best)
+                self.describe_proven(best)
             )
         } else {
             format!(
                 "Probably a mistake: it leaves {}, where {} kept {}.",
-                describe(own),
+                self.describe(own),
                 best.mv,
-                describe(best)
+                self.describe(best)
             )
         };
         Some(Mistake { is_proven, text })
@@ -134,22 +140,25 @@ impl RankedMoves {
         }
         best.value.clamp(LOST, WON) - own.value.clamp(LOST, WON) > MISTAKE_THRESHOLD
     }
-}
 
-/// Describes the result of a proven move, such as "a win".
-fn describe_proven(candidate: &Candidate<AnyMove>) -> String {
-    candidate.forced_result().unwrap_or_else(|| match candidate.value {
-        1.0 => "a win".into(),
-        0.5 => "a draw".into(),
-        0.0 => "a loss".into(),
-        share => format!("a share of {:.0}%", 100.0 * share),
-    })
-}
+    /// Describes the result of a proven move, such as "a win".
+    fn describe_proven(&self, candidate: &Candidate<AnyMove>) -> String {
+        if !self.range.is_shares() {
+            return format!("a payoff of {}", self.range.show_normalised(candidate.value));
+        }
+        candidate.forced_result().unwrap_or_else(|| match candidate.value {
+            1.0 => "a win".into(),
+            0.5 => "a draw".into(),
+            0.0 => "a loss".into(),
+            share => format!("a share of {}", self.range.show_normalised(share)),
+        })
+    }
 
-fn describe(candidate: &Candidate<AnyMove>) -> String {
-    if candidate.proven {
-        format!("{} (proven)", describe_proven(candidate))
-    } else {
-        format!("an estimated {:.0}%", 100.0 * candidate.value)
+    fn describe(&self, candidate: &Candidate<AnyMove>) -> String {
+        if candidate.proven {
+            format!("{} (proven)", self.describe_proven(candidate))
+        } else {
+            format!("an estimated {}", self.range.show_normalised(candidate.value))
+        }
     }
 }

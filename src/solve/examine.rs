@@ -11,6 +11,7 @@ use itertools::{Itertools, iproduct};
 use super::sequence_form::{SequenceForm, normalise};
 use crate::core::agent::{Fault, Turn};
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::referee::{ask, dismiss};
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
@@ -36,12 +37,14 @@ pub struct Observation<G: Game> {
 }
 
 /// A game with a list of every information set that an agent can be in. A *part* is one seat's tree
-/// of information sets.
+/// of information sets. Scores are normalised.
 pub trait EnumeratedGame<G: Game>: Sync {
     fn parts(&self) -> Vec<&SequenceForm>;
     fn observation(&self, part: usize, info_set: usize) -> Observation<G>;
     /// The score of the best response to the `believed` policies, when it plays the `real` ones.
     fn score(&self, believed: &Strategy, real: &Strategy) -> f64;
+    /// A seat's mean payoff when all follow these policies.
+    fn self_play_score(&self, policies: &Strategy) -> f64;
     /// Whether one information set matters so little that random play may be assumed in those that
     /// were never sampled.
     fn treats_unseen_as_random(&self) -> bool;
@@ -106,7 +109,8 @@ pub fn sampled_strategy<G: Game>(
         )
     };
     // A seat that copies the agent gets its fair share.
-    let fair = 1.0 / game.players() as f64;
+    let fair = PayoffRange::of(game).normalised_fair_share(game.players());
+    let fair = fair.unwrap_or_else(|| enumerated.self_play_score(&all));
     let too_low =
         f64::midpoint(cross_validated(&one, &other), cross_validated(&other, &one)).max(fair);
     let too_high = enumerated.score(&all, &all);
@@ -230,7 +234,9 @@ impl<G: Game, E: EnumeratedGame<G>> Walker<'_, G, E> {
             played.push(sequence);
         }
         let players = self.game.players();
-        dismiss(&mut *agent, None, &vec![1.0 / players as f64; players]);
+        let range = self.game.payoff_range();
+        let even = range.fair_share(players).unwrap_or(range.in_units(0.5));
+        dismiss(&mut *agent, None, &vec![even; players]);
         Ok(())
     }
 }

@@ -1,7 +1,9 @@
-//! Measures scores by playing whole games, for games that are too large to sum over.
+//! Measures scores by playing whole games, for games that are too large to sum over. Payoffs are
+//! normalised.
 
 use crate::core::agent::Factory;
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::play::session::Session;
@@ -28,7 +30,10 @@ pub fn session_with_agents<G: Game>(
 pub fn payoff<G: Game>(session: &Session<G>, seat: usize) -> Result<f64, Error> {
     match session.forfeit() {
         Some(forfeit) => Err(Error::new(ErrorKind::Agent, &forfeit.reason)),
-        None => Ok(session.payoffs().map_or(0.0, |payoffs| payoffs[seat])),
+        None => {
+            let range = PayoffRange::of(session.game());
+            Ok(session.payoffs().map_or(0.0, |payoffs| range.normalise(payoffs[seat])))
+        }
     }
 }
 
@@ -55,9 +60,18 @@ pub fn measure<G: Game>(
         task.advance(1)
     })?;
     let binomial = EffectiveBinomial { share: total / games as f64, count: games as f64 };
+    let Some(fair) = PayoffRange::of(game).normalised_fair_share(game.players()) else {
+        let self_play_score = Some(self_play_score(game, exam)?);
+        let response = BestResponse::at_least(binomial.share, binomial.low());
+        return Ok(BestResponse { self_play_score, ..response });
+    };
     // A seat that copies the agent gets its fair share.
-    let fair = 1.0 / game.players() as f64;
     Ok(BestResponse::at_least(binomial.share.max(fair), binomial.low().max(fair)))
+}
+
+/// A seat's mean payoff when the exam's agents hold them all.
+pub fn self_play_score<G: Game>(game: &G, exam: &Exam<G>) -> Result<f64, Error> {
+    Ok(self_play(game, &exam.agents, exam.samples)?.iter().sum::<f64>() / game.players() as f64)
 }
 
 /// Each seat's mean payoff when the agents play this many games against themselves.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::cache::Checkpoint;
+use crate::core::payoffs::PayoffRange;
 use crate::util::grid::grid;
 use crate::util::text::thousands;
 
@@ -23,11 +24,17 @@ pub fn progress(checkpoints: &[Checkpoint]) -> String {
     grid(["iterations", "exploitability"], &[], rows)
 }
 
-pub fn result(values: &[f64], exploitability: f64) -> String {
+pub fn result(values: &[f64], exploitability: f64, range: PayoffRange) -> String {
     let seats =
         values.iter().zip(1..).map(|(value, seat)| format!("{value:.6} to seat {seat}")).join(", ");
     let meaning = if values.len() > 2 { format!("\n{MULTIPLAYER_CAVEAT}") } else { String::new() };
     let gain = exploitability.max(0.0);
+    if range.sum.is_none() {
+        return format!(
+            "The strategy pays {seats}.\nA seat gains {gain:.6} on average by a best response: that is the exploitability.\n\
+             A general-sum game may have other equilibria that pay differently, and CFR may miss them all."
+        );
+    }
     format!(
         "The value is {seats}.\nA best response gains {gain:.6} over its fair share: that is the exploitability.{meaning}"
     )

@@ -36,7 +36,8 @@ pub fn agent_totals(agents: usize, tallies: &[&TableTally]) -> Vec<AgentTotals> 
         }
     }
     for tally in played() {
-        for (member, &agent) in tally.members.iter().zip(&tally.table.agents) {
+        let members = tally.members.iter().zip(&tally.table.agents);
+        for (member, &agent) in members.filter(|(member, _)| member.counted_games > 0) {
             let expected = agent_totals[agent].payoffs.mean();
             agent_totals[agent]
                 .variance
@@ -57,8 +58,9 @@ impl AgentTotals {
     fn add(&mut self, tally: &TableTally, member: usize) {
         self.counts.add(&tally.members[member].counts);
         self.payoffs.add(tally.members[member].games.total);
-        self.games += tally.games as f64;
-        self.fair_seats += tally.games as f64 * tally.table.seating.mean_seats(member);
+        let games = tally.members[member].counted_games as f64;
+        self.games += games;
+        self.fair_seats += games * tally.table.seating.mean_seats(member);
         self.tables += 1;
         self.correlated_games = tally.correlated_games;
     }

@@ -6,6 +6,7 @@
 //! be ruled out. New trials are drawn where weight remains, and the answer is the trials' weighted
 //! mean.
 
+use itertools::Itertools;
 use libm::{exp, sqrt};
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
@@ -27,8 +28,28 @@ pub(crate) struct TrialResult {
     /// The values that were tried. Each coordinate is scaled to run from -1 to 1.
     pub place: Vec<f64>,
     pub games: u64,
-    /// The mean payoff.
+    /// The mean normalised payoff.
     pub score: f64,
+}
+
+/// CLOP expects the noise of wins and losses, and would learn little from scores that use a small
+/// part of their range. This spreads the scores from 0 to 1, and counts each trial as the number of
+/// wins and losses that would vary as much.
+pub(crate) fn stretched(trials: &[TrialResult]) -> Vec<TrialResult> {
+    let bounds = trials.iter().map(|trial| trial.score).minmax().into_option();
+    let Some((least, most)) = bounds.filter(|(least, most)| least < most) else {
+        return Vec::new();
+    };
+    let scores = || trials.iter().map(|trial| (trial.score - least) / (most - least));
+    let mean = scores().sum::<f64>() / trials.len() as f64;
+    let variance = scores().map(|score| (score - mean).powi(2)).sum::<f64>() / trials.len() as f64;
+    let games = (mean * (1.0 - mean) / variance).round() as u64;
+    let stretch = |(trial, score): (&TrialResult, f64)| TrialResult {
+        place: trial.place.clone(),
+        games,
+        score,
+    };
+    trials.iter().zip(scores()).map(stretch).collect()
 }
 
 /// One regression, with the weighted mean that it is compared to. Both are in log-odds.

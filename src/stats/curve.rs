@@ -6,6 +6,7 @@ use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
 use super::interval::{EffectiveBinomial, Estimate};
+use super::scale::ShareScale;
 use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 use crate::play::record::Record;
 
@@ -62,11 +63,11 @@ impl CurveTotals {
         Self { ends, totals: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &Record, scale: ShareScale) {
         let id = record.fixture.id;
         let step = self.ends.partition_point(|&end| end <= id.place.into());
         let mut payoffs: BTreeMap<usize, PayoffSum> = BTreeMap::new();
-        for (&agent, &paid) in record.fixture.seats.iter().zip(&record.outcome.payoffs) {
+        for (agent, paid) in scale.shares(record) {
             payoffs.entry(agent).or_default().add(PayoffSum { paid, seats: 1.0 });
         }
         for (agent, game) in payoffs {
@@ -87,11 +88,12 @@ impl CurveTotals {
         }
     }
 
-    pub fn of(&self, agent: usize) -> Vec<CurveStep> {
+    pub fn of(&self, agent: usize, scale: ShareScale) -> Vec<CurveStep> {
         let step = |(&(_, step), totals): (&(usize, usize), &StepTotals)| {
             let first = self.ends[..step].last().map_or(1, |end| end + 1);
             let last = self.ends[step];
-            let Estimate { mean, low, high } = totals.score((last - first + 1) as f64);
+            let Estimate { mean, low, high } =
+                scale.estimate(totals.score((last - first + 1) as f64));
             let games = totals.single_games.total.seats as u64;
             CurveStep { first, last, games, score: mean, score_low: low, score_high: high }
         };

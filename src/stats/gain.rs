@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::interval::{ELO_PER_LOGIT, Estimate, Z95, elo_of};
 use super::variance::student_t_factor;
 
-/// The mean payoffs in one block of games, with the tuned values and with the agent's own.
+/// The mean normalised payoffs in one block of games, with the tuned values and with the agent's own.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct PairedScores {
     pub tuned: f64,
@@ -42,6 +42,18 @@ pub(crate) fn gain(pairs: &[PairedScores], games: u64) -> Estimate {
         ELO_PER_LOGIT * Z95 * libm::sqrt(measured.max(least) * student_t_factor(blocks - 1.0));
     let elo = elo_of(tuned) - elo_of(own);
     Estimate { mean: elo, low: elo - margin, high: elo + margin }
+}
+
+/// Like [`gain`], but on the scale of the scores themselves.
+pub(crate) fn gain_in_score(pairs: &[PairedScores], games: u64) -> Estimate {
+    let blocks = pairs.len() as f64;
+    let gains = || pairs.iter().map(|pair| pair.tuned - pair.own);
+    let mean = gains().sum::<f64>() / blocks;
+    let measured = gains().map(|gain| (gain - mean).powi(2)).sum::<f64>() / (blocks - 1.0) / blocks;
+    // One more game on each side could have paid anything in the range.
+    let least = 2.0 / (blocks * games as f64).powi(2);
+    let margin = Z95 * libm::sqrt(measured.max(least) * student_t_factor(blocks - 1.0));
+    Estimate { mean, low: mean - margin, high: mean + margin }
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ mod openings;
 mod point;
 mod rating;
 mod repetition;
+mod scale;
 mod sprt;
 mod summary;
 mod tally;
@@ -64,9 +65,11 @@ impl<'a> Results<'a> {
 
     /// Counts a game, and breaks once the stopping rule is met. Games must come in order.
     pub fn add(&mut self, record: &Record) -> ControlFlow<()> {
-        self.tallies[record.fixture.id.table].add(record);
+        let tally = &mut self.tallies[record.fixture.id.table];
+        tally.add(record);
         if let Some(test) = &mut self.test {
-            test.add(record.outcome.payoffs[usize::from(record.fixture.seats[0] != 0)]);
+            let first_agents_seat = usize::from(record.fixture.seats[0] != 0);
+            test.add(tally.scale.share(record.outcome.payoffs[first_agents_seat]));
         }
         if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use super::scale::ShareScale;
 use super::variance::{GroupSums, PayoffSum, shrinkage_weight};
 use crate::play::record::Record;
 
@@ -14,9 +15,9 @@ const MAX_POOLS: u64 = 128;
 pub struct OpeningTotals(BTreeMap<usize, Vec<PayoffSum>>);
 
 impl OpeningTotals {
-    pub fn add(&mut self, opening: u64, record: &Record) {
+    pub fn add(&mut self, opening: u64, record: &Record, scale: ShareScale) {
         let pool = (opening % MAX_POOLS) as usize;
-        for (&agent, &paid) in record.fixture.seats.iter().zip(&record.outcome.payoffs) {
+        for (agent, paid) in scale.shares(record) {
             self.pool_mut(agent, pool).add(PayoffSum { paid, seats: 1.0 });
         }
     }

@@ -10,8 +10,10 @@ use super::interval::{
     ELO_PER_LOGIT, EffectiveBinomial, Estimate, Z95, elo_of, normal_cdf, score_of,
 };
 use super::rating::Ratings;
+use super::scale::ShareScale;
 use super::summary::{Gap, PointSummary, Standing};
 use super::tally::TableTally;
+use super::variance::PayoffSum;
 use crate::play::plan::Point;
 
 /// When the weaker of two agents has this many effective wins, their gap is close to normal.
@@ -24,19 +26,24 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
     let counts =
         |tally: &&TableTally| !tally.table.agents.iter().any(|agent| retired.contains(agent));
     let counted = tallies.iter().filter(counts).collect_vec();
-    let stats = PointStats::new(names, point.players, &counted);
+    let scale = tallies[0].scale;
+    let stats = PointStats::new(names, point.players, scale, &counted);
     let mut ranking = stats.ranking();
     ranking.retain(|agent| !retired.contains(agent));
     let mut standings = ranking.iter().map(|&agent| stats.standing(agent)).collect_vec();
     assign_ranks(&mut standings);
     if !retired.is_empty() {
-        let all = PointStats::new(names, point.players, &tallies.iter().collect_vec());
+        let all = PointStats::new(names, point.players, scale, &tallies.iter().collect_vec());
         let last = ranking.len() + 1;
         standings.extend(retired.iter().map(|&agent| as_retired(all.standing(agent), last)));
         ranking.extend(&retired);
     }
     let ranked = ranking.iter().filter(|&&agent| stats.agent_totals[agent].has_played());
-    let shares = head_to_head(names.len(), &counted);
+    let head_to_head = if scale.range.is_shares() {
+        shares_against(names.len(), &counted)
+    } else {
+        payoffs_beside(names.len(), scale, &counted)
+    };
     let games: u64 = tallies.iter().map(|tally| tally.games).sum();
     let walkovers: u64 = tallies.iter().map(|tally| tally.walkovers).sum();
     let length: u64 = tallies.iter().map(|tally| tally.length).sum();
@@ -46,18 +53,20 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
     PointSummary {
         params: point.params.iter().cloned().collect(),
         games,
-        draws: games.saturating_sub(seat_wins.iter().sum()),
+        draws: tallies.iter().map(|tally| tally.draws).sum(),
         mean_length: if games == 0 {
             f64::NAN
         } else {
             length as f64 / (games - walkovers).max(1) as f64
         },
         seat_rates: seat_rates(&seat_wins, games, tallies[0].correlated_games),
+        payoff_range: scale.range,
+        seat_scores: seat_scores(point.players, scale, &counted),
         seat_wins,
         standings,
         head_to_head: ranking
             .iter()
-            .map(|&row| ranking.iter().map(|&column| shares[row][column]).collect())
+            .map(|&row| ranking.iter().map(|&column| head_to_head[row][column]).collect())
             .collect(),
         gaps: ranked.tuple_windows().map(|(&ahead, &behind)| stats.gap(ahead, behind)).collect(),
     }
@@ -66,7 +75,9 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
 /// Numbers the agents that have played. Those with the same results share a rank.
 fn assign_ranks(standings: &mut [Standing]) {
     let mut rank = 1;
-    for equals in standings.chunk_by_mut(|a, b| (a.elo, a.score) == (b.elo, b.score)) {
+    let are_equal =
+        |a: &Standing, b: &Standing| a.elo.total_cmp(&b.elo).is_eq() && a.score == b.score;
+    for equals in standings.chunk_by_mut(are_equal) {
         for standing in equals.iter_mut().filter(|standing| standing.games > 0) {
             standing.rank = Some(rank);
         }
@@ -86,18 +97,26 @@ struct PointStats<'a> {
     players: usize,
     agent_totals: Vec<AgentTotals>,
     scores: Vec<Estimate>,
-    ratings: Ratings,
+    scale: ShareScale,
+    /// A general-sum game has no ratings.
+    ratings: Option<Ratings>,
     curves: CurveTotals,
 }
 
 impl<'a> PointStats<'a> {
-    fn new(names: &'a [String], players: usize, tallies: &[&TableTally]) -> Self {
+    fn new(
+        names: &'a [String],
+        players: usize,
+        scale: ShareScale,
+        tallies: &[&TableTally],
+    ) -> Self {
         let agent_totals = agent_totals(names.len(), tallies);
         let mut curves = CurveTotals::new(tallies.first().map_or(1, |tally| tally.table.series));
         tallies.iter().flat_map(|tally| &tally.curves).for_each(|at_table| curves.merge(at_table));
-        let mut scores = agent_totals.iter().map(AgentTotals::score).collect_vec();
-        // An agent that holds every seat gets the whole of every game.
-        if let [alone] = &mut scores[..] {
+        let mut scores = agent_totals.iter().map(|own| scale.estimate(own.score())).collect_vec();
+        let has_constant_sum = scale.range.sum.is_some();
+        // An agent that holds every seat gets the whole of a constant sum.
+        if has_constant_sum && let [alone] = &mut scores[..] {
             *alone = Estimate::exactly(alone.mean);
         }
         Self {
@@ -105,7 +124,8 @@ impl<'a> PointStats<'a> {
             players,
             scores,
             curves,
-            ratings: Ratings::fit(&agent_totals, tallies),
+            scale,
+            ratings: has_constant_sum.then(|| Ratings::fit(&agent_totals, tallies)),
             agent_totals,
         }
     }
@@ -113,9 +133,8 @@ impl<'a> PointStats<'a> {
     /// The agents by rating, then by score, then as listed. Those that have not played come last.
     fn ranking(&self) -> Vec<usize> {
         let sort_key = |agent: usize| {
-            self.agent_totals[agent]
-                .has_played()
-                .then(|| (round_off(self.ratings.elo[agent]), self.scores[agent].mean))
+            let elo = self.ratings.as_ref().map(|ratings| round_off(ratings.elo[agent]));
+            self.agent_totals[agent].has_played().then(|| (elo, self.scores[agent].mean))
         };
         let mut ranking: Vec<_> = (0..self.names.len()).collect();
         ranking.sort_by(|&a, &b| sort_key(b).partial_cmp(&sort_key(a)).unwrap_or(a.cmp(&b)));
@@ -125,9 +144,12 @@ impl<'a> PointStats<'a> {
     fn standing(&self, agent: usize) -> Standing {
         let counts = &self.agent_totals[agent].counts;
         let score = self.scores[agent];
-        let elo =
-            if self.agent_totals[agent].has_played() { self.ratings.elo[agent] } else { f64::NAN };
-        let margin = Z95 * self.ratings.error(agent);
+        let (elo, margin) = match &self.ratings {
+            Some(ratings) if self.agent_totals[agent].has_played() => {
+                (ratings.elo[agent], Z95 * ratings.error(agent))
+            }
+            _ => (f64::NAN, f64::NAN),
+        };
         Standing {
             name: self.names[agent].clone(),
             rank: None,
@@ -143,14 +165,38 @@ impl<'a> PointStats<'a> {
             elo: round_off(elo),
             elo_low: round_off(elo - margin),
             elo_high: round_off(elo + margin),
-            learning_curve: self.curves.of(agent),
+            learning_curve: self.curves.of(agent, self.scale),
             time_per_move: counts.clock.per_move(),
         }
     }
 
     fn gap(&self, ahead: usize, behind: usize) -> Gap {
-        let elo = self.ratings.elo[ahead] - self.ratings.elo[behind];
-        let error = self.ratings.error_of_difference(ahead, behind);
+        match &self.ratings {
+            Some(ratings) => self.gap_in_elo(ratings, ahead, behind),
+            None => self.gap_in_score(ahead, behind),
+        }
+    }
+
+    /// Two agents' payoffs may be correlated in any way where they meet. Adding up their margins
+    /// allows for the worst case.
+    fn gap_in_score(&self, ahead: usize, behind: usize) -> Gap {
+        let [higher, lower] = [ahead, behind].map(|agent| self.scores[agent]);
+        let lead = higher.mean - lower.mean;
+        let margin = (higher.mean - higher.low) + (lower.high - lower.mean);
+        Gap {
+            ahead: self.names[ahead].clone(),
+            behind: self.names[behind].clone(),
+            elo: f64::NAN,
+            score: Some(lead),
+            margin,
+            los: round_off(normal_cdf(Z95 * lead / margin)),
+            too_close: lead <= margin,
+        }
+    }
+
+    fn gap_in_elo(&self, ratings: &Ratings, ahead: usize, behind: usize) -> Gap {
+        let elo = ratings.elo[ahead] - ratings.elo[behind];
+        let error = ratings.error_of_difference(ahead, behind);
         // This is the two-player match of independent games that would give the same gap and error.
         let share = score_of(elo);
         let logit_error = error / ELO_PER_LOGIT;
@@ -181,6 +227,7 @@ impl<'a> PointStats<'a> {
             ahead: self.names[ahead].clone(),
             behind: self.names[behind].clone(),
             elo: round_off(elo),
+            score: None,
             margin: round_off(margin),
             los: round_off(normal_cdf(standard_errors)),
             too_close: standard_errors < Z95,
@@ -210,7 +257,40 @@ fn seat_rates(wins: &[u64], games: u64, correlated_games: f64) -> Vec<Estimate> 
     wins.iter().map(|&wins| rate(wins as f64 / games)).collect()
 }
 
-fn head_to_head(agents: usize, tallies: &[&TableTally]) -> Vec<Vec<Option<f64>>> {
+fn seat_scores(players: usize, scale: ShareScale, tallies: &[&TableTally]) -> Vec<Option<f64>> {
+    if scale.range.is_shares() {
+        return Vec::new();
+    }
+    let mut sums = vec![PayoffSum::default(); players];
+    for tally in tallies {
+        sums.iter_mut().zip(&tally.seat_payoffs).for_each(|(sum, &more)| sum.add(more));
+    }
+    mean_payoffs(&sums, scale)
+}
+
+/// Each agent's mean payoff at the tables that it shares with each other agent.
+fn payoffs_beside(
+    agents: usize,
+    scale: ShareScale,
+    tallies: &[&TableTally],
+) -> Vec<Vec<Option<f64>>> {
+    let mut sums = vec![vec![PayoffSum::default(); agents]; agents];
+    for tally in tallies {
+        for (member, &agent) in tally.members.iter().zip(&tally.table.agents) {
+            for &other in tally.table.agents.iter().filter(|&&other| other != agent) {
+                sums[agent][other].add(member.games.total);
+            }
+        }
+    }
+    sums.iter().map(|row| mean_payoffs(row, scale)).collect()
+}
+
+fn mean_payoffs(sums: &[PayoffSum], scale: ShareScale) -> Vec<Option<f64>> {
+    sums.iter().map(|sum| (sum.seats > 0.0).then(|| scale.payoff(sum.mean()))).collect()
+}
+
+/// Each agent's share of what it and each other agent scored where they met.
+fn shares_against(agents: usize, tallies: &[&TableTally]) -> Vec<Vec<Option<f64>>> {
     let mut points = vec![vec![0.0; agents]; agents];
     for tally in tallies {
         for allocation in tally.allocations() {

@@ -10,6 +10,7 @@ use super::best::BestPoint;
 use super::curve::CurveStep;
 use super::interval::Estimate;
 use super::sprt::SprtReport;
+use crate::core::payoffs::PayoffRange;
 use crate::play::plan::{Format, Plan, Point, show_spec, show_value};
 
 pub const FORMAT: u32 = 1;
@@ -99,17 +100,31 @@ pub struct PointSummary {
     /// played.
     #[serde(deserialize_with = "or_nan")]
     pub mean_length: f64,
+    /// The units of the scores. The JSON leaves shares out.
+    #[serde(default, skip_serializing_if = "PayoffRange::is_shares")]
+    pub payoff_range: PayoffRange,
+    /// The mean payoff of each seat, if payoffs are in the game's own units.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub seat_scores: Vec<Option<f64>>,
     /// The games won from each seat.
     pub seat_wins: Vec<u64>,
     /// The agents, strongest first, then any that have not played, and last any that were retired.
     pub standings: Vec<Standing>,
-    /// The row's share of what it and the column scored where they met, in standings order.
+    /// The row's share of what it and the column scored where they met, in standings order. In a
+    /// game's own units, it is the row's mean payoff there.
     #[doc(alias = "crosstable")]
     pub head_to_head: Vec<Vec<Option<f64>>>,
     /// The gap between each agent that has played and the next.
     pub gaps: Vec<Gap>,
     #[serde(skip)]
     pub(crate) seat_rates: Vec<Estimate>,
+}
+
+impl Summary {
+    /// The units of the scores at all points.
+    pub(crate) fn payoff_range(&self) -> PayoffRange {
+        PayoffRange::covering(self.points.iter().map(|point| point.payoff_range))
+    }
 }
 
 impl PointSummary {
@@ -133,17 +148,18 @@ pub struct Standing {
     /// rating, and its tables are left out of the other agents' figures.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub retired: bool,
-    /// The number of seats that the agent held.
+    /// The number of seats that the agent held. A general-sum game that a rival forfeited does not
+    /// count.
     pub games: u64,
     /// The seats that won.
     pub wins: u64,
-    /// The seats that were paid a share of a game that nobody won.
+    /// The seats that were paid a share, or else as much as any, in a game that nobody won.
     pub draws: u64,
     /// The other seats, forfeits included.
     pub losses: u64,
     /// The games that the agent lost by failing to move.
     pub forfeits: u64,
-    /// The agent's mean payoff.
+    /// The agent's mean payoff, in the game's units.
     #[serde(deserialize_with = "or_nan")]
     pub score: f64,
     /// The bottom of the score's 95% interval.
@@ -152,7 +168,8 @@ pub struct Standing {
     /// The top of the score's 95% interval.
     #[serde(deserialize_with = "or_nan")]
     pub score_high: f64,
-    /// The agent's rating. The mean of all is 0, leaving out any that won nothing or everything.
+    /// The agent's rating. The mean of all is 0, leaving out any that won nothing or everything. A
+    /// general-sum game has no ratings.
     #[serde(deserialize_with = "or_nan")]
     pub elo: f64,
     /// The bottom of the rating's 95% interval.
@@ -175,12 +192,16 @@ pub struct Standing {
 #[non_exhaustive]
 #[doc(alias = "Elo difference")]
 pub struct Gap {
-    /// The agent with the higher rating.
+    /// The agent with the higher rank.
     pub ahead: String,
     /// The next agent in the standings.
     pub behind: String,
-    /// The difference of their ratings.
+    /// The difference of their ratings, which is NaN in a general-sum game.
+    #[serde(deserialize_with = "or_nan")]
     pub elo: f64,
+    /// The difference of their mean payoffs, which takes its place there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
     /// How far the difference's 95% interval reaches on each side. When one agent wins nearly every
     /// game, this is the side towards 0.
     pub margin: f64,

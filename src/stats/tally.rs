@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::curve::CurveTotals;
 use super::openings::OpeningTotals;
 use super::repetition::Repetition;
+use super::scale::ShareScale;
 use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 use crate::play::record::Record;
 use crate::play::schedule::ScheduledTable;
@@ -48,6 +49,8 @@ pub struct MemberTotals {
     pub counts: ResultCounts,
     /// Whether the agent has lost a game here unplayed, since it was retired.
     pub is_retired: bool,
+    /// The number of games that count for the agent.
+    pub counted_games: u64,
     pub games: GroupSums,
     closed_clusters: GroupSums,
     open_cluster: PayoffSum,
@@ -66,11 +69,15 @@ impl MemberTotals {
 /// The running totals of one table, whose agents are called its members.
 pub struct TableTally<'a> {
     pub table: &'a ScheduledTable,
+    /// The scale of all sums of payoffs here.
+    pub scale: ShareScale,
     pub games: u64,
+    pub draws: u64,
     /// The games that were lost unplayed, which have no length.
     pub walkovers: u64,
     pub length: u64,
     pub seat_wins: Vec<u64>,
+    pub seat_payoffs: Vec<PayoffSum>,
     pub members: Vec<MemberTotals>,
     /// For each allocation of seats that has been played, what each member was paid.
     paid: BTreeMap<usize, Vec<f64>>,
@@ -92,10 +99,13 @@ impl<'a> TableTally<'a> {
         let balanced_games = if shares_openings { seating.cycle() } else { seating.round() };
         Self {
             table,
+            scale: ShareScale::of(table),
             games: 0,
+            draws: 0,
             walkovers: 0,
             length: 0,
             seat_wins: vec![0; seating.players],
+            seat_payoffs: vec![PayoffSum::default(); seating.players],
             members: vec![MemberTotals::default(); seating.members],
             paid: BTreeMap::new(),
             cluster_games: cluster_size(balanced_games, table.series),
@@ -110,15 +120,20 @@ impl<'a> TableTally<'a> {
 
     pub fn add(&mut self, record: &Record) {
         let Record { fixture, outcome, .. } = record;
-        for (seat, (agent, &paid)) in fixture.seats.iter().zip(&outcome.payoffs).enumerate() {
+        let mut is_drawn = false;
+        for (seat, agent) in fixture.seats.iter().enumerate() {
+            let Some(payoff) = record.payoff(seat) else { continue };
+            let paid = PayoffSum { paid: self.scale.share(payoff), seats: 1.0 };
             let member =
                 &mut self.members[self.table.agents.partition_point(|other| other < agent)];
             let won = outcome.winner == Some(seat);
-            let drew = outcome.winner.is_none() && paid > 0.0;
+            let drew = record.is_draw_for(seat);
+            is_drawn |= drew;
             let forfeited = record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat);
             member.is_retired |= forfeited && record.is_walkover();
             self.seat_wins[seat] += u64::from(won);
-            member.open_game.add(PayoffSum { paid, seats: 1.0 });
+            self.seat_payoffs[seat].add(paid);
+            member.open_game.add(paid);
             member.counts.add(&ResultCounts {
                 wins: u64::from(won),
                 draws: u64::from(drew),
@@ -129,14 +144,15 @@ impl<'a> TableTally<'a> {
         }
         self.close_game(record);
         self.games += 1;
+        self.draws += u64::from(is_drawn);
         self.walkovers += u64::from(record.is_walkover());
         self.length += record.length;
         self.repetition.add(record);
         if let Some(openings) = &mut self.openings {
-            openings.add(fixture.id.index / self.table.seating.cycle(), record);
+            openings.add(fixture.id.index / self.table.seating.cycle(), record, self.scale);
         }
         if let Some(curves) = &mut self.curves {
-            curves.add(record);
+            curves.add(record, self.scale);
         }
     }
 
@@ -157,6 +173,7 @@ impl<'a> TableTally<'a> {
                 member.closed_clusters.add(std::mem::take(&mut member.open_cluster));
             }
             let game = std::mem::take(&mut member.open_game);
+            member.counted_games += u64::from(game.seats > 0.0);
             member.games.add(game);
             member.open_cluster.add(game);
             *paid += game.paid;

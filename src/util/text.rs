@@ -65,6 +65,13 @@ pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+/// A mean payoff with so many decimals, or else a share as a percentage.
+pub(crate) fn score(mean: f64, decimals: Option<usize>) -> String {
+    let Some(decimals) = decimals else { return percent(mean) };
+    let text = format!("{mean:.decimals$}");
+    if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
+}
+
 /// The words as a command to paste into a shell.
 pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,".contains(c);

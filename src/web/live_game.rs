@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use super::lobby::{Lobby, Order};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
-use crate::play::record::verdict;
 use crate::play::replay::seat_names;
 use crate::play::session::Session;
 use crate::report::transcript::{FrameOptions, Transcript};
@@ -99,15 +98,8 @@ impl LiveGame {
             opening: 0,
             names: self.names.clone(),
             moves: self.session.moves().into(),
-            verdict: self.verdict(),
+            verdict: self.session.verdict(&self.names),
         }
-    }
-
-    fn verdict(&self) -> Option<String> {
-        let session = &self.session;
-        session.payoffs()?;
-        let ending = session.game().ending(session.state());
-        Some(verdict(session.winner(), session.forfeit(), ending, &self.names))
     }
 
     /// Returns everything that the browser may know. If several people share the screen in a game

@@ -9,6 +9,7 @@ mod extending;
 mod learners;
 mod operations;
 mod parsers;
+mod payoffs;
 mod proofs;
 mod search;
 mod series;

@@ -7,6 +7,7 @@ use super::{AnyMove, AnyState, AnyView};
 use crate::core::encoding::Encoding;
 use crate::core::features::Features;
 use crate::core::game::{Game, USUAL_MOVES, perft};
+use crate::core::payoffs::PayoffRange;
 use crate::core::presentation::Presentation;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
@@ -124,6 +125,7 @@ forward! {
     fn sample(game, view: &AnyView, rng: &mut Rng) -> AnyState {
         AnyState::new::<G>(game.sample(view.typed(), rng))
     }
+    fn payoff_range(game) -> PayoffRange { game.payoff_range() }
     fn perfect_information(game) -> bool { game.perfect_information() }
     fn next_move_is_secret(game, state: &AnyState) -> bool {
         game.next_move_is_secret(state.typed())

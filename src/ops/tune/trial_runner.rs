@@ -29,8 +29,10 @@ pub struct Block {
 /// The agent's results in some blocks.
 #[derive(Default)]
 pub struct BlockResults {
-    /// The agent's mean share of the payoff in each block.
+    /// The agent's score in each block: its shares in a game, or else a seat's normalised payoff.
     pub scores: Vec<f64>,
+    /// The number of games, or else seats, that each score is the mean of.
+    counts: Vec<f64>,
     /// The games that the agent forfeited in each block.
     pub forfeits: Vec<u64>,
     /// The games that each other agent forfeited, by its name.
@@ -91,6 +93,7 @@ impl<'a> TrialRunner<'a> {
         executor.keeps_moves = false;
         let mut results = BlockResults {
             scores: vec![0.0; blocks.len()],
+            counts: vec![0.0; blocks.len()],
             forfeits: vec![0; blocks.len()],
             ..BlockResults::default()
         };
@@ -108,7 +111,7 @@ impl<'a> TrialRunner<'a> {
             task.advance(records.len() as u64)?;
             Ok(ControlFlow::Continue(()))
         })?;
-        results.scores.iter_mut().for_each(|total| *total /= games as f64);
+        results.take_means()?;
         Ok(results)
     }
 
@@ -171,14 +174,32 @@ fn code_of(plan: &Plan) -> impl Iterator<Item = (&String, &String)> {
 impl BlockResults {
     fn add(&mut self, record: &Record, names: &[String], agent: usize, block: usize) {
         let seats = &record.fixture.seats;
-        let own = seats.iter().zip(&record.outcome.payoffs).filter(|&(&seated, _)| seated == agent);
-        self.scores[block] += own.map(|(_, paid)| paid).sum::<f64>();
+        let range = record.fixture.payoff_range;
+        let own_seats = seats.iter().positions(|&seated| seated == agent);
+        let own = own_seats.filter_map(|seat| record.payoff(seat)).collect_vec();
+        self.scores[block] +=
+            own.iter().map(|&paid| range.normalise(paid).clamp(0.0, 1.0)).sum::<f64>();
+        self.counts[block] += if range.is_shares() { 1.0 } else { own.len() as f64 };
         match record.forfeit.as_ref().map(|forfeit| seats[forfeit.seat]) {
             Some(offender) if offender == agent => self.forfeits[block] += 1,
             Some(rival) => *self.rival_forfeits.entry(names[rival].clone()).or_default() += 1,
             None => {}
         }
         self.repetition.add(record);
+    }
+
+    /// A block of a general-sum game has no score if rivals forfeited all its games. It then gets
+    /// the mean of the others.
+    fn take_means(&mut self) -> Result<(), Error> {
+        let overall = self.scores.iter().sum::<f64>() / self.counts.iter().sum::<f64>();
+        if overall.is_nan() {
+            let why = "the rivals forfeit every game, so the agent has no score to tune";
+            return Err(Error::new(ErrorKind::Agent, why));
+        }
+        for (score, &count) in self.scores.iter_mut().zip(&self.counts) {
+            *score = if count > 0.0 { *score / count } else { overall };
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use super::trial_runner::{Block, TrialRunner};
 use crate::core::rng::Rng;
 use crate::runs::{Confirmation, TuningFolder, TuningState};
 use crate::setup::config::TuneTable;
-use crate::stats::clop::{ClopRegion, TrialResult};
+use crate::stats::clop::{ClopRegion, TrialResult, stretched};
 use crate::stats::gain::PairedScores;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task};
@@ -152,7 +152,11 @@ impl Tuner<'_, '_> {
     }
 
     fn region(&self) -> ClopRegion {
-        ClopRegion::new(self.tuning_state.ranges.len(), &self.tuning_state.trials)
+        let TuningState { plan, ranges, trials, .. } = &*self.tuning_state;
+        if plan.points[0].payoff_range.is_shares() {
+            return ClopRegion::new(ranges.len(), trials);
+        }
+        ClopRegion::new(ranges.len(), &stretched(trials))
     }
 
     fn save(&self) -> Result<(), Error> {

@@ -7,13 +7,15 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::core::payoffs::PayoffRange;
 use crate::play::plan::show_value;
 use crate::runs::{Confirmation, TuningState};
 use crate::setup::config::{TuneRange, TuneTable, set_key};
 use crate::setup::registry::to_json;
-use crate::stats::gain::gain;
+use crate::stats::Estimate;
+use crate::stats::gain::{PairedScores, gain, gain_in_score};
 use crate::util::grid::grid;
-use crate::util::text::{count, percent, printable};
+use crate::util::text::{count, printable};
 
 const FORMAT: u32 = 1;
 
@@ -30,17 +32,25 @@ pub struct Tuning {
     pub best: BTreeMap<String, Value>,
     /// The config's own values. A value that is not set is `null`.
     pub own: BTreeMap<String, Value>,
-    /// The Elo gain of the best values over the config's own.
+    /// The Elo gain of the best values over the config's own. It is NaN where payoffs are in the
+    /// game's own units.
     pub elo: f64,
     /// The lower end of the gain's 95% confidence interval.
     pub elo_low: f64,
     /// The upper end of the gain's 95% confidence interval.
     pub elo_high: f64,
-    /// Whether the whole confidence interval is above 0.
+    /// The gain in score.
+    pub gain: f64,
+    /// The lower end of that gain's 95% confidence interval.
+    pub gain_low: f64,
+    /// The upper end of that gain's 95% confidence interval.
+    pub gain_high: f64,
+    /// Whether the whole confidence interval is above 0: that of the Elo, if there is one.
     pub gained: bool,
-    /// The agent's share of the payoffs with the best values.
+    /// The agent's share of the payoffs with the best values, or its mean payoff in the game's own
+    /// units.
     pub score: f64,
-    /// The agent's share of the payoffs with the config's own values.
+    /// The same with the config's own values.
     pub own_score: f64,
     /// The number of games in the search.
     pub search_games: u64,
@@ -56,6 +66,8 @@ pub struct Tuning {
     pub warnings: Vec<String>,
     #[serde(skip)]
     ranges: Vec<TuneRange>,
+    #[serde(skip)]
+    payoff_range: PayoffRange,
 }
 
 impl Tuning {
@@ -68,19 +80,28 @@ impl Tuning {
         let pairs = &confirmation.pairs;
         let spec = &plan.points[0].agents[*agent].spec;
         let names = || ranges.iter().map(|range| range.name.clone());
-        let gain = gain(pairs, confirmation.block_games);
+        let payoff_range = plan.points[0].payoff_range;
+        let in_score = gain_in_score(pairs, confirmation.block_games);
+        let in_elo = payoff_range.is_shares().then(|| gain(pairs, confirmation.block_games));
+        let elo = in_elo.unwrap_or(Estimate::UNKNOWN);
+        let mean = |score: fn(&PairedScores) -> f64| {
+            payoff_range.in_units(pairs.iter().map(score).sum::<f64>() / pairs.len() as f64)
+        };
         let mut tuning = Self {
             format: FORMAT,
             seed: plan.seed,
             agent: plan.agents[*agent].clone(),
             best: names().zip(best.iter().map(to_json)).collect(),
             own: names().zip(ranges.iter().map(|range| range.value_in(spec).clone())).collect(),
-            elo: gain.mean,
-            elo_low: gain.low,
-            elo_high: gain.high,
-            gained: gain.low > 0.0,
-            score: pairs.iter().map(|pair| pair.tuned).sum::<f64>() / pairs.len() as f64,
-            own_score: pairs.iter().map(|pair| pair.own).sum::<f64>() / pairs.len() as f64,
+            elo: elo.mean,
+            elo_low: elo.low,
+            elo_high: elo.high,
+            gain: in_score.mean * payoff_range.width(),
+            gain_low: in_score.low * payoff_range.width(),
+            gain_high: in_score.high * payoff_range.width(),
+            gained: in_elo.unwrap_or(in_score).low > 0.0,
+            score: mean(|pair| pair.tuned),
+            own_score: mean(|pair| pair.own),
             search_games: tuning_state.searched_games(),
             confirmation_games: confirmation.games(),
             forfeits: tuning_state
@@ -94,6 +115,7 @@ impl Tuning {
             toml: lines_to_paste(spec, ranges, best),
             warnings: Vec::new(),
             ranges: ranges.clone(),
+            payoff_range,
         };
         tuning.warnings = tuning.forfeit_warnings(tuning_state);
         tuning.warnings.extend(tuning.find_warnings(confirmation));
@@ -137,7 +159,9 @@ impl Tuning {
                     .into(),
             );
         }
-        if self.score.min(self.own_score) > 0.97 || self.score.max(self.own_score) < 0.03 {
+        let is_one_sided =
+            self.score.min(self.own_score) > 0.97 || self.score.max(self.own_score) < 0.03;
+        if self.payoff_range.is_shares() && is_one_sided {
             warnings.push(
                 "nearly all games go one way, whatever the values; choose closer rivals".into(),
             );
@@ -154,14 +178,16 @@ impl Tuning {
     }
 
     fn verdict(&self) -> String {
-        let figures = format!(
-            "{:+.0} Elo (95%: {:+.0} to {:+.0}), with a score of {} against {}",
-            self.elo,
-            self.elo_low,
-            self.elo_high,
-            percent(self.score),
-            percent(self.own_score)
-        );
+        let range = self.payoff_range;
+        let (gain, highest) = if range.is_shares() {
+            let Self { elo, elo_low, elo_high, .. } = *self;
+            (format!("{elo:+.0} Elo (95%: {elo_low:+.0} to {elo_high:+.0})"), elo_high)
+        } else {
+            let interval = range.show_interval(self.gain_low, self.gain_high);
+            (format!("{} a game (95%: {interval})", range.show(self.gain)), self.gain_high)
+        };
+        let [score, own_score] = [self.score, self.own_score].map(|score| range.show(score));
+        let figures = format!("{gain}, with a score of {score} against {own_score}");
         if self.gained {
             format!(
                 "The best values gain {figures}.\nPut them in the table of {}:\n\n{}",
@@ -169,7 +195,7 @@ impl Tuning {
             )
         } else if self.best == self.own {
             "Nothing was gained: the best values found are the config's own.".into()
-        } else if self.elo_high < 0.0 {
+        } else if highest < 0.0 {
             format!(
                 "Nothing was gained: the values found are worse than the config's own.\nThey make {figures}. Keep your own."
             )

@@ -282,6 +282,7 @@ impl Schedule {
             opening_moves: self.opening_moves,
             has_series: self.series > 1,
             edition: self.edition,
+            payoff_range: table.payoff_range,
         }
     }
 }

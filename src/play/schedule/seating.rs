@@ -46,6 +46,14 @@ impl Seating {
         held
     }
 
+    /// The most seats that any member holds in a game.
+    pub fn most_seats(&self) -> usize {
+        match self.filler {
+            Some(_) => self.players - self.members + 1,
+            None => self.players.div_ceil(self.members),
+        }
+    }
+
     /// How many seats a member holds in a game, on average over the deals.
     pub fn mean_seats(&self, member: usize) -> f64 {
         if self.deals() == 1 {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::Seating;
 use super::seeds::{ORDER_STREAM, START_STREAM, Seeds};
+use crate::core::payoffs::PayoffRange;
 use crate::core::referee::PerSeat;
 use crate::play::plan::{Edition, Plan, Seats};
 use crate::util::frozen_json;
@@ -19,6 +20,7 @@ pub(crate) struct ScheduledTable {
     pub agents: Vec<usize>,
     pub seating: Seating,
     pub series: u64,
+    pub payoff_range: PayoffRange,
     pub(super) seeds: Seeds,
     /// This number picks the seating that an unfinished cycle begins with, or else that is the first.
     pub(super) start: Option<u64>,
@@ -63,6 +65,7 @@ impl ScheduledTable {
             filler: names.iter().position(|&name| Some(name) == plan.settings.fill.as_ref()),
             rotates: plan.settings.seats == Seats::Rotate,
         };
-        Self { point, agents, seating, series: plan.settings.series, seeds, start: None }
+        let (series, payoff_range) = (plan.settings.series, plan.points[point].payoff_range);
+        Self { point, agents, seating, series, payoff_range, seeds, start: None }
     }
 }

@@ -1,9 +1,10 @@
 //! Lays out a line chart of scores with their confidence intervals, for the `chart` macro in
 //! `macros.html` to draw.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use serde::Serialize;
 
+use crate::core::payoffs::PayoffRange;
 use crate::report::tables::step_label;
 use crate::stats::{CurveStep, Estimate, Standing};
 
@@ -17,6 +18,8 @@ const LEAST_WIDTH: f64 = 400.0;
 const LEAST_STEP: f64 = 24.0;
 const LETTER_WIDTH: f64 = 8.0;
 const MAX_LABEL: usize = 26;
+/// The scores span at most this many spaces between grid lines.
+const MAX_STEPS: f64 = 6.0;
 
 #[derive(Serialize)]
 pub struct Chart {
@@ -42,7 +45,7 @@ struct Column {
 #[derive(Serialize)]
 struct GridLine {
     y: f64,
-    percent: u32,
+    label: String,
 }
 
 #[derive(Serialize)]
@@ -57,42 +60,51 @@ struct Dot {
     y: f64,
     low: f64,
     high: f64,
-    score: f64,
+    score: String,
 }
 
-/// The vertical axis. Its ends and the spacing of its grid lines are whole percentages.
+/// The vertical axis. Its grid lines are at round numbers, which for shares are whole percentages.
 struct ScoreAxis {
-    lowest: u32,
-    highest: u32,
-    spacing: u32,
+    range: PayoffRange,
+    spacing: f64,
+    /// The first and the last grid line, as multiples of the spacing.
+    lowest: i64,
+    highest: i64,
 }
 
 impl ScoreAxis {
-    fn covering(low: f64, high: f64) -> Self {
-        let spacing = [1, 2, 5, 10]
-            .into_iter()
-            .find(|&step| high - low <= f64::from(step) * 0.06)
-            .unwrap_or(20);
-        let lowest = (100.0 * low) as u32 / spacing * spacing;
-        let highest =
-            ((100.0 * high).ceil() as u32).next_multiple_of(spacing).max(lowest + spacing);
-        Self { lowest, highest, spacing }
+    fn covering(low: f64, high: f64, range: PayoffRange) -> Self {
+        let finest = libm::pow(10.0, -(range.decimals().unwrap_or(2) as f64));
+        let mut round_numbers = iproduct!(0..20, [1.0, 2.0, 5.0])
+            .map(|(zeros, digit)| finest * digit * libm::pow(10.0, zeros.into()));
+        let spacing = round_numbers.find(|step| high - low <= MAX_STEPS * step).unwrap_or(1.0);
+        let lowest = (low / spacing + 1e-9).floor() as i64;
+        let highest = ((high / spacing - 1e-9).ceil() as i64).max(lowest + 1);
+        Self { range, spacing, lowest, highest }
     }
 
     fn y(&self, score: f64) -> f64 {
-        let below_top = f64::from(self.highest) - 100.0 * score;
-        round_to_tenth(TOP + PLOT_HEIGHT * below_top / f64::from(self.highest - self.lowest))
+        let below_top = self.highest as f64 - score / self.spacing;
+        round_to_tenth(TOP + PLOT_HEIGHT * below_top / (self.highest - self.lowest) as f64)
     }
 
     fn dot(&self, x: f64, Estimate { mean, low, high }: Estimate) -> Dot {
-        Dot { x, y: self.y(mean), low: self.y(low), high: self.y(high), score: mean }
+        let score = self.range.show(mean);
+        Dot { x, y: self.y(mean), low: self.y(low), high: self.y(high), score }
     }
 
     fn grid_lines(&self) -> Vec<GridLine> {
-        let percents = (self.lowest..=self.highest).step_by(self.spacing as usize);
-        percents
-            .map(|percent| GridLine { y: self.y(f64::from(percent) / 100.0), percent })
-            .collect()
+        let decimals = (-libm::log10(self.spacing) - 1e-9).ceil().max(0.0) as usize;
+        let line = |step: i64| {
+            let score = step as f64 * self.spacing;
+            let label = if self.range.is_shares() {
+                format!("{:.0}%", 100.0 * score)
+            } else {
+                format!("{score:.decimals$}")
+            };
+            GridLine { y: self.y(score), label }
+        };
+        (self.lowest..=self.highest).map(line).collect()
     }
 }
 
@@ -100,7 +112,7 @@ impl ScoreAxis {
 pub type Scores<'a> = (&'a String, Vec<Option<Estimate>>);
 
 /// Makes a chart of the best agents' learning curves, if they play in series.
-pub fn curves(standings: &[Standing]) -> Option<Chart> {
+pub fn curves(standings: &[Standing], range: PayoffRange) -> Option<Chart> {
     let shown = standings.iter().filter(|agent| !agent.learning_curve.is_empty());
     let shown = shown.take(MAX_LINES).collect_vec();
     let steps = shown.iter().map(|agent| &agent.learning_curve).max_by_key(|curve| curve.len())?;
@@ -109,18 +121,21 @@ pub fn curves(standings: &[Standing]) -> Option<Chart> {
     };
     let scores =
         shown.iter().map(|agent| (&agent.name, agent.learning_curve.iter().map(score).collect()));
-    lines("game of the series", &steps.iter().map(step_label).collect_vec(), &scores.collect_vec())
+    let values = steps.iter().map(step_label).collect_vec();
+    lines("game of the series", &values, &scores.collect_vec(), range)
 }
 
 /// Makes a chart with one line for each agent. Returns `None` if there is no score yet.
-pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
+pub fn lines(key: &str, values: &[String], agents: &[Scores], range: PayoffRange) -> Option<Chart> {
     let bounds = agents
         .iter()
         .flat_map(|(_, scores)| scores)
         .flatten()
         .flat_map(|score| [score.low, score.high]);
     let (low, high) = bounds.minmax().into_option()?;
-    let axis = ScoreAxis::covering(low, high);
+    let axis = ScoreAxis::covering(low, high, range);
+    let levels = axis.grid_lines();
+    let widest_level = levels.iter().map(|level| level.label.len()).max()? as f64 * LETTER_WIDTH;
 
     let labels = values.iter().map(|value| shortened(value)).collect_vec();
     let longest = labels.iter().map(|label| label.chars().count()).max()? as f64 * LETTER_WIDTH;
@@ -128,7 +143,7 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
     let is_slanted = longest + LETTER_WIDTH > step;
     // A label at 45 degrees extends equally far to the left and down.
     let reach = if is_slanted { 0.72 * longest } else { 0.0 };
-    let left = (reach - step / 2.0).max(46.0);
+    let left = (reach - step / 2.0).max(widest_level + 6.0).max(46.0);
     let x = |place: usize| round_to_tenth(left + step * (place as f64 + 0.5));
 
     let mut columns = Vec::new();
@@ -155,7 +170,7 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores]) -> Option<Chart> {
         floor,
         is_slanted,
         columns,
-        levels: axis.grid_lines(),
+        levels,
         lines,
     })
 }

@@ -3,6 +3,7 @@
 
 mod chart;
 mod game_sampler;
+mod heat;
 mod results;
 pub(crate) mod shown_game;
 mod sweep;
@@ -22,7 +23,7 @@ use super::review::{Placing, Review, show_ms};
 use super::{elo, sentences};
 use crate::play::plan::Plan;
 use crate::stats::{Summary, label};
-use crate::util::text::{percent, thousands, without_bidi};
+use crate::util::text::{percent, score, thousands, without_bidi};
 
 pub(crate) static PARTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/report/html/parts");
 
@@ -63,7 +64,7 @@ pub(crate) fn outdated_review_page(agent: &str) -> Result<String> {
 /// The data that `feedback.html` shows.
 pub(crate) fn feedback(review: &Review) -> Value {
     let curve = |placing: &Placing| {
-        let chart = chart::curves(std::slice::from_ref(&placing.standing))?;
+        let chart = chart::curves(std::slice::from_ref(&placing.standing), review.payoff_range)?;
         Some(json!({ "point": label(&placing.params), "chart": chart }))
     };
     json!({
@@ -72,12 +73,15 @@ pub(crate) fn feedback(review: &Review) -> Value {
         "curves": review.placings.iter().filter_map(curve).collect_vec(),
         "times": review.time_sentence(),
         "review": review,
+        "payoff_range": review.payoff_range,
+        "decimals": review.payoff_range.decimals(),
     })
 }
 
 pub(crate) fn templates(folders: &[&'static Dir]) -> Result<Environment<'static>> {
     let mut templates = Environment::new();
     templates.add_filter("percent", percent);
+    templates.add_filter("score", score);
     templates.add_filter("elo", elo);
     templates.add_filter("thousands", thousands);
     templates.add_filter("milliseconds", show_ms);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::heat::HeatScale;
 use super::{GameSampler, chart, sweep};
 use crate::core::game::Game;
 use crate::core::rng::Rng;
@@ -38,9 +39,18 @@ fn section(point: &Point, results: &PointSummary, lengths: Vec<(String, u64)>) -
     let bounds = results.standings.iter().flat_map(|agent| [agent.elo_low, agent.elo_high]);
     let reach = bounds.map(f64::abs).fold(1.0, f64::max);
     let step = if reach < 100.0 { 10.0 } else { 50.0 };
+    let range = results.payoff_range;
+    let ranked = results.standings.iter().filter(|agent| agent.games > 0 && !agent.retired);
+    let scores = ranked.flat_map(|agent| [agent.score_low, agent.score_high]);
+    let even = if range.is_shares() { Some(0.5) } else { range.fair_share(point.players) };
+    let beside_each = results.head_to_head.iter().flatten().flatten().copied();
     json!({
         "title": label(&results.params),
-        "curves": chart::curves(&results.standings),
+        "decimals": range.decimals(),
+        "is_rated": range.sum.is_some(),
+        "score_bounds": scores.minmax().into_option(),
+        "heat": HeatScale::new(range, even, beside_each),
+        "curves": chart::curves(&results.standings, range),
         "elo_reach": (reach / step).ceil() * step,
         "gaps": sentences::gaps(results).collect_vec(),
         "seat_rates": results.seat_rates.iter().map(|rate| [rate.low, rate.mean, rate.high]).collect_vec(),

@@ -69,10 +69,8 @@ pub(crate) fn title(record: &Record, names: &[String], plan: &Plan, schedule: &S
     let id = record.fixture.id;
     let result = if let Some(forfeit) = &record.forfeit {
         format!("{} forfeits", names[forfeit.seat])
-    } else if let Some(winner) = record.outcome.winner {
-        format!("{} wins", names[winner])
     } else {
-        "a draw".into()
+        record.outcome.describe(record.fixture.payoff_range, names).replace("A draw", "a draw")
     };
     let point = label(&plan.points[schedule.point_of(id)].params.iter().cloned().collect());
     let place = if point.is_empty() { point } else { format!(", at {point}") };

@@ -4,6 +4,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::chart::{self, MAX_LINES, Scores};
+use super::heat::HeatScale;
+use crate::core::payoffs::PayoffRange;
 use crate::play::plan::{Plan, Point, show_value};
 use crate::report::sentences;
 use crate::stats::{Estimate, PointSummary, Standing, Summary, label};
@@ -18,10 +20,11 @@ pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
     let columns = first_row.filter_map(|point| swept_values(point).pop()).collect_vec();
     let leaders = leaders(plan, summary);
 
+    let range = summary.payoff_range();
     let mut heat_maps = Vec::new();
     if !outer.is_empty() {
         for scores in &leaders {
-            heat_maps.push(heat_map(plan, scores, outer.len(), columns.len()));
+            heat_maps.push(heat_map(plan, scores, range, outer.len(), columns.len()));
         }
     }
     let played = || summary.points.iter().filter(|point| point.games > 0);
@@ -31,7 +34,7 @@ pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
         "key": key,
         "best_points": sentences::best_points(summary).collect_vec(),
         "outer": outer.iter().map(|(key, _)| key).join(", "),
-        "lines": if outer.is_empty() { chart::lines(key, &columns, &leaders) } else { None },
+        "lines": if outer.is_empty() { chart::lines(key, &columns, &leaders, range) } else { None },
         "heat_maps": heat_maps,
         "agents_left_out": plan.agents.len() - leaders.len(),
         "columns": columns,
@@ -49,30 +52,41 @@ fn row_label(point: &Point, outer_keys: usize) -> String {
     swept_values(point)[..outer_keys].join(", ")
 }
 
-fn heat_map(plan: &Plan, (name, scores): &Scores, outer_keys: usize, columns: usize) -> Value {
+fn heat_map(
+    plan: &Plan,
+    (name, scores): &Scores,
+    range: PayoffRange,
+    outer_keys: usize,
+    columns: usize,
+) -> Value {
+    let means = scores.iter().flatten().map(|score| score.mean);
+    let heat = HeatScale::new(range, range.fair_share(plan.points[0].players), means);
     let mut rows = Vec::new();
     for (points, scores) in plan.points.chunks(columns).zip(scores.chunks(columns)) {
         let mut cells = Vec::new();
         for (point, score) in points.iter().zip(scores) {
             let mean = score.map(|score| score.mean);
-            cells.push(json!({ "score": mean, "fair": 1.0 / point.players as f64 }));
+            let fair = range.fair_share(point.players).unwrap_or(heat.middle);
+            cells.push(json!({ "score": mean, "fair": fair }));
         }
         rows.push(json!({ "label": row_label(&points[0], outer_keys), "cells": cells }));
     }
-    json!({ "name": name, "rows": rows })
+    json!({ "name": name, "rows": rows, "heat": heat })
 }
 
 fn played<'a>(point: &'a PointSummary, name: &str) -> Option<&'a Standing> {
     point.standing(name).filter(|standing| standing.games > 0)
 }
 
-/// Returns the agents with the best mean rating, and their scores at each point.
+/// Returns the agents with the best mean rating, or else score, and their scores at each point.
 fn leaders<'a>(plan: &'a Plan, summary: &Summary) -> Vec<Scores<'a>> {
+    let is_rated = summary.points.iter().all(|point| point.payoff_range.sum.is_some());
     let rating = |name: &String| {
         let ratings = summary
             .points
             .iter()
-            .filter_map(|point| Some(played(point, name).filter(|own| !own.retired)?.elo))
+            .filter_map(|point| played(point, name).filter(|own| !own.retired))
+            .map(|own| if is_rated { own.elo } else { own.score })
             .collect_vec();
         if ratings.is_empty() {
             f64::MIN

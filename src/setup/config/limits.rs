@@ -83,7 +83,9 @@ pub(crate) fn check_plan(plan: &Plan) -> Result<(), Problem> {
     }
     let keys = |point: &Point| point.params.iter().map(|(key, _)| key.clone()).collect_vec();
     let fits = |point: &Point| {
-        (2..=MAX_PLAYERS).contains(&point.players) && point.agents.len() == plan.agents.len()
+        (2..=MAX_PLAYERS).contains(&point.players)
+            && point.payoff_range.validate(point.players).is_ok()
+            && point.agents.len() == plan.agents.len()
     };
     if !plan.points.iter().all(fits) || plan.points.iter().map(keys).all_equal_value().is_err() {
         return Err(Problem::here("its points do not fit together"));
@@ -108,6 +110,10 @@ pub fn check_shape(plan: &Plan) -> Result<(), Problem> {
             "sprt",
             "an SPRT needs two agents, a two-player game and no sweep",
         ));
+    }
+    if plan.sprt.is_some() && plan.points[0].payoff_range.sum.is_none() {
+        let why = "an SPRT tests a lead in Elo, which a general-sum game does not have";
+        return Err(Problem::at("sprt", why));
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ use super::sections::Sections;
 use super::sweep::{SweepTarget, SweptValue, set_key};
 use super::{limits, opening_book};
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::play::plan::{Edition, Entrant, Plan, Point};
 use crate::setup::problem::Problem;
 use crate::setup::registry::{self, to_json};
@@ -141,7 +142,13 @@ impl PointBuilder<'_> {
             swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
         let agents =
             entrants.into_iter().enumerate().map(|(agent, entrant)| self.share(agent, entrant));
-        let point = Point { params: params.collect(), game, players, agents: agents.collect() };
+        let point = Point {
+            params: params.collect(),
+            game,
+            players,
+            payoff_range: PayoffRange::of(&rules.game),
+            agents: agents.collect(),
+        };
         Ok((point, PointSetup::new(rules, entries)))
     }
 
@@ -179,7 +186,7 @@ impl PointBuilder<'_> {
         self.configure(SweepTarget::Game, swept, |table| {
             let Some(rules) = &self.extras.game else { return Rules::from_table(table) };
             check_not_swept(SweepTarget::Game, swept)?;
-            rules.check_seats()?;
+            rules.validate()?;
             Ok(rules.clone())
         })
     }

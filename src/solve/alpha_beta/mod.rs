@@ -1,4 +1,4 @@
-//! Alpha-beta search, for two players with perfect information.
+//! Alpha-beta search, for two players with perfect information and a constant sum.
 //!
 //! Minimax gives each move the value of the best reply to it. Alpha-beta (Knuth and Moore, 1975)
 //! gets the same result, but skips the remaining replies to a move that is already refuted. So it
@@ -17,6 +17,7 @@ use std::time::Instant;
 
 use crate::core::agent::{Candidate, Reasoning};
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::util::observer::Observer;
 use score::{Score, SearchResult, Window};
 use search::{AlphaBetaSearch, Branch, SearchNode, Stopped};
@@ -24,7 +25,7 @@ use search::{AlphaBetaSearch, Branch, SearchNode, Stopped};
 pub(crate) const MAX_DEPTH: u8 = 200;
 
 pub(crate) fn supports(game: &impl Game) -> bool {
-    game.perfect_information() && game.players() == 2
+    game.perfect_information() && game.players() == 2 && game.payoff_range().sum.is_some()
 }
 
 /// The limits of a search. The first one to be reached ends it, but never before it has looked one
@@ -83,11 +84,12 @@ pub(crate) fn iterative_deepening<'a, G: Game>(
     // The best move stays ahead of moves that were only shown to be no better.
     let settled = usize::from(!limits.values_all);
     ranking[settled..].sort_by_key(|mv| Reverse(mv.outcome.score));
-    Reasoning {
+    let reasoning = Reasoning {
         line: search.line(&root, ranking[0].branch),
         depth: Some(reached.into()),
         ..Reasoning::new(search.nodes, ranking.iter().map(RootMove::candidate).collect())
-    }
+    };
+    reasoning.in_units(PayoffRange::of(game))
 }
 
 /// Searches `depth` moves beyond each root move, and puts the best first. If the budget ends

@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-/// Estimates and shared payoffs lie between `-SHARES` and `PAYOFF_SCALE`.
+/// Estimates and normalised payoffs lie between `-PAYOFF_SCALE` and `PAYOFF_SCALE`.
 const PAYOFF_SCALE: i32 = 1 << 20;
 /// A win scores this, minus the number of turns from the root that it takes.
 const WIN: i32 = 2 * PAYOFF_SCALE;

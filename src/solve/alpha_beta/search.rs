@@ -8,6 +8,7 @@ use super::Limits;
 use super::score::{Score, SearchResult, Window};
 use super::tables::{Entry, History, TranspositionTable};
 use crate::core::game::{Game, list_moves};
+use crate::core::payoffs::PayoffRange;
 use crate::core::referee::dead_end;
 use crate::core::rng::Rng;
 
@@ -261,15 +262,17 @@ impl<'a, G: Game> AlphaBetaSearch<'a, G> {
     #[inline]
     fn evaluate_statically(&self, parent: &SearchNode<G>, child: &SearchNode<G>) -> SearchResult {
         let seat = parent.mover.unwrap_or_default();
+        let range = PayoffRange::of(self.game);
         if child.mover.is_none() {
-            return SearchResult::certain(Score::of_ending(
-                self.game.payoff(&child.state, seat),
-                parent.turn,
-            ));
+            let payoff = range.normalise(self.game.payoff(&child.state, seat));
+            return SearchResult::certain(Score::of_ending(payoff, parent.turn));
         }
         let mut payoffs = [0.5; 2];
-        let is_estimated = self.game.evaluate(&child.state, &mut payoffs);
-        let score = if is_estimated { Score::of_payoff(payoffs[seat].into()) } else { Score::EVEN };
+        let score = if self.game.evaluate(&child.state, &mut payoffs) {
+            Score::of_payoff(range.normalise(payoffs[seat].into()))
+        } else {
+            Score::EVEN
+        };
         SearchResult { score, is_certain: false }
     }
 

@@ -11,13 +11,13 @@ use super::large_game::LargeGame;
 use super::learnt_response;
 use super::strategy::{SAMPLED_MOVES, sampling_note, solve_listed, solve_sampled};
 use crate::core::erased::AnyGame;
-use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::solution::{Account, Effort, Exam};
 use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, weights};
 use crate::solve::cfr::SequenceFormGame;
 use crate::solve::examine::Strategy;
 use crate::solve::measuring::self_play;
-use crate::solve::sequence_form::{SequenceForm, expected_value};
+use crate::solve::sequence_form::SequenceForm;
 use crate::solve::{sampled_cfr, summary_text};
 use crate::util::error::Error;
 use crate::util::text::count;
@@ -25,35 +25,45 @@ use crate::util::text::count;
 const GAMES: u32 = 4000;
 
 pub(crate) fn account(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
+    let range = PayoffRange::of(game);
+    let effort = Effort { target: effort.target.map(|target| target / range.width()), ..effort };
     match GameTree::of(game, effort.observer)? {
-        Some(tree) => Ok(of_listed(&tree, &solve_listed(&tree, effort)?)),
-        None => of_sampled(game, effort),
+        Some(tree) => Ok(of_listed(&tree, solve_listed(&tree, effort)?, range)),
+        None => of_sampled(game, effort, range),
     }
 }
 
-fn of_listed(tree: &GameTree, learnt: &Learnt) -> Account {
-    let policies = policies(tree, &learnt.table);
-    let realization_plans = tree.realization_plans(&policies);
-    let values = (0..realization_plans.len())
-        .map(|seat| {
-            expected_value(&realization_plans[seat], &tree.values(seat, &realization_plans))
-        })
-        .collect_vec();
-    let exploitability = tree.exploitability(&realization_plans);
-    let info_sets = tree.info_sets();
-    let text = format!(
-        "The game has {}, and was solved by discounted CFR.\n\n{}\n\n{}",
-        count(info_sets as u64, "situation"),
-        summary_text::progress(&learnt.progress),
-        summary_text::result(&values, exploitability),
-    );
-    Account::new(text)
+/// What CFR has reached, in normalised payoffs.
+struct Figures {
+    values: Vec<f64>,
+    exploitability: f64,
+    progress: Vec<Checkpoint>,
+}
+
+impl Figures {
+    /// An account in the game's units, which begins with a few words on the `method`.
+    fn account(mut self, method: &str, range: PayoffRange) -> Account {
+        let values = self.values.iter().map(|&value| range.in_units(value)).collect_vec();
+        let exploitability = self.exploitability * range.width();
+        self.progress.iter_mut().for_each(|step| step.exploitability *= range.width());
+        let progress = summary_text::progress(&self.progress);
+        let result = summary_text::result(&values, exploitability, range);
+        Account::new(format!("{method}\n\n{progress}\n\n{result}"))
+            .with_fact("value", values[0])
+            .with_fact("seat_values", values)
+            .with_fact("exploitability", exploitability)
+            .with_fact("progress", self.progress)
+    }
+}
+
+fn of_listed(tree: &GameTree, Learnt { table, progress }: Learnt, range: PayoffRange) -> Account {
+    let policies = policies(tree, &table);
+    let exploitability = tree.exploitability(&tree.realization_plans(&policies));
+    let situations = count(tree.info_sets() as u64, "situation");
+    Figures { values: tree.seat_values(&policies), exploitability, progress }
+        .account(&format!("The game has {situations}, and was solved by discounted CFR."), range)
         .with_fact("method", "listed")
-        .with_fact("situations", info_sets)
-        .with_fact("value", values[0])
-        .with_fact("seat_values", values)
-        .with_fact("exploitability", exploitability)
-        .with_fact("progress", &learnt.progress)
+        .with_fact("situations", tree.info_sets())
         .with_fact("strategy", strategy(tree, &policies))
 }
 
@@ -85,14 +95,13 @@ fn strategy(tree: &GameTree, policies: &Strategy) -> Vec<Value> {
     entries
 }
 
-fn of_sampled(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
+fn of_sampled(game: &AnyGame, effort: Effort, range: PayoffRange) -> Result<Account, Error> {
     let large_game = LargeGame::survey(game, effort.observer)?;
     let exploitability = |table: PolicyTable| {
         let agents = TablePlayer::new(table, large_game.remembers).factory();
         let exam = Exam { agents, samples: GAMES, seed: 0, explains: false, effort };
-        Ok::<_, Error>(
-            learnt_response::grade(game, &large_game, &exam)?.score - 1.0 / game.players() as f64,
-        )
+        let response = learnt_response::grade(game, &large_game, &exam)?.in_units(range);
+        Ok::<_, Error>(response.exploitability(game).unwrap_or_default() / range.width())
     };
     let moves = (SAMPLED_MOVES * effort.scale) as u64;
     let mut progress = Vec::new();
@@ -106,19 +115,14 @@ fn of_sampled(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
 
     let agents = TablePlayer::new(table.clone(), large_game.remembers).factory();
     let values = self_play(game, &agents, GAMES)?;
-    let text = format!(
-        "CFR {}. An iteration is one move.\nThe figures come from {} each, against responses that may not be the best.\n\n{}\n\n{}",
+    let method = format!(
+        "CFR {}. An iteration is one move.\nThe figures come from {} each, against responses that may not be the best.",
         sampling_note(&large_game),
         count(GAMES.into(), "game"),
-        summary_text::progress(&progress),
-        summary_text::result(&values, last),
     );
-    Ok(Account::new(text)
+    Ok(Figures { values, exploitability: last, progress }
+        .account(&method, range)
         .with_fact("method", "sampled")
         .with_fact("situations", table.len())
-        .with_fact("value", values[0])
-        .with_fact("seat_values", values)
-        .with_fact("exploitability", last)
-        .with_fact("progress", progress)
         .with_fact("strategy", large_game.examples(&table)?))
 }

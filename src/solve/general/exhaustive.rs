@@ -10,10 +10,13 @@ use siphasher::sip::SipHasher13;
 use super::large_game::too_large;
 use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 use crate::core::game::Game;
-use crate::core::referee::{Outcome, PerSeat, checked_moves};
+use crate::core::outcome::normalised_payoffs;
+use crate::core::payoffs::PayoffRange;
+use crate::core::referee::{PerSeat, checked_moves};
 use crate::core::rng::Rng;
 use crate::core::solution::Solution;
 use crate::core::value::ExactValue;
+use crate::solve::alpha_beta;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::{Observer, Quiet, Task};
 use crate::util::text::thousands;
@@ -29,6 +32,7 @@ const STARTS: usize = 100;
 /// How a game ends when each seat maximizes its own payoff.
 #[derive(Clone)]
 struct SolvedOutcome {
+    /// The normalised payoffs.
     payoffs: PerSeat<f64>,
     /// The number of turns until the end, including the current turn.
     turns: u16,
@@ -78,9 +82,25 @@ impl Exhaustive {
         }
         Ok(Self {
             game: game.clone(),
-            has_values: game.players() == 2 && search.is_win_draw_loss,
+            has_values: alpha_beta::supports(game) && search.is_win_draw_loss,
             known: search.found,
         })
+    }
+
+    /// The index of the best move. Among equally good ones it is the first, as in the search, since
+    /// another could change what the other seats get.
+    pub fn best_move(&self, view: &AnyView, legal: &[AnyMove]) -> Result<usize, Error> {
+        let preference = |&mv| self.after(view, mv).map(|(seat, ending)| ending.preference(seat));
+        let preferences: Vec<_> = legal.iter().map(preference).collect::<Result<_, _>>()?;
+        let better =
+            |best: usize, mv: usize| if preferences[mv] > preferences[best] { mv } else { best };
+        Ok((1..legal.len()).fold(0, better))
+    }
+
+    /// What each seat is paid with best play after `mv`, in the game's units.
+    pub fn payoffs_after(&self, view: &AnyView, mv: AnyMove) -> Result<Vec<f64>, Error> {
+        let range = PayoffRange::of(&self.game);
+        Ok(self.after(view, mv)?.1.payoffs.iter().map(|&payoff| range.in_units(payoff)).collect())
     }
 
     /// The mover at `view`, and how the game ends after `mv`.
@@ -106,17 +126,11 @@ impl Solution<AnyGame> for Exhaustive {
         })
     }
 
-    /// Among equally good moves, the policy takes the first, as the search did. Another move could
-    /// change which other seat wins.
     fn policy(&self, view: &AnyView, legal: &[AnyMove]) -> Option<Vec<f64>> {
         if self.has_values {
             return None;
         }
-        let preference =
-            |&mv| self.after(view, mv).ok().map(|(seat, ending)| ending.preference(seat));
-        let preferences: Vec<_> = legal.iter().map(preference).collect::<Option<_>>()?;
-        let best = (1..preferences.len())
-            .fold(0, |best, mv| if preferences[mv] > preferences[best] { mv } else { best });
+        let best = self.best_move(view, legal).ok()?;
         Some((0..legal.len()).map(|mv| f64::from(mv == best)).collect())
     }
 }
@@ -149,7 +163,7 @@ impl<'a> BackwardInduction<'a> {
 
     fn ending(&mut self, state: &AnyState, depth: usize) -> Result<SolvedOutcome, Error> {
         let Some(seat) = self.game.mover(state) else {
-            let payoffs = Outcome::of(self.game, state)?.payoffs;
+            let payoffs = normalised_payoffs(self.game, state)?;
             self.is_win_draw_loss &= [0.0, 0.5, 1.0].contains(&payoffs[0]);
             return Ok(SolvedOutcome { payoffs, turns: 0 });
         };

@@ -32,8 +32,8 @@ pub(crate) struct GameTree {
     pub(super) labels: Vec<Vec<InfoSetLabel>>,
     /// Each seat's last sequence, for one terminal state after another.
     pub(super) last_sequences: Vec<usize>,
-    /// Each seat's payoff times the probability that chance leads to that terminal state, in the
-    /// order of `last_sequences`.
+    /// Each seat's normalised payoff times the probability that chance leads to that terminal
+    /// state, in the order of `last_sequences`.
     pub(super) payoffs: Vec<f64>,
 }
 
@@ -95,6 +95,14 @@ impl GameTree {
             .fold(0, chain)
     }
 
+    /// Each seat's expected payoff when all follow these policies.
+    pub(super) fn seat_values(&self, policies: &Strategy) -> Vec<f64> {
+        let plans = self.realization_plans(policies);
+        let value =
+            |(seat, plan): (usize, &Vec<f64>)| expected_value(plan, &self.values(seat, &plans));
+        plans.iter().enumerate().map(value).collect()
+    }
+
     pub(super) fn realization_plans(&self, policies: &Strategy) -> Strategy {
         self.seats
             .iter()
@@ -140,6 +148,10 @@ impl EnumeratedGame<AnyGame> for GameTree {
             expected_value(&form.pure_realization_plan(&moves), &self.values(seat, &real))
         };
         self.seats.iter().enumerate().map(score).sum::<f64>() / self.seats.len() as f64
+    }
+
+    fn self_play_score(&self, policies: &Strategy) -> f64 {
+        self.seat_values(policies).iter().sum::<f64>() / self.seats.len() as f64
     }
 
     fn treats_unseen_as_random(&self) -> bool {

@@ -10,9 +10,11 @@ use super::{habits, learnt_response};
 use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::core::solution::{BestResponse, Exam};
 use crate::solve::cfr::SequenceFormGame;
 use crate::solve::examine::{self, EnumeratedGame};
+use crate::solve::measuring::self_play_score;
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Observer;
 
@@ -54,6 +56,10 @@ impl<'a> Grader<'a> {
             {
                 self.grade_generally(exam)
             }
+            Ok(response) if response.exploitability(self.game).is_none() => {
+                let score = PayoffRange::of(self.game).in_units(self_play_score(self.game, exam)?);
+                Ok(BestResponse { self_play_score: Some(score), ..response })
+            }
             graded => graded,
         }
     }
@@ -70,12 +76,10 @@ impl<'a> Grader<'a> {
     }
 
     fn grade_generally(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
+        let range = PayoffRange::of(self.game);
         let Some(tree) = &self.tree else {
-            return learnt_response::grade(
-                self.game,
-                &LargeGame::survey(self.game, exam.effort.observer)?,
-                exam,
-            );
+            let large_game = LargeGame::survey(self.game, exam.effort.observer)?;
+            return Ok(learnt_response::grade(self.game, &large_game, exam)?.in_units(range));
         };
         let (policies, mut response) = match examine::stated_strategy(self.game, exam, tree)? {
             Some(policies) => {
@@ -99,7 +103,7 @@ impl<'a> Grader<'a> {
             .map(|(seat, form)| form.best_response(tree.values(seat, &realization_plans)).0)
             .collect_vec();
         if exam.explains {
-            response.habits = habits::most_costly(tree, &policies, &moves);
+            response.habits = habits::most_costly(tree, &policies, &moves, range);
         }
         let own_plans = tree
             .seats()
@@ -109,6 +113,7 @@ impl<'a> Grader<'a> {
             .collect_vec();
         response.player =
             Some(TablePlayer::new(table_of(tree, &own_plans), tree.needs_memory()).factory());
-        Ok(response)
+        response.self_play_score = range.sum.is_none().then(|| tree.self_play_score(&policies));
+        Ok(response.in_units(range))
     }
 }

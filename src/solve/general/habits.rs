@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use super::game_tree::GameTree;
+use crate::core::payoffs::PayoffRange;
 use crate::solve::cfr::SequenceFormGame;
 use crate::solve::examine::{Observation, Strategy};
 use crate::solve::sequence_form::{InfoSet, expected_value};
@@ -16,7 +17,12 @@ const NEGLIGIBLE: f64 = 1e-4;
 
 /// Describes the most costly habits, the worst first. `responses` holds each seat's best moves
 /// against the agent's `policies`.
-pub fn most_costly(tree: &GameTree, policies: &Strategy, responses: &[Vec<usize>]) -> Vec<String> {
+pub fn most_costly(
+    tree: &GameTree,
+    policies: &Strategy,
+    responses: &[Vec<usize>],
+    range: PayoffRange,
+) -> Vec<String> {
     let realization_plans = tree.realization_plans(policies);
     let mut gains = Vec::new();
     for (seat, form) in tree.seats().iter().enumerate() {
@@ -29,7 +35,7 @@ pub fn most_costly(tree: &GameTree, policies: &Strategy, responses: &[Vec<usize>
                 / realization_plans.len() as f64;
             values[*parent] += own;
             if gain > NEGLIGIBLE {
-                gains.push((gain, seat, place));
+                gains.push((gain * range.width(), seat, place));
             }
         }
     }

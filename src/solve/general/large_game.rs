@@ -9,7 +9,8 @@ use super::game_tree::log10_tree_size;
 use super::info_set_key::{HistoryHash, chain, view_key};
 use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::Game;
-use crate::core::referee::{Outcome, PerSeat, checked_moves};
+use crate::core::outcome::normalised_payoffs;
+use crate::core::referee::{PerSeat, checked_moves};
 use crate::core::rng::Rng;
 use crate::solve::cache::{PolicyTable, weights};
 use crate::solve::sampled_cfr::{DecisionPoint, SampledGame};
@@ -131,7 +132,7 @@ impl<'a> LargeGame<'a> {
     fn update_node(&self, node: &mut LargeGameNode) -> Result<(), Error> {
         let Some(seat) = self.game.mover(&node.state) else {
             node.decision = None;
-            node.payoffs = Outcome::of(self.game, &node.state)?.payoffs;
+            node.payoffs = normalised_payoffs(self.game, &node.state)?;
             return Ok(());
         };
         if node.moves > MAX_GAME_MOVES {

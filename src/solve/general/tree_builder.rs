@@ -8,7 +8,8 @@ use super::game_tree::{GameTree, InfoSetLabel, MAX_DEPTH, MAX_NODES};
 use super::info_set_key::{HistoryHash, view_key};
 use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::Game;
-use crate::core::referee::{Outcome, PerSeat, checked_moves};
+use crate::core::outcome::normalised_payoffs;
+use crate::core::referee::{PerSeat, checked_moves};
 use crate::core::rng::Rng;
 use crate::solve::examine::Observation;
 use crate::solve::sequence_form::SequenceForm;
@@ -107,7 +108,7 @@ impl TreeBuilder<'_> {
     fn visit(&mut self, state: &AnyState, mut path: Path) -> Result<(), BuildError> {
         let game = self.game;
         let Some(seat) = game.mover(state) else {
-            self.add_ending(&Outcome::of(game, state)?.payoffs, path);
+            self.add_ending(&normalised_payoffs(game, state)?, path);
             return Ok(());
         };
         let mut legal = Vec::new();

@@ -3,6 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::{games, plan, standing, summarize, won_by};
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::play::plan::{Match, Plan};
 use crate::play::record::Fixture;
@@ -175,6 +176,44 @@ fn intervals_hold_the_truth_where_openings_suit_some_agents() {
         (4, 10, 400),
     ];
     assert_coverage(iproduct!(sizes, [1.0, 150.0, 2000.0]).map(scenario), 1.8);
+}
+
+#[test]
+fn intervals_hold_the_truth_where_payoffs_are_skewed() {
+    let prizes = [(0.0, 100.0), (-100.0, 100.0), (-1.0, 30.0), (2.0, -100.0)];
+    let cases = iproduct!(prizes, [0.002, 0.02, 0.2], [10, 100, 1000], [None, Some(0.0)], [2, 3]);
+    for ((usual, prize), probability, played, sum, players) in cases {
+        let mut plan = plan(2, players, Match { fill: Some("1".into()), ..games(played) });
+        plan.points[0].payoff_range = PayoffRange { low: -100.0, high: 100.0, sum };
+        let truth = usual + probability * (prize - usual);
+        let mut rng = Rng::new(1);
+        let mut misses = Misses::default();
+        for _ in 0..INTERVALS / 4 {
+            let summary = summarize(&plan, |fixture| {
+                let paid = if rng.fraction() < probability { prize } else { usual };
+                let payoff = |&agent| if agent == 0 { paid } else { -paid / (players - 1) as f64 };
+                fixture.seats.iter().map(payoff).collect()
+            });
+            let found = standing(&summary.points[0], 0);
+            (0..4).for_each(|_| misses.add(found.score_low, truth, found.score_high));
+        }
+        let case = (usual, prize, probability, played, sum, players);
+        assert!(misses.coverage() >= 0.92, "{case:?}: {misses:?}");
+    }
+}
+
+#[test]
+fn a_general_sum_gap_between_equals_is_seldom_called() {
+    let mut plan = plan(2, 2, games(200));
+    plan.points[0].payoff_range = PayoffRange::new(0.0, 5.0);
+    let mut rng = Rng::new(1);
+    // What one gains the other loses, which is the worst case for the gap.
+    let mut is_called = || {
+        let summary = summarize(&plan, |_| rng.pick(&[[0.0, 5.0], [5.0, 0.0]]).into());
+        !summary.points[0].gaps[0].too_close
+    };
+    let called = (0..INTERVALS).filter(|_| is_called()).count();
+    assert!((INTERVALS / 100..INTERVALS * 6 / 100).contains(&called), "{called}");
 }
 
 #[test]

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::sprt::{Bin, log_likelihood_ratio};
 use super::{PointSummary, Results, Summary};
-use crate::core::referee::Outcome;
+use crate::core::outcome::Outcome;
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::play::moves::Moves;
 use crate::play::plan::{Edition, Match, Plan, Point, Seats};
@@ -22,7 +23,13 @@ fn plan(agents: usize, players: usize, settings: Match) -> Plan {
         settings,
         sprt: None,
         agents: (0..agents).map(|agent| agent.to_string()).collect(),
-        points: vec![Point { params: Vec::new(), game: Value::Null, players, agents: Vec::new() }],
+        points: vec![Point {
+            params: Vec::new(),
+            game: Value::Null,
+            players,
+            payoff_range: PayoffRange::SHARES,
+            agents: Vec::new(),
+        }],
         book: Vec::new(),
         is_open_ended: false,
     }

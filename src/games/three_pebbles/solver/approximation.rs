@@ -138,7 +138,7 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
     let text = format!(
         "{how}\n\n{}\n\n{}",
         summary_text::progress(&progress),
-        summary_text::result(&values, last)
+        summary_text::result(&values, last, game.payoff_range())
     );
     Ok(Account::new(text)
         .with_fact("method", name)

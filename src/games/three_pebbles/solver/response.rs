@@ -167,6 +167,10 @@ impl EnumeratedGame<ThreePebbles> for Rounds<'_> {
         )
     }
 
+    fn self_play_score(&self, _policies: &Strategy) -> f64 {
+        1.0 / self.players as f64
+    }
+
     fn treats_unseen_as_random(&self) -> bool {
         true
     }
