@@ -9,7 +9,7 @@ use crate::core::agent::{Agent, Fault, Reasoning, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, known_legal_win};
 use crate::core::payoffs::PayoffRange;
-use crate::core::referee::guard_playouts;
+use crate::core::referee::guard_rules;
 use crate::solve::alpha_beta::{Limits, MAX_DEPTH, iterative_deepening, supports};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
@@ -127,7 +127,7 @@ impl<G: Game> Agent<G> for AlphaBetaPlayer<G::Move> {
         // Ties are broken at random.
         let mut moves = turn.legal.to_vec();
         turn.rng.shuffle(&mut moves);
-        let reasoning = guard_playouts(|| iterative_deepening(turn.game, state, &moves, limits))?;
+        let reasoning = guard_rules(|| iterative_deepening(turn.game, state, &moves, limits))?;
         if turn.observer.is_cancelled() {
             return Err(Fault::Quit);
         }

@@ -21,7 +21,7 @@ pub fn analyst<E>(
     if alpha_beta::supports(game) {
         searches.push(build(&format!("tournoi/alpha-beta:nodes={nodes},all_moves=true"))?);
     }
-    if searches.is_empty() || !has_evaluation(game) {
+    if game.can_sample() && (searches.is_empty() || !has_evaluation(game)) {
         let playouts = nodes.div_ceil(NODES_PER_PLAYOUT);
         // A playout of a large game with hidden information may be very long.
         let clock = if game.perfect_information() { "" } else { ",time_ms=100" };

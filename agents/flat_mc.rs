@@ -5,9 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
+use crate::core::erased::AnyGame;
 use crate::core::game::Game;
-use crate::core::referee::guard_playouts;
-use crate::play::playout::{HORIZON, MAX_PLAYOUTS, Playout};
+use crate::core::referee::guard_rules;
+use crate::play::playout::{HORIZON, MAX_PLAYOUTS, Playout, check_can_search};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::SpecError;
 
@@ -32,10 +33,15 @@ impl AgentSpec for FlatMc {
     fn about(&self) -> &'static str {
         "Shares random playouts equally among the legal moves"
     }
+
+    fn plays(&self, game: &AnyGame) -> Option<bool> {
+        Some(game.can_sample())
+    }
 }
 
 impl GenericSpec for FlatMc {
-    fn build_for<G: Game>(&self, _game: &G, slot: &mut Slot) -> Result<(), SpecError> {
+    fn build_for<G: Game>(&self, game: &G, slot: &mut Slot) -> Result<(), SpecError> {
+        check_can_search(game, "flat-mc")?;
         SpecError::check_range("playouts", self.playouts, 1..=MAX_PLAYOUTS)?;
         slot.fill::<G>(FlatMcPlayer { playouts: self.playouts as usize, candidates: Vec::new() });
         Ok(())
@@ -79,7 +85,7 @@ impl<M: Copy> FlatMcPlayer<M> {
 
 impl<G: Game> Agent<G> for FlatMcPlayer<G::Move> {
     fn choose(&mut self, turn: Turn<G>) -> Result<G::Move, Fault> {
-        guard_playouts(|| self.search(turn))?
+        guard_rules(|| self.search(turn))?
     }
 
     fn explain(&self) -> Option<Reasoning<G::Move>> {

@@ -58,6 +58,16 @@ pub use crate::stats::{
 pub use crate::util::error::{Error, ErrorKind, SpecError};
 pub use crate::util::observer::{Canceller, Observer, Quiet};
 
+/// What the Python package needs beyond the API. It changes with that package.
+#[doc(hidden)]
+pub mod binding {
+    pub use crate::core::erased::{erase_view, typed_view};
+    pub use crate::core::game::validate;
+    pub use crate::core::outcome::best_paid;
+    pub use crate::core::referee::{guard_rules, stop_game};
+    pub use crate::setup::loaded::Loaded;
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;

@@ -1,5 +1,6 @@
 //! `external`: a bot in any language, spoken to in lines of JSON.
 
+mod broken_rules;
 mod code_watch;
 mod failure;
 mod import_guard;
@@ -70,7 +71,7 @@ impl AgentSpec for External {
             slot.depend_on_file(file, checksum);
         }
         let code = CodeWatch::begin(&command, slot)?;
-        enter_bot(command, code, keys, slot)
+        enter_bot(command, code, keys, false, slot)
     }
 
     fn about(&self) -> &'static str {
@@ -83,6 +84,7 @@ fn enter_bot(
     command: Vec<String>,
     code: Arc<CodeWatch>,
     keys: BotKeys,
+    uses_package: bool,
     slot: &mut Slot,
 ) -> Result<(), SpecError> {
     let BotKeys { params, limits, retire_after, files } = keys;
@@ -110,6 +112,7 @@ fn enter_bot(
         limits,
         params,
         rules: without_nulls(slot.rules()),
+        uses_package,
         pool,
         first_exit: OnceLock::new(),
     });

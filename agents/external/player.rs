@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::broken_rules::{check_had_rules, follow_complaint};
 use super::code_watch::CodeWatch;
 use super::failure::Failure;
 use super::limits::Limits;
@@ -29,6 +30,8 @@ pub struct Bot {
     pub limits: Limits,
     pub params: Params,
     pub rules: Value,
+    /// Whether the Python package runs the bot, and so lets it use the game's own code.
+    pub uses_package: bool,
     pub pool: Arc<Pool>,
     /// When a process that had been playing well first exited.
     pub first_exit: OnceLock<Instant>,
@@ -141,7 +144,14 @@ impl Agent<AnyGame> for BotPlayer {
         let left = limits.per_game().map(|clock| clock.saturating_sub(used));
         let time_left_ms = left.map_or(limits.timeout_ms, |left| left.as_millis() as u64);
         let legal: Vec<_> = turn.legal.iter().map(ToString::to_string).collect();
-        let question = Message::Move { view: turn.view, legal: &legal, time_left_ms }.line()?;
+        let packed_view = if self.bot.uses_package {
+            turn.game.presentation().pack_view(turn.view)
+        } else {
+            None
+        };
+        let has_packed_view = packed_view.is_some();
+        let question =
+            Message::Move { view: turn.view, legal: &legal, time_left_ms, packed_view }.line()?;
         let (answer, time) = process.ask(question, limits, left, turn.observer);
         self.last_move = Some(time);
         // By its first answer, a new process has loaded its code.
@@ -149,7 +159,14 @@ impl Agent<AnyGame> for BotPlayer {
             self.bot.code.check()?;
         }
         let choice = match answer {
-            Ok(reply) => read_reply(&reply, &legal),
+            Ok(reply) => {
+                let choice = read_reply(&reply, &legal);
+                if choice.is_err() && self.bot.uses_package {
+                    check_had_rules(&reply, &self.bot.rules, has_packed_view)?;
+                    follow_complaint(&reply, &turn);
+                }
+                choice
+            }
             Err(Failure::Cancelled) => {
                 process.kill();
                 return Err(Fault::Quit);

@@ -30,6 +30,9 @@ pub enum Message<'a> {
         view: &'a AnyView,
         legal: &'a [String],
         time_left_ms: u64,
+        /// This is for the Python package alone.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        packed_view: Option<String>,
     },
     End {
         payoffs: &'a [f64],

@@ -41,7 +41,7 @@ impl AgentSpec for Python {
         command.extend(self.class.clone());
         slot.depend_on_paths("file", file, &[file.into()])?;
         let code = CodeWatch::begin(std::slice::from_ref(file), slot)?;
-        enter_bot(command, code, self.bot_keys(), slot)
+        enter_bot(command, code, self.bot_keys(), true, slot)
     }
 
     fn about(&self) -> &'static str {

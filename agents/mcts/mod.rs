@@ -17,8 +17,9 @@ mod tree;
 
 use serde::{Deserialize, Serialize};
 
+use crate::core::erased::AnyGame;
 use crate::core::game::Game;
-use crate::play::playout::MAX_PLAYOUTS;
+use crate::play::playout::{MAX_PLAYOUTS, check_can_search};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::SpecError;
 
@@ -94,6 +95,10 @@ impl AgentSpec for Mcts {
     fn about(&self) -> &'static str {
         "Monte Carlo tree search; more `threads` make it no stronger"
     }
+
+    fn plays(&self, game: &AnyGame) -> Option<bool> {
+        Some(game.can_sample())
+    }
 }
 
 impl GenericSpec for Mcts {
@@ -105,6 +110,7 @@ impl GenericSpec for Mcts {
         SpecError::check_range("minimax", self.minimax, 0.0..=1.0)?;
         SpecError::check_range("threads", self.threads, 1..=256)?;
         SpecError::check_range("memory_mb", self.memory_mb, 1..=65_536)?;
+        check_can_search(game, "mcts")?;
         if self.rollout == Rollout::Evaluated {
             slot.rely_on_evaluation();
         }

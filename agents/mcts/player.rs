@@ -8,7 +8,7 @@ use super::tree::{Node, Proof, ROOT, Tree};
 use crate::core::agent::{Agent, Candidate, Fault, Reasoning, Turn};
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
-use crate::core::referee::guard_playouts;
+use crate::core::referee::guard_rules;
 use crate::core::rng::Rng;
 
 /// The clock and the observer are asked once in this many playouts.
@@ -72,7 +72,7 @@ impl<G: Game> MctsPlayer<G> {
         let work = move |search: &mut MctsSearch<G>, thread: u32, rng: &mut Rng| {
             let share = playouts.saturating_sub(thread).div_ceil(threads);
             let turn = Turn::new(game, seat, view, legal, rng).observed_by(observer);
-            guard_playouts(|| run_playouts(search, turn, share, deadline))
+            guard_rules(|| run_playouts(search, turn, share, deadline))
         };
         let (own, others) = self.searches.split_at_mut(1);
         std::thread::scope(|scope| {

@@ -10,7 +10,7 @@ use super::terminal::{Terminal, print, warn};
 use crate::ops::{Check, Run};
 use crate::util::text::{count, printable};
 
-/// Validate a config, try out its bots, and say how many games it would play
+/// Validate a config, try out its Python game and its bots, and say how many games it would play
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -32,6 +32,9 @@ impl Args {
             Run::new(&tournament).shard(1, count).check_shard()?;
         }
         let checked = Check::new(&tournament).games(self.games).execute(&progress)?;
+        if checked.game_conforms {
+            print("The game passed the conformance checks.")?;
+        }
         let mut failures = 0;
         for trial in &checked.trials {
             if trial.forfeit.is_some() {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use crate::runs::StoredRun;
 use crate::setup::config::Config;
+use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
 use crate::spec::Console;
 use crate::util::error::Error;
 use crate::util::guard::MANIFEST;
 use crate::util::observer::Observer;
-use crate::util::parallel::all_cores;
 
 #[derive(clap::Args)]
 pub struct ConfigArgs {
@@ -36,14 +36,15 @@ impl ConfigArgs {
 
 #[derive(clap::Args)]
 pub struct Threads {
-    /// How many threads to use [default: all cores]. Results do not depend on it
+    /// How many threads to use [default: all cores, unless they would wait for Python]. Results do not depend on it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
 impl Threads {
-    pub fn count(&self) -> usize {
-        self.threads.map_or_else(all_cores, usize::from)
+    /// Gives the number to `work`, if one was chosen.
+    pub fn apply<T>(&self, work: T, set_threads: fn(T, usize) -> T) -> T {
+        self.threads.map(usize::from).into_iter().fold(work, set_threads)
     }
 }
 
@@ -78,12 +79,29 @@ impl TournamentArgs {
         console: Option<Arc<dyn Console>>,
         observer: &dyn Observer,
     ) -> Result<Tournament, Error> {
-        let tournament =
-            self.config.open()?.prepare_with(console, observer)?.with_threads(self.threads.count());
+        let tournament = self.config.open()?.prepare_with(console, observer)?;
+        let tournament = self.threads.apply(tournament, Tournament::with_threads);
         Ok(match self.seed {
             Some(seed) => tournament.with_seed(seed),
             None => tournament,
         })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct GameFile {
+    /// The file of the run's Python game. It is run only if it is named here
+    #[arg(long, value_name = "FILE")]
+    game: Option<String>,
+}
+
+impl GameFile {
+    /// Loads the file, if one is named, and checks that it has the run's game.
+    pub fn load_for(&self, run: &StoredRun) -> Result<(), Error> {
+        let Some(file) = &self.game else { return Ok(()) };
+        // The file need not make a game without the run's keys.
+        let failure = Rules::parse(file).err();
+        Rules::stored(&run.plan().points[0]).map(drop).map_err(|why| failure.unwrap_or(why))
     }
 }
 

@@ -31,6 +31,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::core::agent::Fault;
+use crate::core::referee::guard_rules;
 use crate::util::error::{Error, ErrorKind};
 
 /// Game-playing agents meet, and you learn how good each one is.
@@ -72,6 +73,31 @@ enum Command {
     },
 }
 
+impl Command {
+    fn run(self, words: &[OsString]) -> anyhow::Result<()> {
+        match self {
+            Self::Run(args) => args.run(words),
+            Self::Play(args) => args.run(words),
+            #[cfg(feature = "web")]
+            Self::Serve(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::List(args) => args.run(),
+            Self::Copy(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Games(args) => args.run(),
+            Self::Replay(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Grade(args) => args.run(),
+            Self::Tune(args) => args.run(),
+            Self::Completions { shell } => completions(shell),
+            Self::Analyze(args) => args.run(),
+            Self::Generate(args) => args.run(),
+            Self::Train(args) => args.run(),
+            Self::Inspect(args) => args.run(),
+        }
+    }
+}
+
 /// Runs the `tournoi` command line, with every game and agent that the program registers.
 ///
 /// ```no_run
@@ -91,26 +117,7 @@ pub fn main_with(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCo
     let Cli { command, logging } = Cli::from_arg_matches(&matches).unwrap_or_else(|why| why.exit());
     logging::limit_panic_messages();
     let started = interrupt::listen().map_err(Into::into).and_then(|()| logging.start());
-    let result = started.and_then(|()| match command {
-        Command::Run(args) => args.run(&words),
-        Command::Play(args) => args.run(&words),
-        #[cfg(feature = "web")]
-        Command::Serve(args) => args.run(),
-        Command::Check(args) => args.run(),
-        Command::List(args) => args.run(),
-        Command::Copy(args) => args.run(),
-        Command::Report(args) => args.run(),
-        Command::Games(args) => args.run(),
-        Command::Replay(args) => args.run(),
-        Command::Solve(args) => args.run(),
-        Command::Grade(args) => args.run(),
-        Command::Tune(args) => args.run(),
-        Command::Completions { shell } => completions(shell),
-        Command::Analyze(args) => args.run(),
-        Command::Generate(args) => args.run(),
-        Command::Train(args) => args.run(),
-        Command::Inspect(args) => args.run(),
-    });
+    let result = started.and_then(|()| guard_rules(|| command.run(&words))?);
     interrupt::exit_if_signalled();
     match result {
         Err(error) if !is_quitting(&error) => {

@@ -5,15 +5,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::load::GameFile;
 use super::progress::Progress;
-use super::terminal::{BOLD, Terminal, is_interactive, note, print};
+use super::terminal::{BOLD, Terminal, is_interactive, note, print, warn};
 use crate::core::agent::Fault;
 use crate::core::game::Game;
 use crate::ops::{Replay, Scene};
 use crate::play::plan::show_spec;
+use crate::play::record::Record;
+use crate::play::replay::seat_names;
 use crate::runs::StoredRun;
 use crate::setup::rules::Rules;
 use crate::spec::Console;
+use crate::util::error::ErrorKind;
 use crate::util::text::{command_line, count, printable};
 
 /// Step through a stored game, and verify it against the rules
@@ -31,25 +35,43 @@ pub struct Args {
     /// Mark the mistakes and name the better moves, by search if the game is not solved
     #[arg(long)]
     review: bool,
+    /// Also show the moves that were secret
+    #[arg(long)]
+    secrets: bool,
+    #[command(flatten)]
+    game: GameFile,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let run = StoredRun::open(&self.folder)?;
-        let mut pager = Pager { pauses: !self.all && is_interactive(), ..Pager::default() };
+        self.game.load_for(&run)?;
+        let record = run.record(self.number, &Progress::default())?;
+        let point = &run.plan().points[run.schedule.point_of(record.fixture.id)];
+        let rules = match Rules::stored(point) {
+            Err(why) if why.kind() == ErrorKind::Unsupported && !self.review => {
+                warn(&format!("the game is not verified: {why}"));
+                return print_unverified(&record, run.agents());
+            }
+            built => built?,
+        };
+        let mut pager = Pager {
+            pauses: !self.all && is_interactive(),
+            moves: record.moves.iter().filter(|_| self.secrets).map(printable).collect(),
+            ..Pager::default()
+        };
         let mut replay = Replay::new(&run, self.number).on_scene(|scene| pager.show(scene));
         if self.review {
             replay = replay.review();
         }
-        let record = replay.verify(&Progress::default())?;
-        let point = &run.plan().points[run.schedule.point_of(record.fixture.id)];
+        replay.verify(&Progress::default())?;
         let game = show_spec(&point.game);
         if pager.has_positions {
             note(&format!(
                 "To study a position: {} 'POSITION'",
                 command_line(["tournoi", "analyze", &game])
             ));
-        } else if Rules::stored(point)?.game.perfect_information() {
+        } else if rules.game.perfect_information() {
             let moves = format!("--moves={}", record.moves.iter().join(","));
             let command = command_line(["tournoi", "analyze", &game, &moves]);
             note(&format!("To study a position, cut the moves short in: {command}"));
@@ -62,8 +84,21 @@ impl Args {
     }
 }
 
+/// Shows what the folder itself says of a game.
+fn print_unverified(record: &Record, agents: &[String]) -> Result<()> {
+    let names = seat_names(&record.fixture.names(agents));
+    print(format!("{BOLD}Game {}: {}{BOLD:#}", record.fixture.id.number, names.join(" v ")))?;
+    for (mv, number) in record.moves.iter().zip(1..) {
+        print(format!("{number}. {}", printable(mv)))?;
+    }
+    let verdict = record.verdict(&names.iter().map(String::as_str).collect_vec());
+    Ok(print(format!("\n{BOLD}{}{BOLD:#}", printable(&verdict)))?)
+}
+
 #[derive(Default)]
 struct Pager {
+    /// Every move, if the secret ones are to be shown too.
+    moves: Vec<String>,
     pauses: bool,
     has_moved: bool,
     is_at_a_board: bool,
@@ -95,7 +130,8 @@ impl Pager {
                 }
                 self.has_moved = true;
                 let opening = if is_opening { " (opening)" } else { "" };
-                print(format!("{number}.{opening} {story}"))?;
+                let mv = self.moves.get(number as usize - 1).map(|mv| format!(" [{mv}]"));
+                print(format!("{number}.{opening} {story}{}", mv.unwrap_or_default()))?;
                 if let Some(blunder) = blunder {
                     print(format!("   {BOLD}?? {blunder}{BOLD:#}"))?;
                 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::load::GameFile;
 use super::progress::Progress;
 use super::terminal::{note, print, print_json, warn};
 use crate::ops::{Feedback, Report, RunOutput};
@@ -29,6 +30,8 @@ pub struct Args {
     /// Write every agent's page
     #[arg(long, conflicts_with = "agent")]
     every_agent: bool,
+    #[command(flatten)]
+    game: GameFile,
     /// Print the summary or the feedback as JSON
     #[arg(long)]
     json: bool,
@@ -37,6 +40,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let run = StoredRun::open_shards(&self.folders)?;
+        self.game.load_for(&run)?;
         if self.agent.is_some() || self.every_agent {
             return self.give_feedback(&run);
         }

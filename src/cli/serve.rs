@@ -22,7 +22,8 @@ pub struct Args {
     /// Also offer this opponent, written `type:key=value` as for `play`. Repeatable
     #[arg(long, value_name = "[NAME=]AGENT")]
     agent: Vec<String>,
-    /// Also offer this game, with keys that are not numbers. Repeatable
+    /// Also offer this game: one with keys that are not numbers, or a Python file, whose stored
+    /// games are then shown in full. Repeatable
     #[arg(long)]
     game: Vec<String>,
 }

@@ -15,7 +15,7 @@ use crate::setup::rules::Rules;
                         A large solution is kept in TOURNOI_DATA, or else in your data folder."
 )]
 pub struct Args {
-    /// The game
+    /// The game, or the Python file that has it
     game: String,
     /// The game's keys
     #[arg(value_name = "KEY=VALUE")]
@@ -37,7 +37,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let separator = if self.game.contains(':') { ',' } else { ':' };
         let rules = Rules::parse(&format!("{}{separator}{}", self.game, self.keys.join(",")))?;
-        let mut solve = Solve::new(&rules).threads(self.threads.count()).effort(self.effort);
+        let mut solve = self.threads.apply(Solve::new(&rules), Solve::threads).effort(self.effort);
         if let Some(target) = self.target {
             solve = solve.target(target);
         }

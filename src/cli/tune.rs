@@ -34,7 +34,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let config = self.tournament.config.open()?;
-        let mut tune = Tune::new(&config).threads(self.tournament.threads.count());
+        let mut tune = self.tournament.threads.apply(Tune::new(&config), Tune::threads);
         if let Some(seed) = self.tournament.seed {
             tune = tune.seed(seed);
         }

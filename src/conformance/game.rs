@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::core::game::{Game, find_move, moves_of, validate};
 use crate::core::outcome::Outcome;
-use crate::core::referee::guard_playouts;
+use crate::core::referee::guard_rules;
 use crate::core::rng::Rng;
 use crate::learn::dataset::{LABEL, LEADING};
 use crate::setup::rules::{DynGameSpec, Rules};
@@ -103,7 +103,7 @@ fn check_positions<G: Game>(
             if mover.is_none() {
                 break;
             }
-            let mv = guard_playouts(|| game.random_move(&state, &mut buffer, &mut rng))?;
+            let mv = guard_rules(|| game.random_move(&state, &mut buffer, &mut rng))?;
             game.play(&mut state, mv, &mut rng);
         }
     }

@@ -82,6 +82,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     #[doc(alias = "determinization", alias = "determinize")]
     fn sample(&self, view: &Self::View, rng: &mut Rng) -> Self::State;
 
+    /// Whether play can go on from a [sample](Self::sample). If not, agents that search are refused,
+    /// and a sample need only have the right view, mover and legal moves.
+    fn can_sample(&self) -> bool {
+        true
+    }
+
     /// The units of the payoffs, such as chips. By default they are shares from 0 to 1 that add up
     /// to 1.
     #[inline]
@@ -211,7 +217,10 @@ pub trait Game: Clone + Send + Sync + 'static {
 }
 
 /// Checks what a game declares of its seats and its payoffs.
-pub(crate) fn validate(game: &impl Game) -> Result<(), String> {
+///
+/// # Errors
+/// Why no game can be like that.
+pub fn validate(game: &impl Game) -> Result<(), String> {
     let players = game.players();
     if !(2..=MAX_PLAYERS).contains(&players) {
         return Err(format!("a game has 2 to {MAX_PLAYERS} seats, not {players}"));

@@ -95,7 +95,7 @@ pub(crate) fn normalised_payoffs<G: Game>(
 }
 
 /// The seat that is paid more than any other, if there is one.
-pub(crate) fn best_paid(payoffs: impl Iterator<Item = f64>) -> Option<usize> {
+pub fn best_paid(payoffs: impl Iterator<Item = f64>) -> Option<usize> {
     let mut most = f64::NEG_INFINITY;
     let mut best = None;
     for (seat, payoff) in payoffs.enumerate() {

@@ -71,6 +71,12 @@ pub trait Presentation<G: Game> {
         None
     }
 
+    /// The view for the Python package in another process, where its JSON would lose its types.
+    #[doc(hidden)]
+    fn pack_view(&self, _view: &G::View) -> Option<String> {
+        None
+    }
+
     /// The number of the round or turn that the next move belongs to, from 1.
     fn round(&self, _state: &G::State) -> Option<u64> {
         None

@@ -36,8 +36,8 @@ fn illegal(mv: &dyn std::fmt::Display) -> Fault {
 
 #[cold]
 fn blame(panic: &(dyn Any + Send)) -> Fault {
-    if panic.is::<DeadEnd>() {
-        return Fault::BrokenGame(NO_MOVE.into());
+    if let Some(Stopped(fault)) = panic.downcast_ref() {
+        return fault.clone();
     }
     let message = match panic.downcast_ref::<String>() {
         Some(message) => message.as_str(),
@@ -54,9 +54,18 @@ pub(crate) fn brief<G: Game>(agent: &mut dyn Agent<G>, briefing: Briefing) -> Re
 /// Tells an agent the result, which stands whatever the agent does on hearing it.
 pub(crate) fn dismiss<G: Game>(agent: &mut dyn Agent<G>, view: Option<&G::View>, payoffs: &[f64]) {
     if let Some(view) = view {
-        let _ = catch(|| agent.see_end(view));
+        ignore_agents_panic(|| agent.see_end(view));
     }
-    let _ = catch(|| agent.finish(payoffs));
+    ignore_agents_panic(|| agent.finish(payoffs));
+}
+
+#[inline(always)]
+fn ignore_agents_panic(work: impl FnOnce()) {
+    if let Err(panic) = catch(work)
+        && panic.is::<Stopped>()
+    {
+        resume_unwind(panic);
+    }
 }
 
 /// Tells an agent that its series is over. A failure ends the run, since the games would otherwise be played for nothing.
@@ -67,8 +76,14 @@ pub(crate) fn release<G: Game>(agent: &mut dyn Agent<G>, label: SeriesLabel) -> 
 
 const NO_MOVE: &str = "the game is not over, yet has no legal move";
 
-/// `Game::random_move` has no way to return an error, so it unwinds with this instead.
-struct DeadEnd;
+/// The methods of a game have no way to return an error, so they unwind with this instead.
+struct Stopped(Fault);
+
+/// Leaves a method of a game, for [`guard_rules`] to return this fault.
+#[cold]
+pub fn stop_game(fault: Fault) -> ! {
+    resume_unwind(Box::new(Stopped(fault)))
+}
 
 thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
 
@@ -84,15 +99,19 @@ fn catch<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
 #[cold]
 pub(crate) fn dead_end() -> ! {
     if IS_CATCHING.get() {
-        resume_unwind(Box::new(DeadEnd));
+        stop_game(Fault::BrokenGame(NO_MOVE.into()));
     }
     panic!("{NO_MOVE}")
 }
 
-/// Does `work`, which plays random moves, and blames the game if those run into a dead end.
-pub(crate) fn guard_playouts<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+/// Does `work`, which calls a game's methods.
+///
+/// # Errors
+/// When the game [stops](stop_game) it, as one does that has no move to make.
+#[inline(always)]
+pub fn guard_rules<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     catch(work)
-        .map_err(|panic| if panic.is::<DeadEnd>() { blame(&*panic) } else { resume_unwind(panic) })
+        .map_err(|panic| if panic.is::<Stopped>() { blame(&*panic) } else { resume_unwind(panic) })
 }
 
 /// The moves of `mover`, who must be a seat and have some.

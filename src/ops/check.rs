@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::trial::Trial;
+use crate::play::plan::show_spec;
 use crate::play::schedule::Schedule;
 use crate::setup::tournament::Tournament;
 use crate::util::error::Error;
-use crate::util::observer::Observer;
+use crate::util::observer::{Observer, check_cancelled};
 use crate::util::text::count;
 
 /// The size of a tournament, and the results of its bots' trials.
@@ -26,6 +28,8 @@ pub struct Checked {
     pub tables: usize,
     /// The number of points in the sweep.
     pub points: usize,
+    /// Whether the game is written in Python, and has passed the [conformance](crate::conformance) suite.
+    pub game_conforms: bool,
     /// One trial for each agent that [asks for it](crate::Slot::request_trial), and for each set of
     /// its keys.
     pub trials: Vec<Trial>,
@@ -65,9 +69,17 @@ impl<'a> Check<'a> {
     /// Plays the trials.
     ///
     /// # Errors
-    /// When a trial cannot be played. A bot that fails its trial is not an error.
+    /// When the game breaks its contract, or a trial cannot be played. A bot that fails its trial is not an error.
     pub fn execute(self, observer: &dyn Observer) -> Result<Checked, Error> {
         let plan = &self.tournament.plan;
+        let games = self.tournament.setups.iter().filter_map(|setup| setup.rules.loaded.as_ref());
+        let mut game_conforms = false;
+        for game in games.unique_by(|game| &game.version) {
+            let Some(check) = &game.check else { continue };
+            check_cancelled(observer)?;
+            check().map_err(|why| why.during(format!("the game `{}`", show_spec(&game.table))))?;
+            game_conforms = true;
+        }
         let mut tried = BTreeSet::new();
         let mut trials = Vec::new();
         for (point, setup) in plan.points.iter().zip(&self.tournament.setups) {
@@ -86,6 +98,7 @@ impl<'a> Check<'a> {
             agents: plan.agents.len(),
             tables: schedule.tables.len(),
             points: plan.points.len(),
+            game_conforms,
             trials,
         })
     }

@@ -76,8 +76,14 @@ impl<'a> Feedback<'a> {
         if let Some(folder) = &self.folder {
             remove_abandoned(folder);
             let names = page_names(run.agents());
+            let mut omission = None;
             for (review, stats) in reviews.iter_mut().zip(agent_stats.values()) {
-                self.write_page(review, stats, folder.join(&names[stats.agent]))?;
+                let losses = ShownGames::of(&stats.losses(), run.plan(), &run.schedule);
+                write_page(review, &losses, folder.join(&names[stats.agent]))?;
+                omission = omission.or(losses.omission);
+            }
+            if let Some(omission) = omission {
+                observer.warn(&omission);
             }
         }
         Ok(reviews)
@@ -102,20 +108,13 @@ impl<'a> Feedback<'a> {
         })?;
         Ok(results.summary())
     }
+}
 
-    fn write_page(
-        &self,
-        review: &mut Review,
-        stats: &AgentStats,
-        path: PathBuf,
-    ) -> Result<(), Error> {
-        let losses = ShownGames::of(&stats.losses(), self.run.plan(), &self.run.schedule);
-        let page = html::review_page(review, &losses);
-        page.and_then(|page| files::write(&path, FileKind::Feedback, page))
-            .or_kind(ErrorKind::Io)?;
-        review.page = Some(path);
-        Ok(())
-    }
+fn write_page(review: &mut Review, losses: &ShownGames, path: PathBuf) -> Result<(), Error> {
+    let page = html::review_page(review, losses);
+    page.and_then(|page| files::write(&path, FileKind::Feedback, page)).or_kind(ErrorKind::Io)?;
+    review.page = Some(path);
+    Ok(())
 }
 
 /// Empties the authors' pages of a run that is about to get more games, so that none shows an old

@@ -7,7 +7,7 @@ use super::record::{Fixture, Record};
 use super::runner::{self, GameOptions, SeatedAgent};
 use crate::core::agent::{Agent, Factory, Fault};
 use crate::core::game::Game;
-use crate::core::referee::{PerSeat, release};
+use crate::core::referee::{PerSeat, guard_rules, release};
 use crate::core::series::{Briefing, SeriesLabel};
 
 /// A game with the factories of its agents, whatever the game's type.
@@ -84,7 +84,8 @@ impl<G: Game> SeriesAgents for TypedSeriesAgents<'_, G> {
             };
             seats.push(SeatedAgent::new(self.take_agent(id), briefing, fixture.seat_seeds[seat]));
         }
-        let record = runner::play(&self.lineup.game, fixture, &mut seats, options)?;
+        let record =
+            guard_rules(|| runner::play(&self.lineup.game, fixture, &mut seats, options))??;
         for (seat, seated) in seats.drain(..).enumerate() {
             if record.forfeit.as_ref().is_none_or(|forfeit| forfeit.seat != seat) {
                 self.players[ids[seat] - 1].agent = Some(seated.agent);

@@ -142,6 +142,9 @@ pub(crate) struct Point<E = Arc<Entrant>> {
     pub params: Vec<(String, Value)>,
     /// The `[game]` table with its defaults filled in.
     pub game: Value,
+    /// A checksum of the rules, if their code is loaded at run time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_version: Option<String>,
     pub players: usize,
     #[serde(default, skip_serializing_if = "PayoffRange::is_shares")]
     pub payoff_range: PayoffRange,
@@ -187,6 +190,7 @@ impl<E> Point<E> {
         Point {
             params: self.params.clone(),
             game: self.game.clone(),
+            game_version: self.game_version.clone(),
             players: self.players,
             payoff_range: self.payoff_range,
             agents,
@@ -218,12 +222,15 @@ pub(crate) fn show_value(value: &Value) -> String {
 
 /// A game or agent as the command line writes it: `type:key=value,key=value`.
 pub(crate) fn show_spec(spec: &Value) -> String {
-    let keys = spec
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, value)| *key != "type" && !value.is_null());
-    let keys: Vec<_> = keys.map(|(key, value)| format!("{key}={}", show_value(value))).collect();
+    let is_set =
+        |value: &Value| !value.is_null() && value.as_object().is_none_or(|table| !table.is_empty());
+    let show = |value: &Value| match toml::Value::try_from(value) {
+        Ok(table) if value.is_object() => table.to_string(),
+        _ => show_value(value),
+    };
+    let keys = spec.as_object().into_iter().flatten();
+    let keys = keys.filter(|(key, value)| *key != "type" && is_set(value));
+    let keys: Vec<_> = keys.map(|(key, value)| format!("{key}={}", show(value))).collect();
     let colon = if keys.is_empty() { "" } else { ":" };
     format!("{}{colon}{}", show_value(&spec["type"]), keys.join(","))
 }

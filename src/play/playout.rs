@@ -3,6 +3,7 @@
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
+use crate::util::error::{Error, ErrorKind};
 
 /// The most playouts that one decision may ask for.
 pub(crate) const MAX_PLAYOUTS: u32 = 1_000_000_000;
@@ -14,6 +15,17 @@ pub(crate) const HORIZON: u32 = 4096;
 /// Whether the game has an estimate of its start, and so presumably of other positions.
 pub(crate) fn has_evaluation<G: Game>(game: &G) -> bool {
     game.evaluate(&game.start(&mut Rng::new(0)), &mut vec![0.0; game.players()])
+}
+
+/// Refuses a game at which the agent of this name could not look ahead.
+pub(crate) fn check_can_search(game: &impl Game, agent: &str) -> Result<(), Error> {
+    if game.can_sample() {
+        return Ok(());
+    }
+    let why = format!(
+        "`{agent}` does not play this game: a search needs a state that fits its view, and the game cannot `sample` one"
+    );
+    Err(Error::new(ErrorKind::Unsupported, why))
 }
 
 /// The buffers of a playout, so that none allocates.

@@ -139,7 +139,7 @@ fn matrix(point: &PointSummary) -> String {
     }
     let range = point.payoff_range;
     let cell = |score: &Option<f64>| score.map_or("-".into(), |score| brief_score(score, range));
-    let title = if range.is_shares() { "head to head, %" } else { "score beside each" };
+    let title = if range.is_shares() { "head to head, %" } else { "head to head, score" };
     let row = |((standing, shares), place): ((&Standing, &Vec<_>), usize)| {
         [rank_of(standing, place), standing.name.clone()]
             .into_iter()

@@ -13,6 +13,8 @@ use crate::play::record::Record;
 use crate::play::replay::{Replayer, seat_names};
 use crate::setup::rules::Rules;
 
+pub(crate) const FIRST_STORY: &str = "The game begins.";
+
 pub(crate) struct Transcript {
     pub game: AnyGame,
     pub chance_seed: u64,
@@ -85,7 +87,7 @@ impl Transcript {
         let mut replay = self.after(range.start.saturating_sub(1));
         let mut frames = Vec::new();
         if range.start == 0 {
-            frames.push(Frame { story: "The game begins.".into(), ..self.frame(&replay, options) });
+            frames.push(Frame { story: FIRST_STORY.into(), ..self.frame(&replay, options) });
         }
         for &mv in
             self.moves.iter().take(range.end.saturating_sub(1)).skip(range.start.saturating_sub(1))

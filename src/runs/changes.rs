@@ -26,6 +26,15 @@ pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
     }
 }
 
+/// A game's file may move, since its version says whether the rules are the same.
+fn game_keys(point: &Point) -> Value {
+    let mut table = with_new_defaults::<DynGameSpec>(&point.game);
+    if let Some(keys) = table.as_object_mut().filter(|_| point.game_version.is_some()) {
+        keys.remove("file");
+    }
+    table
+}
+
 /// Returns the agents whose stored games are no longer valid, each with the reason. A change is an
 /// error if playing those agents' games again would not fix it.
 pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>> {
@@ -41,11 +50,8 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
     // Points share their agents, so most pairs have been compared already.
     let mut compared = BTreeSet::new();
     for (before, after) in pair_points(old, new)? {
-        check_same(
-            "game",
-            &with_new_defaults::<DynGameSpec>(&before.game),
-            &with_new_defaults::<DynGameSpec>(&after.game),
-        )?;
+        check_same("game", &game_keys(before), &game_keys(after))?;
+        ensure!(before.game_version == after.game_version, "the game's rules have changed");
         ensure!(before.payoff_range == after.payoff_range, "the game's `payoff_range` has changed");
         for ((name, entrant), place) in old.agents.iter().zip(&before.agents).zip(&places) {
             let verdict = match place.map(|place| &after.agents[place]) {

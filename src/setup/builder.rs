@@ -72,7 +72,7 @@ impl Tournament {
 impl TournamentBuilder {
     /// A registered game, as text such as `three-pebbles:players=3`.
     pub fn game(mut self, text: &str) -> Self {
-        let table = self.keep_error(inline::table(text));
+        let table = self.keep_error(inline::game_table(text));
         self.config.insert("game".into(), table.into());
         self.extras.game = None;
         self.game_label = Some(text.into());
@@ -83,7 +83,7 @@ impl TournamentBuilder {
     pub fn game_spec(mut self, spec: impl GameSpec) -> Self {
         let name = spec.typetag_name();
         let table = to_json(&spec as &dyn GameSpec);
-        match Rules::from_spec(Read { spec: Box::new(spec), table }) {
+        match Rules::from_spec(Read { spec: Box::new(spec), table }, |spec| spec.build()) {
             Ok(rules) => self.rules(rules),
             Err(problem) => {
                 self.error.get_or_insert(problem.typed_as(name));

@@ -21,20 +21,37 @@ pub(crate) fn table(text: &str) -> Result<Table, Error> {
     Ok(table)
 }
 
+/// Like [`table`], where `nim.py:sticks=9` also stands for the game in that file, with its keys.
+pub(crate) fn game_table(text: &str) -> Result<Table, Error> {
+    let Some((file, keys)) = python_file(text) else { return table(text) };
+    let mut params = table(&format!("python:{keys}"))?;
+    let mut game =
+        Table::from_iter(["type", "class"].iter().filter_map(|key| params.remove_entry(*key)));
+    game.extend([("file".into(), file.into()), ("params".into(), params.into())]);
+    Ok(game)
+}
+
+/// The file and the keys, if `text` begins with the path of a Python file.
+pub(crate) fn python_file(text: &str) -> Option<(&str, &str)> {
+    let ends = text.match_indices(':').map(|(place, _)| place).chain([text.len()]);
+    let mut parts = ends.map(|end| (&text[..end], text.get(end + 1..).unwrap_or_default()));
+    parts.find(|(file, _)| file.to_lowercase().ends_with(".py") && !file.contains('='))
+}
+
 /// Whatever is not a TOML value is text, so paths and positions need no quotes.
 pub(crate) fn value(text: &str) -> Value {
     text.trim().parse().unwrap_or_else(|_| text.trim().into())
 }
 
-/// Splits at the commas that are outside lists and quotes.
+/// Splits at the commas that are outside brackets and quotes.
 fn split_pairs(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let mut quoted = false;
     text.split(move |c| {
         match c {
             '"' => quoted = !quoted,
-            '[' | '{' if !quoted => depth += 1,
-            ']' | '}' if !quoted => depth = depth.saturating_sub(1),
+            '[' | '{' | '(' if !quoted => depth += 1,
+            ']' | '}' | ')' if !quoted => depth = depth.saturating_sub(1),
             _ => {}
         }
         c == ',' && depth == 0 && !quoted

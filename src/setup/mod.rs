@@ -5,6 +5,7 @@ pub(crate) mod config;
 mod games;
 pub(crate) mod inline;
 pub(crate) mod keys;
+pub(crate) mod loaded;
 pub(crate) mod problem;
 pub(crate) mod registry;
 pub(crate) mod rules;

@@ -1,11 +1,13 @@
 //! From a `[game]` table to a game: the last place where the game's type is known.
 
 use std::any::{Any, type_name};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 use toml::Table;
 
+use super::loaded::{Loaded, PYTHON_GAMES};
 use super::problem::Problem;
 use super::registry::{self, Read, look_up_by_name, to_json};
 use super::{inline, wrapping};
@@ -63,6 +65,19 @@ pub trait GameSpec: Any + Send + Sync {
         Err(SpecError::caused_by("position", Error::new(ErrorKind::Unsupported, why)))
     }
 
+    /// Makes a game whose keys name files, which are relative to `folder`.
+    #[doc(hidden)]
+    fn build_in(&self, _folder: &Path) -> Result<Rules, SpecError> {
+        self.build()
+    }
+
+    /// Makes the game of a stored run, in this [version](Loaded::version). Nobody vouches for the
+    /// keys, so no code that they name may be run.
+    #[doc(hidden)]
+    fn build_stored(&self, _version: Option<&str>) -> Result<Rules, SpecError> {
+        self.build()
+    }
+
     /// One line for `tournoi list`.
     fn about(&self) -> &'static str {
         ""
@@ -100,6 +115,7 @@ pub struct Rules {
     type_name: &'static str,
     /// The spec that the game was built from, unless it was given as a value.
     origin: Option<Arc<Read<DynGameSpec>>>,
+    pub(crate) loaded: Option<Arc<Loaded>>,
     compiled: Compiled,
     new_lineup: Arc<NewLineup>,
     new_verifier: Arc<dyn Fn() -> Box<dyn Verifier> + Send + Sync>,
@@ -122,6 +138,7 @@ impl Rules {
             game: AnyGame::new(game),
             type_name: type_name::<G>(),
             origin: None,
+            loaded: None,
             compiled: crate::agents::compiled_for::<G>(),
             new_lineup: Arc::new(new_lineup),
             new_batch: |game, games, seed| match game.downcast::<G>() {
@@ -139,12 +156,20 @@ impl Rules {
         self
     }
 
+    /// Says that the game's code was loaded at run time, and runs on one thread at a time.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_loaded(self, loaded: Loaded) -> Self {
+        Self { loaded: Some(Arc::new(loaded)), ..self }
+    }
+
     /// A registered game, from text such as `three-pebbles:players=3`.
     ///
     /// # Errors
     /// When the text is wrong.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::from_table(&inline::table(text)?).map_err(|problem| problem.typed_as(text))
+        Self::from_table(&inline::game_table(text)?, Path::new(""))
+            .map_err(|problem| problem.typed_as(text))
     }
 
     /// The game.
@@ -180,12 +205,17 @@ impl Rules {
         (self.new_batch)(&self.game, games, seed)
     }
 
-    pub(crate) fn from_table(table: &Table) -> Result<Self, Problem> {
-        Self::from_spec(registry::read(table)?)
+    /// Paths in the table are relative to `folder`.
+    pub(crate) fn from_table(table: &Table, folder: &Path) -> Result<Self, Problem> {
+        check_has_type(table.get("type").and_then(toml::Value::as_str))?;
+        Self::from_spec(registry::read(table)?, |spec| spec.build_in(folder))
     }
 
-    pub(crate) fn from_spec(origin: Read<DynGameSpec>) -> Result<Self, Problem> {
-        let rules = origin.spec.build()?;
+    pub(crate) fn from_spec(
+        origin: Read<DynGameSpec>,
+        build: impl FnOnce(&DynGameSpec) -> Result<Self, SpecError>,
+    ) -> Result<Self, Problem> {
+        let rules = build(&*origin.spec)?;
         rules.validate()?;
         Ok(Self { origin: Some(Arc::new(origin)), ..rules })
     }
@@ -196,8 +226,10 @@ impl Rules {
             let message = format!("this program cannot build the run's game: {}", problem.message);
             Error::new(ErrorKind::Unsupported, message)
         };
-        let rules =
-            registry::read_stored(&point.game).and_then(Self::from_spec).map_err(lacking)?;
+        check_has_type(point.game["type"].as_str()).map_err(lacking)?;
+        let origin = registry::read_stored(&point.game).map_err(lacking)?;
+        let build = |spec: &DynGameSpec| spec.build_stored(point.game_version.as_deref());
+        let rules = Self::from_spec(origin, build).map_err(lacking)?;
         if rules.game.players() != point.players {
             return Err(Error::new(ErrorKind::Data, "the run's game has another number of seats"));
         }
@@ -259,6 +291,9 @@ impl Rules {
 
     /// The `[game]` table with its defaults filled in, as bots are told it and run folders keep it.
     pub fn table(&self) -> Value {
+        if let Some(loaded) = &self.loaded {
+            return loaded.table.clone();
+        }
         if let Some(origin) = &self.origin {
             return origin.table.clone();
         }
@@ -267,6 +302,10 @@ impl Rules {
             return json!({ "type": path.rsplit("::").next(), "players": self.game.players() });
         };
         registry::read::<DynGameSpec>(&table).map_or_else(|_| to_json(&table), |read| read.table)
+    }
+
+    pub(crate) fn version(&self) -> Option<String> {
+        self.loaded.as_ref().map(|loaded| loaded.version.clone())
     }
 
     /// `table` is this game's [`table`](Self::table).
@@ -290,6 +329,20 @@ impl Rules {
 
     pub(crate) fn lineup(&self, factories: &[ErasedFactory]) -> Box<dyn Lineup> {
         (self.new_lineup)(factories)
+    }
+}
+
+/// Says what is missing if the type is one that only the Python package has.
+fn check_has_type(name: Option<&str>) -> Result<(), Problem> {
+    match name {
+        Some(name) if PYTHON_GAMES.contains(&name) && !registry::is_known::<DynGameSpec>(name) => {
+            let why = format!(
+                "games of the type `{name}` need the wheel: install the Python package with \
+                 `pip install .` in Tournoi's source folder, and use its `tournoi` command"
+            );
+            Err(Problem { kind: ErrorKind::Unsupported, ..Problem::at("type", why) })
+        }
+        _ => Ok(()),
     }
 }
 

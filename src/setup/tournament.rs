@@ -72,11 +72,15 @@ impl PointSetup {
 
 impl Tournament {
     pub(crate) fn new(plan: Plan, setups: Vec<PointSetup>, seed_was_drawn: bool) -> Self {
+        // Threads would only wait for each other in an interpreter, unless bots do the thinking.
+        let gains_from_threads = |setup: &PointSetup| {
+            setup.rules.loaded.is_none() || setup.entries.iter().any(|entry| entry.info.is_bot)
+        };
         Self {
+            threads: if setups.iter().any(gains_from_threads) { all_cores() } else { 1 },
             plan,
             setups,
             tune: None,
-            threads: all_cores(),
             seed_was_drawn,
             is_bare_game: false,
             config: String::new(),

@@ -71,8 +71,8 @@ impl RunDescription {
         let swept_keys: Vec<_> = first.params.iter().map(|(key, _)| key.clone()).collect();
         let name = |point: &Point| {
             let mut game = point.game.clone();
-            if let Some(keys) = game.as_object_mut() {
-                keys.retain(|key, _| key == "type" || !swept_keys.contains(&format!("game.{key}")));
+            for key in swept_keys.iter().filter_map(|key| key.strip_prefix("game.")) {
+                remove_key(&mut game, key);
             }
             show_spec(&game)
         };
@@ -83,6 +83,17 @@ impl RunDescription {
             agents: plan.agents.clone(),
             swept_keys,
         }
+    }
+}
+
+/// Removes a key other than `type`. The dots of one such as `params.sticks` lead into inner tables.
+fn remove_key(table: &mut serde_json::Value, key: &str) {
+    if let Some((outer, rest)) = key.split_once('.')
+        && let Some(inner) = table.get_mut(outer)
+    {
+        remove_key(inner, rest);
+    } else if let Some(keys) = table.as_object_mut().filter(|_| key != "type") {
+        keys.remove(key);
     }
 }
 

@@ -56,11 +56,14 @@ pub(crate) fn map_in_order<J: Send, R: Send, E: Send>(
     let span = tracing::Span::current();
     let worker = || span.in_scope(|| pool.work(&kind, &work));
     std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // With fewer threads than asked for, the results are the same.
-            let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, worker);
-        }
+        // With fewer threads than asked for, the results are the same.
+        let spawn = |_| std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, worker);
+        let helpers: Vec<_> = (1..threads).flat_map(spawn).collect();
         worker();
+        for helper in helpers {
+            // A game may have unwound with its error, which the caller catches.
+            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
     });
     let queue = pool.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
     queue.error.map_or(Ok(()), Err)

@@ -9,12 +9,13 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde_json::{Value, json};
 
-use super::App;
 use super::reply::{self, AppState, HttpError};
 use super::run_index::{IndexedRun, MAX_RUNS};
 use super::viewer::ViewerQuery;
 use crate::ops::{FoundGame, GameResult, Games};
-use crate::report::html::{self, shown_game};
+use crate::play::record::Record;
+use crate::report::html;
+use crate::report::html::shown_game::{self, ShownGame};
 use crate::report::transcript::Transcript;
 use crate::runs::StoredRun;
 use crate::setup::rules::Rules;
@@ -170,24 +171,13 @@ pub async fn games(
     .await
 }
 
-struct OpenedGame {
-    run: IndexedRun,
-    rules: Rules,
-    transcript: Transcript,
-    title: String,
+fn find_game(stored: &StoredRun, number: u64) -> Result<Record, HttpError> {
+    let record = stored.schedule.find(number).map_or(Ok(None), |id| stored.jump_to(id))?;
+    record.ok_or_else(|| HttpError::not_found(format!("this folder holds no game {number}")))
 }
 
-fn open_game(app: &App, key: &str, number: u64) -> Result<OpenedGame, HttpError> {
-    let (run, tail) = app.run_index.find(key)?;
-    let tail = lock(&tail);
-    let stored = tail.run();
-    let record = stored.schedule.find(number).map_or(Ok(None), |id| stored.jump_to(id))?;
-    let record = record
-        .ok_or_else(|| HttpError::not_found(format!("this folder holds no game {number}")))?;
-    let rules = Rules::stored(&stored.plan().points[stored.schedule.point_of(record.fixture.id)])?;
-    let transcript = Transcript::of(&record, &rules, stored.agents())?;
-    let title = shown_game::title(&record, &transcript.names, stored.plan(), &stored.schedule);
-    Ok(OpenedGame { run, rules: rules.for_fixture(&record.fixture)?, transcript, title })
+fn rules_of(stored: &StoredRun, record: &Record) -> Result<Rules, Error> {
+    Rules::stored(&stored.plan().points[stored.schedule.point_of(record.fixture.id)])
 }
 
 pub async fn game(
@@ -196,8 +186,21 @@ pub async fn game(
     Query(query): Query<ViewerQuery>,
 ) -> Response {
     reply::page(app, "game.html", move |app| {
-        let OpenedGame { run, transcript, title, .. } = open_game(app, &key, number)?;
-        let mut content = query.page(&transcript, title)?;
+        let (run, tail) = app.run_index.find(&key)?;
+        let tail = lock(&tail);
+        let stored = tail.run();
+        let record = find_game(stored, number)?;
+        let mut content = match rules_of(stored, &record) {
+            Ok(rules) => {
+                let transcript = Transcript::of(&record, &rules, stored.agents())?;
+                let title = shown_game::title(&record, &transcript.names, stored.plan(), &stored.schedule);
+                query.page(&transcript, title)?
+            }
+            Err(why) => {
+                let game = ShownGame::without_rules(&record, stored.plan(), &stored.schedule);
+                json!({ "title": game.title, "games": [game], "styles": [], "omission": why.to_string() })
+            }
+        };
         content["number"] = number.into();
         Ok(with_run(&run, content))
     })
@@ -210,7 +213,14 @@ pub async fn insights(
     Query(query): Query<ViewerQuery>,
 ) -> Response {
     reply::data(app, move |app| {
-        let OpenedGame { rules, transcript, .. } = open_game(app, &key, number)?;
+        let (_, tail) = app.run_index.find(&key)?;
+        let tail = lock(&tail);
+        let record = find_game(tail.run(), number)?;
+        let rules = rules_of(tail.run(), &record)?;
+        let transcript = Transcript::of(&record, &rules, tail.run().agents())?;
+        // The run's other pages need not wait for the review.
+        drop(tail);
+        let rules = rules.for_fixture(&record.fixture)?;
         query.insights(app, &rules, &transcript)
     })
     .await

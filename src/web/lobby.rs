@@ -12,6 +12,7 @@ use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::ops::{self, Key, TypeInfo};
 use crate::setup::inline;
+use crate::setup::loaded::PYTHON_GAMES;
 use crate::setup::registry::{self, bundled_name};
 use crate::setup::rules::{DynGameSpec, Rules};
 use crate::spec::DynAgentSpec;
@@ -66,7 +67,10 @@ impl Lobby {
             Rules::parse(text)?;
             options.push(GameOption { name: text.clone(), about: String::new(), keys: Vec::new() });
         }
-        options.extend(ops::list().games.into_iter().map(GameOption::of));
+        // A game from Python is named by a file or a module, which no browser may choose.
+        let games = ops::list().games.into_iter();
+        options
+            .extend(games.filter(|game| !PYTHON_GAMES.contains(&&*game.name)).map(GameOption::of));
         let extra_agents = agents.iter().map(|text| parse_extra_agent(text)).try_collect()?;
         Ok(Self { games: options, extra_agents })
     }
@@ -169,11 +173,14 @@ impl Lobby {
                 .iter()
                 .map(|(name, text)| option(name, "", "Yours", Some(text.clone()))),
         );
-        options.extend(LEVELS.iter().map(|level| {
-            option(level.name, level.about, "Levels", Some(level.agent(rules.game()).into()))
-        }));
+        for level in &LEVELS {
+            let agent = level.agent(rules.game());
+            if rules.game().can_sample() || about_if_it_plays(agent, rules.game()).is_some() {
+                options.push(option(level.name, level.about, "Levels", Some(agent.into())));
+            }
+        }
         for name in SELF_CONTAINED {
-            if let Some(about) = about_if_it_plays(name, rules.game()) {
+            if let Some(about) = about_if_it_plays(&bundled_name(name), rules.game()) {
                 options.push(option(name, about, "Agents", Some(bundled_name(name))));
             }
         }
@@ -193,8 +200,8 @@ impl GameOption {
     }
 }
 
-fn about_if_it_plays(name: &str, game: &AnyGame) -> Option<&'static str> {
-    let spec = registry::read::<DynAgentSpec>(&inline::table(&bundled_name(name)).ok()?).ok()?.spec;
+fn about_if_it_plays(agent: &str, game: &AnyGame) -> Option<&'static str> {
+    let spec = registry::read::<DynAgentSpec>(&inline::table(agent).ok()?).ok()?.spec;
     spec.plays(game).unwrap_or(true).then(|| spec.about())
 }
 

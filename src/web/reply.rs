@@ -9,6 +9,7 @@ use axum::response::{Html, IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::{App, PAGES};
+use crate::core::referee::guard_rules;
 use crate::report::html::{self, PARTS};
 use crate::util::error::{Error, ErrorKind};
 
@@ -48,7 +49,8 @@ impl From<anyhow::Error> for HttpError {
 async fn run_blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, HttpError> + Send + 'static,
 ) -> Result<T, HttpError> {
-    let outcome = tokio::task::spawn_blocking(work).await;
+    let guarded = || guard_rules(work).map_err(Error::from)?;
+    let outcome = tokio::task::spawn_blocking(guarded).await;
     outcome.unwrap_or_else(|panic| Err(Error::new(ErrorKind::Game, panic).into()))
 }
 

@@ -79,6 +79,7 @@ impl ViewerQuery {
 
 impl App {
     pub(super) fn coach(&self, rules: &Rules) -> Result<Shared<Coach>, Error> {
-        self.coaches.get_or(&rules.table().to_string(), || coach_for(rules, &Quiet))
+        let key = format!("{} {:?}", rules.table(), rules.version());
+        self.coaches.get_or(&key, || coach_for(rules, &Quiet))
     }
 }

@@ -55,6 +55,10 @@ impl<G: Game> Presentation<AnyGame> for Typed<G> {
         self.0.presentation().read_view(json).map(AnyView::new::<G>)
     }
 
+    fn pack_view(&self, view: &AnyView) -> Option<String> {
+        self.0.presentation().pack_view(view.typed())
+    }
+
     fn round(&self, state: &AnyState) -> Option<u64> {
         self.0.presentation().round(state.typed())
     }

@@ -57,6 +57,16 @@ impl AnyView {
     }
 }
 
+/// The view of the erased game that stands for one of `G`.
+pub fn erase_view<G: Game>(view: G::View) -> AnyView {
+    AnyView::new::<G>(view)
+}
+
+/// The reverse of [`erase_view`].
+pub fn typed_view<G: Game>(view: &AnyView) -> &G::View {
+    view.typed()
+}
+
 impl PartialEq for AnyView {
     fn eq(&self, other: &Self) -> bool {
         self.0.equals(&*other.0)

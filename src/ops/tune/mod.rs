@@ -14,7 +14,6 @@ use crate::runs::{TuningFolder, TuningState};
 use crate::setup::config::{Config, EXAMPLE_RANGE};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::Observer;
-use crate::util::parallel::all_cores;
 use crate::util::text::excerpt;
 use trial_runner::TrialRunner;
 use tuner::{Budget, Tuner};
@@ -43,14 +42,14 @@ pub struct Tune<'a> {
     config: &'a Config,
     folder: Option<PathBuf>,
     seed: Option<u64>,
-    threads: usize,
+    threads: Option<usize>,
 }
 
 impl<'a> Tune<'a> {
     /// A tuning of this config. A tournament would not be enough, since the agent is built again
     /// for each trial.
     pub fn new(config: &'a Config) -> Self {
-        Self { config, folder: None, seed: None, threads: all_cores() }
+        Self { config, folder: None, seed: None, threads: None }
     }
 
     /// Keeps the results in this folder, and continues from the results that it already holds.
@@ -65,7 +64,7 @@ impl<'a> Tune<'a> {
 
     /// Uses this many threads, instead of all cores. No result changes.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+        Self { threads: Some(threads), ..self }
     }
 
     /// Plays the games.
@@ -93,8 +92,9 @@ impl<'a> Tune<'a> {
             let fitted = range.fit_to(&point.agents[table.agent].spec);
             fitted.map_err(|why| config_error(&format!("tune.{}: {why}", excerpt(&range.name))))?;
         }
+        let threads = self.threads.unwrap_or(untuned.threads);
         let mut runner =
-            TrialRunner::new(self.config, &untuned.plan, table.clone(), self.threads, observer);
+            TrialRunner::new(self.config, &untuned.plan, table.clone(), threads, observer);
         let budget =
             Budget::new(&table, runner.balanced_games()?).map_err(|why| config_error(&why))?;
 

@@ -46,7 +46,7 @@ pub struct TrialRunner<'a> {
     threads: usize,
     observer: &'a dyn Observer,
     forfeits: ForfeitWarnings,
-    /// The checksums of the bots' code as the tuning began, since each round reads it again.
+    /// The checksums of the game's and the bots' code as the tuning began, since each round reads it again.
     code: BTreeMap<String, String>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> TrialRunner<'a> {
         observer: &'a dyn Observer,
     ) -> Self {
         let code =
-            code_of(untuned).map(|(file, checksum)| (file.clone(), checksum.clone())).collect();
+            code_of(untuned).map(|(file, checksum)| (file.into(), checksum.clone())).collect();
         Self { config, table, threads, observer, forfeits: ForfeitWarnings::default(), code }
     }
 
@@ -151,7 +151,7 @@ impl<'a> TrialRunner<'a> {
         let trials = TuningRound { agent, ranges, values, games };
         let tournament = self.config.prepare_trials(trials, &SilentObserver(self.observer))?;
         let has_changed =
-            |(file, now): &(&String, &String)| self.code.get(*file).is_some_and(|was| was != *now);
+            |(file, now): &(&str, &String)| self.code.get(*file).is_some_and(|was| was != *now);
         if let Some((file, _)) = code_of(&tournament.plan).find(has_changed) {
             return Err(Error::new(
                 ErrorKind::Conflict,
@@ -162,13 +162,13 @@ impl<'a> TrialRunner<'a> {
     }
 }
 
-/// Each file of the bots' code, with its checksum.
-fn code_of(plan: &Plan) -> impl Iterator<Item = (&String, &String)> {
-    plan.points[0]
-        .agents
-        .iter()
-        .flat_map(|entrant| &entrant.evidence)
-        .flat_map(|evidence| &evidence.code)
+/// The game and each file of the bots' code, with their checksums.
+fn code_of(plan: &Plan) -> impl Iterator<Item = (&str, &String)> {
+    let point = &plan.points[0];
+    let evidence = point.agents.iter().flat_map(|entrant| &entrant.evidence);
+    let files = evidence.flat_map(|evidence| &evidence.code);
+    let game = point.game_version.iter().map(|version| ("the game", version));
+    files.map(|(file, checksum)| (file.as_str(), checksum)).chain(game)
 }
 
 impl BlockResults {

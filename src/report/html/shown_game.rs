@@ -7,8 +7,9 @@ use serde::Serialize;
 use crate::core::game::Game;
 use crate::play::plan::Plan;
 use crate::play::record::Record;
+use crate::play::replay::seat_names;
 use crate::play::schedule::Schedule;
-use crate::report::transcript::{Frame, FrameOptions, Transcript};
+use crate::report::transcript::{FIRST_STORY, Frame, FrameOptions, Transcript};
 use crate::setup::rules::Rules;
 use crate::stats::label;
 
@@ -32,6 +33,22 @@ pub(crate) struct ShownGame {
     pub frames: Vec<Frame>,
     /// The result in a sentence, if the frames reach the end of the game.
     pub verdict: Option<String>,
+}
+
+impl ShownGame {
+    /// The moves as they are stored, for a game whose rules are not at hand.
+    pub fn without_rules(record: &Record, plan: &Plan, schedule: &Schedule) -> Self {
+        let names = seat_names(&record.fixture.names(&plan.agents));
+        let stories = std::iter::once(FIRST_STORY).chain(record.moves.iter());
+        Self {
+            title: title(record, &names, plan, schedule),
+            first: 0,
+            frames: stories
+                .map(|story| Frame { story: story.into(), ..Frame::default() })
+                .collect(),
+            verdict: Some(record.verdict(&Vec::from_iter(names.iter().map(String::as_str)))),
+        }
+    }
 }
 
 impl ShownGames {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use toml::{Table, Value};
 
+use super::sweep::set_key;
 use crate::setup::inline;
 use crate::setup::problem::Problem;
 use crate::util::text::{excerpt, suggest};
@@ -56,7 +57,11 @@ impl Override {
             if section == "sweep" || section == "tune" {
                 remove_nested(table, key);
             }
-            table.insert(key.into(), self.value.clone());
+            if section == "game" {
+                set_key(table, key, self.value.clone());
+            } else {
+                table.insert(key.into(), self.value.clone());
+            }
         }
         Ok(())
     }

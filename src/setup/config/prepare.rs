@@ -146,6 +146,7 @@ impl PointBuilder<'_> {
             params: params.collect(),
             game,
             players,
+            game_version: rules.version(),
             payoff_range: PayoffRange::of(&rules.game),
             agents: agents.collect(),
         };
@@ -184,7 +185,10 @@ impl PointBuilder<'_> {
 
     fn rules(&self, swept: &[SweptValue]) -> Result<Rules, Problem> {
         self.configure(SweepTarget::Game, swept, |table| {
-            let Some(rules) = &self.extras.game else { return Rules::from_table(table) };
+            let Some(rules) = &self.extras.game else {
+                let build = || Rules::from_table(table, &self.context.folder);
+                return Ok(Rules::clone(&*self.context.shared(&table.to_string(), build)?));
+            };
             check_not_swept(SweepTarget::Game, swept)?;
             rules.validate()?;
             Ok(rules.clone())

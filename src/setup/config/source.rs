@@ -77,10 +77,13 @@ impl Config {
     /// When `name` is none of these.
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Error> {
         let path = name.as_ref();
+        let name = path.to_string_lossy();
+        if inline::python_file(&name).is_some() {
+            return Self::random_play(&name);
+        }
         if path.exists() && !path.is_dir() {
             return Self::from_file(path);
         }
-        let name = path.to_string_lossy();
         if let Some((name, text)) = bundle::configs().find(|(bundled, _)| *bundled == name) {
             return Ok(Self::new(name, text, ConfigOrigin::Bundled));
         }
@@ -236,7 +239,7 @@ impl Config {
 
     fn random_play(game: &str) -> Result<Self, Error> {
         Rules::parse(game)?;
-        let table = toml::Value::from(inline::table(game)?);
+        let table = toml::Value::from(inline::game_table(game)?);
         let bundled = bundled_name(BASELINE);
         let is_taken = registry::types::<DynAgentSpec>().iter().any(|kind| kind.name == bundled);
         let agent = if is_taken { &bundled } else { BASELINE };

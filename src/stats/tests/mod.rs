@@ -26,6 +26,7 @@ fn plan(agents: usize, players: usize, settings: Match) -> Plan {
         points: vec![Point {
             params: Vec::new(),
             game: Value::Null,
+            game_version: None,
             players,
             payoff_range: PayoffRange::SHARES,
             agents: Vec::new(),
