@@ -6,11 +6,13 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use tournoi::binding::stop_game;
 use tournoi::{
     Agent, AnyGame, AnyMove, AnyView, Briefing, Fault, Game as _, SeriesLabel, Slot, SpecError,
     Turn,
 };
 
+use crate::error::GameError;
 use crate::game::Game;
 use crate::view::View;
 
@@ -30,12 +32,12 @@ pub struct PythonEntrant {
 
 /// Fills the slot with a Python agent.
 pub fn enter(entrant: &PythonEntrant, slot: &mut Slot) -> Result<(), SpecError> {
-    let spec = slot.game().spec().unwrap_or_default();
-    let game = slot.shared(&spec, || Python::attach(|py| Py::new(py, Game::parse(&spec)?)));
+    let make = || Python::attach(|py| Py::new(py, Game::of_any(slot.game())?));
+    let game = slot.shared(&slot.rules().to_string(), make);
     let game = game.map_err(|why| SpecError::new("type", why))?;
     let new_driver = Python::attach(|py| match entrant.check.call1(py, (&*game,)) {
         Ok(_) => Ok(Arc::new(entrant.new_driver.clone_ref(py))),
-        Err(why) => Err(SpecError::new("model", why.value(py))),
+        Err(why) => Err(SpecError::new("agent", why.value(py))),
     })?;
     slot.depend_on_source(&entrant.source_checksum, &entrant.objects_checksum);
     if let Some(version) = &entrant.version {
@@ -109,6 +111,8 @@ fn fault(py: Python, error: &PyErr) -> Fault {
         Fault::Quit
     } else if error.is_instance_of::<Forfeit>(py) {
         Fault::Forfeit(error.value(py).to_string())
+    } else if error.is_instance_of::<GameError>(py) {
+        Fault::BrokenGame(error.value(py).to_string())
     } else {
         Fault::Abort(error.to_string())
     }
@@ -148,9 +152,13 @@ impl Agent<AnyGame> for PythonAgent {
         let view = self.last_view.take();
         let Some(driver) = self.driver.as_ref().filter(|_| self.has_begun) else { return };
         // The driver reports the agent's own exceptions, and the game's result is kept.
-        let _ = Python::attach(|py| {
+        Python::attach(|py| {
             let view = view.map(|view| self.view(py, 0, view));
-            driver.call_method1(py, intern!(py, "finish"), (view, payoffs))
+            if let Err(error) = driver.call_method1(py, intern!(py, "finish"), (view, payoffs))
+                && error.is_instance_of::<GameError>(py)
+            {
+                stop_game(fault(py, &error));
+            }
         });
         self.has_begun = false;
     }

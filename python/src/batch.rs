@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, detached, guarded};
 use crate::game::Game;
 use crate::lock;
 
@@ -23,10 +23,7 @@ fn filled(
     length: usize,
     fill: impl FnOnce(&mut [u8]) + Send,
 ) -> PyResult<Bound<'_, PyByteArray>> {
-    PyByteArray::new_with(py, length, |bytes| {
-        py.detach(|| fill(bytes));
-        Ok(())
-    })
+    PyByteArray::new_with(py, length, |bytes| guarded(|| py.detach(|| fill(bytes))))
 }
 
 fn as_int64<'py>(py: Python<'py>, numbers: &[usize]) -> Bound<'py, PyByteArray> {
@@ -38,7 +35,7 @@ fn as_int64<'py>(py: Python<'py>, numbers: &[usize]) -> Bound<'py, PyByteArray> 
 impl Batch {
     #[new]
     fn new(game: &Game, games: usize, seed: u64) -> PyResult<Self> {
-        let batch = Mutex::new(game.rules.batch(games, seed).or_raise()?);
+        let batch = Mutex::new(guarded(|| game.rules.batch(games, seed))?.or_raise()?);
         let encoding = game.encoding()?;
         Ok(Self {
             batch,
@@ -60,6 +57,11 @@ impl Batch {
         as_int64(py, &py.detach(|| lock(&self.batch).movers()))
     }
 
+    fn ended<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        let ended = py.detach(|| lock(&self.batch).ended());
+        PyByteArray::new(py, &Vec::from_iter(ended.into_iter().map(u8::from)))
+    }
+
     fn random_actions<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
         as_int64(py, &py.detach(|| lock(&self.batch).random_actions()))
     }
@@ -69,7 +71,7 @@ impl Batch {
         let actions: Vec<_> =
             actions.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word) as usize).collect();
         let mut payoffs = vec![0.0_f32; self.seats];
-        py.detach(|| lock(&self.batch).step(&actions, &mut payoffs)).or_raise()?;
+        detached(py, || lock(&self.batch).step(&actions, &mut payoffs))?;
         let words: Vec<_> = payoffs.into_iter().map(f32::to_ne_bytes).collect();
         Ok(PyByteArray::new(py, words.as_flattened()))
     }

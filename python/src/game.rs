@@ -5,17 +5,20 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyList, PyString, PyTuple};
 use pythonize::{depythonize, pythonize};
 use rustc_hash::FxHashMap;
+use tournoi::binding::erase_view;
 use tournoi::{
-    AnyGame, AnyMove, Encoding, ErrorKind, Factory, Features, Game as _, Rules, Solution,
+    AnyGame, AnyMove, AnyView, Encoding, Error, ErrorKind, Factory, Features, Game as _, Rules,
+    Solution,
 };
 
-use crate::error::{OrRaise, unsupported, wrong_input};
+use crate::error::{OrRaise, guarded, unsupported, wrong_input};
 use crate::history::StateOrigin;
 use crate::interrupt::interruptible;
 use crate::lock;
+use crate::rules::{self, PythonGame};
 use crate::state::State;
 use crate::view::View;
 
@@ -26,7 +29,7 @@ type SharedSolution = Arc<dyn Solution<AnyGame>>;
 #[pyclass(frozen, module = "tournoi")]
 pub struct Game {
     pub rules: Rules,
-    /// The text that builds the same rules again.
+    /// The text that builds the same rules again, or for a game from Python its name.
     spec: String,
     /// Each move's string is cached, since making it every time would cost more than the rules do.
     names: Mutex<MoveNames>,
@@ -37,8 +40,21 @@ pub struct Game {
 
 impl Game {
     pub fn parse(text: &str) -> PyResult<Self> {
-        let rules = Rules::parse(text).or_raise()?;
-        let spec = rules.game().spec().ok_or_else(|| unsupported("text that stands for it"))?;
+        Self::of(Rules::parse(text).or_raise()?)
+    }
+
+    pub fn of_any(game: &AnyGame) -> PyResult<Self> {
+        match game.downcast::<PythonGame>() {
+            Some(game) => Self::of(Rules::new(game.clone())),
+            None => Self::parse(&game.spec().unwrap_or_default()),
+        }
+    }
+
+    fn of(rules: Rules) -> PyResult<Self> {
+        let spec = match rules.game().downcast::<PythonGame>() {
+            Some(game) => Python::attach(|py| game.description(py).getattr("name")?.extract())?,
+            None => rules.game().spec().ok_or_else(|| unsupported("text that stands for it"))?,
+        };
         Ok(Self {
             rules,
             spec: spec.trim_start_matches("tournoi/").into(),
@@ -51,6 +67,19 @@ impl Game {
 
     pub fn any(&self) -> &AnyGame {
         self.rules.game()
+    }
+
+    pub fn python_game(&self) -> Option<&PythonGame> {
+        self.any().downcast()
+    }
+
+    /// The mover's view from what [`View::_packed`] gives.
+    fn read_view(&self, packed: &Bound<PyAny>) -> PyResult<Option<AnyView>> {
+        let Some(game) = self.python_game() else {
+            return Ok(self.any().presentation().read_view(&depythonize(packed)?));
+        };
+        let view = game.unpack_view(packed.py(), &packed.extract::<String>()?);
+        Ok(Some(erase_view::<PythonGame>(view.map_err(Error::from).or_raise()?)))
     }
 
     pub fn name_of<'py>(&self, py: Python<'py>, mv: AnyMove) -> Bound<'py, PyString> {
@@ -148,6 +177,19 @@ impl Game {
         self.any().perfect_information()
     }
 
+    /// The least and the greatest payoff, or `None` if payoffs are shares that add up to 1.
+    #[getter]
+    fn payoff_range(&self) -> Option<(f64, f64)> {
+        let range = self.any().payoff_range();
+        (!range.is_shares()).then_some((range.low, range.high))
+    }
+
+    /// What the payoffs always add up to, or `None` in a general-sum game.
+    #[getter]
+    fn payoff_sum(&self) -> Option<f64> {
+        self.any().payoff_range().sum
+    }
+
     /// The rules in brief.
     #[getter]
     fn help(&self) -> String {
@@ -180,7 +222,7 @@ impl Game {
 
     /// The state before the first move. The seed decides all chance.
     #[pyo3(signature = (seed = None))]
-    fn start(slf: &Bound<Self>, seed: Option<u64>) -> State {
+    fn start(slf: &Bound<Self>, seed: Option<u64>) -> PyResult<State> {
         State::new(slf.clone().unbind(), StateOrigin::Start, seed_or_random(seed))
     }
 
@@ -189,7 +231,7 @@ impl Game {
     fn at(slf: &Bound<Self>, position: &str, seed: Option<u64>) -> PyResult<State> {
         let start = slf.get().rules.game_at(position).or_raise()?;
         let origin = StateOrigin::Position { text: position.into(), start };
-        Ok(State::new(slf.clone().unbind(), origin, seed_or_random(seed)))
+        State::new(slf.clone().unbind(), origin, seed_or_random(seed))
     }
 
     /// The game's `[game]` table.
@@ -197,9 +239,20 @@ impl Game {
         Ok(pythonize(py, &self.rules.table())?)
     }
 
+    /// Makes the game of a `Description`.
+    #[staticmethod]
+    fn _of(description: &Bound<PyAny>) -> PyResult<Self> {
+        Self::of(rules::build(description).or_raise()?)
+    }
+
+    /// The `Description` of a game from Python.
+    fn _description<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
+        self.python_game().map(|game| game.description(py))
+    }
+
     fn _read_view(slf: &Bound<Self>, seat: i64, view: &Bound<PyAny>) -> PyResult<View> {
         let game = slf.get();
-        let read = game.any().presentation().read_view(&depythonize(view)?);
+        let read = guarded(|| game.read_view(view))??;
         let view =
             read.ok_or_else(|| wrong_input("this is not a view of a seat that is to move"))?;
         Ok(View { game: slf.clone().unbind(), seat: game.seat_from_zero(seat)?, view })
@@ -213,15 +266,20 @@ impl Game {
         format!("tournoi.game({:?})", self.spec)
     }
 
-    fn __eq__(&self, other: &Self) -> bool {
-        self.spec == other.spec
+    pub fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
+        match self._description(py).zip(other._description(py)) {
+            Some((own, others)) => {
+                Ok(self.spec == other.spec && own.getattr("code")?.eq(others.getattr("code")?)?)
+            }
+            None => Ok(self.spec == other.spec),
+        }
     }
 
     fn __hash__(&self) -> u64 {
         rustc_hash::FxBuildHasher.hash_one(&self.spec)
     }
 
-    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> (Bound<'py, PyType>, (String,)) {
-        (slf.get_type(), (slf.get().spec.clone(),))
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        slf.py().import("tournoi.games")?.call_method1("_reduce", (slf,))
     }
 }

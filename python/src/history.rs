@@ -31,20 +31,35 @@ impl HistoryRoot {
 
 /// The moves so far, as a persistent linked list: the states of one search share their common
 /// moves.
-#[derive(Clone, Default)]
-pub struct History(Option<Arc<HistoryNode>>);
+#[derive(Clone)]
+pub struct History<M = AnyMove>(Option<Arc<HistoryNode<M>>>);
 
-struct HistoryNode {
-    mv: AnyMove,
-    before: History,
+struct HistoryNode<M> {
+    mv: M,
+    length: usize,
+    before: History<M>,
 }
 
-impl History {
-    pub fn with_move(&self, mv: AnyMove) -> Self {
-        Self(Some(Arc::new(HistoryNode { mv, before: self.clone() })))
+impl<M> Default for History<M> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<M: Copy> History<M> {
+    pub fn with_move(&self, mv: M) -> Self {
+        Self(Some(Arc::new(HistoryNode { mv, length: self.len() + 1, before: self.clone() })))
     }
 
-    pub fn moves(&self) -> Vec<AnyMove> {
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |last| last.length)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn moves(&self) -> Vec<M> {
         let nodes = std::iter::successors(self.0.as_deref(), |node| node.before.0.as_deref());
         let mut moves: Vec<_> = nodes.map(|node| node.mv).collect();
         moves.reverse();
@@ -52,7 +67,7 @@ impl History {
     }
 }
 
-impl Drop for History {
+impl<M> Drop for History<M> {
     /// Frees the list in a loop, since recursion would overflow the stack after a long game.
     fn drop(&mut self) {
         while let Some(mut node) = self.0.take().and_then(Arc::into_inner) {
@@ -78,6 +93,11 @@ pub fn picture(game: &AnyGame, root: &HistoryRoot, moves: &[AnyMove]) -> String 
     }
     lines.push(match game.mover(&state) {
         Some(seat) => format!("Player {} to move.", seat + 1),
+        None if !game.payoff_range().is_shares() => {
+            let payoffs: Vec<_> =
+                (0..game.players()).map(|seat| game.payoff(&state, seat)).collect();
+            format!("The payoffs are {payoffs:?}: {}.", game.ending(&state))
+        }
         None => {
             let result = game
                 .winner(&state)

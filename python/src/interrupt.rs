@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 use tournoi::Observer;
 
+use crate::error::guarded;
 use crate::lock;
 
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
@@ -26,8 +27,8 @@ pub fn interruptible<T: Send>(
         error: Mutex::default(),
         is_cancelled: AtomicBool::new(false),
     };
-    let result = py.detach(|| work(&observer));
-    lock(&observer.error).take().map_or(Ok(result), Err)
+    let result = guarded(|| py.detach(|| work(&observer)));
+    lock(&observer.error).take().map_or(result, Err)
 }
 
 struct InterruptObserver {

@@ -10,6 +10,7 @@ mod history;
 mod interrupt;
 mod observer;
 mod operations;
+mod rules;
 mod state;
 mod stored;
 mod view;
@@ -27,6 +28,7 @@ mod _native {
         game::Game,
         observer::ProgressObserver,
         operations::{generate, grade, main, run, solve, train, tune},
+        rules::{Chance, last_imagined_moves},
         state::State,
         stored::StoredRun,
         view::{BundledAgent, View},

@@ -12,7 +12,7 @@ use tournoi::ops::{Generate, Grade, Run, Solve, Train, Tune};
 use tournoi::{Error, ModelKind, TrainSettings};
 
 use crate::config::Config;
-use crate::error::{OrRaise, wrong_input};
+use crate::error::{detached, wrong_input};
 use crate::game::Game;
 use crate::observer::ProgressObserver;
 use crate::stored::StoredRun;
@@ -44,7 +44,7 @@ pub fn run(
         }
         run.execute(observer)
     };
-    let summary = py.detach(play).or_raise()?;
+    let summary = detached(py, play)?;
     Ok(command_output(&summary, &summary))
 }
 
@@ -68,7 +68,7 @@ pub fn grade(
         }
         if explain { grade.explain() } else { grade }.execute(observer)
     };
-    let grades = py.detach(work).or_raise()?;
+    let grades = detached(py, work)?;
     Ok(command_output(&grades, &grades))
 }
 
@@ -84,7 +84,7 @@ pub fn tune(
         let tune = config.threads.into_iter().fold(tune, Tune::threads);
         folder.into_iter().fold(tune, Tune::folder).execute(observer)
     };
-    let tuning = py.detach(search).or_raise()?;
+    let tuning = detached(py, search)?;
     Ok(command_output(&tuning, &tuning))
 }
 
@@ -106,11 +106,11 @@ pub fn generate(
         Some(name) => generate.teacher(name).execute(observer),
         None => generate.execute(observer),
     };
-    let generated = py.detach(|| match &games {
+    let generated = detached(py, || match &games {
         Games::ToPlay(config) => write(Generate::new(&config.get().prepare(observer)?, out)),
         Games::Stored(run) => write(Generate::from_run(&run.get().0, out)),
     });
-    generated.map(drop).or_raise()
+    generated.map(drop)
 }
 
 #[pyfunction]
@@ -126,7 +126,7 @@ pub fn train(
         depythonize(kind).map_err(|why| wrong_input(format!("model: {why}")))?;
     let settings: TrainSettings = depythonize(settings).map_err(wrong_input)?;
     let train = kind.into_iter().fold(Train::new(data, out).settings(settings), Train::kind);
-    let training = py.detach(|| train.execute(observer)).or_raise()?;
+    let training = detached(py, || train.execute(observer))?;
     Ok(command_output(&training, &training))
 }
 
@@ -143,7 +143,7 @@ pub fn solve(
         let solve = target.into_iter().fold(Solve::new(&game.rules).effort(effort), Solve::target);
         threads.into_iter().fold(solve, Solve::threads).execute(observer)
     };
-    let account = py.detach(work).or_raise()?;
+    let account = detached(py, work)?;
     Ok(command_output(&account, &account.text))
 }
 

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex};
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList, PyString};
 use pythonize::pythonize;
 use rustc_hash::FxBuildHasher;
 use tournoi::{AnyGame, AnyMove, AnyState, AnyView, ExactValue, Game as _, Rng};
 
-use crate::error::{OrRaise, wrong_input};
+use crate::error::{OrRaise, guarded, wrong_input};
 use crate::game::{Game, seed_or_random};
 use crate::history::{self, History, HistoryRoot, StateOrigin};
 use crate::lock;
@@ -34,10 +35,10 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(game: Py<Game>, origin: StateOrigin, seed: u64) -> Self {
+    pub fn new(game: Py<Game>, origin: StateOrigin, seed: u64) -> PyResult<Self> {
         let root = Arc::new(HistoryRoot { origin, seed });
-        let (state, chance) = root.state(game.get().any());
-        Self::of(game, state, chance, root, History::default())
+        let (state, chance) = guarded(|| root.state(game.get().any()))?;
+        Ok(Self::of(game, state, chance, root, History::default()))
     }
 
     fn of(
@@ -59,17 +60,12 @@ impl State {
         self.game.get().any()
     }
 
-    fn after(&self, py: Python, mv: AnyMove) -> Self {
+    fn after(&self, py: Python, mv: AnyMove) -> PyResult<Self> {
         let mut state = lock(&self.state).clone();
         let mut chance = self.chance.clone();
-        self.any().play(&mut state, mv, &mut chance);
-        Self::of(
-            self.game.clone_ref(py),
-            state,
-            chance,
-            self.root.clone(),
-            self.history.with_move(mv),
-        )
+        guarded(|| self.any().play(&mut state, mv, &mut chance))?;
+        let history = self.history.with_move(mv);
+        Ok(Self::of(self.game.clone_ref(py), state, chance, self.root.clone(), history))
     }
 
     fn seen_by(&self, py: Python, seat: usize) -> View {
@@ -91,7 +87,7 @@ impl State {
         }
         let Some(solution) = self.game.get().solution(py)? else { return Ok(None) };
         let view = self._movers_view(py)?.view;
-        self.legal.iter().map(|&mv| solution.value(&view, mv).or_raise()).collect()
+        guarded(|| self.legal.iter().map(|&mv| solution.value(&view, mv).or_raise()).collect())?
     }
 
     fn by_move<T>(&self, values: Vec<T>) -> BTreeMap<String, T> {
@@ -113,7 +109,7 @@ impl State {
         self.game.get().names_of(py, &self.legal)
     }
 
-    /// What each seat was paid, or `None` until the game is over. A win pays 1.
+    /// What each seat was paid, or `None` until the game is over.
     #[getter]
     fn payoffs(&self) -> Option<Vec<f64>> {
         let state = lock(&self.state);
@@ -156,7 +152,7 @@ impl State {
             Some(mv) => mv,
             None => tournoi::read_move(self.any(), &lock(&self.state), &text).or_raise()?,
         };
-        Ok(self.after(py, mv))
+        self.after(py, mv)
     }
 
     /// What a seat knows, as the dictionary that a bot receives.
@@ -195,8 +191,8 @@ impl State {
     /// In a game with secrets: each legal move's probability in a strategy that is hard to exploit.
     fn policy(&self, py: Python) -> PyResult<Option<BTreeMap<String, f64>>> {
         let view = self._movers_view(py)?.view;
-        let weights =
-            self.game.get().solution(py)?.and_then(|solution| solution.policy(&view, &self.legal));
+        let Some(solution) = self.game.get().solution(py)? else { return Ok(None) };
+        let weights = guarded(|| solution.policy(&view, &self.legal))?;
         Ok(weights.map(|weights| {
             let total: f64 = weights.iter().sum();
             self.by_move(weights.iter().map(|weight| weight / total).collect())
@@ -211,35 +207,44 @@ impl State {
         Ok(self.seen_by(py, self.game.get().seat_from_zero(seat)?))
     }
 
-    fn __eq__(&self, other: &Self) -> bool {
-        self.game.get().__str__() == other.game.get().__str__() && self.views() == other.views()
+    fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
+        Ok(self.game.get().__eq__(py, other.game.get())?
+            && guarded(|| self.views() == other.views())?)
     }
 
-    fn __hash__(&self) -> u64 {
+    fn __hash__(&self) -> PyResult<u64> {
         let key = self.any().position_key(&lock(&self.state));
-        key.map_or_else(|| FxBuildHasher.hash_one(self.views()), |key| FxBuildHasher.hash_one(key))
+        guarded(|| {
+            key.map_or_else(
+                || FxBuildHasher.hash_one(self.views()),
+                |key| FxBuildHasher.hash_one(key),
+            )
+        })
     }
 
-    fn __str__(&self) -> String {
-        history::picture(self.any(), &self.root, &self.history.moves())
+    fn __str__(&self) -> PyResult<String> {
+        guarded(|| history::picture(self.any(), &self.root, &self.history.moves()))
     }
 
-    fn __repr__(&self) -> String {
+    fn __repr__(&self) -> PyResult<String> {
         self.__str__()
     }
 
     fn _repr_html_(&self, py: Python) -> PyResult<String> {
-        let text = py.import("html")?.call_method1("escape", (self.__str__(),))?;
+        let text = py.import("html")?.call_method1("escape", (self.__str__()?,))?;
         Ok(format!("<pre style=\"line-height: 1.15\">{text}</pre>"))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
         let origin = match &self.root.origin {
-            StateOrigin::Start => serde_json::Value::Null,
-            StateOrigin::Position { text, .. } => text.as_str().into(),
-            StateOrigin::Sample { seat, view } => serde_json::json!([seat + 1, view]),
+            StateOrigin::Start => py.None(),
+            StateOrigin::Position { text, .. } => text.into_py_any(py)?,
+            StateOrigin::Sample { seat, view } => {
+                let view = View { game: self.game.clone_ref(py), seat: *seat, view: view.clone() };
+                (seat + 1, view._packed(py)?).into_py_any(py)?
+            }
         };
-        let arguments = (&self.game, pythonize(py, &origin)?, self.root.seed, self.moves(py)?);
+        let arguments = (&self.game, origin, self.root.seed, self.moves(py)?);
         Ok((
             py.import("tournoi.games")?.getattr("_restore")?,
             arguments.into_pyobject(py)?.into_any(),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tournoi::ops::Feedback;
 use tournoi::{Error, ErrorKind, Observer, PlayedMove};
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, detached};
 use crate::observer::ProgressObserver;
 use crate::operations::{CommandOutput, command_output};
 
@@ -70,7 +70,7 @@ impl StoredRun {
     }
 
     fn summary(&self, py: Python, observer: &ProgressObserver) -> PyResult<CommandOutput> {
-        let summary = py.detach(|| self.0.summary(observer)).or_raise()?;
+        let summary = detached(py, || self.0.summary(observer))?;
         Ok(command_output(&summary, &summary))
     }
 
@@ -80,7 +80,7 @@ impl StoredRun {
         observer: &ProgressObserver,
     ) -> PyResult<Bound<'py, PyAny>> {
         let mut games = Vec::new();
-        py.detach(|| for_each(self.0.games()?, observer, |game| games.push(game))).or_raise()?;
+        detached(py, || for_each(self.0.games()?, observer, |game| games.push(game)))?;
         Ok(pythonize(py, &games)?)
     }
 
@@ -91,7 +91,7 @@ impl StoredRun {
     ) -> PyResult<Bound<'py, PyAny>> {
         let mut columns = MoveColumns::default();
         let add = |moves: Vec<PlayedMove>| moves.into_iter().for_each(|played| columns.add(played));
-        py.detach(|| for_each(self.0.moves()?, observer, add)).or_raise()?;
+        detached(py, || for_each(self.0.moves()?, observer, add))?;
         Ok(pythonize(py, &columns)?)
     }
 
@@ -101,8 +101,7 @@ impl StoredRun {
         observer: &ProgressObserver,
         agent: &str,
     ) -> PyResult<Vec<CommandOutput>> {
-        let reviews =
-            py.detach(|| Feedback::new(&self.0).agent(agent).execute(observer)).or_raise()?;
+        let reviews = detached(py, || Feedback::new(&self.0).agent(agent).execute(observer))?;
         Ok(reviews.iter().map(|review| command_output(review, review)).collect())
     }
 }

@@ -5,13 +5,15 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyString};
 use pythonize::pythonize;
+use tournoi::binding::typed_view;
 use tournoi::{Agent, AnyGame, AnyMove, AnyView, Decision, Error, Game as _, Rng, Turn};
 
-use crate::error::{OrRaise, wrong_input};
+use crate::error::{OrRaise, guarded, unsupported, wrong_input};
 use crate::game::Game;
 use crate::history::StateOrigin;
 use crate::interrupt::interruptible;
 use crate::lock;
+use crate::rules::PythonGame;
 use crate::state::State;
 
 /// A seat's view. Nothing here leads back to the true state.
@@ -27,7 +29,7 @@ impl View {
     fn legal(&self) -> PyResult<Vec<AnyMove>> {
         let game = self.game.get().any();
         // Any state that fits the view has the same moves.
-        let state = game.sample(&self.view, &mut Rng::new(0));
+        let state = guarded(|| game.sample(&self.view, &mut Rng::new(0)))?;
         if game.mover(&state) != Some(self.seat) {
             return Err(wrong_input(format!("seat {} is not to move", self.seat + 1)));
         }
@@ -45,10 +47,29 @@ impl View {
 #[pymethods]
 impl View {
     pub fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize(py, &self.view)?)
+        Ok(guarded(|| pythonize(py, &self.view))??)
     }
 
-    fn sample(&self, py: Python, seed: u64) -> State {
+    /// The view as `Game._read_view` takes it.
+    pub fn _packed<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        match guarded(|| self.game.get().any().presentation().pack_view(&self.view))? {
+            Some(packed) => Ok(PyString::new(py, &packed).into_any()),
+            None => self.to_dict(py),
+        }
+    }
+
+    /// In a game from Python, the object that its `view` gave.
+    fn _original(&self, py: Python) -> PyResult<Py<PyAny>> {
+        self.game.get().python_game().ok_or_else(|| unsupported("rules in Python"))?;
+        guarded(|| PythonGame::original_view(py, typed_view::<PythonGame>(&self.view)))
+    }
+
+    fn sample(&self, py: Python, seed: u64) -> PyResult<State> {
+        if !guarded(|| self.game.get().any().can_sample())? {
+            return Err(unsupported(
+                "`sample` to draw a state from a view, so nobody can look ahead",
+            ));
+        }
         let origin = StateOrigin::Sample { seat: self.seat, view: self.view.clone() };
         State::new(self.game.clone_ref(py), origin, seed)
     }
@@ -87,14 +108,14 @@ impl View {
     /// The action of each legal move.
     fn actions(&self) -> PyResult<Vec<usize>> {
         let encoding = self.game.get().encoding()?;
-        Ok(self.legal()?.into_iter().map(|mv| encoding.action(&self.view, mv)).collect())
+        let legal = self.legal()?;
+        guarded(|| legal.into_iter().map(|mv| encoding.action(&self.view, mv)).collect())
     }
 
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
         let encoding = self.game.get().encoding()?;
         PyByteArray::new_with(py, encoding.shape().iter().product(), |cells| {
-            encoding.observe(&self.view, self.seat, cells);
-            Ok(())
+            guarded(|| encoding.observe(&self.view, self.seat, cells))
         })
     }
 }

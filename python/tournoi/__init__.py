@@ -11,7 +11,7 @@ Seats count from 1, moves are strings, and a view is the dictionary that a bot r
 """
 
 from ._native import VERSION as __version__
-from ._native import Game, State
+from ._native import Chance, Game, State
 from .agents import Agent, Briefing, Turn
 from .classifiers import Classifier
 from .environments import batch, env, gym_env
@@ -20,6 +20,7 @@ from .errors import (
     ConflictError,
     DataError,
     FileError,
+    GameError,
     InputError,
     TournoiError,
     UnsupportedError,
@@ -27,19 +28,23 @@ from .errors import (
 from .experiments import generate, grade, load, run, solve, train, tune
 from .games import game
 from .results import Report, Results
+from .rules import Rules
 
 __all__ = [
     "Agent",
     "AgentError",
     "Briefing",
+    "Chance",
     "Classifier",
     "ConflictError",
     "DataError",
     "FileError",
     "Game",
+    "GameError",
     "InputError",
     "Report",
     "Results",
+    "Rules",
     "State",
     "TournoiError",
     "Turn",

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import State, View
+from ._native import Game, State, View
 from .errors import InputError
 
 RENDER_MODES = ["ansi", "human"]
@@ -30,9 +30,11 @@ def mask(actions: int, legal: dict[int, str]) -> NDArray[np.int8]:
     return np.frombuffer(cells, np.int8)
 
 
-def reward(payoff: Any, players: int) -> Any:
-    """1 for a win and 0 for a draw. All seats' rewards add up to 0."""
-    return (payoff * players - 1) / (players - 1)
+def reward(payoff: Any, game: Game) -> Any:
+    """A payoff in the game's own units. Of shares, a win gives 1, and all rewards add up to 0."""
+    if game.payoff_range is not None:
+        return payoff
+    return (payoff * game.players - 1) / (game.players - 1)
 
 
 def check_render_mode(mode: str | None) -> str | None:

@@ -28,18 +28,21 @@ def functions_of(agent: Any) -> Iterator[Any]:
     elif inspect.isfunction(agent):
         yield agent
     else:
-        for _, member in members_of(agent):
-            # A property, a static method or a cache has the user's function inside.
-            if isinstance(member, property):
-                member = member.fget
-            elif isinstance(member, (staticmethod, classmethod)):
-                member = member.__func__
-            elif isinstance(member, cached_property):
-                member = member.func
-            if inspect.isroutine(member):
-                member = inspect.unwrap(member)
-            if inspect.isfunction(member):
-                yield member
+        functions = (function_in(member) for _, member in members_of(agent))
+        yield from filter(None, functions)
+
+
+def function_in(member: Any) -> Any:
+    """The user's function, which a property, a static method or a cache has inside, or `None`."""
+    if isinstance(member, property):
+        member = member.fget
+    elif isinstance(member, (staticmethod, classmethod)):
+        member = member.__func__
+    elif isinstance(member, cached_property):
+        member = member.func
+    if inspect.isroutine(member):
+        member = inspect.unwrap(member)
+    return member if inspect.isfunction(member) else None
 
 
 def members_of(agent: Any) -> Iterator[tuple[str, Any]]:

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import inspect
 import operator
 import os
 import sys
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, Callable, NamedTuple, Union
+from typing import Any, Callable, NamedTuple, TypeVar, Union
 
 from . import _checksums, _entrants
 from ._driver import AgentDriver
-from ._native import Config, Game
-from ._values import as_toml, plain
+from ._long_calls import call
+from ._native import Config, Game, ProgressObserver
+from ._values import as_toml, inline, plain
+from .agents import Agent
 from .errors import InputError
+from .games import game as read_game
+from .rules import Rules
 
+T = TypeVar("T")
 Path = Union[str, "os.PathLike[str]"]
-Source = Union[Path, Game, Mapping[str, Any]]
+# A `pyspiel` game is a source too, but has no type to name it by.
+Source = Union[Path, Game, Rules, Callable[..., Any], Mapping[str, Any]]
 
 MAX_THREADS = 1024
 
@@ -35,6 +42,11 @@ class Prepared(NamedTuple):
     config: Config
     agent_threads: set[int]
     """The threads that have run an agent of this config, and that Ctrl-C must reach."""
+    game: Game | None
+    """The config may only refer to this game, which must therefore be kept alive."""
+
+    def call(self, work: Callable[[ProgressObserver, Config], T], progress: bool | None) -> T:
+        return call(lambda observer: work(observer, self.config), progress, self.agent_threads)
 
 
 def set_default_interpreter() -> None:
@@ -49,6 +61,25 @@ def check_whole(name: str, value: int | None, low: int, high: int) -> None:
         raise InputError(f"{name}: must be from {low} to {high}, not {value!r}")
 
 
+def table_of(game: Game) -> dict[str, Any]:
+    description = game._description()
+    return game._table() if description is None else dict(description.reference())
+
+
+def open_game(source: Any) -> tuple[Config, Game]:
+    """The config that a bare game stands for."""
+    is_agent = isinstance(source, Agent) or Agent in getattr(source, "__mro__", ())
+    if is_agent or (inspect.isfunction(source) and not _entrants.takes(source, 0)):
+        raise InputError(
+            f"the first argument is a config or a game, not {source!r}; agents come after it"
+        )
+    game = read_game(source)
+    if game._description() is None:
+        return Config.open(str(game)), game
+    keys = table_of(game)
+    return Config.open(inline(keys.pop("type"), keys)), game
+
+
 def configure(
     source: Source,
     agents: Mapping[str, Any] | None,
@@ -57,19 +88,21 @@ def configure(
     threads: int | None,
 ) -> Prepared:
     set_default_interpreter()
+    game = None
     if isinstance(source, Mapping):
         tables = plain(source)
+        if not isinstance(tables.get("game", {}), (Mapping, list)):
+            game = read_game(tables["game"])
+            tables["game"] = plain(table_of(game))
         # A seed may be too large for TOML's integers.
         own_seed = tables.pop("seed", None)
         if seed is None and "seed" not in (settings or {}):
             seed = own_seed
         config = Config.from_dict(tables)
-    elif isinstance(source, (str, os.PathLike, Game)):
-        config = Config.open(str(source) if isinstance(source, Game) else source)
+    elif isinstance(source, (str, os.PathLike)):
+        config = Config.open(source)
     else:
-        raise InputError(
-            f"the first argument is a config or a game, not {source!r}; agents come after it"
-        )
+        config, game = open_game(source)
     check_whole("seed", seed, 0, 2**64 - 1)
     check_whole("threads", threads, 1, MAX_THREADS)
     if not isinstance(agents or {}, Mapping):
@@ -92,4 +125,4 @@ def configure(
         threads = threads or 1
     for key, value in (settings or {}).items():
         config = config.set(key, as_toml(value))
-    return Prepared(config.with_options(seed, threads), agent_threads)
+    return Prepared(config.with_options(seed, threads), agent_threads, game)

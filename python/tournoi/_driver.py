@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import logging
 import threading
-import traceback
 from random import Random
 from typing import Any, Callable
 
 from ._native import View
+from ._user_files import users_traceback
 from .agents import Agent, Briefing, Turn
+from .errors import GameError
 
 MAX_QUOTE = 40
 MAX_TRACEBACK = 2000
@@ -26,13 +27,10 @@ def quote(value: object) -> str:
 
 
 def forfeit_for(error: BaseException) -> BaseException:
-    if isinstance(error, KeyboardInterrupt):
+    if isinstance(error, (KeyboardInterrupt, GameError)):
         return error
-    # The first frame is this module's.
-    frames = error.__traceback__.tb_next if error.__traceback__ else None
-    details = "".join(traceback.format_exception(type(error), error, frames))
     cause = f"raised {type(error).__name__}: {quote(error)}"
-    return Forfeit(f"{cause}\n{details[-MAX_TRACEBACK:].rstrip()}")
+    return Forfeit(f"{cause}\n{users_traceback(error)[-MAX_TRACEBACK:]}")
 
 
 class AgentDriver:
@@ -79,6 +77,8 @@ class AgentDriver:
             if weights is None:
                 return None
             by_move = {str(move): float(weight) for move, weight in weights.items()}
+        except GameError:
+            raise
         except Exception:
             logging.getLogger("tournoi").exception("`policy` failed, so the agent is watched")
             return None
@@ -89,6 +89,8 @@ class AgentDriver:
             if view is not None and type(self.agent).see_end is not Agent.see_end:
                 self.agent.see_end(view.to_dict() if isinstance(view, View) else view)
             self.agent.finish(payoffs)
+        except GameError:
+            raise
         except Exception:
             logging.getLogger("tournoi").exception(
                 "an agent failed after a game; the result stands"

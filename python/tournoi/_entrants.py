@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Callable
 
+from . import _open_spiel_agents
 from ._native import Game
 from ._values import inline
 from .agents import Agent, Turn
@@ -32,6 +33,8 @@ def read(agent: Any) -> str | Make:
     if isinstance(agent, Mapping) and "type" in agent:
         keys = dict(agent)
         return inline(keys.pop("type"), keys)
+    if make := _open_spiel_agents.read(agent):
+        return make
     if is_classifier(agent):
         agent = Classifier(agent)
     if isinstance(agent, Agent):
@@ -56,6 +59,7 @@ def read(agent: Any) -> str | Make:
 
 def check(agent: Any, game: Game) -> None:
     """Refuses an agent that is known not to suit a game."""
+    _open_spiel_agents.check(agent, game)
     if is_classifier(agent):
         agent = Classifier(agent)
     if isinstance(agent, Classifier):

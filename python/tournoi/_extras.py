@@ -2,6 +2,9 @@
 
 import importlib
 
+# The packages that are installed under another name than they are imported by.
+DISTRIBUTIONS = {"pyspiel": "open-spiel"}
+
 
 def require(*packages: str) -> None:
     """Checks that the packages are installed. The first has an extra of its name, which brings the
@@ -10,6 +13,7 @@ def require(*packages: str) -> None:
         try:
             importlib.import_module(package)
         except ImportError as error:
-            advice = f"`pip install {package}`, or the extra `tournoi[{packages[0]}]`"
-            message = f"this needs {package}; install it with {advice}"
+            name, extra = (DISTRIBUTIONS.get(own, own) for own in [package, packages[0]])
+            advice = f"`pip install {name}`, or the extra `tournoi[{extra}]`"
+            message = f"this needs {name}; install it with {advice}"
             raise ModuleNotFoundError(message, name=package) from error

@@ -60,9 +60,9 @@ def stop(
     for _ in range(MAX_INTERRUPTS):
         if not worker.is_alive():
             return
-        # Native work sees the cancelling, but an agent may be in an endless loop, and may catch
-        # the first exception.
-        for thread in list(agent_threads):
+        # Native work sees the cancelling, but an agent or a game may be in an endless loop, and may
+        # catch the first exception.
+        for thread in {*agent_threads, worker.ident or 0}:
             interrupt = ctypes.py_object(KeyboardInterrupt)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), interrupt)
         worker.join(TICK_SECONDS)

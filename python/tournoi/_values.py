@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -31,3 +33,15 @@ def inline(text: str, keys: Mapping[str, Any]) -> str:
     if not pairs:
         return text
     return text + ("," if ":" in text else ":") + ",".join(pairs)
+
+
+def storable(params: dict[str, Any]) -> dict[str, Any]:
+    """The keys that a table can hold, as it would give them back."""
+    kept = {}
+    for key, value in params.items():
+        with contextlib.suppress(AttributeError, TypeError, ValueError):
+            stored = json.loads(json.dumps(plain(value), allow_nan=False))
+            # JSON would turn the keys of a dictionary into text.
+            if value is not None and stored == plain(value):
+                kept[key] = stored
+    return kept

@@ -59,12 +59,10 @@ class Batch:
         return np.frombuffer(self._batch.random_actions(), np.int64)
 
     def _show(self, payoffs: NDArray[np.float32]) -> Step:
-        players = self.game.players
-        # A finished game shares out one point. A product adds up short rows faster than `sum`.
-        done = payoffs @ np.ones(players, np.float32) > 0
+        done = np.frombuffer(self._batch.ended(), np.bool_)
         rewards = np.zeros_like(payoffs)
         ended = np.flatnonzero(done)
-        rewards[ended] = reward(payoffs[ended], players)
+        rewards[ended] = reward(payoffs[ended], self.game)
         observations = np.frombuffer(self._batch.observations(), np.int8)
         return Step(
             observations.reshape(self.games, *self.game.observation_shape),

@@ -11,12 +11,21 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ._driver import AgentDriver, Forfeit
-from ._native import Game, View
+from ._game_sources import TYPES, describe
+from ._native import Game, View, last_imagined_moves
+from ._user_files import choose_class
 from ._values import inline
 from .agents import Agent
+from .errors import GameError, InputError
 
 # The module does not get the file's own name, which may be that of another module.
 MODULE = "tournoi_agent"
+# A game's file is relative to this folder, which the agent may leave.
+FIRST_FOLDER = os.getcwd()
+
+
+class LackingRules(GameError):
+    """The game has no file to load it from, or states that cannot be pickled."""
 
 
 def take_pipes() -> tuple[TextIO, TextIO]:
@@ -36,36 +45,30 @@ def find_class(file: str, name: str | None) -> type[Agent]:
     sys.path.insert(0, str(Path(__file__).parent / "_agent_path"))
     os.environ["TOURNOI_AGENT_FILE"] = os.path.abspath(file)
     module = importlib.import_module(MODULE)
-
-    agents = {
-        key: value
-        for key, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, Agent) and value is not Agent
-    }
-    if name is not None:
-        if name not in agents:
-            sys.exit(f"{file} has no tournoi.Agent named {name}")
-        return agents[name]
-    own = {agent for agent in agents.values() if agent.__module__ == MODULE}
-    leaves = [agent for agent in own if not own.intersection(agent.__subclasses__())]
-    if len(leaves) == 1:
-        return leaves[0]
-    if not leaves:
-        sys.exit(f"{file} defines no subclass of tournoi.Agent")
-    names = ", ".join(sorted(agent.__name__ for agent in leaves))
-    sys.exit(f"{file} defines several agents ({names}); keep one, or set the key `class`")
+    try:
+        return choose_class(module, Agent, file, name)
+    except InputError as error:
+        sys.exit(str(error))
 
 
 @cache
 def rules_of(table: str) -> Game:
     keys = json.loads(table)
-    return Game(inline(keys.pop("type"), keys))
+    if keys["type"] not in TYPES:
+        return Game(inline(keys.pop("type"), keys))
+    if keys["type"] == "python" and "file" not in keys:
+        raise LackingRules
+    return Game._of(describe(keys, FIRST_FOLDER))
 
 
 def read_view(start: dict[str, Any], line: str) -> View:
     """Reads the view from the line itself, since the agent may have changed its dictionary."""
-    rules = rules_of(json.dumps(start["game"]))
-    return rules._read_view(start["seat"], json.loads(line)["view"])
+    rules, message = rules_of(json.dumps(start["game"])), json.loads(line)
+    if rules._description() is None:
+        return rules._read_view(start["seat"], message["view"])
+    if "packed_view" not in message:
+        raise LackingRules
+    return rules._read_view(start["seat"], message["packed_view"])
 
 
 class Bot:
@@ -74,7 +77,7 @@ class Bot:
         self.seat = AgentDriver(lambda: agent(**self.start["params"]))
         self.has_begun = False
 
-    def hear(self, line: str) -> dict[str, str] | None:
+    def hear(self, line: str) -> dict[str, Any] | None:
         """Handles one line of the protocol, and returns the answer if the line asks for one."""
         message = json.loads(line)
         if message["type"] == "start":
@@ -88,7 +91,7 @@ class Bot:
                 self.seat.end_series()
         return None
 
-    def answer(self, message: dict[str, Any], line: str) -> dict[str, str]:
+    def answer(self, message: dict[str, Any], line: str) -> dict[str, Any]:
         start = self.start
         legal = message["legal"]
         try:
@@ -103,6 +106,11 @@ class Bot:
             cause, _, details = str(forfeit).partition("\n")
             print(details, file=sys.stderr, flush=True)
             return {"forfeit": cause}
+        except LackingRules:
+            return {"forfeit": "asked for the rules", "lacks_rules": True}
+        except GameError as error:
+            print(error, file=sys.stderr, flush=True)
+            return {"forfeit": "raised GameError", "rules_failed_after": last_imagined_moves()}
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 Observations are arrays of 0 and 1, of the game's `observation_shape`, and actions are numbers below
 its `actions`. The only reward comes at the end: 1 for a win, 0 for a draw, and for a loss what makes
-the seats' rewards add up to 0.
+the seats' rewards add up to 0. In a game with a `payoff_range`, it is the payoff itself.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ._extras import require
-from ._native import Game
 from .games import game as read_game
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from .zoo import ZooEnv
 
 
-def env(game: str | Game, *, render_mode: str | None = None, **keys: Any) -> ZooEnv:
+def env(game: Any, *, render_mode: str | None = None, **keys: Any) -> ZooEnv:
     """A PettingZoo environment, agent by agent, with action masks."""
     require("pettingzoo", "numpy")
     from .zoo import ZooEnv
@@ -29,7 +28,7 @@ def env(game: str | Game, *, render_mode: str | None = None, **keys: Any) -> Zoo
 
 
 def gym_env(
-    game: str | Game,
+    game: Any,
     opponents: str | Sequence[str] = "random",
     *,
     seat: int | None = None,
@@ -46,7 +45,7 @@ def gym_env(
     return GymEnv(read_game(game, **keys), opponents, seat, render_mode)
 
 
-def batch(game: str | Game, games: int, *, seed: int | None = None, **keys: Any) -> Batch:
+def batch(game: Any, games: int, *, seed: int | None = None, **keys: Any) -> Batch:
     """A batch of `games` games, stepped in one call on numpy arrays."""
     require("numpy")
     from .batches import Batch

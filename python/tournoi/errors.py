@@ -27,3 +27,7 @@ class UnsupportedError(TournoiError, ValueError):
 
 class AgentError(TournoiError):
     """An agent failed where it had to move, or could not save what it had learnt."""
+
+
+class GameError(TournoiError):
+    """A game's rules have a mistake. The message names the method, and the moves that led there."""

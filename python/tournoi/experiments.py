@@ -11,13 +11,15 @@ from __future__ import annotations
 import os
 import pathlib
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
 from ._configs import MAX_THREADS, Path, Source, check_whole, configure
 from ._entrants import name_of
 from ._extras import require
+from ._game_sources import make_known
 from ._long_calls import call, log, printable
 from ._temporary import TemporaryFolder
 from ._values import plain
@@ -54,16 +56,13 @@ def run(
     `out` is a run folder, which the same call resumes. Without it, the games are kept in a temporary
     one for as long as the results are, unless `keep_games` is off.
     """
-    prepared, agent_threads = configure(config, agents, set, seed, threads)
+    prepared = configure(config, agents, set, seed, threads)
     names = [redo] if isinstance(redo, str) else list(redo)
     temporary = TemporaryFolder() if out is None and keep_games else None
     folder = temporary.path if temporary else out
     try:
-        printed = call(
-            lambda observer: _native.run(observer, prepared, folder, names, shard),
-            progress,
-            agent_threads,
-        )
+        work = partial(_native.run, folder=folder, redo=names, shard=shard)
+        printed = prepared.call(work, progress)
     except BaseException:
         if temporary:
             temporary.remove()
@@ -74,8 +73,14 @@ def run(
     return results
 
 
-def load(folder: Path, *other_shards: Path) -> Results:
-    """Opens a run folder, or the folders of all shards of one run."""
+def load(folder: Path, *other_shards: Path, game: Any = None) -> Results:
+    """Opens a run folder, or the folders of all shards of one run.
+
+    No code that a folder names is run. What takes the rules of a game from Python, such as
+    `moves()`, needs that `game`, unless this process has used it already.
+    """
+    if game is not None:
+        make_known(game)
     folders = [pathlib.Path(path) for path in (folder, *other_shards)]
     printed = call(_native.StoredRun(folders).summary)
     return Results(printed, [path.resolve() for path in folders])
@@ -106,13 +111,9 @@ def grade(
         config, extra_agents = contest_for(config, extra_agents)
     check_whole("samples", samples, 0, 2**32 - 1)
     check_whole("nodes", nodes, 0, 2**64 - 1)
-    prepared, agent_threads = configure(config, extra_agents, set, seed, threads)
-    printed = call(
-        lambda observer: _native.grade(observer, prepared, samples, nodes, explain),
-        progress,
-        agent_threads,
-    )
-    report = Report(printed)
+    prepared = configure(config, extra_agents, set, seed, threads)
+    work = partial(_native.grade, samples=samples, nodes=nodes, explain=explain)
+    report = Report(prepared.call(work, progress))
     if agent is not None:
         report.update(next(own for own in report["agents"] if own["name"] == name))
     return report
@@ -132,10 +133,8 @@ def tune(
 
     To tune a class, enter its file as `type = "python"`: its `params` go to the constructor.
     """
-    prepared, agent_threads = configure(config, agents, set, seed, threads)
-    report = Report(
-        call(lambda observer: _native.tune(observer, prepared, out), progress, agent_threads)
-    )
+    prepared = configure(config, agents, set, seed, threads)
+    report = Report(prepared.call(partial(_native.tune, folder=out), progress))
     for warning in report["warnings"]:
         log.warning("%s", printable(warning))
     return report
@@ -143,7 +142,7 @@ def tune(
 
 def contest_for(config: Source, agents: dict[str, Any]) -> tuple[Source, dict[str, Any]]:
     """A bare game becomes a config without agents of its own."""
-    if not isinstance(config, (str, _native.Game)):
+    if isinstance(config, Mapping):
         return config, agents
     try:
         rules = read_game(config)
@@ -151,7 +150,7 @@ def contest_for(config: Source, agents: dict[str, Any]) -> tuple[Source, dict[st
         return config, agents
     if rules.perfect_information:
         agents.setdefault("random", "random")
-    return {"seed": 1, "game": rules._table(), "match": {"games": GAMES_TO_GRADE}}, agents
+    return {"seed": 1, "game": rules, "match": {"games": GAMES_TO_GRADE}}, agents
 
 
 @overload
@@ -198,31 +197,28 @@ def generate(
     The features are the game's `feature_names`, and the target is `label`: by hindsight, or the move
     of the agent that `teacher` names.
     """
-    games: _native.Config | _native.StoredRun
-    agent_threads: Collection[int] = ()
     if not isinstance(config, Results):
-        games, agent_threads = configure(config, agents, set, seed, threads)
+        prepared = configure(config, agents, set, seed, threads)
     elif agents or set or seed is not None:
         raise InputError("a run has been played already, so nothing can change it")
-    else:
-        games = config._stored()
+
+    def write(file: Path) -> None:
+        work = partial(_native.generate, out=file, teacher=teacher)
+        if isinstance(config, Results):
+            stored = config._stored()
+            call(lambda observer: work(observer, stored), progress)
+        else:
+            prepared.call(work, progress)
+
     if out is not None:
-        call(
-            lambda observer: _native.generate(observer, games, out, teacher),
-            progress,
-            agent_threads,
-        )
+        write(out)
         return pathlib.Path(out)
     require("pandas")
     import pandas as pd
 
     with tempfile.TemporaryDirectory(prefix="tournoi-") as folder:
         file = pathlib.Path(folder, "data.csv")
-        call(
-            lambda observer: _native.generate(observer, games, file, teacher),
-            progress,
-            agent_threads,
-        )
+        write(file)
         return pd.read_csv(file)
 
 
@@ -252,7 +248,7 @@ def train(
 
 
 def solve(
-    game: str | _native.Game,
+    game: Any,
     *,
     effort: float = 1.0,
     target: float | None = None,

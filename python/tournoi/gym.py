@@ -73,13 +73,14 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         move = self._legal.get(int(action))
         if move is None:
             self._legal = {}
-            loss = reward(0.0, self.game.players)
+            least, _ = self.game.payoff_range or (0.0, 1.0)
+            loss = reward(least, self.game)
             return self._observe(), loss, True, False, self._info(illegal=True)
         self._let_opponents_move(self.position.play(move))
         if self.render_mode == "human":
             self.render()
         payoffs = self.position.payoffs
-        earned = 0.0 if payoffs is None else reward(payoffs[self.seat - 1], self.game.players)
+        earned = 0.0 if payoffs is None else reward(payoffs[self.seat - 1], self.game)
         return self._observe(), earned, payoffs is not None, False, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:

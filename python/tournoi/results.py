@@ -16,6 +16,7 @@ from .errors import UnsupportedError
 if TYPE_CHECKING:
     import pandas as pd
 
+SCORE_KEYS = ["score", "score_low", "score_high"]
 GAME_COLUMNS = ["game", "point", "seats", "moves", "payoffs", "winner", "length", "ending"]
 
 
@@ -117,9 +118,12 @@ class Results:
             cells = [row[key] for key in [*swept, "rank", "agent", *counts]]
             cells[len(swept)] = row["rank"] or "-"
             if row["games"]:
-                interval = f"{row['score_low']:.1%}–{row['score_high']:.1%}"
-                elo = "retired" if row.get("retired") else f"{row['elo']:+.0f}"
-                cells += [f"{row['score']:.1%}", interval, elo]
+                in_units = "payoff_range" in self.summary["points"][row["point"] - 1]
+                style = ".4g" if in_units else ".1%"
+                score, low, high = (format(row[key], style) for key in SCORE_KEYS)
+                elo = "" if row["elo"] is None else f"{row['elo']:+.0f}"
+                interval = f"{low} to {high}" if in_units else f"{low}–{high}"
+                cells += [score, interval, "retired" if row.get("retired") else elo]
             rows.append(html_row("td", cells))
         headline = escape(self._text.partition("\n")[0])
         return f"<table><caption>{headline}</caption>{''.join(rows)}</table>"

@@ -87,7 +87,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
             self.agent_selection = self.possible_agents[position.mover - 1]
             return
         for agent, payoff in zip(self.agents, position.payoffs or []):
-            self.rewards[agent] = reward(payoff, self.game.players)
+            self.rewards[agent] = reward(payoff, self.game)
             self.terminations[agent] = True
         self._accumulate_rewards()
 
