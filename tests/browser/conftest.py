@@ -1,8 +1,9 @@
-"""The real program and a real Chromium. Build both programs first, as `.ci/run` does."""
+"""The real program and a real Chromium. Build both programs and the wheel first, as `.ci/run` does."""
 
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,18 +21,23 @@ expect.set_options(timeout=30_000)
 class Desk:
     """An empty folder to run `tournoi` in."""
 
+    PACKAGE = Path(sys.executable).with_name("tournoi")
+
     def __init__(self, folder):
         self.folder = folder
         self.options = {"cwd": folder, "env": {**os.environ, "TOURNOI_DATA": str(folder / "data")}}
         self.processes = []
 
-    def ok(self, *words):
-        subprocess.run([BUILT / "tournoi", *words], check=True, capture_output=True, **self.options)
+    def example(self, name):
+        return (Path(__file__).resolve().parents[2] / "python/examples" / name).read_text()
 
-    def run(self, config, out="run"):
+    def ok(self, *words, program="tournoi"):
+        subprocess.run([BUILT / program, *words], check=True, capture_output=True, **self.options)
+
+    def run(self, config, out="run", program="tournoi"):
         """Plays a config, and gives the address of its report."""
         (self.folder / "config.toml").write_text(config)
-        self.ok("run", "config.toml", "--out", out)
+        self.ok("run", "config.toml", "--out", out, program=program)
         return (self.folder / out / "report.html").as_uri()
 
     def start(self, *words, program="tournoi"):

@@ -54,3 +54,28 @@ def test_a_run_is_watched_as_it_is_written(desk, page):
     games = page.locator(".standings tr:nth-child(2) td:nth-child(5)")
     expect(games).not_to_have_text(games.inner_text())
     assert run.poll() is None
+
+
+DILEMMA = """
+seed = 1
+game = { type = "python", file = "game.py" }
+match.games = 10
+agents = [{ type = "random" }, { type = "flat-mc", playouts = 10 }]
+sweep.game.params.rounds = [2, 4]
+"""
+
+
+def test_points_are_shown_and_a_python_game_needs_its_file_named(desk, page):
+    (desk.folder / "game.py").write_text(desk.example("prisoners_dilemma.py"))
+    page.goto(desk.run(DILEMMA, program=desk.PACKAGE))
+    standings = page.locator(".standings").first
+    assert "Elo" not in standings.inner_text()
+    assert "%" not in "".join(standings.locator("td").all_inner_texts())
+    assert page.locator("#sweep svg polyline").count() == 2
+
+    for words, warnings in [([], 1), (["--game", "game.py"], 0)]:
+        page.goto(desk.serve(*words, program=desk.PACKAGE) + "runs")
+        page.get_by_role("link", name="run", exact=True).click()
+        page.goto(page.url + "/games/1")
+        expect(page.locator("h1")).to_contain_text("Game 1")
+        expect(page.get_by_text("Only the moves are shown")).to_have_count(warnings)

@@ -107,3 +107,12 @@ def test_a_game_from_another_crate(desk, page):
     page.click("#review")
     expect(page.locator("#tally")).to_contain_text("Mistakes: Player 1.")
     expect(page.locator("#tally")).to_contain_text("exact")
+
+
+def test_a_python_game_is_played_and_its_drawing_stays_text(desk, page):
+    rules = desk.example("liars_dice.py")
+    (desk.folder / "dice.py").write_text(rules.replace("Your dice", "<b>Your dice"))
+    server = desk.serve("--game", "dice.py", program=desk.PACKAGE)
+    sit_down(page, server, "dice.py", ["person", "easy"])
+    expect(page.locator("#board")).to_contain_text("<b>Your dice")
+    play_to_the_end(page)
