@@ -33,8 +33,10 @@ impl AgentSpec for BestResponse {
         }
         let effort = Effort::new(all_cores(), slot.observer());
         let exam = Exam { agents, samples: self.samples, seed: 0, explains: false, effort };
-        let response = Grader::new(slot.game(), slot.observer())?.player(&exam)?;
-        slot.fill_with::<AnyGame>(move || response.make());
+        let response = Grader::new(slot.game(), slot.observer())?.grade_with_player(&exam)?;
+        slot.info.evaluation += u32::from(response.is_revised);
+        let player = response.player.expect("the general methods give their player");
+        slot.fill_with::<AnyGame>(move || player.make());
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::solution::Effort;
-use crate::solve::general::{Exhaustive, equilibrium_agents};
+use crate::solve::general::{Exhaustive, Positions, equilibrium_agents};
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::parallel::all_cores;
@@ -34,6 +34,8 @@ impl AgentSpec for Cfr {
         let key = format!("cfr with effort {} at {}", self.effort, slot.rules());
         let agents = slot.shared(&key, || equilibrium_agents(slot.game(), effort))?;
         slot.depend_on(METHOD);
+        // A run may have been stored before its game said that it hides nothing.
+        slot.info.evaluation = Positions::suit(slot.game()).into();
         slot.fill_with::<AnyGame>(move || agents.make());
         Ok(())
     }

@@ -66,7 +66,7 @@ impl Agent<AnyGame> for Person {
         let presentation = turn.game.presentation();
         let state = turn.game.sample(turn.view, turn.rng);
         let hidden = console.is_shared() && turn.game.next_move_is_secret(&state);
-        let private = !console.is_shared() || turn.game.perfect_information();
+        let private = !console.is_shared() || turn.game.hides_nothing();
         if let Some(reminder) = presentation.reminder(turn.view).filter(|_| private) {
             console.say(&reminder);
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::solve::SolutionPlayer;
-use crate::solve::general::Exhaustive;
+use crate::solve::general::{Exhaustive, Positions, exact_solution};
 use crate::spec::{AgentSpec, GenericSpec, Slot};
 use crate::util::error::SpecError;
 
@@ -24,19 +24,17 @@ impl AgentSpec for Perfect {
     }
 
     fn plays(&self, game: &AnyGame) -> Option<bool> {
-        Some(
-            game.solver().map_or_else(
-                || Exhaustive::if_quick(game).is_some(),
-                |solver| solver.check().is_ok(),
-            ),
-        )
+        Some(game.solver().map_or_else(
+            || Positions::seem_few(game) || Exhaustive::if_quick(game).is_some(),
+            |solver| solver.check().is_ok(),
+        ))
     }
 }
 
 impl GenericSpec for Perfect {
     fn build_for<G: Game>(&self, game: &G, slot: &mut Slot) -> Result<(), SpecError> {
         let Some(solver) = game.solver() else {
-            let solve = || Exhaustive::solve(slot.game(), slot.observer()).map(Exhaustive::boxed);
+            let solve = || exact_solution(slot.game(), slot.observer());
             let solution = slot.shared(&format!("solution of {}", slot.rules()), solve)?;
             slot.fill::<AnyGame>(SolutionPlayer { solution });
             return Ok(());

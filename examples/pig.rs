@@ -84,6 +84,10 @@ impl Game for Pig {
     fn sample(&self, view: &Scores, _rng: &mut Rng) -> Scores {
         *view
     }
+
+    fn hides_nothing(&self) -> bool {
+        true
+    }
 }
 
 #[typetag::serde(name = "pig")]
@@ -105,6 +109,56 @@ fn main() -> std::process::ExitCode {
 #[test]
 fn it_conforms() {
     tournoi::conformance::check_game(&Pig::default()).unwrap();
+}
+
+#[test]
+fn value_iteration_finds_the_first_players_chances() {
+    for (target, chances) in [(30, 0.567_914_7), (50, 0.546_150_8)] {
+        let rules = Rules::new(Pig { target });
+        let account = tournoi::ops::Solve::new(&rules).execute(&tournoi::Quiet).unwrap();
+        assert!((account.facts["value"].as_f64().unwrap() - chances).abs() < 1e-7, "{account:?}");
+    }
+}
+
+#[test]
+fn moves_are_judged_and_agents_graded_exactly() {
+    use tournoi::ops::{Analyze, Grade};
+    use tournoi::{Agent, Fault, Quiet, Tournament, Turn};
+
+    #[derive(Clone)]
+    struct HoldAt20 {
+        states_its_policy: bool,
+    }
+
+    impl Agent<Pig> for HoldAt20 {
+        fn choose(&mut self, turn: Turn<Pig>) -> Result<Move, Fault> {
+            Ok(if turn.view.at_stake < 20 { Move::Roll } else { Move::Hold })
+        }
+
+        fn policy(&mut self, turn: Turn<Pig>) -> Option<Vec<f64>> {
+            let rolls = turn.view.at_stake < 20;
+            let weight = |&mv: &Move| f64::from(rolls == (mv == Move::Roll));
+            self.states_its_policy.then(|| turn.legal.iter().map(weight).collect())
+        }
+    }
+
+    let analysis = Analyze::new(&Rules::new(Pig { target: 30 })).execute(&Quiet).unwrap();
+    assert!((analysis.expected_payoff.unwrap() - 0.567_914_7).abs() < 1e-7);
+
+    let tournament = Tournament::builder()
+        .game_spec(Pig::default())
+        .agent_value("stated", HoldAt20 { states_its_policy: true })
+        .agent_value("watched", HoldAt20 { states_its_policy: false })
+        .agent("perfect", "perfect")
+        .games(20)
+        .seed(1);
+    let grades = Grade::new(&tournament.build().unwrap()).execute(&Quiet).unwrap();
+    let expected = [(0.596_615_2, true), (0.596_615_2, false), (0.5, true)];
+    for (grade, (score, is_exact)) in grades.agents.iter().zip(expected) {
+        let response = grade.best_response.as_ref().unwrap();
+        assert!((response.high - score).abs() < 1e-7 && response.exact == is_exact, "{grade:?}");
+        assert_eq!(grade.blunders.unwrap().blunders > 0, score > 0.5);
+    }
 }
 
 #[test]

@@ -70,9 +70,7 @@ impl AdaptivePlayer {
     fn observe(&mut self, view: &View) {
         let Some(before) = self.unrevealed.take() else { return };
         let players = view.pebbles().len();
-        let is_next =
-            view.phase() == Phase::Hand && view.starter() == (before.starter() + 1) % players;
-        let Some(shown) = view.last_round().filter(|_| is_next) else { return };
+        let Some(shown) = view.round_after(&before) else { return };
         let round = Round::of(&before);
         let mut guesses = Vec::new();
         for position in 0..players {

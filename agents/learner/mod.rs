@@ -75,6 +75,7 @@ impl Keys {
             || Error::new(ErrorKind::Unsupported, "this game supplies no features to learn from");
         let features = slot.game().features().ok_or_else(no_features)?;
         let (rules, decisions) = (features.rules(), features.decisions());
+        let names = [features.names(), features.extra_names()].concat();
         let by_decision =
             [("hand", "hand_model", &self.hand_model), ("guess", "guess_model", &self.guess_model)];
         for (decision, key, source) in by_decision {
@@ -96,14 +97,16 @@ impl Keys {
             let cached = model_lookup::find_model(&source, slot).and_then(|model| {
                 slot.depend_on(&model.checksum);
                 let (classifier, feature_indices) =
-                    model.classifier(&rules, decision.name, features.names()).context(source)?;
+                    model.classifier(&rules, decision.name, &names).context(source)?;
+                let uses_extras =
+                    feature_indices.iter().any(|&index| index >= features.names().len());
                 let suits = own.is_some() || kind.is_none_or(|kind| kind == classifier.kind);
                 ensure!(
                     suits,
                     "this is a `{}` model; `type = \"model\"` plays any kind",
                     classifier.kind
                 );
-                Ok(CachedClassifier::new(classifier, feature_indices))
+                Ok(CachedClassifier::new(classifier, feature_indices, uses_extras))
             });
             let cached = cached.or_kind(ErrorKind::Data);
             classifiers.push(cached.map_err(|why| with_training_advice(&why, key, kind, &rules))?);

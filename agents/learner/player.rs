@@ -61,13 +61,28 @@ pub struct CachedClassifier {
     classifier: Arc<Classifier>,
     /// The index of each of the classifier's features in the game's rows.
     feature_indices: Vec<usize>,
+    /// Whether those rows must end in the game's extra features.
+    uses_extras: bool,
     /// A query is a row of features, followed by any labels to choose from.
     cache: ThreadLocal<RefCell<Cache>>,
 }
 
 impl CachedClassifier {
-    pub fn new(classifier: Arc<Classifier>, feature_indices: Vec<usize>) -> Self {
-        Self { classifier, feature_indices, cache: ThreadLocal::new() }
+    pub fn new(
+        classifier: Arc<Classifier>,
+        feature_indices: Vec<usize>,
+        uses_extras: bool,
+    ) -> Self {
+        Self { classifier, feature_indices, uses_extras, cache: ThreadLocal::new() }
+    }
+
+    #[inline]
+    fn add_extras<G: Game>(&self, features: &dyn Features<G>, view: &G::View, row: &mut Vec<i32>) {
+        if self.uses_extras {
+            let start = row.len();
+            row.resize(start + features.extra_names().len(), 0);
+            features.describe_extras(view, &mut row[start..]);
+        }
     }
 
     /// The likelihood of each of `labels`, given `row`.
@@ -114,12 +129,15 @@ impl ModelPlayer {
             let mut weights = Weights::new();
             for &mv in legal {
                 features.describe_move(view, mv, cache.new_query(width));
+                cached.add_extras(features, view, &mut cache.query);
                 cache.answer(|row| cached.rate(row, &[1]), |rating| weights.push(rating[0]));
             }
             decision.weigh(&mut weights, self.temperature);
             return take(&weights);
         }
         features.describe_view(view, cache.new_query(width));
+        cached.add_extras(features, view, &mut cache.query);
+        let width = cache.query.len();
         cache.query.extend(legal.iter().map(|&mv| features.label(mv)));
         let find = |query: &[i32]| {
             let mut weights = cached.rate(&query[..width], &query[width..]);

@@ -44,6 +44,7 @@ struct Keys {
     minimax: Option<f64>,
     solver: Option<bool>,
     reuse: Option<bool>,
+    beliefs: Option<bool>,
     threads: Option<usize>,
     memory_mb: Option<usize>,
 }
@@ -59,6 +60,7 @@ pub struct Mcts {
     minimax: f64,
     solver: bool,
     reuse: bool,
+    beliefs: bool,
     threads: usize,
     memory_mb: usize,
 }
@@ -67,6 +69,7 @@ impl From<Keys> for Mcts {
     fn from(keys: Keys) -> Self {
         let rollout = keys.rollout.unwrap_or(Rollout::Evaluated);
         let evaluates = rollout == Rollout::Evaluated;
+        let beliefs = keys.beliefs.unwrap_or(false);
         Self {
             playouts: keys.playouts.unwrap_or(if keys.time_ms.is_some() {
                 MAX_PLAYOUTS
@@ -74,12 +77,13 @@ impl From<Keys> for Mcts {
                 1000
             }),
             time_ms: keys.time_ms,
-            exploration: keys.exploration.unwrap_or(1.0),
+            exploration: keys.exploration.unwrap_or(if beliefs { 0.3 } else { 1.0 }),
             rollout,
             cutoff: keys.cutoff.unwrap_or(0),
             minimax: keys.minimax.unwrap_or(if evaluates { 0.7 } else { 0.0 }),
             solver: keys.solver.unwrap_or(true),
             reuse: keys.reuse.unwrap_or(evaluates),
+            beliefs,
             threads: keys.threads.unwrap_or(1),
             memory_mb: keys.memory_mb.unwrap_or(256),
         }

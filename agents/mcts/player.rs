@@ -151,7 +151,12 @@ fn run_playouts<G: Game>(
         if search.is_solved() || is_late() {
             return done;
         }
-        search.iterate(turn.game, turn.game.sample(turn.view, turn.rng), turn.rng);
+        let state = if search.has_beliefs {
+            turn.game.sample_likely(turn.view, turn.rng)
+        } else {
+            turn.game.sample(turn.view, turn.rng)
+        };
+        search.iterate(turn.game, state, turn.rng);
     }
     playouts
 }

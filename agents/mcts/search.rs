@@ -25,6 +25,8 @@ pub struct MctsSearch<G: Game> {
     /// The weight of minimax values. Above 0, all children of a new node are evaluated at once.
     minimax: f32,
     solves: bool,
+    /// Whether hidden states are drawn by how likely the game thinks them.
+    pub has_beliefs: bool,
     /// What a draw pays each seat, normalised. In a general-sum game, equal payoffs may be any.
     pub draw: Option<f64>,
     /// The size of the noise that is added to evaluations. Without it, all threads would grow the
@@ -51,6 +53,7 @@ impl<G: Game> MctsSearch<G> {
                 0.0
             },
             solves: keys.solver && is_perfect_information,
+            has_beliefs: keys.beliefs,
             draw: range.normalised_fair_share(game.players()),
             noise: if thread == 0 { 0.0 } else { 0.1 },
             path: Vec::new(),

@@ -202,6 +202,12 @@ impl Game {
         Ok(self.features()?.names().into())
     }
 
+    /// The names of the second set, which `generate` writes on request.
+    #[getter]
+    fn extra_feature_names(&self) -> PyResult<Vec<&'static str>> {
+        Ok(self.features()?.extra_names().into())
+    }
+
     /// The kinds of choice, as the `decision` column of a data set names them.
     #[getter]
     fn decisions(&self) -> PyResult<Vec<&'static str>> {

@@ -101,10 +101,11 @@ pub fn generate(
     games: Games,
     out: PathBuf,
     teacher: Option<&str>,
+    extra_features: bool,
 ) -> PyResult<()> {
-    let write = |generate: Generate| match teacher {
-        Some(name) => generate.teacher(name).execute(observer),
-        None => generate.execute(observer),
+    let write = |generate: Generate| {
+        let generate = teacher.into_iter().fold(generate, Generate::teacher);
+        if extra_features { generate.extra_features() } else { generate }.execute(observer)
     };
     let generated = detached(py, || match &games {
         Games::ToPlay(config) => write(Generate::new(&config.get().prepare(observer)?, out)),

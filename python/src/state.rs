@@ -90,6 +90,15 @@ impl State {
         guarded(|| self.legal.iter().map(|&mv| solution.value(&view, mv).or_raise()).collect())?
     }
 
+    fn expected_payoffs(&self, py: Python) -> PyResult<Option<Vec<f64>>> {
+        if self.mover.is_none() || !self.any().hides_nothing() || self.any().perfect_information() {
+            return Ok(None);
+        }
+        let Some(solution) = self.game.get().solution(py)? else { return Ok(None) };
+        let view = self._movers_view(py)?.view;
+        guarded(|| self.legal.iter().map(|&mv| solution.expected_payoff(&view, mv)).collect())
+    }
+
     fn by_move<T>(&self, values: Vec<T>) -> BTreeMap<String, T> {
         self.legal.iter().map(ToString::to_string).zip(values).collect()
     }
@@ -177,14 +186,20 @@ impl State {
             .choose(py, &self._movers_view(py)?)
     }
 
-    /// For the mover: `k` wins and `-k` loses within k turns, and 0 draws. `None` unless the game
-    /// is running, hides nothing and has been solved.
+    /// For the mover: `k` wins and `-k` loses within k turns, and 0 draws. In a game of chance it
+    /// is the expected payoff. `None` unless the game is running, hides nothing and has been solved.
     fn value<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        if let Some(payoffs) = self.expected_payoffs(py)? {
+            return payoffs.into_iter().reduce(f64::max).into_bound_py_any(py);
+        }
         Ok(pythonize(py, &self.exact_values(py)?.and_then(|values| values.into_iter().max()))?)
     }
 
     /// The value of each legal move, on the scale of `value`.
     fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        if let Some(payoffs) = self.expected_payoffs(py)? {
+            return self.by_move(payoffs).into_bound_py_any(py);
+        }
         Ok(pythonize(py, &self.exact_values(py)?.map(|values| self.by_move(values)))?)
     }
 

@@ -93,6 +93,13 @@ impl View {
         Ok(self.legal()?.into_iter().map(describe).collect())
     }
 
+    fn extra_features(&self) -> PyResult<Vec<i32>> {
+        let features = self.game.get().features()?;
+        let mut row = vec![0; features.extra_names().len()];
+        features.describe_extras(&self.view, &mut row);
+        Ok(row)
+    }
+
     /// The label of each legal move, unless moves are rated.
     fn labels(&self) -> PyResult<Option<Vec<i32>>> {
         let features = self.game.get().features()?;

@@ -57,8 +57,8 @@ def test_five_methods_give_search_solving_and_grades(has_chance):
     # Without chance, a value counts the turns to a win or a loss.
     values = [tournoi.solve(nim(sticks=9)).value, tournoi.solve(nim, sticks=8).value]
     assert values == pytest.approx([1, 0] if has_chance else [5, -4], abs=1e-3)
-    agents = ["mcts", "flat-mc", "cfr", "best-response:to=b"]
-    for agent in agents + ([] if has_chance else ["perfect", "alpha-beta"]):
+    agents = ["mcts", "flat-mc", "cfr", "perfect", "best-response:to=b"]
+    for agent in agents + ([] if has_chance else ["alpha-beta"]):
         assert scores(tournoi.run(contest(nim(9)), {"a": agent, "b": "random"}))["a"] > 0.7, agent
     assert tournoi.grade(nim(9), "random").best_response_score > 0.8
 
@@ -94,6 +94,39 @@ def test_the_number_of_seats_may_be_a_key():
     for point in [0, 1]:
         assert scores(results, point) == {"roll": pytest.approx(3.5, abs=0.25), "three": 3}
     assert "3.5" in results._repr_html_() or "3.4" in results._repr_html_()
+
+
+class Pig(tournoi.Rules):
+    """A state has the mover's points, the other's, those at stake, and the mover."""
+
+    start = lambda self, chance: (0, 0, 0, 1)
+    mover = lambda self, state: state[3] if state[0] + state[2] < 30 else None
+    legal = lambda self, state: ["roll", "hold"] if state[2] else ["roll"]
+    payoffs = lambda self, state: [state[3] == 1, state[3] == 2]
+
+    def play(self, state, move, chance):
+        own, other, stake, seat = state
+        if move == "hold":
+            return other, own + stake, 0, 3 - seat
+        die = chance.below(6) + 1
+        return (own, other, stake + die, seat) if die > 1 else (other, own, 0, 3 - seat)
+
+
+def test_a_game_of_chance_without_a_view_is_solved_exactly():
+    start = tournoi.game(Pig).start()
+    assert tournoi.solve(Pig).value == pytest.approx(0.5679147, abs=1e-7)
+    assert start.values() == {"roll": pytest.approx(0.5679147, abs=1e-7)}
+    grade = tournoi.grade(Pig, "perfect")
+    assert grade.exact and grade.exploitability < 1e-7 and grade.blunders == 0
+
+
+def test_a_policy_that_is_not_played_gives_no_exact_grade():
+    class Liar(tournoi.Agent):
+        policy = lambda self, turn: turn.sample().policy()
+        choose = lambda self, turn: turn.legal[0]
+
+    grade = tournoi.grade(tournoi.game(DICE, sides=3), Liar)
+    assert grade.is_lower_bound and "policy" in grade.doubt and grade.low > 0.5
 
 
 def test_threads_change_no_game():

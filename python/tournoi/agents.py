@@ -79,10 +79,13 @@ class Turn:
         """Which of `game.decisions` this is."""
         return self._native_view().decision()
 
-    def features(self) -> list[list[int]]:
+    def features(self, extra: bool = False) -> list[list[int]]:
         """Rows of `game.feature_names`: one for each legal move where moves are rated, as at
-        Bobail, and else one for the view."""
-        return self._native_view().features()
+        Bobail, and else one for the view. With `extra`, each ends in `game.extra_feature_names`."""
+        view = self._native_view()
+        return (
+            [row + view.extra_features() for row in view.features()] if extra else view.features()
+        )
 
     def sample(self) -> State:
         """A state that fits the view, to look ahead from. What is hidden is drawn at random."""

@@ -39,7 +39,7 @@ def samples_of(game: Game) -> dict[str, Sample]:
                 break
             view = state._movers_view()
             labels = view.labels()
-            new = Sample(tuple(view.features()[0]), set(), labels is None)
+            new = Sample((*view.features()[0], *view.extra_features()), set(), labels is None)
             samples.setdefault(view.decision(), new).labels.update(labels or (0, 1))
             state = state.play(rng.choice(state.legal))
     return samples
@@ -76,8 +76,8 @@ class Classifier(Agent):
         if judge is None:
             return dict.fromkeys(turn.legal, 1.0)
         view = turn._native_view()
-        rows = [tuple(row) for row in view.features()]
-        answers = judge.predict(rows, turn.game.feature_names)
+        rows = [tuple(row) for row in turn.features(judge.uses_extras)]
+        answers = judge.predict(rows, judge.names(turn.game))
         labels = view.labels()
         if labels is None:
             likelihoods = [answer.get(1, 0.0) for answer in answers]
@@ -124,6 +124,7 @@ class Judge:
         self.model = model
         self.known: dict[Row, dict[int, float]] = {}
         self.checked_games: set[Game] = set()
+        self.uses_extras = False
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Judge, (self.model,)
@@ -132,16 +133,23 @@ class Judge:
         if game in self.checked_games:
             return
         samples = [sample for name, sample in samples_of(game).items() if name in decisions]
+        extras, columns = game.extra_feature_names, self.fitted("feature_names_in_")
+        is_wide = self.fitted("n_features_in_") == len(game.feature_names + extras)
+        self.uses_extras = is_wide if columns is None else any(name in extras for name in columns)
         self.check_columns(game)
         self.check_labels(game, samples)
         try:
-            self.ask([sample.row for sample in samples], game.feature_names)
+            names = self.names(game)
+            self.ask([sample.row[: len(names)] for sample in samples], names)
         except Exception as error:
             raise InputError(f"the classifier cannot predict for {game}: {error}") from error
         self.checked_games.add(game)
 
+    def names(self, game: Game) -> list[str]:
+        return game.feature_names + (game.extra_feature_names if self.uses_extras else [])
+
     def check_columns(self, game: Game) -> None:
-        names = game.feature_names
+        names = self.names(game)
         advice = f"fit it to the columns `game.feature_names` of {game}: {', '.join(names)}"
         columns = self.fitted("feature_names_in_")
         if columns is not None and (unknown := [name for name in columns if name not in names]):

@@ -160,6 +160,7 @@ def generate(
     *,
     agents: Mapping[str, Any] | None = None,
     teacher: str | None = None,
+    extra_features: bool = False,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -174,6 +175,7 @@ def generate(
     *,
     agents: Mapping[str, Any] | None = None,
     teacher: str | None = None,
+    extra_features: bool = False,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -187,6 +189,7 @@ def generate(
     *,
     agents: Mapping[str, Any] | None = None,
     teacher: str | None = None,
+    extra_features: bool = False,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -195,7 +198,7 @@ def generate(
     """A data set from a config's games or from a run's, as a frame or in the CSV file `out`.
 
     The features are the game's `feature_names`, and the target is `label`: by hindsight, or the move
-    of the agent that `teacher` names.
+    of the agent that `teacher` names. `extra_features` adds the game's `extra_feature_names`.
     """
     if not isinstance(config, Results):
         prepared = configure(config, agents, set, seed, threads)
@@ -203,7 +206,7 @@ def generate(
         raise InputError("a run has been played already, so nothing can change it")
 
     def write(file: Path) -> None:
-        work = partial(_native.generate, out=file, teacher=teacher)
+        work = partial(_native.generate, out=file, teacher=teacher, extra_features=extra_features)
         if isinstance(config, Results):
             stored = config._stored()
             call(lambda observer: work(observer, stored), progress)

@@ -26,6 +26,9 @@ pub struct Args {
     /// Label rows with this agent's moves, instead of with hindsight
     #[arg(long, value_name = "NAME")]
     teacher: Option<String>,
+    /// Also write the game's second set of features
+    #[arg(long)]
+    extra_features: bool,
 }
 
 impl Args {
@@ -43,6 +46,9 @@ impl Args {
     fn write(&self, mut generate: Generate, progress: &Progress) -> Result<()> {
         if let Some(name) = &self.teacher {
             generate = generate.teacher(name);
+        }
+        if self.extra_features {
+            generate = generate.extra_features();
         }
         let Generated { rows, games, .. } = generate.execute(progress)?;
         note(&format!(

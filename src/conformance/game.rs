@@ -215,14 +215,14 @@ fn check_samples<G: Game>(
             "a sample of seat {}'s view gives another view",
             seat + 1
         );
-        if game.mover(state) == Some(seat) || game.perfect_information() {
+        if game.mover(state) == Some(seat) || game.hides_nothing() {
             let same = game.mover(&sample) == game.mover(state) && moves_of(game, &sample) == legal;
             require!(same, "a sample has another mover or other legal moves");
         }
-        if game.perfect_information() {
+        if game.perfect_information() || game.hides_nothing() {
             require!(
                 same_views(game, state, &sample),
-                "`perfect_information` is claimed, but views hide something"
+                "`perfect_information` or `hides_nothing` is claimed, but views hide something"
             );
         }
     }
@@ -263,7 +263,8 @@ fn check_features<G: Game>(game: &G, view: &G::View) -> CheckResult {
     );
     let is_plain =
         |name: &str| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-    let columns = features.names().iter().chain(&LEADING).chain([&LABEL]);
+    let columns =
+        features.names().iter().chain(features.extra_names()).chain(&LEADING).chain([&LABEL]);
     require!(
         columns.clone().all_unique(),
         "a feature's name is taken by another column of the data set"

@@ -90,6 +90,15 @@ pub trait Features<G: Game> {
     /// The features' names, in lower case with underscores.
     fn names(&self) -> &'static [&'static str];
 
+    /// The names of a second set of features. A data set has them only on request, and a model only
+    /// if its data had, so adding one changes no learner.
+    fn extra_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Fills in the [extra](Self::extra_names) features of a view.
+    fn describe_extras(&self, _view: &G::View, _row: &mut [i32]) {}
+
     /// The kinds of choice; by default one, whose moves are rated.
     fn decisions(&self) -> &'static [Decision] {
         const { &[Decision::rate_moves("move")] }

@@ -82,6 +82,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     #[doc(alias = "determinization", alias = "determinize")]
     fn sample(&self, view: &Self::View, rng: &mut Rng) -> Self::State;
 
+    /// Like [`sample`](Self::sample), but drawn by how likely the others' moves make each state, if
+    /// they play sensibly. `mcts:beliefs=true` starts its playouts from these.
+    fn sample_likely(&self, view: &Self::View, rng: &mut Rng) -> Self::State {
+        self.sample(view, rng)
+    }
+
     /// Whether play can go on from a [sample](Self::sample). If not, agents that search are refused,
     /// and a sample need only have the right view, mover and legal moves.
     fn can_sample(&self) -> bool {
@@ -106,6 +112,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// can prove wins.
     fn perfect_information(&self) -> bool {
         false
+    }
+
+    /// Whether views hold the whole state, though moves may involve chance. The JSON of the mover's
+    /// view must then tell its positions apart, and a small game is solved by value iteration.
+    fn hides_nothing(&self) -> bool {
+        self.perfect_information()
     }
 
     /// Whether the other seats must not learn the move that is about to be made.

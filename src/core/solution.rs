@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::agent::Factory;
-use super::erased::AnyGame;
+use super::agent::{Agent, Factory};
+use super::erased::{AnyGame, for_any_game};
 use super::game::Game;
 use super::payoffs::PayoffRange;
 use super::value::ExactValue;
@@ -55,6 +55,8 @@ pub trait Solver<G: Game>: Sync {
     }
 
     /// How well one seat that knows the agents' strategy does when they hold all the others.
+    /// The figure is checked in real games, so a game that cannot be listed must say who it is
+    /// [played by](BestResponse::played_by).
     ///
     /// # Errors
     /// When an agent fails. With the kind [`Unsupported`](ErrorKind::Unsupported), the general
@@ -72,6 +74,12 @@ pub trait Solution<G: Game>: Send + Sync {
     /// When stored values cannot be read.
     fn value(&self, _view: &G::View, _mv: G::Move) -> Result<Option<ExactValue>, Error> {
         Ok(None)
+    }
+
+    /// What a legal move pays its mover on average, with best play after it, in a game of chance
+    /// that [hides nothing](Game::hides_nothing).
+    fn expected_payoff(&self, _view: &G::View, _mv: G::Move) -> Option<f64> {
+        None
     }
 
     /// An equilibrium's weight for each legal move.
@@ -135,6 +143,9 @@ pub struct BestResponse {
     pub caveat: Option<String>,
     /// Whether the response is only a good one, so that the best may score more.
     pub is_lower_bound: bool,
+    /// Why it is only a lower bound, if real games have contradicted a computed figure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// In a general-sum game, a seat's mean payoff when the agent holds them all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub self_play_score: Option<f64>,
@@ -144,6 +155,15 @@ pub struct BestResponse {
     /// The factory of the response's player, for the agent `best-response`.
     #[serde(skip)]
     pub player: Option<Factory<AnyGame>>,
+    /// Whether the figure has been checked against real games, or comes from them.
+    #[serde(skip)]
+    pub(crate) is_verified: bool,
+    /// Whether the agent forfeited some of those games, so that it cannot be watched.
+    #[serde(skip)]
+    pub(crate) has_forfeits: bool,
+    /// Whether the player is another than in run folders of format 2.
+    #[serde(skip)]
+    pub(crate) is_revised: bool,
 }
 
 impl BestResponse {
@@ -164,12 +184,27 @@ impl BestResponse {
             self_play_score: None,
             habits: Vec::new(),
             player: None,
+            doubt: None,
+            is_verified: false,
+            has_forfeits: false,
+            is_revised: false,
         }
+    }
+
+    /// The same grade with an agent that plays the response, by which the score is checked.
+    #[must_use]
+    pub fn played_by<G: Game>(
+        self,
+        game: &G,
+        agent: impl Agent<G> + Clone + Sync + 'static,
+    ) -> Self {
+        let agents = Factory::new(move || Box::new(agent.clone()));
+        Self { player: Some(for_any_game(game.clone(), agents)), ..self }
     }
 
     /// The measured score of a response that may not be the best, with the bottom of its interval.
     pub(crate) fn at_least(score: f64, low: f64) -> Self {
-        Self { is_lower_bound: true, ..Self::sampled(score, low, 1.0) }
+        Self { is_lower_bound: true, is_verified: true, ..Self::sampled(score, low, 1.0) }
     }
 
     /// The same response with its normalised figures in the game's units.

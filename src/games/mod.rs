@@ -1,7 +1,7 @@
 //! The bundled games.
 
 // A game's folder holds everything that is specific to it. Outside the folder, only this file,
-// `setup/games.rs` and the agent `adaptive` name the game.
+// `setup/games.rs` and the agents `adaptive` and `inference` name the game.
 
 pub mod bobail;
 pub mod three_pebbles;

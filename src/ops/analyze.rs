@@ -70,6 +70,12 @@ pub struct Analysis {
     pub value: Option<ExactValue>,
     /// The exact value of each move, if the game is solved.
     pub values: Option<BTreeMap<String, ExactValue>>,
+    /// What the mover gets on average with best play, in a solved game of chance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_payoff: Option<f64>,
+    /// The same after each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_payoffs: Option<BTreeMap<String, f64>>,
     /// The probability of each move under a strategy that is hard to exploit, in a game with hidden
     /// information or chance.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -236,6 +242,15 @@ impl Analysis {
                 self.value = Some(moves.best());
                 self.values = Some(moves.by_name());
             }
+            Assessment::Expected(moves) => {
+                self.paragraphs.push(format!(
+                    "With best play this is {}.\n{}",
+                    moves.worth(),
+                    moves.grid()
+                ));
+                self.expected_payoff = Some(moves.best());
+                self.expected_payoffs = Some(moves.by_name());
+            }
             Assessment::Mixed(policy) => {
                 self.paragraphs.push(assessment.advice().text);
                 self.policy = Some(policy.iter().map(|(mv, p)| (mv.to_string(), *p)).collect());
@@ -256,7 +271,7 @@ impl Analysis {
             &names.iter().map(String::as_str).collect_vec(),
         ));
         if let Some(seat) = session.mover()
-            && (paragraphs.is_empty() || !game.perfect_information())
+            && (paragraphs.is_empty() || !game.hides_nothing())
         {
             paragraphs.extend(presentation.reminder(&session.view(seat)));
         }
@@ -278,6 +293,8 @@ impl Analysis {
             choice: None,
             value: None,
             values: None,
+            expected_payoff: None,
+            expected_payoffs: None,
             policy: None,
             paragraphs,
         }

@@ -76,7 +76,13 @@ impl Annotation {
         } else {
             let is_proven =
                 matches!(assessment, Some(Assessment::Searched(moves)) if moves.is_certain());
-            let kind = if is_proven || mover.is_none() { "certain" } else { "estimated" };
+            let kind = match assessment {
+                Some(Assessment::Expected(_)) if game.players() == 2 || mover == Some(seat) => {
+                    "with best play"
+                }
+                _ if is_proven || mover.is_none() => "certain",
+                _ => "estimated",
+            };
             let range = PayoffRange::of(game);
             let figure = if range.is_shares() { "Chances" } else { "Payoff" };
             chance.map(|chance| {
@@ -99,6 +105,10 @@ fn expected_payoff(
     };
     let for_mover = match assessment {
         Some(Assessment::Exact(moves)) => Some(f64::from(moves.best().signed().signum() + 1) / 2.0),
+        Some(Assessment::Expected(moves)) if seat == mover => {
+            return Some(range.normalise(moves.best()));
+        }
+        Some(Assessment::Expected(moves)) => Some(range.normalise(moves.best())),
         Some(Assessment::Searched(moves)) => Some(moves.best().value),
         _ => None,
     };

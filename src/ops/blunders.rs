@@ -19,8 +19,8 @@ use crate::play::record::Record;
 use crate::play::replay::Replayer;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::PointSetup;
-use crate::solve::general::Exhaustive;
-use crate::solve::{Coach, ValuedMoves, alpha_beta};
+use crate::solve::general::{Exhaustive, SolvedPositions};
+use crate::solve::{Assessment, Coach, alpha_beta};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::parallel::try_for_each;
@@ -118,7 +118,10 @@ pub fn find_coaches(executor: &Executor, nodes: u64) -> Result<Vec<Option<Coach>
 
 fn solvability_of(game: &AnyGame, observer: &dyn Observer) -> Result<Solvability, Error> {
     if !game.perfect_information() {
-        return Ok(Solvability::Undefined);
+        let solved = SolvedPositions::of(game, observer)?;
+        return Ok(
+            solved.map_or(Solvability::Undefined, |solved| Solvability::Solved(Arc::new(solved)))
+        );
     }
     let solution = match game.solver() {
         Some(solver) => solver.check().and_then(|()| solver.open()).map(Some),
@@ -153,8 +156,9 @@ fn covers_the_openings(
         let game = rules.game_at(position)?;
         let start = game.start(&mut Rng::new(0));
         let view = game.view(&start, game.mover(&start).unwrap_or_default());
+        let known = || Assessment::by_solution(&game, solution, &view, &moves_of(&game, &start));
         if covered(&game) != covered(&rules.game)
-            || ValuedMoves::of(solution, &view, &moves_of(&game, &start))?.is_none()
+            || !matches!(known()?, Some(Assessment::Exact(_) | Assessment::Expected(_)))
         {
             executor.observer.note(&format!(
                 "Search judges the moves, since the game's solution lacks the opening `{}`.",

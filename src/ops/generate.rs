@@ -36,6 +36,7 @@ pub struct Generate<'a> {
     source: Source<'a>,
     out: PathBuf,
     teacher: Option<String>,
+    has_extras: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,12 +61,22 @@ impl<'a> Generate<'a> {
     /// A data set in the CSV file `out`, labelled with hindsight: by what is known once the game is
     /// over.
     pub fn new(tournament: &'a Tournament, out: impl AsRef<Path>) -> Self {
-        Self { source: Source::Played(tournament), out: out.as_ref().into(), teacher: None }
+        Self {
+            source: Source::Played(tournament),
+            out: out.as_ref().into(),
+            teacher: None,
+            has_extras: false,
+        }
     }
 
     /// A data set like that of [`new`](Self::new), made from games that have been played already.
     pub fn from_run(run: &'a StoredRun, out: impl AsRef<Path>) -> Self {
-        Self { source: Source::Stored(run), out: out.as_ref().into(), teacher: None }
+        Self {
+            source: Source::Stored(run),
+            out: out.as_ref().into(),
+            teacher: None,
+            has_extras: false,
+        }
     }
 
     /// Labels the rows with this agent's moves instead.
@@ -73,6 +84,11 @@ impl<'a> Generate<'a> {
     #[doc(alias = "behavioural cloning")]
     pub fn teacher(self, name: &str) -> Self {
         Self { teacher: Some(name.into()), ..self }
+    }
+
+    /// Also writes the game's [extra features](Features::extra_names).
+    pub fn extra_features(self) -> Self {
+        Self { has_extras: true, ..self }
     }
 
     /// Writes the file, whole or not at all.
@@ -85,17 +101,23 @@ impl<'a> Generate<'a> {
             Some(name) => Some(find_agent(agents, name)?),
             None => None,
         };
-        let names = feature_names(&rules)?;
+        let Self { has_extras, .. } = self;
+        let names = feature_names(&rules, has_extras)?;
         let is_bare_game =
             matches!(self.source, Source::Played(tournament) if tournament.is_bare_game);
         let written = files::write_with(&self.out, FileKind::DataSet, |file| {
             let writer = DatasetWriter::new(
                 file,
-                names,
+                &names,
                 if is_bare_game { DEFAULT_MAX_ROWS } else { u64::MAX },
             )?;
-            let mut row_writer =
-                RowWriter { rules: &rules, teacher, writer, generated: Generated::default() };
+            let mut row_writer = RowWriter {
+                rules: &rules,
+                teacher,
+                has_extras,
+                writer,
+                generated: Generated::default(),
+            };
             match self.source {
                 Source::Played(tournament) => row_writer.play(tournament, observer)?,
                 Source::Stored(run) => row_writer.read(run, observer)?,
@@ -146,10 +168,17 @@ impl<'a> Generate<'a> {
     }
 }
 
-fn feature_names(rules: &[Rules]) -> Result<&[&str], Error> {
-    let names = features(&rules[0].game)?.names();
+fn feature_names(rules: &[Rules], has_extras: bool) -> Result<Vec<&str>, Error> {
+    let names_of = |rules: &Rules| {
+        let features = features(&rules.game)?;
+        if has_extras && features.extra_names().is_empty() {
+            return Err(Error::new(ErrorKind::Unsupported, "this game has no extra features"));
+        }
+        Ok([features.names(), if has_extras { features.extra_names() } else { &[] }].concat())
+    };
+    let names = names_of(&rules[0])?;
     for rules in rules {
-        if features(&rules.game)?.names() != names {
+        if names_of(rules)? != names {
             return Err(Error::input("the swept games have different features"));
         }
     }
@@ -166,6 +195,7 @@ fn features(game: &AnyGame) -> Result<&dyn Features<AnyGame>, Error> {
 struct RowWriter<'a, W: Write> {
     rules: &'a [Rules],
     teacher: Option<usize>,
+    has_extras: bool,
     writer: DatasetWriter<W>,
     generated: Generated,
 }
@@ -205,8 +235,14 @@ impl<W: Write + Send> RowWriter<'_, W> {
         self.generated.games += 1;
         let rules = &self.rules[point];
         let game = rules.game_for(&record.fixture)?;
-        let written =
-            write_rows(&game, features(&rules.game)?, record, self.teacher, &mut self.writer);
+        let written = write_rows(
+            &game,
+            features(&rules.game)?,
+            record,
+            self.teacher,
+            self.has_extras,
+            &mut self.writer,
+        );
         written
             .or_kind(ErrorKind::Data)
             .map_err(|error| error.during(format!("game {}", record.fixture.id.number)))
@@ -218,10 +254,11 @@ fn write_rows(
     features: &dyn Features<AnyGame>,
     record: &Record,
     teacher: Option<usize>,
+    has_extras: bool,
     writer: &mut DatasetWriter<impl Write>,
 ) -> anyhow::Result<()> {
     let rules = stored_rules(&features.rules());
-    let mut labeller = RowLabeller::new(game, features);
+    let mut labeller = RowLabeller::new(game, features).with_extras(has_extras);
     Replayer::choices(game, record, |state, seat, mv| {
         match teacher {
             None => labeller.add_by_hindsight(state, seat, mv),

@@ -161,7 +161,7 @@ impl<'a> Grade<'a> {
     ) -> Result<Vec<Option<BestResponse>>, Error> {
         let Tournament { plan, threads, .. } = self.tournament;
         let grader = Grader::new(&setup.rules.game, observer)?;
-        if has_values && !grader.has_game_tree() {
+        if has_values && !grader.is_listed() {
             return Ok(vec![None; plan.agents.len()]);
         }
         let mut responses = Vec::new();
@@ -213,6 +213,13 @@ impl fmt::Display for Grades {
             &[first.params.len()],
             self.agents.iter().map(|agent| agent.cells(has_responses, has_forfeits)),
         ))?;
+        for agent in responses() {
+            if let Some(doubt) = agent.best_response.as_ref().and_then(|best| best.doubt.as_ref()) {
+                let sentence =
+                    format!("{} has only a lower bound, because {doubt}.", agent.label());
+                write!(f, "\n\n{}", printable(&sentence))?;
+            }
+        }
         if has_forfeits {
             f.write_str(
                 "\n\nA forfeit loses the game, but is no move, so the blunders leave it out.",
@@ -270,19 +277,21 @@ impl AgentGrade {
         cells
     }
 
+    fn label(&self) -> String {
+        if self.params.is_empty() {
+            return self.name.clone();
+        }
+        format!("{} at {}", self.name, label(&self.params))
+    }
+
     fn explanation(&self) -> String {
-        let place = if self.params.is_empty() {
-            String::new()
-        } else {
-            format!(" at {}", label(&self.params))
-        };
+        let agent = self.label();
         let habits = self.best_response.iter().flat_map(|response| &response.habits).join("\n  - ");
         if habits.is_empty() {
-            return printable(&format!("{}{place}: no habit stands out.", self.name));
+            return printable(&format!("{agent}: no habit stands out."));
         }
         printable(&format!(
-            "{}{place} is beaten by these habits, the most costly first:\n  - {habits}",
-            self.name
+            "{agent} is beaten by these habits, the most costly first:\n  - {habits}"
         ))
     }
 }

@@ -58,7 +58,7 @@ impl<'a> Report<'a> {
         let run = self.run;
         for name in &run.revised_agents {
             observer.warn(&format!(
-                "`{name}` does not play alike in all shards, because the game's evaluation \
+                "`{name}` does not play alike in all shards, because its method or the game's evaluation \
                  changed between them; its results are a mix of both"
             ));
         }

@@ -122,8 +122,9 @@ impl RowSink for TrainingSetSink<'_> {
     fn choose_features(&mut self, rules: &str, columns: Vec<String>) -> Vec<String> {
         let Ok(rules) = Rules::parse(&rules.replace(' ', ",")) else { return columns };
         let Some(features) = rules.game().features() else { return columns };
+        let names = [features.names(), features.extra_names()].concat();
         let (known, others): (Vec<_>, Vec<_>) =
-            columns.into_iter().partition(|column| features.names().contains(&column.as_str()));
+            columns.into_iter().partition(|column| names.contains(&column.as_str()));
         if !others.is_empty() {
             let others = others.iter().map(|column| format!("`{}`", excerpt(column))).join(", ");
             self.observer.note(&format!(

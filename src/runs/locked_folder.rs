@@ -85,8 +85,8 @@ impl LockedFolder {
         )?;
         for name in revised {
             observer.warn(&format!(
-                "the play of `{name}` has changed since the first games were stored, because the game's \
-                 evaluation has; `{}` plays them again",
+                "the play of `{name}` has changed since the first games were stored, because its method \
+                 or the game's evaluation has; `{}` plays them again",
                 command_line(["--redo", &name])
             ));
         }

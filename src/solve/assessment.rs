@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::analyst::RankedMoves;
+use super::expected_payoffs::ExpectedPayoffs;
 use super::sequence_form::normalise;
 use super::valued_moves::ValuedMoves;
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
@@ -17,6 +18,8 @@ const RARE: f64 = 0.005;
 pub(crate) enum Assessment {
     /// The exact value of each move.
     Exact(ValuedMoves<AnyMove>),
+    /// What each move pays on average with best play, in a game of chance.
+    Expected(ExpectedPayoffs),
     /// The value that search finds for each move.
     Searched(RankedMoves),
     /// The probability of each move in an equilibrium, or close to one.
@@ -48,6 +51,9 @@ impl Assessment {
         if let Some(moves) = ValuedMoves::of(solution, view, legal)? {
             return Ok(Some(Self::Exact(moves)));
         }
+        if let Some(moves) = ExpectedPayoffs::of(game, solution, view, legal) {
+            return Ok(Some(Self::Expected(moves)));
+        }
         let Some(mut weights) = solution.policy(view, legal) else { return Ok(None) };
         normalise(&mut weights);
         let policy = legal.iter().copied().zip(weights).collect();
@@ -66,6 +72,7 @@ impl Assessment {
                 let text = format!("With best play this is {}: play {choices}.", valued.best());
                 Advice { text, moves }
             }
+            Self::Expected(moves) => moves.advice(),
             Self::Searched(ranked) => ranked.advice(),
             Self::Mixed(policy) | Self::Recommended(policy) => advice_to_mix(policy),
         }
@@ -81,6 +88,7 @@ impl Assessment {
                     format!("A blunder: this is {value}, and {better} was {}.", valued.best());
                 Some(Mistake { is_proven: true, text })
             }
+            Self::Expected(moves) => moves.mistake(played),
             Self::Searched(ranked) => ranked.mistake(played),
             Self::Mixed(policy) => {
                 let Advice { text, moves } = advice_to_mix(policy);
@@ -93,6 +101,7 @@ impl Assessment {
     pub fn allows_a_mistake(&self) -> bool {
         match self {
             Self::Exact(valued) => valued.allows_a_blunder(),
+            Self::Expected(moves) => moves.allows_a_mistake(),
             Self::Searched(ranked) => ranked.allows_a_mistake(),
             Self::Mixed(policy) => policy.iter().any(|&(_, probability)| probability < RARE),
             Self::Recommended(_) => false,

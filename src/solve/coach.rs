@@ -45,11 +45,11 @@ impl Coach {
     /// What the verdicts rest on, in a sentence.
     pub fn method(&self, game: &AnyGame) -> &'static str {
         match (self.solution.is_some(), game.perfect_information()) {
-            (true, true) => "Values and mistakes are exact.",
+            (true, _) if game.hides_nothing() => "Values and mistakes are exact.",
             (false, true) => {
                 "Values and mistakes are estimates by search, unless they say that they are proven."
             }
-            (true, false) => "Marked are the moves that a sound strategy hardly ever makes.",
+            (true, _) => "Marked are the moves that a sound strategy hardly ever makes.",
             (false, false) => "This game is too large to judge its moves.",
         }
     }

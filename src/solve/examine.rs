@@ -4,12 +4,14 @@
 //! For a sampled strategy, two-fold cross-validation and the bootstrap (Efron, 1979) give an
 //! interval for the score of the best response.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use itertools::{Itertools, iproduct};
 
+use super::general::HistoryHash;
 use super::sequence_form::{SequenceForm, normalise};
-use crate::core::agent::{Fault, Turn};
+use super::verify::{Claim, Verifier};
+use crate::core::agent::{Factory, Fault, Turn};
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
 use crate::core::referee::{ask, dismiss};
@@ -48,21 +50,77 @@ pub trait EnumeratedGame<G: Game>: Sync {
     /// Whether one information set matters so little that random play may be assumed in those that
     /// were never sampled.
     fn treats_unseen_as_random(&self) -> bool;
+    /// Whether walks begin at each information set in turn, and not at random ones.
+    fn is_walked_in_order(&self) -> bool {
+        false
+    }
+    /// The key of what a seat observes in a real game, with its part and its information set.
+    fn locate(&self, history: HistoryHash, seen: &Observation<G>) -> (u64, Option<(usize, usize)>);
 }
 
-/// The agents' policies, if they state one in every information set.
-pub fn stated_strategy<G: Game>(
+/// An agent's strategy, with the grade that follows from it.
+pub struct Examined {
+    pub policies: Strategy,
+    pub response: BestResponse,
+    /// How often each move was sampled, unless the policies were stated.
+    counts: Option<Strategy>,
+    /// What the response to the policies should score against the agent.
+    scores: RangeInclusive<f64>,
+}
+
+impl Examined {
+    /// The grade, if real games against `player` bear it out.
+    pub fn confirm<G: Game>(
+        &self,
+        enumerated: &(impl EnumeratedGame<G> + ?Sized),
+        player: Factory<G>,
+        verifier: &mut Verifier<G>,
+    ) -> Result<Option<BestResponse>, Error> {
+        let parts = enumerated.parts();
+        let weights = self.counts.as_ref().unwrap_or(&self.policies);
+        let lookup = |history, seen: &Observation<G>| {
+            let (key, place) = enumerated.locate(history, seen);
+            let own = place
+                .map(|(part, own)| &weights[part][parts[part].info_sets[own].sequences.clone()]);
+            (key, own.map_or_else(|| vec![0.0; seen.legal.len()], Vec::from))
+        };
+        let (response, scores) = (self.response.clone(), self.scores.clone());
+        verifier.confirm(Claim { response, player, scores, lookup: &lookup })
+    }
+}
+
+/// The agents' policies and their grade, if they state one in every information set.
+pub fn stated<G: Game>(
     game: &G,
     exam: &Exam<G>,
-    enumerated: &impl EnumeratedGame<G>,
+    enumerated: &(impl EnumeratedGame<G> + ?Sized),
+) -> Result<Option<Examined>, Error> {
+    let observe = |part, info_set| enumerated.observation(part, info_set);
+    Ok(stated_policies(game, exam, &enumerated.parts(), observe)?.map(|policies| {
+        let score = enumerated.score(&policies, &policies);
+        Examined {
+            policies,
+            response: BestResponse::exact(score),
+            counts: None,
+            scores: score..=score,
+        }
+    }))
+}
+
+/// `observe` takes a part and one of its information sets.
+pub fn stated_policies<G: Game>(
+    game: &G,
+    exam: &Exam<G>,
+    parts: &[&SequenceForm],
+    observe: impl Fn(usize, usize) -> Observation<G>,
 ) -> Result<Option<Strategy>, Error> {
     let mut strategy = Strategy::new();
-    for (part, form) in enumerated.parts().into_iter().enumerate() {
+    for (part, form) in parts.iter().enumerate() {
         let mut agent = exam.agents.make();
         let mut weights = vec![1.0];
         for info_set in 0..form.info_sets.len() {
             check_cancelled(exam.effort.observer)?;
-            let Observation { seat, view, legal } = enumerated.observation(part, info_set);
+            let Observation { seat, view, legal } = observe(part, info_set);
             let Some(policy) = agent.policy(Turn::new(game, seat, &view, &legal, &mut Rng::new(0)))
             else {
                 return Ok(None);
@@ -84,14 +142,13 @@ pub fn stated_strategy<G: Game>(
     Ok(Some(strategy))
 }
 
-/// Estimates the agents' policies from this many `walks` through each part. Returns the policies
-/// and their grade.
-pub fn sampled_strategy<G: Game>(
+/// Estimates the agents' policies and their grade from this many `walks` through each part.
+pub fn sampled<G: Game>(
     game: &G,
     exam: &Exam<G>,
-    enumerated: &impl EnumeratedGame<G>,
+    enumerated: &(impl EnumeratedGame<G> + ?Sized),
     walks: usize,
-) -> Result<(Strategy, BestResponse), Error> {
+) -> Result<Examined, Error> {
     let parts = enumerated.parts();
     let mut rng = Rng::new(exam.seed);
     let [one, other] = count_in_halves(game, exam, enumerated, walks, &mut rng)?;
@@ -111,20 +168,27 @@ pub fn sampled_strategy<G: Game>(
     // A seat that copies the agent gets its fair share.
     let fair = PayoffRange::of(game).normalised_fair_share(game.players());
     let fair = fair.unwrap_or_else(|| enumerated.self_play_score(&all));
-    let too_low =
-        f64::midpoint(cross_validated(&one, &other), cross_validated(&other, &one)).max(fair);
+    let on_other_samples =
+        f64::midpoint(cross_validated(&one, &other), cross_validated(&other, &one));
+    let too_low = on_other_samples.max(fair);
     let too_high = enumerated.score(&all, &all);
     let mut squares = 0.0;
     for _ in 0..BOOTSTRAPS {
         check_cancelled(exam.effort.observer)?;
-        let error = enumerated.score(&all, &policies(&parts, &resampled(&counts, &mut rng), true))
-            - too_high;
+        let redrawn = policies(&parts, &resampled(&counts, &mut rng), true);
+        // An agent that never varies its moves gives the same policies again.
+        let error = if redrawn == all { 0.0 } else { enumerated.score(&all, &redrawn) - too_high };
         squares += error * error;
     }
     let margin = 2.0 * (squares / BOOTSTRAPS as f64).sqrt();
     let low = (too_low.min(too_high) - margin).max(fair);
     let high = (too_low.max(too_high) + margin).min(1.0);
-    Ok((all, BestResponse::sampled(f64::midpoint(too_low, too_high).max(low), low, high)))
+    Ok(Examined {
+        policies: all,
+        response: BestResponse::sampled(f64::midpoint(too_low, too_high).max(low), low, high),
+        counts: Some(counts),
+        scores: on_other_samples.min(too_high) - margin..=high,
+    })
 }
 
 /// Turns counts into policies. With `fills_gaps`, an information set with no samples gets random
@@ -155,7 +219,7 @@ fn resampled(counts: &Strategy, rng: &mut Rng) -> Strategy {
 struct Job {
     part: usize,
     half: usize,
-    walks: usize,
+    walks: Range<usize>,
     seed: u64,
 }
 
@@ -163,7 +227,7 @@ struct Job {
 fn count_in_halves<G: Game>(
     game: &G,
     exam: &Exam<G>,
-    enumerated: &impl EnumeratedGame<G>,
+    enumerated: &(impl EnumeratedGame<G> + ?Sized),
     walks: usize,
     rng: &mut Rng,
 ) -> Result<[Strategy; 2], Error> {
@@ -174,7 +238,7 @@ fn count_in_halves<G: Game>(
         |(part, half, done)| Job {
             part,
             half,
-            walks: WALKS_PER_JOB.min(each_half - done),
+            walks: done..each_half.min(done + WALKS_PER_JOB),
             seed: rng.bits(),
         },
     );
@@ -192,8 +256,8 @@ fn count_in_halves<G: Game>(
         };
         let mut rng = Rng::new(job.seed);
         let mut played = Vec::new();
-        for _ in 0..job.walks {
-            walker.walk(&mut rng, &mut played)?;
+        for number in job.walks.clone() {
+            walker.walk(number, &mut rng, &mut played)?;
         }
         Ok::<_, Fault>((job, played))
     };
@@ -202,13 +266,13 @@ fn count_in_halves<G: Game>(
     try_for_each(jobs, exam.effort.threads, work, |result| {
         let (job, played) = result?;
         played.into_iter().for_each(|sequence| halves[job.half][job.part][sequence] += 1.0);
-        task.advance(job.walks as u64)
+        task.advance(job.walks.len() as u64)
     })?;
     Ok(halves)
 }
 
 /// Leads agents along random paths through the information sets of one part.
-struct Walker<'a, G: Game, E> {
+struct Walker<'a, G: Game, E: ?Sized> {
     game: &'a G,
     exam: &'a Exam<'a, G>,
     enumerated: &'a E,
@@ -217,14 +281,16 @@ struct Walker<'a, G: Game, E> {
     successors: &'a [Vec<usize>],
 }
 
-impl<G: Game, E: EnumeratedGame<G>> Walker<'_, G, E> {
+impl<G: Game, E: EnumeratedGame<G> + ?Sized> Walker<'_, G, E> {
     /// Makes one walk, and appends the sequences that the agent plays to `played`. One agent makes
     /// all the moves of a walk, so it may remember what it has seen.
-    fn walk(&self, rng: &mut Rng, played: &mut Vec<usize>) -> Result<(), Fault> {
+    fn walk(&self, number: usize, rng: &mut Rng, played: &mut Vec<usize>) -> Result<(), Fault> {
         let mut agent = self.exam.agents.make();
         let mut sequence = 0;
         while !self.successors[sequence].is_empty() {
-            let info_set = rng.pick(&self.successors[sequence]);
+            let next = &self.successors[sequence];
+            let is_in_order = self.enumerated.is_walked_in_order();
+            let info_set = if is_in_order { next[number % next.len()] } else { rng.pick(next) };
             let Observation { seat, view, legal } =
                 self.enumerated.observation(self.part, info_set);
             let turn = Turn::new(self.game, seat, &view, &legal, rng);

@@ -59,7 +59,17 @@ pub fn measure<G: Game>(
         total += game_payoff?;
         task.advance(1)
     })?;
-    let binomial = EffectiveBinomial { share: total / games as f64, count: games as f64 };
+    lower_bound(game, exam, total, games as f64)
+}
+
+/// The grade that a response's `total` in so many games shows.
+pub fn lower_bound<G: Game>(
+    game: &G,
+    exam: &Exam<G>,
+    total: f64,
+    games: f64,
+) -> Result<BestResponse, Error> {
+    let binomial = EffectiveBinomial { share: total / games, count: games };
     let Some(fair) = PayoffRange::of(game).normalised_fair_share(game.players()) else {
         let self_play_score = Some(self_play_score(game, exam)?);
         let response = BestResponse::at_least(binomial.share, binomial.low());

@@ -10,7 +10,9 @@ pub(crate) mod cache;
 pub(crate) mod cfr;
 mod coach;
 pub(crate) mod examine;
+mod expected_payoffs;
 pub(crate) mod general;
+pub(crate) mod goodness_of_fit;
 pub(crate) mod measuring;
 mod player;
 pub(crate) mod sampled_cfr;
@@ -18,6 +20,7 @@ pub(crate) mod sequence_form;
 mod solutions;
 pub(crate) mod summary_text;
 mod valued_moves;
+pub(crate) mod verify;
 
 pub(crate) use analyst::Analyst;
 pub(crate) use assessment::Assessment;

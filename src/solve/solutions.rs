@@ -1,6 +1,6 @@
 //! Finds the solution of a game that hints, reviews and analyses rest on.
 
-use super::general::{Exhaustive, game_tree_solution};
+use super::general::{Exhaustive, Positions, QUICK_POSITIONS, SolvedPositions, game_tree_solution};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::solution::{Effort, Solution};
@@ -20,6 +20,11 @@ pub(crate) fn solution_at_hand(
     purpose: &str,
     observer: &dyn Observer,
 ) -> Result<Option<AnySolution>, Error> {
+    if Positions::suit(game) {
+        return Ok(
+            SolvedPositions::within(game, QUICK_POSITIONS, observer)?.map(SolvedPositions::boxed)
+        );
+    }
     let Some(solver) = game.solver() else {
         return Ok(Exhaustive::if_quick(game).map(Exhaustive::boxed));
     };
@@ -47,6 +52,9 @@ pub(crate) fn solution_for_advice(
         Some(solver) if solver.check().is_ok() => solver.open().map(Some),
         Some(solver) => solver.approximate(effort),
         None if game.perfect_information() => Ok(Some(Exhaustive::solve(game, observer)?.boxed())),
-        None => game_tree_solution(game, effort),
+        None => match SolvedPositions::of(game, observer)? {
+            Some(solved) => Ok(Some(solved.boxed())),
+            None => game_tree_solution(game, effort),
+        },
     }
 }

@@ -46,7 +46,7 @@ pub(crate) struct AgentInfo {
     pub derived: Vec<String>,
     /// The file that each checksum is of, where that is known.
     pub sources: BTreeMap<String, String>,
-    /// The revision of the game's evaluation, if the agent's play rests on that.
+    /// The revision of the game's evaluation or of a solver, if the agent's play rests on that.
     pub evaluation: u32,
     pub evidence: Evidence,
     /// Whether any of the agent's code is the user's, and runs in this process.

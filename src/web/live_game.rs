@@ -107,7 +107,7 @@ impl LiveGame {
     pub fn state(&self, is_alone: bool) -> Value {
         let game = self.session.game();
         let person = self.person_to_move().ok();
-        let is_shared = self.people.len() > 1 && !game.perfect_information();
+        let is_shared = self.people.len() > 1 && !game.hides_nothing();
         let asked = person.filter(|_| is_alone || !is_shared);
         let viewer = match self.people[..] {
             [only] => Some(only),

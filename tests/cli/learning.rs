@@ -262,3 +262,17 @@ fn an_svm_is_the_same_with_any_processors_arithmetic() {
     desk.shell("GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-AVX2 tournoi train data.csv --model svm --out plain.json");
     assert!(desk.read("usual.json") == desk.read("plain.json"));
 }
+
+#[test]
+fn the_extra_features_make_a_better_learner() {
+    let desk = Desk::new();
+    let config = "extra-features --set game.players=4 --set match.games=3000";
+    let [plain, extra] = ["", " --extra-features"].map(|option| {
+        desk.ok(&format!("generate {config} --out data.csv{option}"));
+        desk.ok("train data.csv --model tree --out pupil.json");
+        let summary = desk.json(&format!("run {config} --set agents.pupil.model=pupil.json"));
+        summary["points"][0]["standings"][0]["score"].as_f64().unwrap()
+    });
+    assert!(extra > plain + 0.04, "{plain} {extra}");
+    assert_has(&desk.fails("generate bobail --extra-features --out x.csv"), &["no extra features"]);
+}

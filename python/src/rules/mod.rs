@@ -105,6 +105,10 @@ impl Game for PythonGame {
         !self.methods.declared.hides && !self.methods.declared.has_chance
     }
 
+    fn hides_nothing(&self) -> bool {
+        !self.methods.declared.hides
+    }
+
     fn next_move_is_secret(&self, position: &Arc<Position>) -> bool {
         if !self.methods.declared.hides || position.mover.is_none() {
             return false;

@@ -127,6 +127,14 @@ impl<G: Game> Features<AnyGame> for Typed<G> {
         self.features().names()
     }
 
+    fn extra_names(&self) -> &'static [&'static str] {
+        self.features().extra_names()
+    }
+
+    fn describe_extras(&self, view: &AnyView, row: &mut [i32]) {
+        self.features().describe_extras(view.typed(), row);
+    }
+
     fn decisions(&self) -> &'static [Decision] {
         self.features().decisions()
     }
@@ -186,6 +194,10 @@ struct TypedSolution<G: Game>(Box<dyn Solution<G>>);
 impl<G: Game> Solution<AnyGame> for TypedSolution<G> {
     fn value(&self, view: &AnyView, mv: AnyMove) -> Result<Option<ExactValue>, Error> {
         self.0.value(view.typed(), mv.typed())
+    }
+
+    fn expected_payoff(&self, view: &AnyView, mv: AnyMove) -> Option<f64> {
+        self.0.expected_payoff(view.typed(), mv.typed())
     }
 
     fn policy(&self, view: &AnyView, legal: &[AnyMove]) -> Option<Vec<f64>> {

@@ -125,9 +125,13 @@ forward! {
     fn sample(game, view: &AnyView, rng: &mut Rng) -> AnyState {
         AnyState::new::<G>(game.sample(view.typed(), rng))
     }
+    fn sample_likely(game, view: &AnyView, rng: &mut Rng) -> AnyState {
+        AnyState::new::<G>(game.sample_likely(view.typed(), rng))
+    }
     fn can_sample(game) -> bool { game.can_sample() }
     fn payoff_range(game) -> PayoffRange { game.payoff_range() }
     fn perfect_information(game) -> bool { game.perfect_information() }
+    fn hides_nothing(game) -> bool { game.hides_nothing() }
     fn next_move_is_secret(game, state: &AnyState) -> bool {
         game.next_move_is_secret(state.typed())
     }

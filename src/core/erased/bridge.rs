@@ -1,5 +1,7 @@
 //! Seats an agent for a typed game at the erased one, and the reverse.
 
+use std::any::Any;
+
 use super::{AnyGame, AnyMove, AnyView};
 use crate::core::agent::{Agent, Factory, Fault, MoveTime, Reasoning, Turn};
 use crate::core::game::Game;
@@ -20,6 +22,9 @@ pub(crate) fn for_typed_game<G: Game>(erased: AnyGame, agents: Factory<AnyGame>)
 
 /// Agents for the erased twin of `G` out of agents for `G`, whose search stays monomorphized.
 pub(crate) fn for_any_game<G: Game>(typed: G, agents: Factory<G>) -> Factory<AnyGame> {
+    if let Some(erased) = (&agents as &dyn Any).downcast_ref::<Factory<AnyGame>>() {
+        return erased.clone();
+    }
     Factory::new(move || {
         Box::new(Bridge::<AnyGame, G> {
             game: typed.clone(),

@@ -21,6 +21,19 @@ impl Features<Self> for ThreePebbles {
         ]
     }
 
+    fn extra_names(&self) -> &'static [&'static str] {
+        &["guess_offset", "suggested_total"]
+    }
+
+    fn describe_extras(&self, view: &View, row: &mut [i32]) {
+        // Distances are counted in halves, since the middle may lie between two totals.
+        let in_play = i32::from(view.public.in_play);
+        let offset: i32 = view.guesses().map(|guess| 2 * i32::from(guess) - in_play).sum();
+        let others = in_play - i32::from(view.pebbles()[view.seat()]);
+        let total = |hand| i32::from(hand) + ((others + offset) / 2).clamp(0, others);
+        row.copy_from_slice(&[offset, view.hand().map_or(-1, total)]);
+    }
+
     fn decisions(&self) -> &'static [Decision] {
         const { &[Decision::mixed_labels("hand"), Decision::best_label("guess")] }
     }

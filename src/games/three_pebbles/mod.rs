@@ -21,6 +21,7 @@ use crate::core::encoding::Encoding;
 use crate::core::features::Features;
 use crate::core::game::{Game, MAX_PLAYERS};
 use crate::core::presentation::Presentation;
+use crate::core::referee::PerSeat;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
 use crate::util::error::SpecError;
@@ -224,6 +225,11 @@ impl ThreePebbles {
         self.max_stalled_rounds != default_stalled_rounds(&self.pebbles)
     }
 
+    /// Whether stalls end games often enough to matter.
+    fn has_low_stall_limit(&self) -> bool {
+        self.max_stalled_rounds < default_stalled_rounds(&self.pebbles)
+    }
+
     /// The seats that may start the first round.
     fn starters(&self) -> std::ops::Range<usize> {
         self.starter.map_or(0..self.players(), |seat| seat.into()..usize::from(seat) + 1)
@@ -341,6 +347,25 @@ impl Game for ThreePebbles {
         }
         state.hands[view.seat()] = view.hand;
         (state.view.seat, state.view.hand) = (public.mover, state.hands[public.mover()]);
+        state
+    }
+
+    /// An honest guess is about the middle total, moved by how far the hand is from half its pile.
+    fn sample_likely(&self, view: &View, rng: &mut Rng) -> State {
+        let mut state = self.sample(view, rng);
+        let public = &view.public;
+        let guessers =
+            public.acted().enumerate().filter(|&(_, seat)| public.guessing && seat != view.seat());
+        for (position, seat) in guessers {
+            let pile = public.pebbles[seat];
+            let shown =
+                f64::from(public.guesses[seat]) - f64::from(public.in_play - u16::from(pile)) / 2.0;
+            // A later guesser finds more of the likely totals taken, and must stray further.
+            let straying = 0.4 + 0.3 * position as f64;
+            let weight = |hand| libm::exp(-(f64::from(hand) - shown).abs() / straying) + 1e-9;
+            let weights: PerSeat<f64> = (0..=pile).map(weight).collect();
+            state.hands[seat] = rng.weighted(&weights) as u8;
+        }
         state
     }
 

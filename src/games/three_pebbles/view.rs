@@ -74,6 +74,13 @@ impl View {
         public.acted().filter(|_| public.guessing).map(|seat| public.guesses[seat])
     }
 
+    /// How the round of the view `before` has ended, if this view is of the next one's start.
+    pub(crate) fn round_after(&self, before: &Self) -> Option<Reveal<'_>> {
+        let is_next = self.phase() == Phase::Hand
+            && self.public.starter == self.public.after(before.public.starter);
+        self.last_round().filter(|_| is_next)
+    }
+
     /// The round before this one, if any.
     pub fn last_round(&self) -> Option<Reveal<'_>> {
         let (public, players) = (&self.public, self.public.players());

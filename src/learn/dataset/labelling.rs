@@ -7,6 +7,7 @@ use crate::core::game::{Game, moves_of};
 pub(crate) struct RowLabeller<'a, G: Game> {
     game: &'a G,
     features: &'a dyn Features<G>,
+    has_extras: bool,
     rows: Vec<(Row, LabelRule)>,
 }
 
@@ -21,7 +22,12 @@ enum LabelRule {
 
 impl<'a, G: Game> RowLabeller<'a, G> {
     pub fn new(game: &'a G, features: &'a dyn Features<G>) -> Self {
-        Self { game, features, rows: Vec::new() }
+        Self { game, features, has_extras: false, rows: Vec::new() }
+    }
+
+    /// With `has_extras`, each row ends in the game's extra features.
+    pub fn with_extras(self, has_extras: bool) -> Self {
+        Self { has_extras, ..self }
     }
 
     /// Records a move whose label comes from what is known afterwards: the hidden state or the
@@ -64,6 +70,11 @@ impl<'a, G: Game> RowLabeller<'a, G> {
             self.features.describe_view(view, &mut features);
             self.features.label(mv)
         };
+        if self.has_extras {
+            let mut extras = vec![0; self.features.extra_names().len()];
+            self.features.describe_extras(view, &mut extras);
+            features.extend(extras);
+        }
         (decision.style, Row { decision: decision.name.into(), features, label })
     }
 

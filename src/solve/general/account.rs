@@ -12,11 +12,12 @@ use super::learnt_response;
 use super::strategy::{SAMPLED_MOVES, sampling_note, solve_listed, solve_sampled};
 use crate::core::erased::AnyGame;
 use crate::core::payoffs::PayoffRange;
+use crate::core::rng::Rng;
 use crate::core::solution::{Account, Effort, Exam};
 use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, weights};
 use crate::solve::cfr::SequenceFormGame;
 use crate::solve::examine::Strategy;
-use crate::solve::measuring::self_play;
+use crate::solve::measuring::{measure, self_play};
 use crate::solve::sequence_form::SequenceForm;
 use crate::solve::{sampled_cfr, summary_text};
 use crate::util::error::Error;
@@ -25,6 +26,9 @@ use crate::util::text::count;
 const GAMES: u32 = 4000;
 
 pub(crate) fn account(game: &AnyGame, effort: Effort) -> Result<Account, Error> {
+    if let Some(solved) = super::SolvedPositions::of(game, effort.observer)? {
+        return Ok(solved.account());
+    }
     let range = PayoffRange::of(game);
     let effort = Effort { target: effort.target.map(|target| target / range.width()), ..effort };
     match GameTree::of(game, effort.observer)? {
@@ -100,7 +104,9 @@ fn of_sampled(game: &AnyGame, effort: Effort, range: PayoffRange) -> Result<Acco
     let exploitability = |table: PolicyTable| {
         let agents = TablePlayer::new(table, large_game.remembers).factory();
         let exam = Exam { agents, samples: GAMES, seed: 0, explains: false, effort };
-        let response = learnt_response::grade(game, &large_game, &exam)?.in_units(range);
+        let mut rng = Rng::new(exam.seed);
+        let player = learnt_response::learn(game, large_game.remembers, &exam, &mut rng)?;
+        let response = measure(game, &player, &exam, &mut rng)?.in_units(range);
         Ok::<_, Error>(response.exploitability(game).unwrap_or_default() / range.width())
     };
     let moves = (SAMPLED_MOVES * effort.scale) as u64;

@@ -5,9 +5,9 @@
 //! Irani, 1986) for more.
 
 use rustc_hash::FxHashMap;
-use siphasher::sip::SipHasher13;
 
 use super::large_game::too_large;
+use super::positions;
 use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 use crate::core::game::Game;
 use crate::core::outcome::normalised_payoffs;
@@ -24,7 +24,7 @@ use crate::util::text::thousands;
 const MAX_POSITIONS: usize = 1_000_000;
 /// The limit when the user did not ask for a solution. It is small, so that nobody notices the
 /// delay.
-const QUICK_POSITIONS: usize = 50_000;
+pub(crate) const QUICK_POSITIONS: usize = 50_000;
 const MAX_DEPTH: usize = 1000;
 /// A game with a random start is solved from this many starts, and from others on demand.
 const STARTS: usize = 100;
@@ -168,9 +168,7 @@ impl<'a> BackwardInduction<'a> {
             return Ok(SolvedOutcome { payoffs, turns: 0 });
         };
         // Unlike `position_key`, the view has the counters that may end the game.
-        let view = self.game.view(state, seat);
-        let text = serde_json::to_vec(&view).unwrap_or_else(|_| format!("{view:?}").into());
-        let key = SipHasher13::new_with_keys(seat as u64, 0).hash(&text);
+        let key = positions::key(seat, &self.game.view(state, seat));
         if let Some(known) = self.known.get(&key).or_else(|| self.found.get(&key)) {
             return Ok(known.clone());
         }

@@ -3,11 +3,16 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::info_set_key::chain;
-use super::tree_builder;
+use super::grader::ListedGame;
+use super::info_set_key::{HistoryHash, TablePlayer, chain, view_key};
+use super::strategy::table_of;
+use super::{habits, tree_builder};
+use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::{Game, moves_of};
+use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::solve::cfr::SequenceFormGame;
 use crate::solve::examine::{EnumeratedGame, Observation, Strategy};
@@ -18,6 +23,8 @@ use crate::util::observer::Observer;
 pub const MAX_NODES: usize = 1_500_000;
 pub const MAX_DEPTH: usize = 500;
 const PROBES: u32 = 100;
+/// For an agent that states no policy, each seat gets at most this many walks for each sample.
+const MAX_WALKS_PER_SAMPLE: usize = 20;
 
 /// The keys of one information set, and what the seat observes in it.
 pub struct InfoSetLabel {
@@ -30,6 +37,8 @@ pub(crate) struct GameTree {
     pub(super) seats: Vec<SequenceForm>,
     /// The labels, by seat and then by information set.
     pub(super) labels: Vec<Vec<InfoSetLabel>>,
+    /// The index of each information set among those of its seat, by its key.
+    pub(super) places: FxHashMap<u64, usize>,
     /// Each seat's last sequence, for one terminal state after another.
     pub(super) last_sequences: Vec<usize>,
     /// Each seat's normalised payoff times the probability that chance leads to that terminal
@@ -103,6 +112,13 @@ impl GameTree {
         plans.iter().enumerate().map(value).collect()
     }
 
+    /// Each seat's best move in each of its information sets, against these policies.
+    fn best_moves(&self, policies: &Strategy) -> Vec<Vec<usize>> {
+        let plans = self.realization_plans(policies);
+        let seats = self.seats.iter().enumerate();
+        seats.map(|(seat, form)| form.best_response(self.values(seat, &plans)).0).collect()
+    }
+
     pub(super) fn realization_plans(&self, policies: &Strategy) -> Strategy {
         self.seats
             .iter()
@@ -156,5 +172,30 @@ impl EnumeratedGame<AnyGame> for GameTree {
 
     fn treats_unseen_as_random(&self) -> bool {
         false
+    }
+
+    fn locate(
+        &self,
+        history: HistoryHash,
+        seen: &Observation<AnyGame>,
+    ) -> (u64, Option<(usize, usize)>) {
+        let key = history.info_set(view_key(seen.seat, &seen.view));
+        (key, self.places.get(&key).map(|&info_set| (seen.seat, info_set)))
+    }
+}
+
+impl ListedGame for GameTree {
+    fn walks(&self, samples: usize) -> usize {
+        (self.info_sets() / self.seats.len()).clamp(1, MAX_WALKS_PER_SAMPLE) * samples
+    }
+
+    fn response_to(&self, policies: &Strategy) -> Factory<AnyGame> {
+        let seats = self.seats.iter().zip(self.best_moves(policies));
+        let plans = seats.map(|(form, moves)| form.pure_realization_plan(&moves)).collect_vec();
+        TablePlayer::new(table_of(self, &plans), self.needs_memory()).factory()
+    }
+
+    fn habits(&self, policies: &Strategy, range: PayoffRange) -> Vec<String> {
+        habits::most_costly(self, policies, &self.best_moves(policies), range)
     }
 }

@@ -1,39 +1,52 @@
 //! Finds the best response to an agent, by the best method that a game allows.
 
-use itertools::Itertools;
-
 use super::game_tree::GameTree;
-use super::info_set_key::TablePlayer;
+use super::info_set_key::view_key;
 use super::large_game::LargeGame;
-use super::strategy::table_of;
-use super::{habits, learnt_response};
-use crate::core::agent::Factory;
+use super::learnt_response;
+use super::position_grades::PositionGrades;
+use crate::core::agent::{Factory, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
+use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
-use crate::solve::cfr::SequenceFormGame;
-use crate::solve::examine::{self, EnumeratedGame};
-use crate::solve::measuring::self_play_score;
+use crate::solve::examine::{self, EnumeratedGame, Observation, Strategy};
+use crate::solve::measuring::{measure, self_play_score};
+use crate::solve::sequence_form::normalise;
+use crate::solve::verify::{Claim, Verifier};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Observer;
 
-/// For an agent that states no policy, each seat gets at most this many walks for each sample.
-const MAX_WALKS_PER_SAMPLE: usize = 20;
+/// A game whose tree or whose positions have been listed.
+pub(super) trait ListedGame: EnumeratedGame<AnyGame> {
+    /// How often an agent that states no policy is led through each part.
+    fn walks(&self, samples: usize) -> usize;
+    /// The agents that play the best response to these policies.
+    fn response_to(&self, policies: &Strategy) -> Factory<AnyGame>;
+    /// The most costly habits of these policies, the worst first.
+    fn habits(&self, policies: &Strategy, range: PayoffRange) -> Vec<String>;
+}
 
-/// Grades agents at one game. The game tree is built once for all of them.
+/// Grades agents at one game. The game is listed once for all of them.
 pub(crate) struct Grader<'a> {
     game: &'a AnyGame,
-    tree: Option<GameTree>,
+    listed: Option<Box<dyn ListedGame>>,
+    has_positions: bool,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(game: &'a AnyGame, observer: &dyn Observer) -> Result<Self, Error> {
-        Ok(Self { game, tree: GameTree::of(game, observer)? })
+        if let Some(tree) = GameTree::of(game, observer)? {
+            return Ok(Self { game, listed: Some(Box::new(tree)), has_positions: false });
+        }
+        let positions = PositionGrades::of(game, observer)?;
+        let has_positions = positions.is_some();
+        Ok(Self { game, listed: positions.map(|own| Box::new(own) as _), has_positions })
     }
 
-    pub fn has_game_tree(&self) -> bool {
-        self.tree.is_some()
+    pub fn is_listed(&self) -> bool {
+        self.listed.is_some()
     }
 
     pub fn grade(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
@@ -48,72 +61,110 @@ impl<'a> Grader<'a> {
                 }
                 graded => graded,
             },
-            Ok(response)
-                if exam.explains
-                    && response.habits.is_empty()
-                    && response.player.is_none()
-                    && self.has_game_tree() =>
-            {
-                self.grade_generally(exam)
-            }
-            Ok(response) if response.exploitability(self.game).is_none() => {
-                let score = PayoffRange::of(self.game).in_units(self_play_score(self.game, exam)?);
-                Ok(BestResponse { self_play_score: Some(score), ..response })
-            }
+            Ok(response) if !response.is_verified => self.verify_solvers(response, exam),
             graded => graded,
         }
     }
 
-    /// The agents that play the best response.
-    pub fn player(&self, exam: &Exam<AnyGame>) -> Result<Factory<AnyGame>, Error> {
-        match self.grade(exam)?.player {
-            Some(player) => Ok(player),
-            None => Ok(self
-                .grade_generally(exam)?
-                .player
-                .expect("the general methods give their player")),
+    /// A grade with the agents that play its response.
+    pub fn grade_with_player(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
+        let response = self.grade(exam)?;
+        if response.player.is_some() { Ok(response) } else { self.grade_generally(exam) }
+    }
+
+    /// Checks the grade of a game's own solver. If that gives no player, the general one stands in.
+    fn verify_solvers(
+        &self,
+        mut own: BestResponse,
+        exam: &Exam<AnyGame>,
+    ) -> Result<BestResponse, Error> {
+        let Self { game, .. } = *self;
+        let range = PayoffRange::of(game);
+        let Some(player) = own.player.clone() else {
+            let general = self.grade_generally(exam)?;
+            if general.is_lower_bound {
+                let doubt = "the game's solver gives no player to check its figure with";
+                return Ok(BestResponse { doubt: general.doubt.or(Some(doubt.into())), ..general });
+            }
+            let habits = if own.habits.is_empty() { general.habits } else { own.habits };
+            return Ok(BestResponse { habits, self_play_score: general.self_play_score, ..own });
+        };
+        let lookup = |_, seen: &Observation<AnyGame>| {
+            let mut rng = Rng::new(0);
+            let turn = Turn::new(game, seen.seat, &seen.view, &seen.legal, &mut rng);
+            let mut weights = own.exact.then(|| exam.agents.make().policy(turn)).flatten();
+            weights.iter_mut().for_each(|weights| normalise(weights));
+            (
+                view_key(seen.seat, &seen.view),
+                weights.unwrap_or_else(|| vec![0.0; seen.legal.len()]),
+            )
+        };
+        let mut verifier = Verifier::new(game, exam);
+        let response = BestResponse { score: range.normalise(own.score), ..own.clone() };
+        let scores = range.normalise(own.low)..=range.normalise(own.high);
+        if verifier.confirm(Claim { response, player, scores, lookup: &lookup })?.is_none() {
+            return Ok(verifier.lower_bound()?.in_units(range));
         }
+        if range.sum.is_none() && own.self_play_score.is_none() {
+            own.self_play_score = Some(range.in_units(self_play_score(game, exam)?));
+        }
+        Ok(own)
     }
 
     fn grade_generally(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
-        let range = PayoffRange::of(self.game);
-        let Some(tree) = &self.tree else {
-            let large_game = LargeGame::survey(self.game, exam.effort.observer)?;
-            return Ok(learnt_response::grade(self.game, &large_game, exam)?.in_units(range));
+        let response = match &self.listed {
+            Some(listed) => self.grade_listed(&**listed, exam)?,
+            None => self.grade_by_learning(exam)?,
         };
-        let (policies, mut response) = match examine::stated_strategy(self.game, exam, tree)? {
-            Some(policies) => {
-                let score = tree.score(&policies, &policies);
-                (policies, BestResponse::exact(score))
+        Ok(response.in_units(PayoffRange::of(self.game)))
+    }
+
+    fn grade_by_learning(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
+        let large_game = LargeGame::survey(self.game, exam.effort.observer)?;
+        let mut rng = Rng::new(exam.seed);
+        let player = learnt_response::learn(self.game, large_game.remembers, exam, &mut rng)?;
+        let caveat =
+            "habits are named only at games that can be listed; `best-response` shows the exploit";
+        let response = measure(self.game, &player, exam, &mut rng)?;
+        let caveat = exam.explains.then(|| caveat.into());
+        Ok(BestResponse { player: Some(player), caveat, ..response })
+    }
+
+    fn grade_listed(
+        &self,
+        listed: &dyn ListedGame,
+        exam: &Exam<AnyGame>,
+    ) -> Result<BestResponse, Error> {
+        let Self { game, .. } = *self;
+        let range = PayoffRange::of(game);
+        let sample = || examine::sampled(game, exam, listed, listed.walks(exam.samples as usize));
+        let mut examined = examine::stated(game, exam, listed)?.map_or_else(sample, Ok)?;
+        let mut verifier = Verifier::new(game, exam);
+        let player = listed.response_to(&examined.policies);
+        let mut response = match examined.confirm(listed, player, &mut verifier)? {
+            Some(response) => {
+                let own = range.sum.is_none().then(|| listed.self_play_score(&examined.policies));
+                BestResponse { self_play_score: own, is_revised: self.has_positions, ..response }
             }
+            None if verifier.has_seen_a_forfeit() => verifier.lower_bound()?,
             None => {
-                let walks_per_sample =
-                    (tree.info_sets() / self.game.players()).clamp(1, MAX_WALKS_PER_SAMPLE);
-                examine::sampled_strategy(
-                    self.game,
-                    exam,
-                    tree,
-                    walks_per_sample * exam.samples as usize,
-                )?
+                if examined.response.exact {
+                    examined = sample()?;
+                    verifier.consider(listed.response_to(&examined.policies))?;
+                } else {
+                    verifier.consider(self.learn_whole_games(exam)?)?;
+                }
+                verifier.lower_bound()?
             }
         };
-        let realization_plans = tree.realization_plans(&policies);
-        let seats = tree.seats().iter().enumerate();
-        let moves = seats
-            .map(|(seat, form)| form.best_response(tree.values(seat, &realization_plans)).0)
-            .collect_vec();
         if exam.explains {
-            response.habits = habits::most_costly(tree, &policies, &moves, range);
+            response.habits = listed.habits(&examined.policies, range);
         }
-        let own_plans = tree
-            .seats()
-            .iter()
-            .zip(&moves)
-            .map(|(form, moves)| form.pure_realization_plan(moves))
-            .collect_vec();
-        response.player =
-            Some(TablePlayer::new(table_of(tree, &own_plans), tree.needs_memory()).factory());
-        response.self_play_score = range.sum.is_none().then(|| tree.self_play_score(&policies));
-        Ok(response.in_units(range))
+        Ok(response)
+    }
+
+    fn learn_whole_games(&self, exam: &Exam<AnyGame>) -> Result<Factory<AnyGame>, Error> {
+        // Where positions recur, there are too many pasts to learn each.
+        learnt_response::learn(self.game, !self.has_positions, exam, &mut Rng::new(exam.seed))
     }
 }

@@ -6,14 +6,15 @@
 use itertools::Itertools;
 
 use super::game_tree::GameTree;
+use crate::core::erased::AnyGame;
 use crate::core::payoffs::PayoffRange;
 use crate::solve::cfr::SequenceFormGame;
 use crate::solve::examine::{Observation, Strategy};
 use crate::solve::sequence_form::{InfoSet, expected_value};
 use crate::util::text::{percent, printable};
 
-const MAX_HABITS: usize = 5;
-const NEGLIGIBLE: f64 = 1e-4;
+pub const MAX_HABITS: usize = 5;
+pub const NEGLIGIBLE: f64 = 1e-4;
 
 /// Describes the most costly habits, the worst first. `responses` holds each seat's best moves
 /// against the agent's `policies`.
@@ -40,16 +41,20 @@ pub fn most_costly(
         }
     }
     let describe = |(gain, seat, place): (f64, usize, usize)| {
-        let Observation { view, legal, .. } = &*tree.labels[seat][place].observation;
         let best = responses[seat][place];
         let share = policies[seat][tree.seats()[seat].info_sets[place].sequences.start + best];
-        printable(&format!(
-            "at seat {}, seeing {}, it plays `{}` {} of the time, where always doing so gains {gain:.4}",
-            seat + 1,
-            serde_json::to_string(view).unwrap_or_default(),
-            legal[best],
-            percent(share),
-        ))
+        describe(&tree.labels[seat][place].observation, best, share, gain)
     };
     gains.into_iter().k_largest_by(MAX_HABITS, |a, b| a.0.total_cmp(&b.0)).map(describe).collect()
+}
+
+/// The agent makes the `best` move with the probability `share`.
+pub fn describe(seen: &Observation<AnyGame>, best: usize, share: f64, gain: f64) -> String {
+    printable(&format!(
+        "at seat {}, seeing {}, it plays `{}` {} of the time, where always doing so gains {gain:.4}",
+        seen.seat + 1,
+        serde_json::to_string(&seen.view).unwrap_or_default(),
+        seen.legal[best],
+        percent(share),
+    ))
 }

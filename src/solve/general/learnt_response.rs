@@ -7,12 +7,12 @@
 use rustc_hash::FxHashMap;
 
 use super::info_set_key::{HistoryHash, TablePlayer, view_key};
-use super::large_game::LargeGame;
+use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
-use crate::core::solution::{BestResponse, Exam};
-use crate::solve::measuring::{measure, payoff, session_with_agents};
+use crate::core::solution::Exam;
+use crate::solve::measuring::{payoff, session_with_agents};
 use crate::util::error::Error;
 use crate::util::observer::Task;
 use crate::util::parallel::try_for_each;
@@ -102,12 +102,13 @@ impl ActionValues {
     }
 }
 
-pub fn grade(
+/// With `remembers`, the response tells apart the same view after different pasts.
+pub fn learn(
     game: &AnyGame,
-    large_game: &LargeGame,
+    remembers: bool,
     exam: &Exam<AnyGame>,
-) -> Result<BestResponse, Error> {
-    let mut rng = Rng::new(exam.seed);
+    rng: &mut Rng,
+) -> Result<Factory<AnyGame>, Error> {
     let mut action_values = ActionValues::default();
     let task = Task::begin(
         exam.effort.observer,
@@ -119,7 +120,7 @@ pub fn grade(
             game,
             exam,
             action_values: &action_values,
-            remembers: large_game.remembers,
+            remembers,
             epsilon: 1.0 / f64::from(epoch).sqrt(),
         };
         let seats_and_seeds =
@@ -137,17 +138,7 @@ pub fn grade(
         )?;
         action_values.merge(new_values);
     }
-    drop(task);
-    let player = action_values.into_player(large_game.remembers).factory();
-    let mut response = measure(game, &player, exam, &mut rng)?;
-    if exam.explains {
-        response.caveat = Some(
-            "habits are named only at games that can be listed; `best-response` shows the exploit"
-                .into(),
-        );
-    }
-    response.player = Some(player);
-    Ok(response)
+    Ok(action_values.into_player(remembers).factory())
 }
 
 struct EpsilonGreedy<'a> {

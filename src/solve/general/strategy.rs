@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Exhaustive;
 use super::game_tree::GameTree;
 use super::info_set_key::{TablePlayer, ViewPolicy};
 use super::large_game::{LargeGame, too_large};
+use super::{Exhaustive, Positions, SolvedPositions};
 use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
@@ -15,7 +15,7 @@ use crate::solve::cfr::{Cfr, SequenceFormGame};
 use crate::solve::sequence_form::normalise;
 use crate::solve::{SolutionPlayer, sampled_cfr};
 use crate::util::error::Error;
-use crate::util::observer::Task;
+use crate::util::observer::{Observer, Task};
 
 /// The budget for a game whose tree is listed, counted in numbers touched.
 const WORK: f64 = 2e9;
@@ -41,6 +41,9 @@ pub(crate) fn equilibrium_agents(
     if game.perfect_information() {
         return Ok(SolutionPlayer::factory(Exhaustive::solve(game, effort.observer)?.boxed()));
     }
+    if let Some(solved) = SolvedPositions::of(game, effort.observer)? {
+        return Ok(SolutionPlayer::factory(solved.boxed()));
+    }
     let player = match GameTree::of(game, effort.observer)? {
         Some(tree) => TablePlayer::new(solve_listed(&tree, effort)?.table, tree.needs_memory()),
         None => {
@@ -50,6 +53,18 @@ pub(crate) fn equilibrium_agents(
         }
     };
     Ok(player.factory())
+}
+
+/// The solution that `perfect` plays by, at a game with no solver of its own.
+pub(crate) fn exact_solution(
+    game: &AnyGame,
+    observer: &dyn Observer,
+) -> Result<Box<dyn Solution<AnyGame>>, Error> {
+    if !Positions::suit(game) {
+        return Ok(Exhaustive::solve(game, observer)?.boxed());
+    }
+    let why = "its positions or its chance cannot be listed, or their values do not settle";
+    Ok(SolvedPositions::of(game, observer)?.ok_or_else(|| too_large(game, why))?.boxed())
 }
 
 /// A solution with a policy for each view, if the game's tree can be listed.

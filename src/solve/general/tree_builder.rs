@@ -17,7 +17,7 @@ use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::{Observer, Task};
 
 /// The most chance outcomes that one step may have. They are all held in memory at once.
-const MAX_OUTCOMES: usize = 50_000;
+pub const MAX_OUTCOMES: usize = 50_000;
 
 pub fn build_tree(game: &AnyGame, observer: &dyn Observer) -> Result<Option<GameTree>, Error> {
     let players = game.players();
@@ -29,8 +29,8 @@ pub fn build_tree(game: &AnyGame, observer: &dyn Observer) -> Result<Option<Game
             labels: (0..players).map(|_| Vec::new()).collect(),
             last_sequences: Vec::new(),
             payoffs: Vec::new(),
+            places: FxHashMap::default(),
         },
-        info_sets: FxHashMap::default(),
         observations: FxHashMap::default(),
         endings: FxHashMap::default(),
         nodes: 0,
@@ -72,8 +72,6 @@ struct TreeBuilder<'a> {
     game: &'a AnyGame,
     task: Task<'a>,
     tree: GameTree,
-    /// The index of each information set found so far, by its key.
-    info_sets: FxHashMap<u64, usize>,
     observations: FxHashMap<u64, Arc<Observation<AnyGame>>>,
     /// Terminal states that no seat can tell apart are merged.
     endings: FxHashMap<PerSeat<usize>, usize>,
@@ -148,13 +146,13 @@ impl TreeBuilder<'_> {
             return Err(Error::new(ErrorKind::Game, message));
         }
         let key = path.histories[seat].info_set(view_key);
-        if let Some(&known) = self.info_sets.get(&key) {
+        if let Some(&known) = self.tree.places.get(&key) {
             return Ok(known);
         }
         self.task.advance(1)?;
         let place = self.tree.seats[seat].add(path.sequences[seat], observation.legal.len());
         self.tree.labels[seat].push(InfoSetLabel { key, view_key, observation: shared.clone() });
-        self.info_sets.insert(key, place);
+        self.tree.places.insert(key, place);
         Ok(place)
     }
 

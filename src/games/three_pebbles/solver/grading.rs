@@ -1,20 +1,22 @@
 //! Grades an agent by how often one player who knows its strategy would win.
 //!
-//! The agent's moves are assumed to depend on the piles in guessing order, its hand and the round's
-//! guesses, and not on its seat's number or on earlier rounds.
+//! The first grade rests on what the agent does with the piles, its hand and the round's guesses. If
+//! real games contradict it, the next allows for the last round too. If they contradict that, a
+//! response is learnt from whole games.
 
 use super::hand_inference::HandInference;
-use super::observed::{expected_rounds, watch};
-use super::rounds::{RoundPolicy, Rounds};
-use super::{approximation, habits};
-use crate::core::agent::Factory;
-use crate::core::erased::{AnyGame, for_any_game};
+use super::memory_response::Habits;
+use super::observed::{expected_rounds, watch, watch_against_random};
+use super::rounds::Rounds;
+use super::{approximation, habits, last_round};
+use crate::core::erased::for_any_game;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::games::three_pebbles::ThreePebbles;
 use crate::solve::examine::{self, EnumeratedGame};
 use crate::solve::sequence_form::SequenceForm;
+use crate::solve::verify::Verifier;
 use crate::solve::{SolutionPlayer, measuring};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::text::thousands;
@@ -33,42 +35,58 @@ pub fn best_response(
     exam: &Exam<ThreePebbles>,
 ) -> Result<BestResponse, Error> {
     let mut rng = Rng::new(exam.seed);
-    let mut response = match listed(game, exam)? {
+    let mut response = match listed(game, exam, &mut rng)? {
         Some(response) => response,
         None => by_hand_inference(game, exam, &mut rng)?,
     };
-    if exam.explains && response.score > 1.0 / game.players() as f64 + NEGLIGIBLE {
+    let is_exploited = response.score > 1.0 / game.players() as f64 + NEGLIGIBLE;
+    if !exam.explains || !is_exploited {
+        response.habits.clear();
+    } else if !response.has_forfeits {
         let baseline = Exam {
             agents: SolutionPlayer::factory(approximation::solution(game, exam.effort)?),
             ..*exam
         };
-        response.habits =
-            habits::most_costly(&watch(game, exam, &mut rng)?, &watch(game, &baseline, &mut rng)?);
+        let (own, usual) = (watch(game, exam, &mut rng)?, watch(game, &baseline, &mut rng)?);
+        response.habits.extend(habits::most_costly(&own, &usual));
     }
     Ok(response)
 }
 
-fn listed(game: &ThreePebbles, exam: &Exam<ThreePebbles>) -> Result<Option<BestResponse>, Error> {
+fn listed(
+    game: &ThreePebbles,
+    exam: &Exam<ThreePebbles>,
+    rng: &mut Rng,
+) -> Result<Option<BestResponse>, Error> {
     let Some(rounds) = Rounds::of(game, MAX_SEQUENCES) else { return Ok(None) };
     let samples = exam.samples as usize;
     let is_few =
         |form: &&SequenceForm| game.players() == 2 || form.info_sets.len() * MIN_VISITS <= samples;
-    let (policies, watched) = match examine::stated_strategy(game, exam, &rounds)? {
-        Some(policies) => (policies, None),
+    let examined = match examine::stated(game, exam, &rounds)? {
+        Some(examined) => examined,
         None if rounds.parts().iter().all(is_few) => {
-            let (policies, grade) = examine::sampled_strategy(game, exam, &rounds, samples)?;
-            (policies, Some(grade))
+            examine::sampled(game, exam, &rounds, samples)?
         }
         None => return Ok(None),
     };
-    let best = rounds.respond(&policies);
-    let own_policies = best
-        .moves
-        .iter()
-        .enumerate()
-        .map(|(place, moves)| rounds.sequence_form(place).pure_policy(moves));
-    let player = SolutionPlayer::factory(Box::new(RoundPolicy(rounds.table(own_policies))));
-    Ok(Some(with_player(watched.unwrap_or_else(|| BestResponse::exact(best.score)), game, player)))
+    let mut verifier = Verifier::new(game, exam);
+    let player = rounds.response_to(&examined.policies);
+    if let Some(response) = examined.confirm(&rounds, player, &mut verifier)? {
+        return Ok(Some(BestResponse { is_revised: game.has_low_stall_limit(), ..response }));
+    }
+    if verifier.has_seen_a_forfeit() {
+        return verifier.lower_bound().map(Some);
+    }
+    let plays = watch_against_random(game, exam, rng)?;
+    let learnt = Habits::learn(game, &plays);
+    let habits = learnt.describe(&plays);
+    if examined.response.exact
+        && let Some(response) = last_round::grade(game, exam, &mut verifier)?
+    {
+        return Ok(Some(BestResponse { habits, ..response }));
+    }
+    verifier.consider(learnt.into_response())?;
+    Ok(Some(BestResponse { habits, ..verifier.lower_bound()? }))
 }
 
 pub fn by_hand_inference(
@@ -77,17 +95,21 @@ pub fn by_hand_inference(
     rng: &mut Rng,
 ) -> Result<BestResponse, Error> {
     check_length(game, exam.samples)?;
-    let player = SolutionPlayer::factory(Box::new(HandInference::new(&watch(game, exam, rng)?)));
-    Ok(with_player(measuring::measure(game, &player, exam, rng)?, game, player))
-}
-
-fn with_player(
-    response: BestResponse,
-    game: &ThreePebbles,
-    player: Factory<ThreePebbles>,
-) -> BestResponse {
-    let player: Factory<AnyGame> = for_any_game(game.clone(), player);
-    BestResponse { player: Some(player), ..response }
+    let plays = watch(game, exam, rng)?;
+    let learnt = Habits::learn(game, &plays);
+    let (is_revised, habits) = (learnt.use_the_past(), learnt.describe(&plays));
+    let player = if is_revised {
+        learnt.into_response()
+    } else {
+        SolutionPlayer::factory(Box::new(HandInference::new(&plays)))
+    };
+    let response = measuring::measure(game, &player, exam, rng)?;
+    Ok(BestResponse {
+        player: Some(for_any_game(game.clone(), player)),
+        is_revised,
+        habits,
+        ..response
+    })
 }
 
 pub fn check_length(game: &ThreePebbles, samples: u32) -> Result<(), Error> {

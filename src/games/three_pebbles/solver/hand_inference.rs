@@ -67,19 +67,22 @@ impl HandInference {
         }
         chances
     }
-}
 
-impl Solution<ThreePebbles> for HandInference {
-    fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
+    /// The weight of each legal move. `by_the_past` says of a position how many times likelier than
+    /// usual each hand is, and may leave out factors of 1.
+    pub fn weights(
+        &self,
+        view: &View,
+        legal: &[u16],
+        by_the_past: impl Fn(usize) -> Vec<f64>,
+    ) -> Vec<f64> {
         let own_pile = view.pebbles()[view.seat()];
         // Holding all the pebbles or none leaves the others as unsure of the total as possible.
         let Some(own_hand) = view.hand() else {
-            return Some(
-                legal
-                    .iter()
-                    .map(|&hand| f64::from(hand == 0 || hand == u16::from(own_pile)))
-                    .collect(),
-            );
+            return legal
+                .iter()
+                .map(|&hand| f64::from(hand == 0 || hand == u16::from(own_pile)))
+                .collect();
         };
         let piles = piles_of(view);
         let in_play = piles.iter().sum();
@@ -93,7 +96,12 @@ impl Solution<ThreePebbles> for HandInference {
                 .get(position)
                 .map(|&guess| GuessKey::new(pile, position, in_play, guess.into()));
             let mut with_hand = vec![0.0; in_play + 1];
-            for (hand, chance) in self.hand_weights(pile, guess_key).into_iter().enumerate() {
+            let mut chances = self.hand_weights(pile, guess_key);
+            chances
+                .iter_mut()
+                .zip(by_the_past(position))
+                .for_each(|(chance, factor)| *chance *= factor);
+            for (hand, chance) in chances.into_iter().enumerate() {
                 with_hand[hand..]
                     .iter_mut()
                     .zip(&totals)
@@ -102,6 +110,12 @@ impl Solution<ThreePebbles> for HandInference {
             totals = with_hand;
         }
         let best = legal.iter().map(|&guess| totals[usize::from(guess)]).fold(0.0, f64::max);
-        Some(legal.iter().map(|&guess| f64::from(totals[usize::from(guess)] == best)).collect())
+        legal.iter().map(|&guess| f64::from(totals[usize::from(guess)] == best)).collect()
+    }
+}
+
+impl Solution<ThreePebbles> for HandInference {
+    fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
+        Some(self.weights(view, legal, |_| Vec::new()))
     }
 }

@@ -13,11 +13,16 @@ mod equilibrium;
 mod grading;
 mod habits;
 mod hand_inference;
+mod last_round;
+mod memory_response;
 mod observed;
+mod past;
+mod predictor;
 mod response;
 mod round;
 mod round_cfr;
 mod rounds;
+mod stalls;
 mod strategy;
 mod strategy_json;
 
@@ -79,10 +84,6 @@ impl Solver<Self> for ThreePebbles {
     }
 
     fn best_response(&self, exam: Exam<Self>) -> Result<BestResponse, Error> {
-        let mut response = grading::best_response(self, &exam)?;
-        if self.has_own_stall_limit() {
-            response.caveat = Some("grades are for the game without `max_stalled_rounds`".into());
-        }
-        Ok(response)
+        grading::best_response(self, &exam)
     }
 }

@@ -1,7 +1,6 @@
-//! Records what an agent does in games against itself.
+//! Records what an agent does in real games.
 
-use itertools::Itertools;
-
+use super::past::{Facts, Past};
 use super::round::piles_of;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
@@ -25,6 +24,7 @@ pub struct ObservedPlay {
     pub guess: usize,
     /// The guess before this player's, or 0 for the first guesser.
     pub previous_guess: usize,
+    pub facts: Facts,
 }
 
 /// About how many rounds a game lasts between random players.
@@ -34,18 +34,44 @@ pub fn expected_rounds(game: &ThreePebbles) -> f64 {
     0.5 * smallest * (in_play + 1.0)
 }
 
+/// Watches the agent play against itself.
 pub fn watch(
     game: &ThreePebbles,
     exam: &Exam<ThreePebbles>,
     rng: &mut Rng,
 ) -> Result<Vec<ObservedPlay>, Error> {
-    let games = (ROUNDS_PER_SAMPLE * f64::from(exam.samples) / expected_rounds(game)).ceil() as u64;
+    watch_games(game, exam, ROUNDS_PER_SAMPLE, |_| None, rng)
+}
+
+/// Watches the agent with a random player in each seat in turn, who gives it every kind of past.
+pub fn watch_against_random(
+    game: &ThreePebbles,
+    exam: &Exam<ThreePebbles>,
+    rng: &mut Rng,
+) -> Result<Vec<ObservedPlay>, Error> {
+    watch_games(
+        game,
+        exam,
+        4.0 * ROUNDS_PER_SAMPLE,
+        |number| Some(number as usize % game.players()),
+        rng,
+    )
+}
+
+fn watch_games(
+    game: &ThreePebbles,
+    exam: &Exam<ThreePebbles>,
+    rounds_per_sample: f64,
+    random_seat: impl Fn(u64) -> Option<usize> + Sync,
+    rng: &mut Rng,
+) -> Result<Vec<ObservedPlay>, Error> {
+    let games = (rounds_per_sample * f64::from(exam.samples) / expected_rounds(game)).ceil() as u64;
     let task = Task::begin(exam.effort.observer, "games to watch", Some(games));
     let mut plays = Vec::new();
     try_for_each(
-        (0..games).map(|_| rng.bits()),
+        (0..games).map(|number| (number, rng.bits())),
         exam.effort.threads,
-        |seed| watch_one(game, exam, seed),
+        |(number, seed)| watch_one(game, exam, random_seat(number), seed),
         |seen| {
             plays.extend(seen?);
             task.advance(1)
@@ -57,18 +83,27 @@ pub fn watch(
 fn watch_one(
     game: &ThreePebbles,
     exam: &Exam<ThreePebbles>,
+    random_seat: Option<usize>,
     seed: u64,
 ) -> Result<Vec<ObservedPlay>, Error> {
     let players = game.players();
-    let mut session = session_with_agents(game, &exam.agents, None, seed)?;
-    let mut plays = Vec::new();
-    while session.mover().is_some() {
-        let piles = piles_of(&session.view(0));
-        let moves: Vec<u16> =
-            std::iter::from_fn(|| session.step().transpose()).take(2 * players).try_collect()?;
+    let mut session = session_with_agents(game, &exam.agents, random_seat, seed)?;
+    let (mut plays, mut past, mut rng) = (Vec::new(), Past::default(), Rng::new(!seed));
+    while let Some(starter) = session.mover() {
+        let view = session.view(0);
+        past.add(&view);
+        let (piles, first) = (piles_of(&view), session.moves().len());
+        for _ in 0..2 * players {
+            if session.step()?.is_none() && session.mover().is_some() {
+                session.play(rng.pick(session.legal_moves()))?;
+            }
+        }
         payoff(&session, 0)?;
-        let (hands, guesses) = moves.split_at(players);
-        plays.extend((0..players).map(|position| ObservedPlay {
+        let (hands, guesses) = session.moves()[first..].split_at(players);
+        let seat = |position| (starter + position) % players;
+        let positions = (0..players).filter(|&position| Some(seat(position)) != random_seat);
+        plays.extend(positions.map(|position| ObservedPlay {
+            facts: past.facts(seat(position)),
             position,
             pile: piles[position],
             in_play: piles.iter().sum(),

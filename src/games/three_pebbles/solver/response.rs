@@ -5,17 +5,17 @@
 
 use itertools::Itertools;
 
-use super::round::RoundPayoffs;
-use super::rounds::{RoundValue, Rounds, solve_cycle};
+use super::round::{RoundPayoffs, info_set_of};
+use super::rounds::{RoundPolicy, RoundValue, Rounds, key_of, solve_cycle};
+use super::stalls::{self, PRECISION, Plan, PlannedResponse, STOP_PROBABILITY, Situation, Stall};
+use crate::core::agent::Factory;
 use crate::games::three_pebbles::ThreePebbles;
+use crate::solve::SolutionPlayer;
 use crate::solve::examine::{EnumeratedGame, Observation, Strategy};
+use crate::solve::general::HistoryHash;
 use crate::solve::sequence_form::{SequenceForm, expected_value};
 
-const PRECISION: f64 = 1e-13;
 const MAX_IMPROVEMENTS: usize = 100;
-/// Delaying a win seems to cost nothing, but delaying it for ever is a draw. So the response is
-/// computed as if each stall ended the game in a draw with this probability.
-const STOP_PROBABILITY: f64 = 1e-9;
 
 pub struct Response {
     pub score: f64,
@@ -144,6 +144,57 @@ impl Rounds<'_> {
         Response { score: self.mean(&chances), moves }
     }
 
+    /// The agents that play the best response.
+    pub fn response_to(&self, policies: &Strategy) -> Factory<ThreePebbles> {
+        if self.game.has_low_stall_limit() {
+            return SolutionPlayer::factory(Box::new(PlannedResponse {
+                plans: self.plans(policies),
+                places: self.keys().zip(0..).collect(),
+                key: key_of,
+                max_stalled_rounds: self.game.max_stalled_rounds,
+            }));
+        }
+        let moves = self.respond(policies).moves.into_iter().enumerate();
+        let own = moves.map(|(place, moves)| self.sequence_form(place).pure_policy(&moves));
+        SolutionPlayer::factory(Box::new(RoundPolicy(self.table(own))))
+    }
+
+    /// The best response at each place, where the limit on stalls matters.
+    fn plans(&self, policies: &Strategy) -> Vec<Plan> {
+        let mut plans = vec![Plan::default(); self.places()];
+        self.within_stall_limit(policies, |cycle, situations| {
+            let (own, values) = stalls::respond(self.game, situations);
+            cycle.iter().zip(own).for_each(|(&place, plan)| plans[place] = plan);
+            values
+        });
+        plans
+    }
+
+    /// Each place's chance to win, which `solve` gives for the situations of a cycle of places.
+    fn within_stall_limit(
+        &self,
+        policies: &Strategy,
+        mut solve: impl FnMut(&[usize], &[Situation]) -> Vec<f64>,
+    ) -> Vec<f64> {
+        let mut chances = vec![0.0; self.places()];
+        for cycle in self.stall_cycles() {
+            let situation = |(number, &place): (usize, &usize)| {
+                let SequenceValues { decided, stalls } =
+                    self.sequence_values_against(place, policies, &chances);
+                let next = (number + 1) % cycle.len();
+                let stalls = stalls.into_iter().enumerate().map(|(sequence, probability)| Stall {
+                    sequence,
+                    probability,
+                    next,
+                });
+                Situation { form: self.sequence_form(place), decided, stalls: stalls.collect() }
+            };
+            let values = solve(&cycle, &cycle.iter().enumerate().map(situation).collect_vec());
+            cycle.iter().zip(values).for_each(|(&place, value)| chances[place] = value);
+        }
+        chances
+    }
+
     fn mean(&self, chances: &[f64]) -> f64 {
         self.by_seat(chances).iter().sum::<f64>() / self.players as f64
     }
@@ -159,6 +210,16 @@ impl EnumeratedGame<ThreePebbles> for Rounds<'_> {
     }
 
     fn score(&self, believed: &Strategy, real: &Strategy) -> f64 {
+        if self.game.has_low_stall_limit() {
+            let plans = self.plans(believed);
+            return self.mean(&self.within_stall_limit(real, |cycle, situations| {
+                stalls::evaluate(
+                    self.game,
+                    situations,
+                    &cycle.iter().map(|&place| &plans[place]).collect_vec(),
+                )
+            }));
+        }
         let moves = self.respond(believed).moves;
         self.mean(
             &self.evaluate(real, |place| {
@@ -173,5 +234,14 @@ impl EnumeratedGame<ThreePebbles> for Rounds<'_> {
 
     fn treats_unseen_as_random(&self) -> bool {
         true
+    }
+
+    fn locate(
+        &self,
+        _: HistoryHash,
+        seen: &Observation<ThreePebbles>,
+    ) -> (u64, Option<(usize, usize)>) {
+        let (place, info_set) = (self.place_of(&seen.view), info_set_of(&seen.view));
+        ((place as u64) << 32 | info_set as u64, Some((place, info_set)))
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::core::game::{Game, moves_of};
 use crate::core::rng::Rng;
-use crate::games::three_pebbles::{ThreePebbles, View};
+use crate::games::three_pebbles::{State, ThreePebbles, View};
 use crate::solve::examine::Observation;
 use crate::solve::sequence_form::SequenceForm;
 
@@ -40,18 +40,28 @@ pub fn size(piles: &[usize]) -> f64 {
         .sum()
 }
 
+/// How many players guess before the seat of a view.
+pub fn position_of(view: &View) -> usize {
+    view.public.position(view.seat())
+}
+
+/// The mover's information set among those of its position.
+pub fn info_set_of(view: &View) -> usize {
+    let Some(hand) = view.hand() else { return 0 };
+    let totals = usize::from(view.public.in_play) + 1;
+    let mut info_set = usize::from(hand);
+    for (taken, guess) in view.guesses().enumerate() {
+        let lower = view.guesses().take(taken).filter(|&earlier| earlier < guess).count();
+        info_set = info_set * (totals - taken) + usize::from(guess) - lower;
+    }
+    1 + info_set
+}
+
 /// The range of the mover's legal moves among the sequences of its position.
 pub fn sequences_of(view: &View) -> Range<usize> {
-    let piles = piles_of(view);
     let hands = usize::from(view.pebbles()[view.seat()]) + 1;
-    let Some(hand) = view.hand() else { return 1..1 + hands };
-    let guesses = view.guesses().collect_vec();
-    let mut info_set = usize::from(hand);
-    for (taken, &guess) in guesses.iter().enumerate() {
-        let lower = guesses[..taken].iter().filter(|&&earlier| earlier < guess).count();
-        info_set = info_set * (totals(&piles) - taken) + usize::from(guess) - lower;
-    }
-    let free = totals(&piles) - guesses.len();
+    let Some(info_set) = info_set_of(view).checked_sub(1) else { return 1..1 + hands };
+    let free = usize::from(view.public.in_play) + 1 - position_of(view);
     let first = 1 + hands + info_set * free;
     first..first + free
 }
@@ -90,13 +100,21 @@ impl RoundTree {
         Self { positions: piles.iter().enumerate().map(form).collect(), piles, game }
     }
 
-    /// What the mover observes in an information set. The other hands cannot be seen, so they are
-    /// set to 0.
+    /// What the mover observes in an information set, if this is the game's first round.
     pub fn observation(&self, position: usize, info_set: usize) -> Observation<ThreePebbles> {
-        let game = &self.game;
         // The starter is fixed, so the game uses no random numbers.
+        self.observation_from(&self.game, self.game.start(&mut Rng::new(0)), position, info_set)
+    }
+
+    /// The same for the round that begins at `state`. The other hands cannot be seen, so they are set to 0.
+    pub fn observation_from(
+        &self,
+        game: &ThreePebbles,
+        mut state: State,
+        position: usize,
+        info_set: usize,
+    ) -> Observation<ThreePebbles> {
         let chance = &mut Rng::new(0);
-        let mut state = game.start(chance);
         if info_set == 0 {
             (0..position).for_each(|_| game.play(&mut state, 0, chance));
         } else {
@@ -114,11 +132,7 @@ impl RoundTree {
                 game.play(&mut state, guess, chance);
             }
         }
-        Observation {
-            seat: position,
-            view: game.view(&state, position),
-            legal: moves_of(game, &state),
-        }
+        Observation { seat: state.view.seat(), view: state.view, legal: moves_of(game, &state) }
     }
 
     /// What each sequence of a position earns when the others follow their `realization_plans`.

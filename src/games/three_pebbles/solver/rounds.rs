@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
 
-use super::round::{Piles, RoundPayoffs, RoundTree, piles_of, sequences_of, size};
+use super::round::{Piles, RoundPayoffs, RoundTree, piles_of, position_of, sequences_of, size};
 use crate::core::game::Game;
 use crate::core::solution::Solution;
 use crate::games::three_pebbles::{ThreePebbles, View};
@@ -14,7 +14,7 @@ use crate::solve::examine::Strategy;
 /// All the rounds of a game. A *place* is a position in a round, numbered
 /// `round * players + position`.
 pub struct Rounds<'a> {
-    game: &'a ThreePebbles,
+    pub game: &'a ThreePebbles,
     pub players: usize,
     /// The rounds, those with fewer pebbles first. So each comes after all that a right guess leads
     /// to.
@@ -78,6 +78,10 @@ impl<'a> Rounds<'a> {
         self.trees.partition_point(|tree| order(&tree.piles) < order(piles))
     }
 
+    pub fn place_of(&self, view: &View) -> usize {
+        self.find(&piles_of(view)) * self.players + position_of(view)
+    }
+
     /// Where a player is in the next round, unless the game is over.
     fn next_place(&self, place: usize, right: Option<usize>) -> Option<usize> {
         let round = self.find(&after(&self.trees[place / self.players].piles, right)?);
@@ -121,7 +125,7 @@ impl<'a> Rounds<'a> {
         self.keys().zip(forms).map(|(key, form)| form.policy(&weights(&table[&key]))).collect()
     }
 
-    fn keys(&self) -> impl Iterator<Item = u64> {
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
         iproduct!(&self.trees, 0..self.players).map(|(tree, position)| key(&tree.piles, position))
     }
 }
@@ -130,6 +134,10 @@ impl<'a> Rounds<'a> {
 /// so they always fit.
 fn key(piles: &Piles, position: usize) -> u64 {
     piles.iter().fold(position as u64, |key, &pile| key << 7 | pile as u64)
+}
+
+pub fn key_of(view: &View) -> u64 {
+    key(&piles_of(view), position_of(view))
 }
 
 /// What one player earns from a round if somebody wins it, weighted by the probability of that, and
@@ -163,9 +171,7 @@ pub struct RoundPolicy(pub PolicyTable);
 
 impl Solution<ThreePebbles> for RoundPolicy {
     fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
-        let players = view.pebbles().len();
-        let position = (view.seat() + players - view.starter()) % players;
-        let all = self.0.get(&key(&piles_of(view), position))?.get(sequences_of(view))?;
+        let all = self.0.get(&key_of(view))?.get(sequences_of(view))?;
         // An agent that wraps this one may have offered it fewer moves.
         let taken = view.guesses().collect_vec();
         let weight = |&mv: &u16| {
