@@ -8,6 +8,7 @@ mod cfr;
 mod external;
 mod flat_mc;
 mod human;
+mod inference;
 mod learner;
 mod levels;
 mod mcts;
@@ -29,7 +30,7 @@ pub const PERSON: &str = "human";
 pub const DEFAULT_OPPONENT: &str = "mcts";
 
 /// The types that start no program and read no file of the user's, with their default keys.
-pub const SELF_CONTAINED: [&str; 11] = [
+pub const SELF_CONTAINED: [&str; 12] = [
     "random",
     "flat-mc",
     "mcts",
@@ -41,6 +42,7 @@ pub const SELF_CONTAINED: [&str; 11] = [
     "perfect",
     "cfr",
     "adaptive",
+    "inference",
 ];
 
 /// The generic types, compiled for `G`. A test in `setup/registry.rs` fails if one is missing.

@@ -142,8 +142,8 @@ fn nothing_generic_names_a_bundled_game_or_agent() {
     for Source { path, layer, code } in sources() {
         let layer = LAYERS[layer];
         let mut forbidden = Vec::new();
-        let is_for_one_game =
-            path.ends_with("setup/games.rs") || path.iter().any(|part| part == "adaptive");
+        let is_for_one_game = path.ends_with("setup/games.rs")
+            || path.iter().any(|part| part == "adaptive" || part == "inference");
         if layer != "games" && !is_for_one_game {
             forbidden.extend([
                 "Bobail",

@@ -40,6 +40,8 @@ const PINNED: &[(&str, &str, &str, u32)] = &[
     (TABLE, "cfr", "effort = 0.01", 0x22ae_8e56),
     (DUEL, "adaptive", "", 0x688f_f565),
     (TABLE, "adaptive", "", 0xfb6f_cea7),
+    (TABLE, "inference", "", 0x3495_0e8c),
+    (TABLE, "mcts", "playouts = 50, beliefs = true", 0x4dc2_5cb7),
     (DUEL, "best-response", "to = 'tree'", 0xc642_f90d),
     (TABLE, "best-response", "to = 'random'", 0xb92c_3dbd),
     (DUEL, "external", STARTER, 0x92f8_c5aa),

@@ -40,6 +40,7 @@ fn every_agent_conforms() {
     }
     for pebbles in [&[3, 3][..], &[1, 1, 1]] {
         check_agent(&ThreePebbles::new(pebbles).unwrap(), "adaptive").unwrap();
+        check_agent(&ThreePebbles::new(pebbles).unwrap(), "inference").unwrap();
     }
     let starter = r#"external:command=["python3","configs/bots/starter.py"]"#;
     check_agent(&Bobail::default(), starter).unwrap();

@@ -6,6 +6,8 @@ mod bobail;
 mod book;
 mod configs;
 mod extending;
+mod grades;
+mod inference;
 mod learners;
 mod operations;
 mod parsers;
