@@ -34,7 +34,8 @@ def simplify(value: Any, allows_objects: bool) -> Any:
             raise TypeError("it holds a set, whose order changes from run to run; sort it")
         return sorted(value, key=repr)
     if allows_objects and not callable(value):
-        names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+        slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
+        names = [*getattr(value, "__dict__", ()), *slots]
         parts = {name: getattr(value, name, None) for name in names}
         if parts:
             return {name: part for name, part in parts.items() if not isinstance(part, Rules)}

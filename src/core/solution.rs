@@ -158,9 +158,6 @@ pub struct BestResponse {
     /// Whether the figure has been checked against real games, or comes from them.
     #[serde(skip)]
     pub(crate) is_verified: bool,
-    /// Whether the agent forfeited some of those games, so that it cannot be watched.
-    #[serde(skip)]
-    pub(crate) has_forfeits: bool,
     /// Whether the player is another than in run folders of format 2.
     #[serde(skip)]
     pub(crate) is_revised: bool,
@@ -186,7 +183,6 @@ impl BestResponse {
             player: None,
             doubt: None,
             is_verified: false,
-            has_forfeits: false,
             is_revised: false,
         }
     }

@@ -37,6 +37,14 @@ pub fn payoff<G: Game>(session: &Session<G>, seat: usize) -> Result<f64, Error> 
     }
 }
 
+/// Turns an agent's failure into `None`, for work that a grade can do without.
+pub fn unless_it_forfeits<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Agent => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 /// Plays `response` against the exam's agents in new games, from each seat in turn. Its score is a
 /// lower bound for that of the best response.
 pub fn measure<G: Game>(

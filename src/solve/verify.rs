@@ -95,6 +95,17 @@ impl<'a, G: Game> Verifier<'a, G> {
         self.forfeits > 0
     }
 
+    /// Whether the last claim failed because the agent's `policy` heeds more than was assumed.
+    pub fn has_seen_another_policy(&self) -> bool {
+        self.doubt.as_deref() == Some(STATES_ANOTHER_POLICY)
+    }
+
+    /// Gives up a claim without trying it.
+    pub fn reject(&mut self, player: Factory<G>, doubt: &str) -> Result<(), Error> {
+        self.doubt = Some(doubt.into());
+        self.consider(player)
+    }
+
     /// The claim's grade, if real games bear it out.
     pub fn confirm(&mut self, claim: Claim<G>) -> Result<Option<BestResponse>, Error> {
         let is_stated = claim.response.exact;
@@ -148,11 +159,7 @@ impl<'a, G: Game> Verifier<'a, G> {
         }
         let response = lower_bound(self.game, self.exam, tally.total, tally.games)?;
         let doubt = self.doubt.take();
-        let has_forfeits = self.has_seen_a_forfeit();
-        Ok(self.with_player(
-            BestResponse { doubt, has_forfeits, is_revised: true, ..response },
-            player,
-        ))
+        Ok(self.with_player(BestResponse { doubt, is_revised: true, ..response }, player))
     }
 
     fn with_player(&self, response: BestResponse, player: Factory<G>) -> BestResponse {

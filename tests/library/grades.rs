@@ -102,6 +102,25 @@ fn an_agent_that_hides_its_memory_gets_a_close_lower_bound() {
 }
 
 #[test]
+fn a_policy_that_is_played_only_mostly_is_not_exact() {
+    const AFTER_NONE: Habit = |_, hands| hands.last().copied().filter(|&hand| hand == 0);
+    for (played, stated) in [
+        (AFTER_NONE, NONE),
+        (|view, hands| OPENER(view, hands).or(AFTER_NONE(view, hands)), OPENER),
+    ] {
+        assert!(grade(creature("", played, Some(stated))).is_lower_bound);
+    }
+}
+
+#[test]
+fn the_learnt_response_plays_series_with_openings() {
+    let builder = creature("", STICKY, None).agent("response", "best-response:to=a");
+    let summary = builder.series(50).opening_moves(6).games(200).build().unwrap().run().unwrap();
+    let response = summary.points[0].standing("response").unwrap();
+    assert!(response.forfeits == 0 && response.score > 0.85, "{summary}");
+}
+
+#[test]
 fn a_memory_inside_the_agent_is_exploited_at_any_table() {
     for (players, without_memory) in [(2, 0.7559), (3, 0.7009), (5, 0.66)] {
         let builder = || creature(&format!("players={players}"), THIRD_LAST, Some(THIRD_LAST));

@@ -167,14 +167,14 @@ impl<'a> BackwardInduction<'a> {
             self.is_win_draw_loss &= [0.0, 0.5, 1.0].contains(&payoffs[0]);
             return Ok(SolvedOutcome { payoffs, turns: 0 });
         };
+        let mut buffer = Vec::new();
+        let legal = checked_moves(self.game, state, seat, &mut buffer)?;
         // Unlike `position_key`, the view has the counters that may end the game.
-        let key = positions::key(seat, &self.game.view(state, seat));
+        let key = positions::key(seat, &self.game.view(state, seat), legal);
         if let Some(known) = self.known.get(&key).or_else(|| self.found.get(&key)) {
             return Ok(known.clone());
         }
         self.check_size(depth)?;
-        let mut buffer = Vec::new();
-        let legal = checked_moves(self.game, state, seat, &mut buffer)?;
         let mut best = self.after(state, seat, legal[0], depth)?;
         for &mv in &legal[1..] {
             let ending = self.after(state, seat, mv, depth)?;

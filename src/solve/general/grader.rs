@@ -12,11 +12,14 @@ use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::solve::examine::{self, EnumeratedGame, Observation, Strategy};
-use crate::solve::measuring::{measure, self_play_score};
+use crate::solve::measuring::{measure, self_play_score, unless_it_forfeits};
 use crate::solve::sequence_form::normalise;
 use crate::solve::verify::{Claim, Verifier};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::observer::Observer;
+
+/// Two methods agree if their intervals are within this share of the payoffs' range.
+const AGREEMENT: f64 = 1e-4;
 
 /// A game whose tree or whose positions have been listed.
 pub(super) trait ListedGame: EnumeratedGame<AnyGame> {
@@ -24,6 +27,10 @@ pub(super) trait ListedGame: EnumeratedGame<AnyGame> {
     fn walks(&self, samples: usize) -> usize;
     /// The agents that play the best response to these policies.
     fn response_to(&self, policies: &Strategy) -> Factory<AnyGame>;
+    /// Whether every score since the last call has been computed to full precision.
+    fn have_scores_settled(&self) -> bool {
+        true
+    }
     /// The most costly habits of these policies, the worst first.
     fn habits(&self, policies: &Strategy, range: PayoffRange) -> Vec<String>;
 }
@@ -86,6 +93,12 @@ impl<'a> Grader<'a> {
                 let doubt = "the game's solver gives no player to check its figure with";
                 return Ok(BestResponse { doubt: general.doubt.or(Some(doubt.into())), ..general });
             }
+            let margin = AGREEMENT * range.width();
+            if own.high < general.low - margin || own.low > general.high + margin {
+                let caveat =
+                    "the game's solver gives another grade than its rules do, so it is not used";
+                return Ok(BestResponse { caveat: Some(caveat.into()), ..general });
+            }
             let habits = if own.habits.is_empty() { general.habits } else { own.habits };
             return Ok(BestResponse { habits, self_play_score: general.self_play_score, ..own });
         };
@@ -141,19 +154,28 @@ impl<'a> Grader<'a> {
         let mut examined = examine::stated(game, exam, listed)?.map_or_else(sample, Ok)?;
         let mut verifier = Verifier::new(game, exam);
         let player = listed.response_to(&examined.policies);
-        let mut response = match examined.confirm(listed, player, &mut verifier)? {
+        let confirmed = if listed.have_scores_settled() {
+            examined.confirm(listed, player, &mut verifier)?
+        } else {
+            verifier.reject(player, "its games may last too long for their values to settle")?;
+            None
+        };
+        let mut response = match confirmed {
             Some(response) => {
                 let own = range.sum.is_none().then(|| listed.self_play_score(&examined.policies));
                 BestResponse { self_play_score: own, is_revised: self.has_positions, ..response }
             }
             None if verifier.has_seen_a_forfeit() => verifier.lower_bound()?,
             None => {
-                if examined.response.exact {
-                    examined = sample()?;
-                    verifier.consider(listed.response_to(&examined.policies))?;
+                let other = if !examined.response.exact {
+                    unless_it_forfeits(self.learn_whole_games(exam))?
+                } else if let Some(sampled) = unless_it_forfeits(sample())? {
+                    examined = sampled;
+                    Some(listed.response_to(&examined.policies))
                 } else {
-                    verifier.consider(self.learn_whole_games(exam)?)?;
-                }
+                    None
+                };
+                other.into_iter().try_for_each(|player| verifier.consider(player))?;
                 verifier.lower_bound()?
             }
         };

@@ -2,6 +2,7 @@
 //! Markov decision process, which value iteration solves.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use itertools::Itertools;
 
@@ -36,6 +37,7 @@ pub(super) struct PositionGrades {
     observations: Vec<Observation<AnyGame>>,
     /// The information set of each position, if it has one.
     info_sets: Vec<Option<u32>>,
+    have_settled: AtomicBool,
 }
 
 impl PositionGrades {
@@ -55,7 +57,14 @@ impl PositionGrades {
         let moves = (0..positions.len()).map(|position| positions.moves(position).len());
         let info_sets = moves.map(|moves| (moves > 1).then(|| form.add(0, moves) as u32)).collect();
         let components = components(&positions);
-        Ok(Some(Self { positions: positions.into(), components, form, observations, info_sets }))
+        Ok(Some(Self {
+            positions: positions.into(),
+            components,
+            form,
+            observations,
+            info_sets,
+            have_settled: true.into(),
+        }))
     }
 
     fn policy<'a>(&self, policies: &'a Strategy, position: usize) -> &'a [f64] {
@@ -65,9 +74,11 @@ impl PositionGrades {
 
     /// The values when `seat` plays best against the policies, or when all follow them.
     fn values(&self, policies: &Strategy, seat: Option<usize>) -> Values {
-        Values::of(&self.positions, &self.components, |position| {
+        let values = Values::of(&self.positions, &self.components, |position| {
             (self.positions.mover(position) != seat).then(|| self.policy(policies, position))
-        })
+        });
+        self.have_settled.fetch_and(values.has_settled, Relaxed);
+        values
     }
 
     /// The policies, but with the best moves by these `values` for `seat`.
@@ -148,7 +159,7 @@ impl EnumeratedGame<AnyGame> for PositionGrades {
     }
 
     fn locate(&self, _: HistoryHash, seen: &Observation<AnyGame>) -> (u64, Option<(usize, usize)>) {
-        let position = self.positions.find(seen.seat, &seen.view);
+        let position = self.positions.find(seen.seat, &seen.view, &seen.legal);
         let info_set = position.and_then(|position| self.info_sets[position]);
         (
             position.map_or(u64::MAX, |position| position as u64),
@@ -163,6 +174,10 @@ impl ListedGame for PositionGrades {
         (QUESTIONS_PER_SAMPLE * samples)
             .min(samples * positions)
             .next_multiple_of(2 * positions.max(1))
+    }
+
+    fn have_scores_settled(&self) -> bool {
+        self.have_settled.swap(true, Relaxed)
     }
 
     fn response_to(&self, policies: &Strategy) -> Factory<AnyGame> {

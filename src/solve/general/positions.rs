@@ -2,14 +2,15 @@
 //! Unlike a tree, the list has each position once, and may have cycles.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use siphasher::sip::SipHasher13;
 
 use super::tree_builder::MAX_OUTCOMES;
 use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
-use crate::core::game::Game;
+use crate::core::game::{Game, list_moves};
 use crate::core::outcome::normalised_payoffs;
 use crate::core::referee::checked_moves;
 use crate::core::rng::Rng;
@@ -28,6 +29,7 @@ const NOBODY: u8 = u8::MAX;
 pub(crate) struct Positions {
     pub(super) game: AnyGame,
     numbers: FxHashMap<u64, u32>,
+    buffer: Vec<AnyMove>,
     movers: Vec<u8>,
     /// Where each position's moves begin, and each move's transitions.
     first_moves: Vec<u32>,
@@ -39,10 +41,11 @@ pub(crate) struct Positions {
     pub(super) endings: Vec<(usize, Vec<f64>)>,
 }
 
-/// The seat is part of the key, since the JSON of a view may leave the mover out.
-pub(super) fn key(seat: usize, view: &AnyView) -> u64 {
+/// The seat and its moves are part of the key, since the JSON of a view may leave out whose turn it
+/// is, or which kind of turn.
+pub(super) fn key(seat: usize, view: &AnyView, legal: &[AnyMove]) -> u64 {
     let text = serde_json::to_vec(view).unwrap_or_else(|_| format!("{view:?}").into());
-    SipHasher13::new_with_keys(seat as u64, 0).hash(&text)
+    SipHasher13::new_with_keys(seat as u64, FxBuildHasher.hash_one(legal)).hash(&text)
 }
 
 impl Positions {
@@ -71,6 +74,7 @@ impl Positions {
         let mut positions = Self {
             game: game.clone(),
             numbers: FxHashMap::default(),
+            buffer: Vec::new(),
             movers: Vec::new(),
             first_moves: vec![0],
             first_transitions: vec![0],
@@ -142,7 +146,8 @@ impl Positions {
     ) -> Result<usize, Error> {
         let mover = self.game.mover(&state);
         let (key, payoffs) = if let Some(seat) = mover {
-            (key(seat, &self.game.view(&state, seat)), None)
+            let legal = list_moves(&self.game, &state, &mut self.buffer);
+            (key(seat, &self.game.view(&state, seat), legal), None)
         } else {
             let payoffs = normalised_payoffs(&self.game, &state)?;
             let bytes: Vec<_> = payoffs.iter().flat_map(|payoff| payoff.to_le_bytes()).collect();
@@ -162,8 +167,8 @@ impl Positions {
         self.movers.len()
     }
 
-    pub(super) fn find(&self, seat: usize, view: &AnyView) -> Option<usize> {
-        self.numbers.get(&key(seat, view)).map(|&number| number as usize)
+    pub(super) fn find(&self, seat: usize, view: &AnyView, legal: &[AnyMove]) -> Option<usize> {
+        self.numbers.get(&key(seat, view, legal)).map(|&number| number as usize)
     }
 
     pub(super) fn mover(&self, position: usize) -> Option<usize> {
@@ -212,7 +217,7 @@ fn surveys(game: &AnyGame) -> impl Iterator<Item = Survey> {
                 state = game.start(&mut rng);
                 continue;
             };
-            *visits.entry(key(seat, &game.view(&state, seat))).or_default() += 1;
+            *visits.entry(key(seat, &game.view(&state, seat), &[])).or_default() += 1;
             let mv = game.random_move(&state, &mut buffer, &mut rng);
             game.play(&mut state, mv, &mut rng);
         }

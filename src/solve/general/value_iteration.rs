@@ -207,7 +207,8 @@ impl SolvedPositions {
         let game = &self.positions.game;
         let state = game.sample(view, &mut Rng::new(0));
         let seat = game.mover(&state)?;
-        Some((self.positions.find(seat, &game.view(&state, seat))?, moves_of(game, &state)))
+        let legal = moves_of(game, &state);
+        Some((self.positions.find(seat, &game.view(&state, seat), &legal)?, legal))
     }
 }
 

@@ -15,6 +15,7 @@ use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::games::three_pebbles::ThreePebbles;
 use crate::solve::examine::{self, EnumeratedGame};
+use crate::solve::measuring::unless_it_forfeits;
 use crate::solve::sequence_form::SequenceForm;
 use crate::solve::verify::Verifier;
 use crate::solve::{SolutionPlayer, measuring};
@@ -42,13 +43,12 @@ pub fn best_response(
     let is_exploited = response.score > 1.0 / game.players() as f64 + NEGLIGIBLE;
     if !exam.explains || !is_exploited {
         response.habits.clear();
-    } else if !response.has_forfeits {
+    } else if let Some(own) = unless_it_forfeits(watch(game, exam, &mut rng))? {
         let baseline = Exam {
             agents: SolutionPlayer::factory(approximation::solution(game, exam.effort)?),
             ..*exam
         };
-        let (own, usual) = (watch(game, exam, &mut rng)?, watch(game, &baseline, &mut rng)?);
-        response.habits.extend(habits::most_costly(&own, &usual));
+        response.habits.extend(habits::most_costly(&own, &watch(game, &baseline, &mut rng)?));
     }
     Ok(response)
 }
@@ -74,13 +74,13 @@ fn listed(
     if let Some(response) = examined.confirm(&rounds, player, &mut verifier)? {
         return Ok(Some(BestResponse { is_revised: game.has_low_stall_limit(), ..response }));
     }
-    if verifier.has_seen_a_forfeit() {
+    let plays = unless_it_forfeits(watch_against_random(game, exam, rng))?;
+    let Some(plays) = plays.filter(|_| !verifier.has_seen_a_forfeit()) else {
         return verifier.lower_bound().map(Some);
-    }
-    let plays = watch_against_random(game, exam, rng)?;
+    };
     let learnt = Habits::learn(game, &plays);
     let habits = learnt.describe(&plays);
-    if examined.response.exact
+    if verifier.has_seen_another_policy()
         && let Some(response) = last_round::grade(game, exam, &mut verifier)?
     {
         return Ok(Some(BestResponse { habits, ..response }));

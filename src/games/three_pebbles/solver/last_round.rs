@@ -1,9 +1,12 @@
 //! The exact best response to an agent that heeds the last round and its own seat, for two players.
 
+use std::hash::BuildHasher;
+
 use itertools::{Itertools, iproduct};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::round::{RoundTree, info_set_of, piles_of, position_of, sequences_of, size};
+use super::rounds::key_of;
 use super::stalls::{self, Plan, PlannedResponse, Situation, Stall};
 use crate::core::game::{Game, moves_of};
 use crate::core::rng::Rng;
@@ -70,8 +73,10 @@ pub fn grade(
     let (score, response) = rounds.respond(game, &policies);
     let lookup = |_, seen: &Observation<ThreePebbles>| {
         let place = rounds.places[&key(&seen.view)];
-        let info_set = (place as u64) << 32 | info_set_of(&seen.view) as u64;
-        (info_set, policies[place][sequences_of(&seen.view)].into())
+        let policy = &policies[place][sequences_of(&seen.view)];
+        // Moves are counted together wherever their policy is the same, or there would be too few.
+        let bits = policy.iter().map(|chance| chance.to_bits()).collect_vec();
+        (FxBuildHasher.hash_one((key_of(&seen.view), info_set_of(&seen.view), bits)), policy.into())
     };
     verifier.confirm(Claim {
         response: BestResponse { is_revised: true, ..BestResponse::exact(score) },

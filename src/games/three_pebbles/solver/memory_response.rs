@@ -12,6 +12,7 @@ use super::predictor::{Decision, Predictor};
 use super::round::{RoundPayoffs, RoundTree, info_set_of, piles_of, position_of};
 use crate::core::agent::{Agent, Factory, Fault, Turn};
 use crate::core::game::Game;
+use crate::core::series::Briefing;
 use crate::games::three_pebbles::{Phase, ThreePebbles, View};
 
 /// Up to this pile, two players' rounds are few enough to learn each guess in them.
@@ -97,6 +98,10 @@ impl Response {
 }
 
 impl Agent<ThreePebbles> for Response {
+    fn begin(&mut self, _: Briefing) {
+        self.past = Past::default();
+    }
+
     fn choose(&mut self, turn: Turn<ThreePebbles>) -> Result<u16, Fault> {
         let Turn { view, legal, .. } = turn;
         // After an opening, the first move may be a guess.
