@@ -51,14 +51,13 @@ def test_a_pipeline_may_begin_with_passthrough(data):
         assert best["agent"] == "mine" and best["score"] > 0.8
 
 
-@pytest.mark.parametrize("has_names", [True, False])
-def test_a_classifier_may_use_the_extra_features(has_names):
+def test_a_classifier_may_name_the_extra_features():
     game = tournoi.game("three-pebbles", players=4)
     data = tournoi.generate("extra-features", set={"game.players": 4}, extra_features=True)
     rows = data[data["decision"] == "guess"]
     columns = rows[game.feature_names + game.extra_feature_names]
     model = DecisionTreeClassifier(max_depth=8)
-    model.fit(columns if has_names else columns.values, rows["label"])
+    model.fit(columns, rows["label"])
     config = {"seed": 1, "game": game, "match": {"games": 1200, "fill": "table"}}
     agents = {"pupil": tournoi.Classifier(guess=model), "table": "tree"}
     assert tournoi.run(config, agents).standings().set_index("agent")["score"]["pupil"] > 0.31

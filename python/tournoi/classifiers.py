@@ -133,9 +133,11 @@ class Judge:
         if game in self.checked_games:
             return
         samples = [sample for name, sample in samples_of(game).items() if name in decisions]
-        extras, columns = game.extra_feature_names, self.fitted("feature_names_in_")
-        is_wide = self.fitted("n_features_in_") == len(game.feature_names + extras)
-        self.uses_extras = is_wide if columns is None else any(name in extras for name in columns)
+        # Only names can ask for the extras, since another game's rows may be just as wide.
+        columns = self.fitted("feature_names_in_")
+        self.uses_extras = columns is not None and any(
+            name in game.extra_feature_names for name in columns
+        )
         self.check_columns(game)
         self.check_labels(game, samples)
         try:
