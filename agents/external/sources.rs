@@ -58,12 +58,15 @@ impl<'a> Sources<'a> {
     }
 
     fn add_command(&mut self, words: &[String]) {
-        for (previous, word) in std::iter::once(&String::new()).chain(words).tuple_windows() {
+        let nothing = String::new();
+        for (before, previous, word) in [&nothing; 2].into_iter().chain(words).tuple_windows() {
             if previous == "-m" {
                 self.add_module(&format!("{word}.__main__"), &self.folders.clone());
             }
             let (option, _) = word.split_once('=').unwrap_or_default();
-            let may_be_data = !introduces_output(previous) && !introduces_output(option);
+            let is_appended_to = before == "tee" && previous == "-a";
+            let may_be_data =
+                !is_appended_to && !introduces_output(previous) && !introduces_output(option);
             // A name may be the value of an option or a variable, or part of a search path.
             let names = std::iter::once(word.as_str()).chain(word.split(['=', ':']));
             for name in names.filter(|name| !name.is_empty()).unique() {
@@ -220,10 +223,7 @@ fn has_code_extension(path: &Path) -> bool {
 
 /// Whether a word of a command says that a file which the bot writes comes next.
 fn introduces_output(word: &str) -> bool {
-    let option = word.trim_start_matches('-').to_lowercase();
-    let names_output =
-        option == "o" || ["log", "out"].iter().any(|start| option.starts_with(start));
-    [">", "tee", "-a"].contains(&word) || word.starts_with('-') && names_output
+    [">", "tee", "-o", "--out", "--output", "--log"].contains(&word.to_lowercase().as_str())
 }
 
 /// Some file systems mark every file as executable, so its name must fit too.

@@ -93,3 +93,14 @@ fn a_script_that_is_edited_during_a_run_stops_it() {
         &["b forfeits: class/b.py has changed"],
     );
 }
+
+#[test]
+fn a_file_after_an_option_that_only_looks_like_output_counts() {
+    for option in ["-a", "--outcomes", "--logits"] {
+        let command = format!("['python3', 'class/bot.py', '{option}', 'class/table.txt']");
+        let desk = desk_with(&command, &[("bot.py", STARTER), ("table.txt", "1")]);
+        desk.ok(RUN);
+        desk.write("class/table.txt", "2");
+        assert_has(&desk.fails(RUN), &["table.txt"]);
+    }
+}
