@@ -2,7 +2,7 @@
 
 use super::opponent_model::OpponentModel;
 use super::round::{EquilibriumPolicy, Round};
-use crate::games::three_pebbles::View;
+use crate::games::three_pebbles::{View, add_hand};
 
 /// With more pebbles than this in play, predicting the last guesser's reply takes too long.
 const MAX_LOOK_AHEAD: u16 = 30;
@@ -114,15 +114,13 @@ impl<'a> Reply<'a> {
             return held.into();
         }
         let opponent = self.opponents[position];
-        let hands = opponent.predict(&self.round.hand_info_set(position), self.equilibrium);
-        let mut sums = vec![0.0; held.len() + hands.len() - 1];
-        for (hand, mut chance) in hands.into_iter().enumerate() {
-            if let Some(&guess) = guesses.get(position) {
+        let mut hands = opponent.predict(&self.round.hand_info_set(position), self.equilibrium);
+        if let Some(&guess) = guesses.get(position) {
+            for (hand, chance) in hands.iter_mut().enumerate() {
                 let info_set = self.round.guess_info_set(hand as u16, &guesses[..position]);
-                chance *= opponent.predict(&info_set, self.equilibrium)[usize::from(guess)];
+                *chance *= opponent.predict(&info_set, self.equilibrium)[usize::from(guess)];
             }
-            sums[hand..].iter_mut().zip(held).for_each(|(sum, before)| *sum += chance * before);
         }
-        sums
+        add_hand(held, &hands)
     }
 }

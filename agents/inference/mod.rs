@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::series::Briefing;
-use crate::games::three_pebbles::{ThreePebbles, View};
+use crate::games::three_pebbles::{ThreePebbles, View, add_hand};
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use guesser::Guesser;
@@ -102,16 +102,7 @@ impl InferencePlayer {
             let mean: f64 = weighted.map(|(chance, hand)| chance * f64::from(hand)).sum();
             return (0..=most).map(|total| 1.0 / (1.0 + (total as f64 - mean).abs())).collect();
         }
-        hands.iter().fold(vec![1.0], |totals, chances| {
-            let mut sums = vec![0.0; totals.len() + chances.len() - 1];
-            for (hand, chance) in chances.iter().enumerate() {
-                sums[hand..]
-                    .iter_mut()
-                    .zip(&totals)
-                    .for_each(|(sum, before)| *sum += chance * before);
-            }
-            sums
-        })
+        hands.iter().fold(vec![1.0], |totals, chances| add_hand(&totals, chances))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Three Pebbles: hide some pebbles, then guess the total in all hands.
 
+mod beliefs;
 mod bit_lists;
 mod encoding;
 mod features;
@@ -13,6 +14,7 @@ mod view;
 use itertools::Itertools;
 use siphasher::sip::SipHasher13;
 
+pub(crate) use beliefs::add_hand;
 pub(crate) use keys::Keys;
 pub(crate) use original_data::ORIGINAL_LAYOUT;
 pub use view::{Phase, Reveal, View};
@@ -21,7 +23,6 @@ use crate::core::encoding::Encoding;
 use crate::core::features::Features;
 use crate::core::game::{Game, MAX_PLAYERS};
 use crate::core::presentation::Presentation;
-use crate::core::referee::PerSeat;
 use crate::core::rng::Rng;
 use crate::core::solution::Solver;
 use crate::util::error::SpecError;
@@ -350,22 +351,9 @@ impl Game for ThreePebbles {
         state
     }
 
-    /// An honest guess is about the middle total, moved by how far the hand is from half its pile.
     fn sample_likely(&self, view: &View, rng: &mut Rng) -> State {
         let mut state = self.sample(view, rng);
-        let public = &view.public;
-        let guessers =
-            public.acted().enumerate().filter(|&(_, seat)| public.guessing && seat != view.seat());
-        for (position, seat) in guessers {
-            let pile = public.pebbles[seat];
-            let shown =
-                f64::from(public.guesses[seat]) - f64::from(public.in_play - u16::from(pile)) / 2.0;
-            // A later guesser finds more of the likely totals taken, and must stray further.
-            let straying = 0.4 + 0.3 * position as f64;
-            let weight = |hand| libm::exp(-(f64::from(hand) - shown).abs() / straying) + 1e-9;
-            let weights: PerSeat<f64> = (0..=pile).map(weight).collect();
-            state.hands[seat] = rng.weighted(&weights) as u8;
-        }
+        beliefs::redraw_guessers_hands(view, &mut state.hands, rng);
         state
     }
 

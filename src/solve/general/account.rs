@@ -12,12 +12,11 @@ use super::learnt_response;
 use super::strategy::{SAMPLED_MOVES, sampling_note, solve_listed, solve_sampled};
 use crate::core::erased::AnyGame;
 use crate::core::payoffs::PayoffRange;
-use crate::core::rng::Rng;
 use crate::core::solution::{Account, Effort, Exam};
 use crate::solve::cache::{Checkpoint, Learnt, PolicyTable, weights};
 use crate::solve::cfr::SequenceFormGame;
 use crate::solve::examine::Strategy;
-use crate::solve::measuring::{measure, self_play};
+use crate::solve::measuring::self_play;
 use crate::solve::sequence_form::SequenceForm;
 use crate::solve::{sampled_cfr, summary_text};
 use crate::util::error::Error;
@@ -104,9 +103,7 @@ fn of_sampled(game: &AnyGame, effort: Effort, range: PayoffRange) -> Result<Acco
     let exploitability = |table: PolicyTable| {
         let agents = TablePlayer::new(table, large_game.remembers).factory();
         let exam = Exam { agents, samples: GAMES, seed: 0, explains: false, effort };
-        let mut rng = Rng::new(exam.seed);
-        let player = learnt_response::learn(game, large_game.remembers, &exam, &mut rng)?;
-        let response = measure(game, &player, &exam, &mut rng)?.in_units(range);
+        let response = learnt_response::grade(game, large_game.remembers, &exam)?.in_units(range);
         Ok::<_, Error>(response.exploitability(game).unwrap_or_default() / range.width())
     };
     let moves = (SAMPLED_MOVES * effort.scale) as u64;

@@ -12,7 +12,7 @@ use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::solve::examine::{self, EnumeratedGame, Observation, Strategy};
-use crate::solve::measuring::{measure, self_play_score, unless_it_forfeits};
+use crate::solve::measuring::{self_play_score, unless_it_forfeits};
 use crate::solve::sequence_form::normalise;
 use crate::solve::verify::{Claim, Verifier};
 use crate::util::error::{Error, ErrorKind};
@@ -134,13 +134,10 @@ impl<'a> Grader<'a> {
 
     fn grade_by_learning(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
         let large_game = LargeGame::survey(self.game, exam.effort.observer)?;
-        let mut rng = Rng::new(exam.seed);
-        let player = learnt_response::learn(self.game, large_game.remembers, exam, &mut rng)?;
+        let response = learnt_response::grade(self.game, large_game.remembers, exam)?;
         let caveat =
             "habits are named only at games that can be listed; `best-response` shows the exploit";
-        let response = measure(self.game, &player, exam, &mut rng)?;
-        let caveat = exam.explains.then(|| caveat.into());
-        Ok(BestResponse { player: Some(player), caveat, ..response })
+        Ok(BestResponse { caveat: exam.explains.then(|| caveat.into()), ..response })
     }
 
     fn grade_listed(

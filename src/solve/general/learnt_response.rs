@@ -11,8 +11,8 @@ use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
-use crate::core::solution::Exam;
-use crate::solve::measuring::{payoff, session_with_agents};
+use crate::core::solution::{BestResponse, Exam};
+use crate::solve::measuring::{measure, payoff, session_with_agents};
 use crate::util::error::Error;
 use crate::util::observer::Task;
 use crate::util::parallel::try_for_each;
@@ -100,6 +100,14 @@ impl ActionValues {
         };
         TablePlayer::new(self.0.iter().map(policy).collect(), remembers)
     }
+}
+
+/// Learns a response, and measures it in fresh games. The figures are normalised.
+pub fn grade(game: &AnyGame, remembers: bool, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
+    let mut rng = Rng::new(exam.seed);
+    let player = learn(game, remembers, exam, &mut rng)?;
+    let response = measure(game, &player, exam, &mut rng)?;
+    Ok(BestResponse { player: Some(player), ..response })
 }
 
 /// With `remembers`, the response tells apart the same view after different pasts.

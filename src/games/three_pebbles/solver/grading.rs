@@ -4,7 +4,6 @@
 //! real games contradict it, the next allows for the last round too. If they contradict that, a
 //! response is learnt from whole games.
 
-use super::hand_inference::HandInference;
 use super::memory_response::Habits;
 use super::observed::{expected_rounds, watch, watch_against_random};
 use super::rounds::Rounds;
@@ -101,7 +100,7 @@ pub fn by_hand_inference(
     let player = if is_revised {
         learnt.into_response()
     } else {
-        SolutionPlayer::factory(Box::new(HandInference::new(&plays)))
+        SolutionPlayer::factory(Box::new(learnt.inference))
     };
     let response = measuring::measure(game, &player, exam, rng)?;
     Ok(BestResponse {

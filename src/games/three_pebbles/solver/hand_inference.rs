@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::observed::ObservedPlay;
 use super::round::piles_of;
 use crate::core::solution::Solution;
-use crate::games::three_pebbles::{ThreePebbles, View};
+use crate::games::three_pebbles::{ThreePebbles, View, add_hand};
 use crate::solve::sequence_form::normalise;
 
 /// The weight of the agent's usual hands, as a number of observations (pseudo-counts). They are the
@@ -95,19 +95,13 @@ impl HandInference {
             let guess_key = guesses
                 .get(position)
                 .map(|&guess| GuessKey::new(pile, position, in_play, guess.into()));
-            let mut with_hand = vec![0.0; in_play + 1];
             let mut chances = self.hand_weights(pile, guess_key);
             chances
                 .iter_mut()
                 .zip(by_the_past(position))
                 .for_each(|(chance, factor)| *chance *= factor);
-            for (hand, chance) in chances.into_iter().enumerate() {
-                with_hand[hand..]
-                    .iter_mut()
-                    .zip(&totals)
-                    .for_each(|(sum, before)| *sum += chance * before);
-            }
-            totals = with_hand;
+            totals = add_hand(&totals, &chances);
+            totals.truncate(in_play + 1);
         }
         let best = legal.iter().map(|&guess| totals[usize::from(guess)]).fold(0.0, f64::max);
         legal.iter().map(|&guess| f64::from(totals[usize::from(guess)] == best)).collect()

@@ -22,7 +22,7 @@ const MAX_PILE: usize = 6;
 pub struct Habits {
     hands: Predictor,
     guesses: Option<Predictor>,
-    inference: HandInference,
+    pub inference: HandInference,
 }
 
 impl Habits {
