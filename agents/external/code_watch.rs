@@ -10,7 +10,7 @@ use super::sources::Sources;
 use crate::core::agent::Fault;
 use crate::spec::Slot;
 use crate::util::error::{ErrorKind, OrKind, SpecError};
-use crate::util::files::checksum_of;
+use crate::util::files::{checksum_of, relative_path};
 
 /// A file as it was when the config was read.
 struct FileVersion {
@@ -43,9 +43,9 @@ impl CodeWatch {
     }
 
     fn new(command: &[String], slot: &Slot) -> Self {
-        let folder = Path::new(".").join(slot.path(""));
-        let folder = folder.canonicalize().unwrap_or(folder);
-        let is_another_hand_in = |path: &Path| slot.is_in_another_entry(path);
+        let folder = slot.absolute_folder();
+        let is_another_hand_in =
+            |path: &Path| slot.entry().is_some() && slot.is_in_another_hand_in(path);
         let sources = Sources::find(command, &folder, &is_another_hand_in);
         // A file that cannot be read here is left to the bot, which may have other rights.
         let version = |path: &PathBuf| {
@@ -70,15 +70,7 @@ impl CodeWatch {
 
 impl FileVersion {
     fn read(path: &Path, folder: &Path) -> anyhow::Result<Self> {
-        let shared_parts = path.iter().zip(folder).take_while(|(a, b)| a == b).count();
-        let steps_up = folder.iter().skip(shared_parts).map(|_| "..".into());
-        let steps_down = path.iter().skip(shared_parts).map(|part| part.to_string_lossy());
-        // A file that has only the root in common with the config does not move along with it.
-        let name = if shared_parts > 1 {
-            steps_up.chain(steps_down).join("/")
-        } else {
-            path.display().to_string()
-        };
+        let name = relative_path(path, folder);
         Ok(Self { name, stamp: stamp_of(path), checksum: checksum_of(path)?, path: path.into() })
     }
 

@@ -1,6 +1,7 @@
 //! Keeps one student's `random.py` from being imported by the others.
 
 use std::io;
+use std::path::Path;
 use std::process::Command;
 
 use crate::util::temporary::Temporary;
@@ -16,8 +17,15 @@ impl ImportGuard {
             .map(Self)
     }
 
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
     pub fn protect(&self, bot: &mut Command) {
-        let usual = std::env::var_os("PYTHONPATH").filter(|folders| !folders.is_empty());
+        let own =
+            bot.get_envs().find(|(name, _)| *name == "PYTHONPATH").and_then(|(_, value)| value);
+        let usual = own.map(Into::into).or_else(|| std::env::var_os("PYTHONPATH"));
+        let usual = usual.filter(|folders| !folders.is_empty());
         let usual = usual.iter().flat_map(std::env::split_paths);
         if let Ok(folders) =
             std::env::join_paths(std::iter::once(self.0.path().into()).chain(usual))

@@ -8,6 +8,8 @@ pub struct BotKeys<'a> {
     pub limits: Limits,
     pub retire_after: Option<u32>,
     pub files: &'a [String],
+    pub sandbox: Option<bool>,
+    pub bundled_agents: Option<bool>,
 }
 
 /// Declares a spec that has the given keys, and then those of every bot. serde's `flatten` would
@@ -26,6 +28,11 @@ macro_rules! bot_spec {
             memory_mb: Option<u64>,
             retire_after: Option<u32>,
             files: Vec<String>,
+            // These two are not stored, so that a run resumes after they have changed.
+            #[serde(skip_serializing)]
+            sandbox: Option<bool>,
+            #[serde(skip_serializing)]
+            bundled_agents: Option<bool>,
         }
 
         impl Default for $name {
@@ -40,6 +47,8 @@ macro_rules! bot_spec {
                     memory_mb: None,
                     retire_after: None,
                     files: Vec::new(),
+                    sandbox: None,
+                    bundled_agents: None,
                 }
             }
         }
@@ -54,6 +63,8 @@ macro_rules! bot_spec {
                     limits: Limits { timeout_ms, startup_ms, clock_ms, clock, memory_mb },
                     retire_after: self.retire_after,
                     files: &self.files,
+                    sandbox: self.sandbox,
+                    bundled_agents: self.bundled_agents,
                 }
             }
         }

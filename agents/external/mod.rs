@@ -14,16 +14,19 @@ mod player;
 mod pool;
 mod process;
 mod process_group;
+mod program;
 mod protocol;
 mod python;
 mod python_imports;
 mod reply;
+mod sandbox;
 mod sources;
 mod system;
 mod usage;
 mod wall_timer;
+mod working_folder;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
@@ -33,11 +36,10 @@ use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::files::checksum_of;
 use code_watch::CodeWatch;
-use import_guard::ImportGuard;
 use keys::{BotKeys, bot_spec};
 use player::{Bot, BotPlayer};
 use pool::Pool;
-use process::Program;
+use program::Program;
 use sources::SCRIPT_EXTENSIONS;
 
 /// A larger program has its checksum only in the evidence.
@@ -71,7 +73,8 @@ impl AgentSpec for External {
             slot.depend_on_file(file, checksum);
         }
         let code = CodeWatch::begin(&command, slot)?;
-        enter_bot(command, code, keys, false, slot)
+        let program = shared_program(command, &keys, Vec::new(), slot)?;
+        enter_bot(program, code, keys, false, slot)
     }
 
     fn about(&self) -> &'static str {
@@ -79,17 +82,29 @@ impl AgentSpec for External {
     }
 }
 
-/// Fills the slot with the bot that `command` starts.
-fn enter_bot(
+/// The points of a sweep share a program, unless they start it differently.
+fn shared_program(
     command: Vec<String>,
+    keys: &BotKeys,
+    paths: Vec<PathBuf>,
+    slot: &Slot,
+) -> Result<Arc<Program>, SpecError> {
+    let BotKeys { limits, files, sandbox, bundled_agents, .. } = keys;
+    limits.check()?;
+    let differences =
+        (&command, slot.entry(), &paths, files, limits.memory_mb, sandbox, bundled_agents);
+    slot.shared(&format!("{differences:?}"), || Program::new(command, keys, paths, slot))
+}
+
+/// Fills the slot with the bot that `program` starts.
+fn enter_bot(
+    program: Arc<Program>,
     code: Arc<CodeWatch>,
     keys: BotKeys,
     uses_package: bool,
     slot: &mut Slot,
 ) -> Result<(), SpecError> {
-    let BotKeys { params, limits, retire_after, files } = keys;
-    limits.check()?;
-    let folder = Path::new(".").join(slot.path(""));
+    let BotKeys { params, limits, retire_after, files, .. } = keys;
     for pattern in files {
         slot.depend_on_files("files", pattern)?;
     }
@@ -101,13 +116,15 @@ fn enter_bot(
     }
 
     let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
-    let import_guard = import_guard(slot)?;
-    let name = format!("{command:?}");
-    let program = Program { command, folder, import_guard, ..Program::default() };
-    let program = slot.shared(&name, || Ok::<_, SpecError>(program))?;
+    let name = format!("{:p}", Arc::as_ptr(&program));
+    if program.is_confined() {
+        let program = program.clone();
+        slot.info.sandboxes.push(Arc::new(move |path| program.sandbox_shows(path)));
+    }
     let bot = Arc::new(Bot {
         id: pool.new_id(),
-        program,
+        program: program.in_own_folder(slot).map_or_else(|| program.clone(), Arc::new),
+        program_in_config_folder: program,
         code,
         limits,
         params,
@@ -117,7 +134,7 @@ fn enter_bot(
         first_exit: OnceLock::new(),
     });
     // Starting the bot now shows that it can be started, and its first game uses that process.
-    let start = || bot.start().map(|process| bot.pool.put(bot.id, process));
+    let start = || bot.start(&bot.program).map(|process| bot.pool.put(bot.id, process));
     slot.shared(&format!("start of {name}"), start).map_err(blame)?;
     slot.fill::<AnyGame>(BotPlayer::new(bot));
     Ok(())
@@ -150,17 +167,6 @@ fn checksums(command: &[String], folder: &Path) -> Result<Vec<(String, String)>,
         }
     }
     Ok(checksums)
-}
-
-/// A file that `each` has matched lies among the other students' files.
-fn import_guard(slot: &Slot) -> Result<Option<Arc<ImportGuard>>, SpecError> {
-    if !slot.entry().is_some_and(|entry| slot.path(entry).is_file()) {
-        return Ok(None);
-    }
-    let guard = slot.shared("import guard", ImportGuard::new);
-    guard
-        .map(Some)
-        .map_err(|why| SpecError::new("each", format!("cannot write a temporary file: {why}")))
 }
 
 fn blame(why: String) -> SpecError {

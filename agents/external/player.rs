@@ -11,8 +11,10 @@ use super::failure::Failure;
 use super::limits::Limits;
 use super::params::Params;
 use super::pool::Pool;
-use super::process::{Process, Program};
+use super::process::Process;
+use super::program::Program;
 use super::protocol::{Message, PROTOCOL, Place, read_reply};
+use super::sandbox::explain_denial;
 use super::system::was_told_to_end;
 use crate::core::agent::{Agent, Fault, MoveTime, Turn};
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
@@ -26,6 +28,8 @@ const SIGNAL_LAG: Duration = Duration::from_secs(2);
 pub struct Bot {
     pub id: usize,
     pub program: Arc<Program>,
+    /// The same, but for a stored run whose hand-ins have not run in their own folders.
+    pub program_in_config_folder: Arc<Program>,
     pub code: Arc<CodeWatch>,
     pub limits: Limits,
     pub params: Params,
@@ -38,9 +42,9 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn start(&self) -> Result<Process, String> {
+    pub fn start(&self, program: &Arc<Program>) -> Result<Process, String> {
         const TOO_MANY_FILES: i32 = 24;
-        self.pool.start(&self.program).map_err(|why| {
+        self.pool.start(program).map_err(|why| {
             let is_full = cfg!(unix) && why.raw_os_error() == Some(TOO_MANY_FILES);
             let advice = if is_full { "; raise `ulimit -n`, or use fewer threads" } else { "" };
             format!("cannot start `{}`: {why}{advice}", excerpt(&self.program.command[0]))
@@ -69,6 +73,7 @@ pub struct BotPlayer {
     process: Option<Process>,
     has_series: bool,
     is_trial: bool,
+    runs_in_config_folder: bool,
     place: Place,
     ids: Vec<usize>,
     /// The time that the bot has used in this game, once it has been told of the game.
@@ -90,6 +95,7 @@ impl BotPlayer {
             process: None,
             has_series: false,
             is_trial: false,
+            runs_in_config_folder: false,
             place: Place { game: 1, games: 1 },
             ids: Vec::new(),
             used: None,
@@ -101,12 +107,16 @@ impl BotPlayer {
     /// A process that has been told of the game's start.
     fn take_process(&mut self, turn: &mut Turn<AnyGame>) -> Result<Process, Fault> {
         let bot = &self.bot;
+        let program =
+            if self.runs_in_config_folder { &bot.program_in_config_folder } else { &bot.program };
         // A series needs a process that has not played. A trial needs a new one, to time its start.
         let is_fit = |process: &Process| {
-            if process.has_answered { !self.has_series } else { !self.is_trial }
+            let is_needed_fresh =
+                if process.has_answered { self.has_series } else { self.is_trial };
+            !is_needed_fresh && Arc::ptr_eq(&process.program, program)
         };
         let process = self.process.take().or_else(|| bot.pool.take(bot.id).filter(is_fit));
-        let mut process = process.map_or_else(|| bot.start(), Ok).map_err(Fault::Abort)?;
+        let mut process = process.map_or_else(|| bot.start(program), Ok).map_err(Fault::Abort)?;
         if self.used.is_none() {
             if self.ids.is_empty() {
                 self.ids.extend(1..=turn.game.players());
@@ -132,6 +142,7 @@ impl Agent<AnyGame> for BotPlayer {
     fn begin(&mut self, briefing: Briefing) {
         self.has_series = briefing.has_series;
         self.is_trial = briefing.is_trial;
+        self.runs_in_config_folder = briefing.bots_run_in_config_folder;
         self.place = Place { game: briefing.game, games: briefing.games };
         self.ids = briefing.ids.into();
     }
@@ -182,7 +193,15 @@ impl Agent<AnyGame> for BotPlayer {
                 self.used = Some(used + time.thinking);
                 Ok(turn.legal[index])
             }
-            Err(why) => Err(Fault::Forfeit(format!("{why}\n{}", process.kill()))),
+            Err(mut why) => {
+                let stderr = process.kill();
+                if self.bot.program.is_confined()
+                    && let Some(denial) = explain_denial(&format!("{why}\n{stderr}"))
+                {
+                    why = format!("{why}; {denial}");
+                }
+                Err(Fault::Forfeit(format!("{why}\n{stderr}")))
+            }
         }
     }
 

@@ -5,7 +5,8 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::process::{Process, Program};
+use super::process::Process;
+use super::program::Program;
 use super::system::open_file_limit;
 use crate::util::parallel::lock;
 

@@ -2,20 +2,19 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::path::PathBuf;
-use std::process::{Child, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::failure::{Clue, Failure};
-use super::import_guard::ImportGuard;
-use super::launch::command_for;
+use super::failure::{Clue, Failure, LimitPassed};
 use super::limits::Limits;
 use super::move_timer::MoveTimer;
 use super::pipes::{PipeActivity, Pipes, StderrTail};
 use super::process_group::ProcessGroup;
+use super::program::{Program, Started};
 use super::reply::Reply;
+use super::sandbox::Confinement;
 use super::system::{is_stopped_by_terminal, wait_until};
 use super::usage::{ProcessTree, Usage};
 use crate::core::agent::MoveTime;
@@ -25,21 +24,11 @@ use crate::util::text::excerpt;
 /// The time that a bot has to exit once its input or output has closed.
 const EXIT_TIME: Duration = Duration::from_secs(1);
 
-/// What all processes of one bot share.
-#[derive(Default)]
-pub struct Program {
-    pub command: Vec<String>,
-    pub folder: PathBuf,
-    pub import_guard: Option<Arc<ImportGuard>>,
-    /// Whether a process has exited late, or has survived being killed. Each is warned of once.
-    pub exited_late: AtomicBool,
-    pub survived: AtomicBool,
-}
-
 pub struct Process {
-    program: Arc<Program>,
+    pub program: Arc<Program>,
     child: Child,
     group: ProcessGroup,
+    confinement: Option<Confinement>,
     tree: ProcessTree,
     pipes: Pipes,
     stderr: StderrTail,
@@ -54,23 +43,17 @@ pub struct Process {
 
 impl Process {
     pub fn start(program: Arc<Program>, place: Arc<()>) -> io::Result<Self> {
-        let Program { command, folder, .. } = &*program;
-        let mut bot = command_for(&command[0], folder)?;
-        bot.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(guard) = &program.import_guard {
-            guard.protect(&mut bot);
-        }
-        let group = ProcessGroup::create_for(&mut bot)?;
-        let mut child = bot.spawn()?;
+        let Started { mut child, group, confinement } = program.start()?;
         let piped = "all three streams are piped";
         let pipes =
             Pipes::new(child.stdin.take().expect(piped), child.stdout.take().expect(piped))?;
         let stderr = StderrTail::new(child.stderr.take().expect(piped))?;
         Ok(Self {
-            tree: ProcessTree::new(&child, &group),
+            tree: ProcessTree::new(&child, &group, confinement.as_ref().map(Confinement::init_id)),
             program,
             child,
             group,
+            confinement,
             pipes,
             stderr,
             unsent: VecDeque::new(),
@@ -109,6 +92,10 @@ impl Process {
             self.unsent.push_back(question);
             self.await_answer(limits, &mut timer, observer)
         });
+        let answer = match self.confinement.as_ref().and_then(Confinement::memory_limit_passed) {
+            Some(mb) => Err(Failure::Exceeded(LimitPassed::Memory { mb }, Clue::Nothing)),
+            None => answer,
+        };
         self.has_answered |= answer.is_ok();
         (answer, timer.time())
     }
@@ -231,6 +218,7 @@ impl Process {
 
     fn stop(&mut self) {
         self.group.kill();
+        self.confinement = None;
         let _ = self.child.kill();
         // A bot that runs as another user cannot be killed.
         wait_until(Instant::now() + EXIT_TIME, || !matches!(self.child.try_wait(), Ok(None)));

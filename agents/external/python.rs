@@ -1,12 +1,13 @@
 //! `python`: a file that defines a `tournoi.Agent`, run as a bot by the Python package.
 
-use std::path::Path;
-use std::process::Stdio;
+use std::path::PathBuf;
 
 use super::code_watch::CodeWatch;
-use super::enter_bot;
 use super::keys::bot_spec;
-use super::launch::{CHOSEN_INTERPRETER, command_for, interpreter};
+use super::launch::{CHOSEN_INTERPRETER, interpreter};
+use super::program::{Program, Started};
+use super::sources::Sources;
+use super::{enter_bot, shared_program};
 use crate::spec::{AgentSpec, Slot};
 use crate::util::error::SpecError;
 use crate::util::text::{command_line, excerpt};
@@ -33,15 +34,16 @@ impl AgentSpec for Python {
             return Err(SpecError::new("file", format!("there is no file {}", path.display())));
         }
         let python = self.python.clone().unwrap_or_else(interpreter);
-        let folder = Path::new(".").join(slot.path(""));
-        slot.shared(&format!("package of {python}"), || check_package(&python, &folder))?;
-
-        let mut command =
-            vec![python, "-c".into(), format!("{IMPORT}; tournoi.bot.main()"), file.clone()];
+        let main = format!("{IMPORT}; tournoi.bot.main()");
+        let mut command = vec![python.clone(), "-c".into(), main, file.clone()];
         command.extend(self.class.clone());
+        let keys = self.bot_keys();
+        let program = shared_program(command, &keys, game_files(slot), slot)?;
+        let interpreter = format!("package of {python}, {}", program.is_confined());
+        slot.shared(&interpreter, || check_package(&program))?;
         slot.depend_on_paths("file", file, &[file.into()])?;
         let code = CodeWatch::begin(std::slice::from_ref(file), slot)?;
-        enter_bot(command, code, self.bot_keys(), true, slot)
+        enter_bot(program, code, keys, true, slot)
     }
 
     fn about(&self) -> &'static str {
@@ -49,8 +51,25 @@ impl AgentSpec for Python {
     }
 }
 
-fn check_package(python: &str, folder: &Path) -> Result<(), SpecError> {
-    let import = || command_for(python, folder)?.args(["-c", IMPORT]).stdin(Stdio::null()).output();
+/// The file and the helpers of a game in Python, which a bot loads to look ahead.
+fn game_files(slot: &Slot) -> Vec<PathBuf> {
+    let rules = slot.rules();
+    let Some(file) = rules["file"].as_str().filter(|_| rules["type"] == "python") else {
+        return Vec::new();
+    };
+    let folder = slot.absolute_folder();
+    let code =
+        Sources::find(&[file.into()], &folder, &|path| slot.leads_through_a_hand_in(path)).code;
+    code.into_iter().chain([folder.join(file)]).collect()
+}
+
+fn check_package(program: &Program) -> Result<(), SpecError> {
+    let python = program.command[0].as_str();
+    let import = || {
+        let Started { child, group: _group, confinement: _confinement } =
+            program.with_arguments(&["-c", IMPORT]).start()?;
+        child.wait_with_output()
+    };
     let elsewhere =
         format!("set the key `python` or {CHOSEN_INTERPRETER} to an interpreter that has it");
     let message = match import() {

@@ -44,11 +44,7 @@ impl<'a> Sources<'a> {
         for path in std::env::split_paths(&python_path) {
             sources.add_folder(&path);
         }
-        let is_path = |argument: &String| folder.join(argument).exists();
-        let words = command.iter().flat_map(|argument| {
-            if is_path(argument) { vec![argument.clone()] } else { shell_words(argument) }
-        });
-        sources.add_command(&words.collect_vec());
+        sources.add_command(&words_of(command, folder));
         // An argument may be a program itself, as after `python3 -c`.
         command.iter().for_each(|argument| sources.add_python_imports(argument, folder));
         while let Some(script) = sources.unread.pop() {
@@ -67,9 +63,7 @@ impl<'a> Sources<'a> {
             let is_appended_to = before == "tee" && previous == "-a";
             let may_be_data =
                 !is_appended_to && !introduces_output(previous) && !introduces_output(option);
-            // A name may be the value of an option or a variable, or part of a search path.
-            let names = std::iter::once(word.as_str()).chain(word.split(['=', ':']));
-            for name in names.filter(|name| !name.is_empty()).unique() {
+            for name in names_in_word(word) {
                 self.add_folder(Path::new(name));
                 self.add_named(name, may_be_data);
                 self.add_named(&format!("{name}.class"), false);
@@ -189,6 +183,24 @@ impl<'a> Sources<'a> {
             }
         }
     }
+}
+
+/// All that may be the name of a file or a program in a command that starts from `folder`.
+#[cfg(target_os = "linux")]
+pub fn names_in(command: &[String], folder: &Path) -> Vec<String> {
+    words_of(command, folder).iter().flat_map(|word| names_in_word(word)).map(Into::into).collect()
+}
+
+fn words_of(command: &[String], folder: &Path) -> Vec<String> {
+    let words = command.iter().flat_map(|argument| {
+        if folder.join(argument).exists() { vec![argument.clone()] } else { shell_words(argument) }
+    });
+    words.collect()
+}
+
+/// A name may be the value of an option or a variable, or part of a search path.
+fn names_in_word(word: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(word).chain(word.split(['=', ':'])).filter(|name| !name.is_empty()).unique()
 }
 
 /// The words of a shell line. `$(dirname "$0")/bot.py` gives `bot.py` among them.

@@ -11,7 +11,7 @@ pub struct Usage {
 }
 
 #[cfg(target_os = "linux")]
-pub use linux::ProcessTree;
+pub use linux::{ProcessTree, proportional_kb};
 
 #[cfg(not(target_os = "linux"))]
 pub struct ProcessTree;
@@ -19,7 +19,11 @@ pub struct ProcessTree;
 /// On other systems, the keys that need this are refused.
 #[cfg(not(target_os = "linux"))]
 impl ProcessTree {
-    pub fn new(_bot: &std::process::Child, _group: &super::process_group::ProcessGroup) -> Self {
+    pub fn new(
+        _bot: &std::process::Child,
+        _group: &super::process_group::ProcessGroup,
+        _init: Option<i32>,
+    ) -> Self {
         Self
     }
 
@@ -47,6 +51,8 @@ mod linux {
         /// The id of the process group, which is also that of the shell that leads it.
         group: i32,
         token: String,
+        /// The two processes that keep a sandbox are copies of Tournoi, so their memory does not count.
+        keepers: Vec<i32>,
         members: BTreeMap<i32, Member>,
         /// Each other process of the machine is looked at only once.
         unrelated: BTreeSet<i32>,
@@ -63,9 +69,12 @@ mod linux {
     }
 
     impl ProcessTree {
-        pub fn new(bot: &Child, group: &ProcessGroup) -> Self {
+        /// `init` is the first process of the bot's sandbox.
+        pub fn new(bot: &Child, group: &ProcessGroup, init: Option<i32>) -> Self {
+            let bot = bot.id().cast_signed();
             Self {
-                bot: bot.id().cast_signed(),
+                bot,
+                keepers: init.map_or(Vec::new(), |init| vec![bot, init]),
                 group: group.id(),
                 token: group.token.clone(),
                 members: BTreeMap::new(),
@@ -104,20 +113,25 @@ mod linux {
 
         /// The highest peak of one process, or what all hold now if that is more.
         fn memory_kb(&self, limit_mb: Option<u64>) -> u64 {
-            let peaks = || self.members.values().map(|member| member.peak_kb);
+            let counted = || self.members.iter().filter(|(id, _)| !self.keepers.contains(id));
+            let peaks = || counted().map(|(_, member)| member.peak_kb);
             // The sum counts shared pages again for each process, but is far quicker to find.
             let at_most = peaks().sum();
             if limit_mb.is_none_or(|mb| at_most <= mb << 10) {
                 return at_most;
             }
-            let together = self.members.keys().filter_map(|&id| proportional_kb(id)).sum();
+            let together =
+                counted().filter_map(|(&id, _)| proportional_kb(&Process::new(id).ok()?)).sum();
             peaks().fold(together, u64::max)
         }
 
         fn is_new_member(&self, id: i32, members: &BTreeMap<i32, Member>) -> Option<bool> {
             let process = Process::new(id).ok()?;
             let stat = process.stat().ok()?;
-            if id == self.bot || stat.pgrp == self.group || members.contains_key(&stat.ppid) {
+            // Ids begin again at some point, so a parent may come later in the list.
+            let is_child =
+                [members, &self.members].iter().any(|known| known.contains_key(&stat.ppid));
+            if id == self.bot || stat.pgrp == self.group || is_child {
                 return Some(id != self.group);
             }
             // A process that has left both the group and its parent still has the token.
@@ -141,8 +155,7 @@ mod linux {
     }
 
     /// The proportional set size, in which each page is divided among the processes that share it.
-    fn proportional_kb(id: i32) -> Option<u64> {
-        let process = Process::new(id).ok()?;
+    pub fn proportional_kb(process: &Process) -> Option<u64> {
         // A process can hide its pages, and all of them then count.
         let Ok(rollup) = process.smaps_rollup() else { return process.status().ok()?.vmrss };
         Some(rollup.memory_map_rollup.iter().next()?.extension.map.get("Pss")? >> 10)

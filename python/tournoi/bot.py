@@ -20,8 +20,8 @@ from .errors import GameError, InputError
 
 # The module does not get the file's own name, which may be that of another module.
 MODULE = "tournoi_agent"
-# A game's file is relative to this folder, which the agent may leave.
-FIRST_FOLDER = os.getcwd()
+# A game's file is relative to this folder.
+CONFIG_FOLDER = os.environ.get("TOURNOI_CONFIG_FOLDER") or os.getcwd()
 
 
 class LackingRules(GameError):
@@ -58,7 +58,7 @@ def rules_of(table: str) -> Game:
         return Game(inline(keys.pop("type"), keys))
     if keys["type"] == "python" and "file" not in keys:
         raise LackingRules
-    return Game._of(describe(keys, FIRST_FOLDER))
+    return Game._of(describe(keys, CONFIG_FOLDER))
 
 
 def read_view(start: dict[str, Any], line: str) -> View:

@@ -33,6 +33,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::core::agent::Fault;
 use crate::core::referee::guard_rules;
 use crate::util::error::{Error, ErrorKind};
+use crate::util::hand_in::check_is_no_hand_in;
 
 /// Game-playing agents meet, and you learn how good each one is.
 #[derive(Parser)]
@@ -75,6 +76,7 @@ enum Command {
 
 impl Command {
     fn run(self, words: &[OsString]) -> anyhow::Result<()> {
+        check_is_no_hand_in()?;
         match self {
             Self::Run(args) => args.run(words),
             Self::Play(args) => args.run(words),

@@ -18,12 +18,23 @@ pub struct Briefing<'a> {
     pub has_series: bool,
     /// Whether the game is only a [trial](crate::Slot::request_trial), which counts for nothing.
     pub is_trial: bool,
+    /// Whether the run began before hand-ins ran in their own folders.
+    pub(crate) bots_run_in_config_folder: bool,
 }
 
 impl<'a> Briefing<'a> {
     /// A briefing to give to an agent, in a test or from another agent.
     pub fn new(seat: usize, game: u64, games: u64, ids: &'a [usize]) -> Self {
-        Self { seat, game, games, ids, has_series: games > 1, is_trial: false }
+        let has_series = games > 1;
+        Self {
+            seat,
+            game,
+            games,
+            ids,
+            has_series,
+            is_trial: false,
+            bots_run_in_config_folder: false,
+        }
     }
 }
 

@@ -21,6 +21,8 @@ use crate::util::parallel::{lock, map_in_order};
 const TIMED_ONE_IN: u64 = 101;
 const MANY_BOTS: usize = 16;
 const GAMES_IN_A_ROW: usize = 10;
+/// A bot can try all seeds below this one.
+const GUESSABLE_SEEDS: u64 = 1 << 40;
 
 /// A function that gives the record of a game that was played before, and need not be played again.
 pub(crate) type Archive<'a> = &'a (dyn Fn(&Fixture) -> Result<Option<Record>, Error> + Sync);
@@ -71,6 +73,13 @@ impl<'a> Executor<'a> {
         let seed = self.tournament.plan.seed;
         if self.tournament.seed_was_drawn && self.plan.seed == seed {
             self.observer.note(&format!("No seed was given; `--seed {seed}` repeats this run."));
+        }
+        let has_sandboxes = self.tournament.agents_where(|info| !info.sandboxes.is_empty()).next();
+        if has_sandboxes.is_some() && self.plan.seed < GUESSABLE_SEEDS {
+            self.observer.warn(&format!(
+                "a bot could guess the seed {}, and with it the others' secrets; leave it out of a new run, and 64 bits are drawn",
+                self.plan.seed
+            ));
         }
     }
 

@@ -252,6 +252,7 @@ impl<'a> Run<'a> {
             }
             return Err(Error::input("only a run that is kept in a folder has games to redo"));
         };
+        self.tournament.check_is_hidden(folder)?;
         let Tournament { plan, config, setups, .. } = self.tournament;
         let mut manifest = Manifest::new(plan.clone(), config, shard);
         if shard != Shard::WHOLE {

@@ -15,6 +15,7 @@ use crate::solve::ValuedMoves;
 use crate::solve::general::{self, Exhaustive};
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::grid::grid;
+use crate::util::hand_in::check_is_no_hand_in;
 use crate::util::observer::Observer;
 use crate::util::parallel::all_cores;
 use crate::util::text::percent;
@@ -64,6 +65,7 @@ impl<'a> Solve<'a> {
     /// # Errors
     /// When the game is too large, or the work fails or is cancelled.
     pub fn execute(self, observer: &dyn Observer) -> Result<Account, Error> {
+        check_is_no_hand_in()?;
         SpecError::check_range("effort", self.scale, Effort::SCALES)?;
         let game = &self.rules.game;
         let range = PayoffRange::of(game);

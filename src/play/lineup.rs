@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use tracing::{info, info_span};
 
+use super::plan::Edition;
 use super::record::{Fixture, Record};
 use super::runner::{self, GameOptions, SeatedAgent};
 use crate::core::agent::{Agent, Factory, Fault};
@@ -80,6 +81,7 @@ impl<G: Game> SeriesAgents for TypedSeriesAgents<'_, G> {
             let briefing = Briefing {
                 has_series: fixture.has_series,
                 is_trial: options.is_trial,
+                bots_run_in_config_folder: fixture.edition < Edition::Third,
                 ..Briefing::new(seat, place, place + u64::from(fixture.id.rest), &ids)
             };
             seats.push(SeatedAgent::new(self.take_agent(id), briefing, fixture.seat_seeds[seat]));

@@ -21,6 +21,9 @@ pub(crate) struct Plan<E = Arc<Entrant>> {
     pub sprt: Option<Sprt>,
     /// The agents' names, in the config's order.
     pub agents: Vec<String>,
+    /// The agents that `each` has entered, by their names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hand_ins: BTreeMap<String, Author>,
     pub points: Vec<Point<E>>,
     /// The lines of `match.openings`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -28,6 +31,15 @@ pub(crate) struct Plan<E = Arc<Entrant>> {
     /// Whether people play for as long as they like, so that no game is ever missing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_open_ended: bool,
+}
+
+/// Who a hand-in is from, as far as `tournoi collect` has found out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Author {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
 }
 
 /// How a game begins: from a position, or with some moves.
@@ -38,13 +50,15 @@ pub(crate) enum Opening {
     Moves(Vec<String>),
 }
 
-/// The rules of seeds, of seating and of forfeits. A stored run keeps those that it began with.
+/// The rules of seeds, seating, forfeits and working folders. A stored run keeps those that it began
+/// with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Edition {
     /// An unfinished cycle starts with the order listed, and an offender's other seats share in
     /// its forfeit.
     First = 1,
-    /// A name with its accents apart from their letters has other seeds than the same name composed.
+    /// A name with its accents apart from their letters has other seeds than the same name composed,
+    /// and every bot runs in the config's folder.
     Second = 2,
     #[default]
     Third = 3,
@@ -179,9 +193,17 @@ fn is_zero(number: &u32) -> bool {
 impl<E> Plan<E> {
     pub fn with_points<F>(&self, points: Vec<Point<F>>) -> Plan<F> {
         let Self { edition, seed, sprt, is_open_ended, .. } = *self;
-        let (settings, agents, book) =
-            (self.settings.clone(), self.agents.clone(), self.book.clone());
-        Plan { edition, seed, settings, sprt, agents, points, book, is_open_ended }
+        Plan {
+            edition,
+            seed,
+            settings: self.settings.clone(),
+            sprt,
+            agents: self.agents.clone(),
+            hand_ins: self.hand_ins.clone(),
+            points,
+            book: self.book.clone(),
+            is_open_ended,
+        }
     }
 }
 

@@ -111,10 +111,12 @@ fn pair_points<'a>(old: &'a Plan, new: &'a Plan) -> Result<Vec<(&'a Point, &'a P
     old.points.iter().map(pair).collect()
 }
 
+pub(super) fn agent_keys(entrant: &Entrant) -> Value {
+    with_new_defaults::<DynAgentSpec>(&entrant.spec)
+}
+
 fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
-    let [old_spec, new_spec] =
-        [old, new].map(|entrant| with_new_defaults::<DynAgentSpec>(&entrant.spec));
-    check_same(&format!("agents.{name}"), &old_spec, &new_spec)?;
+    check_same(&format!("agents.{name}"), &agent_keys(old), &agent_keys(new))?;
     let mut changed_files = Vec::new();
     if let (Some(before), Some(after)) = (&old.evidence, &new.evidence) {
         let show = |version: &Option<String>| version.as_deref().map_or("unset".into(), excerpt);

@@ -70,11 +70,17 @@ impl LockedFolder {
             locked.manifest.plan.seed = stored.plan.seed;
         }
         let retrained = locked.manifest.adopt_rules(&stored);
-        let spelling = |name: &String| {
-            let known = stored.plan.agents.iter().find(|known| composed(known) == composed(name));
-            known.unwrap_or(name).clone()
+        // The folder may know an agent by another name than the config gives it.
+        let stored_name = |name: &String| {
+            let place =
+                |names: &[String]| names.iter().position(|own| composed(own) == composed(name));
+            let names = &locked.manifest.plan.agents;
+            if let Some(place) = place(&stored.plan.agents) {
+                return stored.plan.agents[place].clone();
+            }
+            place(tournament.agents()).map_or(name, |place| &names[place]).clone()
         };
-        let redo = &redo.iter().map(spelling).collect::<Vec<_>>();
+        let redo = &redo.iter().map(stored_name).collect::<Vec<_>>();
         let revised = keep_evaluations(&stored.plan, &mut locked.manifest.plan, redo);
         locked.resume_from(
             stored,

@@ -1,12 +1,13 @@
 //! The manifest, `run.json`, which records the plan that a folder's games come from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::changes::{check_extends, keep_derived_checksums, leave_out_new_data};
+use super::names::{hand_ins_of, keep_names};
 use super::packed_points::{PackedEntrant, pack, unpack};
 use super::redo_swap::current_path;
 use crate::play::plan::{Edition, Match, Plan};
@@ -66,6 +67,9 @@ impl Manifest {
                 3 => Edition::Third,
                 _ => bail!(DAMAGED),
             };
+            if format < 3 {
+                plan.hand_ins = hand_ins_of(&config, &plan.agents);
+            }
             let mut manifest = Self { config, shard, earlier, plan, is_set_aside };
             check_plan(&manifest.plan)
                 .map_err(|problem| anyhow!("{DAMAGED}: {}", problem.message))?;
@@ -124,16 +128,10 @@ impl Manifest {
         Self { config: config.into(), shard, earlier: Vec::new(), plan, is_set_aside: false }
     }
 
-    /// Uses the edition of `stored`, and its spelling of names. Returns the agents whose trained models now
-    /// differ from the stored ones.
+    /// Uses the edition and the names of `stored`. Returns the agents whose trained models now differ
+    /// from the stored ones.
     pub fn adopt_rules(&mut self, stored: &Self) -> BTreeSet<String> {
-        let spellings: BTreeMap<_, _> =
-            stored.plan.agents.iter().map(|name| (composed(name), name)).collect();
-        for name in &mut self.plan.agents {
-            if let Some(&spelling) = spellings.get(&composed(name)) {
-                name.clone_from(spelling);
-            }
-        }
+        keep_names(&stored.plan, &mut self.plan);
         leave_out_new_data(&stored.plan, &mut self.plan);
         self.plan.edition = stored.plan.edition;
         keep_derived_checksums(&stored.plan, &mut self.plan)

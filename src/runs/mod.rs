@@ -12,6 +12,7 @@ mod game_checker;
 mod games;
 mod locked_folder;
 mod manifest;
+mod names;
 mod packed_points;
 mod played_moves;
 mod reader;

@@ -23,6 +23,7 @@ use crate::play::verifier::{TypedVerifier, Verifier};
 use crate::solve::solution_for_advice;
 use crate::spec::{Compiled, Context, ErasedFactory, GenericSpec, Slot, collect_registrations};
 use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::hand_in::check_is_no_hand_in;
 use crate::util::observer::{Observer, Quiet};
 use crate::util::text::excerpt;
 
@@ -194,6 +195,7 @@ impl Rules {
         &self,
         observer: &dyn Observer,
     ) -> Result<Option<Box<dyn Solution<AnyGame>>>, Error> {
+        check_is_no_hand_in()?;
         solution_for_advice(&self.game, observer)
     }
 

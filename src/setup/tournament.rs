@@ -1,6 +1,6 @@
 //! A validated config, ready to be played.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -9,6 +9,7 @@ use super::rules::Rules;
 use crate::play::lineup::Lineup;
 use crate::play::plan::Plan;
 use crate::spec::{AgentInfo, ErasedFactory};
+use crate::util::error::Error;
 use crate::util::parallel::all_cores;
 use crate::util::temporary::Temporary;
 
@@ -111,7 +112,7 @@ impl Tournament {
     /// The names of the agents whose info passes a test at any point.
     pub(crate) fn agents_where(
         &self,
-        passes: fn(&AgentInfo) -> bool,
+        passes: impl Fn(&AgentInfo) -> bool,
     ) -> impl Iterator<Item = &String> {
         let has_it =
             move |agent: usize| self.setups.iter().any(|setup| passes(&setup.entries[agent].info));
@@ -120,6 +121,21 @@ impl Tournament {
             .enumerate()
             .filter(move |&(agent, _)| has_it(agent))
             .map(|(_, name)| name)
+    }
+
+    /// Fails if a bot could read a run's `folder`, which need not exist yet, from its sandbox.
+    pub(crate) fn check_is_hidden(&self, folder: &Path) -> Result<(), Error> {
+        let absolute = Path::new(".").join(folder);
+        let Some(real) = absolute.ancestors().find_map(|part| part.canonicalize().ok()) else {
+            return Ok(());
+        };
+        match self.agents_where(|info| info.sandboxes.iter().any(|shows| shows(&real))).next() {
+            Some(name) => Err(Error::input(format!(
+                "`{name}` could read the run's seed in {}, which its sandbox shows; choose another folder",
+                folder.display()
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn has_people(&self) -> bool {

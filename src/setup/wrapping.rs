@@ -7,14 +7,20 @@ use crate::core::agent::Factory;
 use crate::core::game::Game;
 use crate::spec::{AgentSpec, DynAgentSpec, ErasedFactory, Slot};
 use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::hand_in::check_is_no_hand_in;
 
 /// This limit stops a type that wraps itself.
 const MAX_DEPTH: usize = 16;
 
 pub(super) fn enter(spec: &dyn AgentSpec, slot: &mut Slot) -> Result<ErasedFactory, SpecError> {
+    let name = registry::plain_name(spec.typetag_name());
+    if name == spec.typetag_name() {
+        slot.info.is_users_code = true;
+    } else {
+        check_is_no_hand_in()?;
+    }
     spec.build(slot)?;
-    slot.info.is_users_code |= registry::plain_name(spec.typetag_name()) == spec.typetag_name();
-    take_factory(slot, registry::plain_name(spec.typetag_name()))
+    take_factory(slot, name)
 }
 
 pub(super) fn enter_text(text: &str, slot: &mut Slot) -> Result<ErasedFactory, Error> {

@@ -14,12 +14,14 @@ type Shared = BTreeMap<(TypeId, String), Arc<dyn Any + Send + Sync>>;
 pub(crate) struct Context<'a> {
     /// The config's folder, which its paths are relative to.
     pub folder: PathBuf,
+    /// The config's file, if it has one.
+    pub file: Option<PathBuf>,
     pub console: Option<Arc<dyn Console>>,
     pub observer: &'a dyn Observer,
     /// The paths that specs have asked for.
     pub inputs: RefCell<BTreeSet<PathBuf>>,
-    /// The canonical paths of all files and folders that `each` has matched.
-    pub entries: RefCell<BTreeSet<PathBuf>>,
+    /// The canonical paths of all hand-ins, with those that `each` has found nothing in.
+    pub hand_ins: RefCell<BTreeSet<PathBuf>>,
     shared: RefCell<Shared>,
 }
 
@@ -28,10 +30,11 @@ impl<'a> Context<'a> {
     pub fn new(observer: &'a dyn Observer) -> Self {
         Self {
             folder: PathBuf::new(),
+            file: None,
             console: None,
             observer,
             inputs: RefCell::default(),
-            entries: RefCell::default(),
+            hand_ins: RefCell::default(),
             shared: RefCell::default(),
         }
     }

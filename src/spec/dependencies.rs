@@ -1,10 +1,11 @@
 //! The files that an agent's play depends on, beyond those that it loads.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Slot;
+use super::{HandIn, Slot};
 use crate::util::error::{ErrorKind, OrKind, SpecError};
 use crate::util::text::excerpt;
 use crate::util::{files, wildcards};
@@ -12,23 +13,10 @@ use crate::util::{files, wildcards};
 /// More files than this share one checksum, so a refusal cannot say which of them changed.
 const MAX_NAMED: usize = 100;
 
+/// The path and the checksum of each file.
+type Versions = Vec<(String, String)>;
+
 impl Slot<'_> {
-    /// The file or folder that `each` matched for this agent, relative to the config.
-    pub fn entry(&self) -> Option<&Path> {
-        self.entry.as_deref()
-    }
-
-    /// Whether this agent is a hand-in, and the canonical `path` belongs to a different one.
-    pub(crate) fn is_in_another_entry(&self, path: &Path) -> bool {
-        let Some(own) =
-            self.entry().and_then(|own| self.context.folder.join(own).canonicalize().ok())
-        else {
-            return false;
-        };
-        let entries = self.context.entries.borrow();
-        !path.starts_with(own) && path.ancestors().any(|part| entries.contains(part))
-    }
-
     /// States a version for an agent whose moves do not follow from its seed, as under a time limit.
     /// A stored run then trusts the version, instead of having the agent play its games again.
     pub fn state_version(&mut self, version: impl Into<String>) {
@@ -56,7 +44,7 @@ impl Slot<'_> {
         let paths = found.map_err(|why| SpecError::caused_by(key, why))?;
         if paths.is_empty() {
             let message = format!("nothing matches `{}`", excerpt(pattern));
-            if self.entry.is_none() {
+            if self.hand_in.is_none() {
                 return Err(SpecError::new(key, message));
             }
             // Not every student hands in every file.
@@ -68,6 +56,23 @@ impl Slot<'_> {
         self.depend_on_paths(key, pattern, &paths)
     }
 
+    /// Makes all files of a hand-in part of the agent. Run folders of every format have the entry's
+    /// checksums, and the rest of its folder is evidence.
+    pub(crate) fn depend_on_hand_in(&mut self, hand_in: &HandIn) -> Result<(), SpecError> {
+        let HandIn { entry, path } = hand_in;
+        let Some(name) = entry.to_str() else {
+            let why = format!("the name of {} is not UTF-8; rename it", entry.display());
+            return Err(SpecError::new("each", why));
+        };
+        self.depend_on_paths("each", name, std::slice::from_ref(entry))?;
+        if path != entry {
+            let versions =
+                self.versions("each", &path.to_string_lossy(), std::slice::from_ref(path))?;
+            self.info.evidence.code.extend(versions.iter().cloned());
+        }
+        Ok(())
+    }
+
     /// `name` stands for all the `paths`, which are relative to the config.
     pub(crate) fn depend_on_paths(
         &mut self,
@@ -75,25 +80,35 @@ impl Slot<'_> {
         name: &str,
         paths: &[PathBuf],
     ) -> Result<(), SpecError> {
-        let read = || self.versions(name, paths).or_kind(ErrorKind::Io);
-        let versions = self.shared(&format!("versions of {name}"), read);
-        let versions = versions.map_err(|why| SpecError::caused_by(key, why))?;
-        self.info.checksums.extend(versions.iter().cloned());
+        let versions = self.versions(key, name, paths)?;
+        let texts = versions.iter().map(|(file, checksum)| format!("{file} {checksum}"));
+        self.info.checksums.extend(texts);
         Ok(())
     }
 
-    /// The version of each file, which is its path, a space and its checksum.
-    fn versions(&self, name: &str, paths: &[PathBuf]) -> anyhow::Result<Vec<String>> {
+    fn versions(
+        &self,
+        key: &str,
+        name: &str,
+        paths: &[PathBuf],
+    ) -> Result<Arc<Versions>, SpecError> {
+        let read = || self.read_versions(name, paths).or_kind(ErrorKind::Io);
+        self.shared(&format!("versions of {name}"), read)
+            .map_err(|why| SpecError::caused_by(key, why))
+    }
+
+    fn read_versions(&self, name: &str, paths: &[PathBuf]) -> anyhow::Result<Versions> {
         let mut versions = Vec::new();
         for path in paths {
             for file in wildcards::files_in(&self.context.folder, path)? {
                 let checksum = files::checksum_of(&self.path(&file))?;
                 let portable = file.iter().map(|part| part.to_string_lossy()).join("/");
-                versions.push(format!("{portable} {checksum}"));
+                versions.push((portable, checksum));
             }
         }
         if versions.len() > MAX_NAMED {
-            return Ok(vec![format!("{name} {}", files::checksum(versions.concat().as_bytes()))]);
+            let all = versions.iter().map(|(file, checksum)| format!("{file} {checksum}")).join("");
+            return Ok(vec![(name.into(), files::checksum(all.as_bytes()))]);
         }
         Ok(versions)
     }

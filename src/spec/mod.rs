@@ -7,6 +7,7 @@ mod console;
 mod context;
 mod dependencies;
 mod erased_factory;
+mod hand_in;
 mod registration;
 mod slot;
 
@@ -15,6 +16,7 @@ use std::any::Any;
 pub(crate) use console::Console;
 pub(crate) use context::Context;
 pub(crate) use erased_factory::{Compiled, ErasedFactory};
+pub(crate) use hand_in::HandIn;
 pub(crate) use registration::{ReadSpec, Registration, collect_registrations};
 pub use slot::Slot;
 pub(crate) use slot::{AgentInfo, Roster};

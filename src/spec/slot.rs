@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Compiled, Context, ErasedFactory, GenericSpec};
+use super::{Compiled, Context, ErasedFactory, GenericSpec, HandIn};
 use crate::core::agent::{Agent, Factory};
 use crate::core::erased::AnyGame;
 use crate::core::evidence::Evidence;
@@ -26,7 +26,7 @@ pub struct Slot<'a> {
     /// How many agents this one is wrapped in.
     pub(crate) depth: usize,
     pub(crate) roster: Option<&'a dyn Roster>,
-    pub(crate) entry: Option<PathBuf>,
+    pub(crate) hand_in: Option<HandIn>,
     pub(crate) factory: Option<ErasedFactory>,
     pub(crate) info: AgentInfo,
 }
@@ -52,12 +52,16 @@ pub(crate) struct AgentInfo {
     /// Whether any of the agent's code is the user's, and runs in this process.
     pub is_users_code: bool,
     pub is_bot: bool,
+    pub sandboxes: Vec<Arc<ShowsPath>>,
     pub is_person: bool,
     pub wants_trial: bool,
     pub retire_after: Option<u32>,
     /// Whether the agent is generic, but had to be built for the erased game.
     pub is_uncompiled: bool,
 }
+
+/// Says whether a bot can read a canonical path from its sandbox.
+pub(crate) type ShowsPath = dyn Fn(&Path) -> bool + Send + Sync;
 
 impl AgentInfo {
     /// Whether the agent must play its stored games again, to show that it has not changed.
@@ -74,6 +78,7 @@ impl AgentInfo {
         self.evidence.include(inner.evidence);
         self.is_users_code |= inner.is_users_code;
         self.is_bot |= inner.is_bot;
+        self.sandboxes.extend(inner.sandboxes);
         self.is_person |= inner.is_person;
         self.wants_trial |= inner.wants_trial;
         self.retire_after = self.retire_after.or(inner.retire_after);
@@ -100,7 +105,7 @@ impl<'a> Slot<'a> {
             context,
             depth: 0,
             roster: None,
-            entry: None,
+            hand_in: None,
             factory: None,
             info: AgentInfo::default(),
         }
@@ -111,7 +116,7 @@ impl<'a> Slot<'a> {
         Self {
             depth: self.depth + 1,
             roster: self.roster,
-            entry: self.entry.clone(),
+            hand_in: self.hand_in.clone(),
             ..Self::new(self.game, self.rules, self.compiled, self.context)
         }
     }
@@ -147,6 +152,12 @@ impl<'a> Slot<'a> {
         let path = self.context.folder.join(path);
         self.context.inputs.borrow_mut().insert(path.clone());
         path
+    }
+
+    /// The config's folder as a canonical path.
+    pub(crate) fn absolute_folder(&self) -> PathBuf {
+        let folder = Path::new(".").join(&self.context.folder);
+        folder.canonicalize().unwrap_or(folder)
     }
 
     /// Reads the file that the config's `key` names, and parses it once however many agents and

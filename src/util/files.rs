@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher13;
@@ -154,6 +155,17 @@ pub(crate) fn data_folder() -> Result<PathBuf> {
 /// Whether both paths lead to one file or folder that exists.
 pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// The way from `folder` to `path`, which are both canonical. It is the whole path if they have only
+/// the root in common, since the two then do not move together.
+pub(crate) fn relative_path(path: &Path, folder: &Path) -> String {
+    let shared_parts = path.iter().zip(folder).take_while(|(a, b)| a == b).count();
+    if shared_parts <= 1 {
+        return path.display().to_string();
+    }
+    let steps_up = folder.iter().skip(shared_parts).map(|_| "..".into());
+    steps_up.chain(path.iter().skip(shared_parts).map(|part| part.to_string_lossy())).join("/")
 }
 
 /// A checksum that detects changes and damage, but not deliberate tampering.

@@ -7,6 +7,7 @@ pub(crate) mod files;
 pub(crate) mod frozen_json;
 pub(crate) mod grid;
 pub(crate) mod guard;
+pub(crate) mod hand_in;
 pub(crate) mod observer;
 pub(crate) mod parallel;
 pub(crate) mod temporary;

@@ -20,7 +20,7 @@ pub fn read(list: &Value, context: &Context) -> Result<Vec<AgentTable>, Problem>
             continue;
         }
         let name = take_name(&mut keys, &agents).map_err(locate)?;
-        agents.push(AgentTable { name, keys, origin, entry: None });
+        agents.push(AgentTable { name, keys, origin, hand_in: None });
     }
     // Patterns are expanded last, so that no file can take a name that the config has given.
     for (origin, keys) in patterns {

@@ -1,12 +1,11 @@
 //! One `[[agents]]` table, and the agent's name.
 
-use std::path::PathBuf;
-
 use toml::{Table, Value};
 
 use super::limits;
 use crate::setup::keys;
 use crate::setup::problem::Problem;
+use crate::spec::HandIn;
 use crate::util::text::composed;
 
 #[derive(Clone)]
@@ -17,8 +16,8 @@ pub struct AgentTable {
     /// The index of the config's table that this comes from. One with `each` stands for several
     /// agents.
     pub origin: usize,
-    /// The path that `each` matched, relative to the config.
-    pub entry: Option<PathBuf>,
+    /// What `each` matched.
+    pub hand_in: Option<HandIn>,
 }
 
 pub fn take_name(keys: &mut Table, others: &[AgentTable]) -> Result<String, Problem> {

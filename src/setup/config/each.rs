@@ -1,19 +1,17 @@
 //! `each`: one table that stands for an agent for every file or folder that a pattern matches.
 
-use std::path::{Path, PathBuf};
-
 use itertools::Itertools;
 use toml::{Table, Value};
 
 use super::agent_table::{AgentTable, take_name};
+use super::hand_ins::HandInPattern;
 use super::limits;
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::{AnyGame, AnyMove};
 use crate::setup::problem::Problem;
 use crate::setup::registry;
-use crate::spec::{Context, DynAgentSpec, Slot};
+use crate::spec::{Context, DynAgentSpec, HandIn, Slot};
 use crate::util::text::{composed, excerpt};
-use crate::util::wildcards;
 
 const EACH: &str = "each";
 const FILE: &str = "{file}";
@@ -47,21 +45,14 @@ pub fn expand(
     if !keys.entry("name").or_insert(NAME.into()).to_string().contains(NAME) {
         return Err(Problem::at("name", format!("with `each`, a name must contain `{NAME}`")));
     }
-    let mut entries =
-        wildcards::find(&context.folder, &pattern).map_err(|why| Problem::at(EACH, why))?;
-    if entries.is_empty() {
-        return Err(Problem::at(EACH, format!("nothing matches `{}`", excerpt(&pattern))));
-    }
-    limits::check_agents(entries.len()).map_err(|problem| Problem::at(EACH, problem.message))?;
-    let canonical =
-        entries.iter().filter_map(|entry| context.folder.join(entry).canonicalize().ok());
-    context.entries.borrow_mut().extend(canonical);
-    // macOS saves an accent apart from its letter, which must change neither the order nor a name.
-    entries.sort_by_cached_key(|entry| PathBuf::from(composed(&entry.to_string_lossy())));
-    for entry in entries {
-        let names = possible_names(&entry, &pattern, &context.folder);
+    let pattern = HandInPattern { folder: &context.folder, text: &pattern };
+    let hand_ins = find(&pattern, &text, context)?;
+    let all_names = hand_ins.iter().map(|hand_in| pattern.names(hand_in)).collect_vec();
+    // A name that several could have goes to none, or a late entry might take it from another.
+    let claims = all_names.iter().flat_map(|names| names.iter().unique()).counts();
+    for (hand_in, names) in hand_ins.into_iter().zip(&all_names) {
         let stem = &names[0];
-        let file = as_argument(&entry).display().to_string();
+        let file = hand_in.argument();
         let filled = |name: &str| {
             let mut keys = keys.clone();
             for (key, value) in &mut keys {
@@ -69,37 +60,49 @@ pub fn expand(
             }
             keys
         };
-        let is_free = |name: &&String| take_name(&mut filled(name), agents).is_ok();
+        let is_free =
+            |name: &&String| claims[name] == 1 && take_name(&mut filled(name), agents).is_ok();
         let free = names.iter().find(is_free).unwrap_or(stem);
         let mut keys = filled(free);
         let name = take_name(&mut keys, agents)?;
         if free != stem {
             context.observer.note(&format!("{file} is named `{name}`, since `{stem}` is taken."));
         }
-        agents.push(AgentTable { name, keys, origin, entry: Some(entry) });
+        agents.push(AgentTable { name, keys, origin, hand_in: Some(hand_in) });
     }
     Ok(())
 }
 
-/// The names to try: the stem of the part that the last wildcard matched, that part, and the whole
-/// path.
-fn possible_names(entry: &Path, pattern: &str, folder: &Path) -> [String; 3] {
-    let is_fixed = |part: &&std::ffi::OsStr| !wildcards::has_any(&part.to_string_lossy());
-    let fixed_parts = Path::new(pattern).iter().rev().take_while(is_fixed).count();
-    let part = entry.ancestors().nth(fixed_parts).filter(|_| wildcards::has_any(pattern));
-    let part = part.unwrap_or(entry);
-    let whole = part.file_name().unwrap_or_default();
-    let stem = if folder.join(part).is_dir() { whole } else { part.file_stem().unwrap_or(whole) };
-    [stem, whole, entry.as_os_str()].map(|name| excerpt(&name.to_string_lossy()))
-}
-
-/// The path as a command's argument. A bare file name could be taken for an option, or for a
-/// program on the `PATH`.
-fn as_argument(entry: &Path) -> PathBuf {
-    if entry.iter().count() == 1 || entry.to_string_lossy().starts_with('-') {
-        return Path::new(".").join(entry);
+/// Finds the hand-ins, and warns of whoever would be left out. `keys` is the table as text.
+fn find(pattern: &HandInPattern, keys: &str, context: &Context) -> Result<Vec<HandIn>, Problem> {
+    let shown = excerpt(pattern.text);
+    let hand_ins = pattern.find().map_err(|why| Problem::at(EACH, why))?;
+    if hand_ins.is_empty() {
+        return Err(Problem::at(EACH, format!("nothing matches `{shown}`")));
     }
-    entry.into()
+    limits::check_agents(hand_ins.len()).map_err(|problem| Problem::at(EACH, problem.message))?;
+    let mut passed_over = pattern.passed_over(&hand_ins).map_err(|why| Problem::at(EACH, why))?;
+    // A folder that another key names holds what the bots share.
+    passed_over.retain(|path| {
+        ["/", "\""].iter().all(|end| !keys.contains(&format!("{}{end}", path.display())))
+    });
+    if !passed_over.is_empty() {
+        let paths = passed_over.iter().map(|path| path.display()).format(", ");
+        context
+            .observer
+            .warn(&format!("not entered, since `{shown}` finds nothing there: {paths}"));
+    }
+    let paths = hand_ins.iter().map(|hand_in| &hand_in.path);
+    for path in paths.clone().duplicates() {
+        context.observer.warn(&format!(
+            "`{shown}` enters several agents from {}. A folder is one hand-in, so they can read each other",
+            path.display()
+        ));
+    }
+    let canonical =
+        paths.chain(&passed_over).filter_map(|path| context.folder.join(path).canonicalize().ok());
+    context.hand_ins.borrow_mut().extend(canonical);
+    Ok(hand_ins)
 }
 
 fn fill_in(value: &mut Value, file: &str, name: &str) {

@@ -5,6 +5,7 @@ mod agent_table;
 mod each;
 mod extra_agents;
 pub(super) mod extras;
+mod hand_ins;
 mod limits;
 mod opening_book;
 mod overrides;

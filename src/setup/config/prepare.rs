@@ -15,7 +15,7 @@ use super::sweep::{SweepTarget, SweptValue, set_key};
 use super::{limits, opening_book};
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
-use crate::play::plan::{Edition, Entrant, Plan, Point};
+use crate::play::plan::{Author, Edition, Entrant, Plan, Point};
 use crate::setup::problem::Problem;
 use crate::setup::registry::{self, to_json};
 use crate::setup::rules::Rules;
@@ -57,13 +57,18 @@ pub(crate) fn prepare(
         None => Vec::new(),
     };
     let seed = extras.seed.or(sections.seed);
-    let Sections { settings, names, sprt, tune, .. } = sections;
+    let Sections { settings, names, agents, sprt, tune, .. } = sections;
+    let hand_ins = agents.into_iter().filter(|agent| agent.hand_in.is_some());
+    let is_confined = |entry: &Entry| !entry.info.sandboxes.is_empty();
+    let must_be_secret = hand_ins.clone().next().is_some()
+        || setups.iter().any(|setup| setup.entries.iter().any(is_confined));
     let plan = Plan {
         edition: Edition::default(),
-        seed: seed.unwrap_or_else(random_seed),
+        seed: seed.unwrap_or_else(|| random_seed(must_be_secret)),
         settings,
         sprt,
         agents: names,
+        hand_ins: hand_ins.map(|agent| (agent.name, Author::default())).collect(),
         points,
         book,
         is_open_ended: false,
@@ -80,9 +85,10 @@ pub(crate) fn prepare(
     Ok(tournament)
 }
 
-/// A fresh seed, small enough for any JSON reader to read exactly.
-fn random_seed() -> u64 {
-    fresh_bits() >> 16
+/// A fresh seed. Unless bots might search for it, it is small enough for any JSON reader to read
+/// exactly.
+fn random_seed(must_be_secret: bool) -> u64 {
+    if must_be_secret { fresh_bits() } else { fresh_bits() >> 16 }
 }
 
 struct PointBuilder<'a> {
@@ -115,7 +121,7 @@ impl PointBuilder<'_> {
             slot.roster = Some(&roster);
             let (spec, factory) = match self.agent(index, swept, &mut slot) {
                 Ok(entered) => entered,
-                Err(problem) if agent.entry.is_some() && problem.kind != ErrorKind::Cancelled => {
+                Err(problem) if agent.hand_in.is_some() && problem.kind != ErrorKind::Cancelled => {
                     BrokenAgent::fill(&mut slot, &problem.message);
                     broken.push((agent, problem));
                     (to_json(&agent.keys), wrapping::take_factory(&mut slot, &agent.name)?)
@@ -203,8 +209,8 @@ impl PointBuilder<'_> {
         slot: &mut Slot,
     ) -> Result<(serde_json::Value, ErasedFactory), Problem> {
         let target = SweepTarget::Agent(index);
-        let AgentTable { origin, entry, .. } = &self.sections.agents[index];
-        slot.entry.clone_from(entry);
+        let AgentTable { origin, hand_in, .. } = &self.sections.agents[index];
+        slot.hand_in.clone_from(hand_in);
         self.configure(target, swept, |table| {
             check_cancelled(self.context.observer).map_err(SpecError::from)?;
             if let Some(value) = self.extras.agents.get(origin) {
@@ -212,16 +218,8 @@ impl PointBuilder<'_> {
                 return Ok((value.table.clone(), (value.enter)(slot)?));
             }
             let read = registry::read::<DynAgentSpec>(table)?;
-            if let Some(entry) = entry {
-                if entry.to_str().is_none() {
-                    let why = format!("the name of {} is not UTF-8; rename it", entry.display());
-                    return Err(Problem::at("each", why));
-                }
-                slot.depend_on_paths(
-                    "each",
-                    &entry.to_string_lossy(),
-                    std::slice::from_ref(entry),
-                )?;
+            if let Some(hand_in) = hand_in {
+                slot.depend_on_hand_in(hand_in)?;
             }
             Ok((read.table, wrapping::enter(&*read.spec, slot)?))
         })

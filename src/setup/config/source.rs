@@ -193,6 +193,7 @@ impl Config {
         match &self.origin {
             ConfigOrigin::File(path) => {
                 context.folder = path.parent().unwrap_or(Path::new("")).into();
+                context.file = Some(path.clone());
                 context.inputs.get_mut().insert(path.clone());
             }
             ConfigOrigin::Bundled if bundle::config_with_bots(&self.name).len() > 1 => {

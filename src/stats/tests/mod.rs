@@ -23,6 +23,7 @@ fn plan(agents: usize, players: usize, settings: Match) -> Plan {
         settings,
         sprt: None,
         agents: (0..agents).map(|agent| agent.to_string()).collect(),
+        hand_ins: Default::default(),
         points: vec![Point {
             params: Vec::new(),
             game: Value::Null,

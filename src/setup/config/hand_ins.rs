@@ -1,0 +1,75 @@
+//! Finds the hand-ins that a pattern stands for, and the names that they may have.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use crate::spec::HandIn;
+use crate::util::text::{composed, excerpt};
+use crate::util::wildcards;
+
+/// A pattern of `each`, with the folder that it starts from.
+pub struct HandInPattern<'a> {
+    pub folder: &'a Path,
+    pub text: &'a str,
+}
+
+impl HandInPattern<'_> {
+    /// The hand-ins, in the order of their paths.
+    pub fn find(&self) -> Result<Vec<HandIn>> {
+        let mut entries = wildcards::find(self.folder, self.text)?;
+        // macOS saves an accent apart from its letter, which must not change the order.
+        entries.sort_by_cached_key(|entry| PathBuf::from(composed(&entry.to_string_lossy())));
+        Ok(entries.into_iter().map(|entry| HandIn { path: self.hand_in(&entry), entry }).collect())
+    }
+
+    /// The last folder that a wildcard matched on the way to `entry`, or else the entry itself.
+    fn hand_in(&self, entry: &Path) -> PathBuf {
+        let parts = self.parts();
+        let fixed_parts = parts.iter().take_while(|part| !has_wildcard(part)).count();
+        let matched = entry.ancestors().zip(parts.iter().rev()).find(|(path, part)| {
+            let is_below_fixed_parts = path.iter().count() > fixed_parts;
+            has_wildcard(part) && is_below_fixed_parts && self.folder.join(path).is_dir()
+        });
+        matched.map_or(entry, |(path, _)| path).into()
+    }
+
+    /// What lies where the students' folders do, but has no match in it.
+    pub fn passed_over(&self, hand_ins: &[HandIn]) -> Result<Vec<PathBuf>> {
+        let parts = self.parts();
+        let folders = &parts[..parts.len().saturating_sub(1)];
+        let Some(last) = folders.iter().rposition(|part| has_wildcard(part)) else {
+            return Ok(Vec::new());
+        };
+        let mut pattern = PathBuf::from_iter(&parts[..=last]);
+        if pattern.ends_with("**") {
+            pattern.set_file_name("*");
+        }
+        let mut paths = wildcards::find(self.folder, &pattern.to_string_lossy())?;
+        paths.retain(|path| !hand_ins.iter().any(|hand_in| hand_in.entry.starts_with(path)));
+        Ok(paths)
+    }
+
+    /// The names to try for a hand-in's agent, from the shortest to the whole path.
+    pub fn names(&self, HandIn { entry, path }: &HandIn) -> [String; 4] {
+        let start = path.parent().unwrap_or(Path::new(""));
+        let short = |path: &Path| {
+            let is_folder = self.folder.join(path).is_dir();
+            let path = path.strip_prefix(start).unwrap_or(path);
+            if is_folder { path.into() } else { path.with_extension("") }
+        };
+        let whole = entry.strip_prefix(start).unwrap_or(entry);
+        [&short(path), &short(entry), whole, entry]
+            .map(|name| excerpt(&name.iter().map(OsStr::to_string_lossy).join("/")))
+    }
+
+    fn parts(&self) -> Vec<&OsStr> {
+        Path::new(self.text).iter().filter(|&part| part != ".").collect()
+    }
+}
+
+fn has_wildcard(part: &OsStr) -> bool {
+    wildcards::has_any(&part.to_string_lossy())
+}
