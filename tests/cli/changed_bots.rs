@@ -87,7 +87,8 @@ fn a_script_that_is_edited_during_a_run_stops_it() {
     assert_eq!(desk.read("run/games.jsonl").lines().count(), 2);
     assert_has(&desk.fails(RUN), &["--redo external"]);
 
-    let desk = class(EACH_FILE, &[("a.py", STARTER), ("b.py", &editing)]);
+    let keys = format!("{EACH_FILE}\nsandbox = false");
+    let desk = class(&keys, &[("a.py", STARTER), ("b.py", &editing)]);
     assert_has(
         &desk.both(&format!("{RUN} --threads 1")).1,
         &["b forfeits: class/b.py has changed"],

@@ -34,7 +34,7 @@ fn forfeits(summary: &Value) -> Vec<String> {
 fn a_students_random_py_breaks_nobody_and_helpers_are_still_found() {
     let with_helper = format!("from lib import helper\n{STARTER}");
     let desk = class(
-        &format!("{EACH_FILE}\n[[agents]]\ntype = 'random'"),
+        &format!("{EACH_FILE}\nfiles = ['class/lib']\n[[agents]]\ntype = 'random'"),
         &[
             ("random.py", STARTER),
             ("json.py", STARTER),
@@ -78,6 +78,30 @@ fn folders_are_entries_and_a_broken_one_does_not_stop_the_class() {
         &bots,
     );
     assert_eq!(forfeits(&desk.json("run config.toml")), ["a-j.one 0", "a-two 4"]);
+}
+
+#[test]
+fn a_folder_without_the_file_is_named_and_the_others_run_in_their_own() {
+    let with_weights = format!("assert open('weights.json').read() == '7'\n{STARTER}");
+    let bots = [("ann/bot.py", &*with_weights), ("ann/weights.json", "7"), ("bo/main.py", STARTER)];
+    for sandbox in [true, false] {
+        let keys = "each = 'class/*/bot.py'\ncommand = ['python3', '{file}']";
+        let desk = class(&format!("{keys}\nsandbox = {sandbox}"), &bots);
+        let (summary, notes) = desk.both("run config.toml --json");
+        assert_eq!(forfeits(&serde_json::from_str(&summary).unwrap()), ["ann 0"]);
+        assert_has(&notes, &["finds nothing there: class/bo"]);
+    }
+}
+
+#[test]
+fn agents_are_named_after_their_folders_and_a_late_entry_takes_nobodys_name() {
+    let keys = "each = 'class/*/*.py'\ncommand = ['python3', '{file}']";
+    let desk = class(keys, &[("bo/bot.py", STARTER), ("cy/bot.py", STARTER)]);
+    assert_eq!(forfeits(&desk.json("run config.toml --out run")), ["bo 0", "cy 0"]);
+    let before = desk.read("run/games.jsonl");
+    desk.shell("cp -r class/bo class/ann");
+    assert_eq!(forfeits(&desk.json("run config.toml --out run")), ["ann 0", "bo 0", "cy 0"]);
+    assert!(desk.read("run/games.jsonl").starts_with(&before));
 }
 
 #[test]

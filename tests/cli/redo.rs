@@ -52,7 +52,7 @@ fn only_that_bots_games_are_played_and_the_old_ones_still_open() {
     let noting =
         STARTER.replace("rng.seed(", "open(sys.argv[0] + '.log', 'a').write('x'); rng.seed(");
     let desk = class(
-        EACH_FILE,
+        &format!("{EACH_FILE}\nsandbox = false"),
         &[("a.py", &noting), ("b.py", "oops"), ("c.py", &noting), ("d.py", "raise OSError")],
     );
     desk.ok("run config.toml --out run");
@@ -83,7 +83,7 @@ fn only_that_bots_games_are_played_and_the_old_ones_still_open() {
 #[test]
 fn a_redo_that_is_killed_leaves_the_old_run_and_goes_on() {
     let desk = class(
-        &format!("{EACH_FILE}\ntimeout_ms = 600000"),
+        &format!("{EACH_FILE}\ntimeout_ms = 600000\nsandbox = false"),
         &[("a.py", STARTER), ("b.py", STARTER), ("c.py", STARTER)],
     );
     desk.ok("run config.toml --out run");
