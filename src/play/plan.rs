@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::schedule::Samples;
 use crate::core::evidence::Evidence;
 use crate::core::payoffs::PayoffRange;
 use crate::util::frozen_json;
@@ -25,6 +26,9 @@ pub(crate) struct Plan<E = Arc<Entrant>> {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hand_ins: BTreeMap<String, Author>,
     pub points: Vec<Point<E>>,
+    /// The tables that have been drawn, if the format is `sampled`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub samples: Samples,
     /// The lines of `match.openings`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub book: Vec<Arc<Opening>>,
@@ -77,6 +81,9 @@ pub(crate) struct Match {
     pub series: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub openings: Option<String>,
+    /// The least number of tables for each agent in a sample.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tables: Option<usize>,
 }
 
 fn is_one(number: &u64) -> bool {
@@ -93,6 +100,7 @@ impl Default for Match {
             fill: None,
             series: 1,
             openings: None,
+            tables: None,
         }
     }
 }
@@ -108,6 +116,8 @@ pub enum Format {
     RoundRobin,
     /// Only the tables with the first agent.
     Gauntlet,
+    /// A balanced sample of a round robin's tables.
+    Sampled,
 }
 
 /// Whether agents change seats from game to game.
@@ -201,6 +211,7 @@ impl<E> Plan<E> {
             agents: self.agents.clone(),
             hand_ins: self.hand_ins.clone(),
             points,
+            samples: self.samples.clone(),
             book: self.book.clone(),
             is_open_ended,
         }

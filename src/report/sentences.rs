@@ -16,6 +16,7 @@ pub(crate) fn headline(summary: &Summary) -> String {
         Format::Single => "single game",
         Format::RoundRobin => "round robin",
         Format::Gauntlet => "gauntlet",
+        Format::Sampled => "sampled tables",
     };
     format!("{}, {format}, {games}, seed {}", background.game, summary.seed)
 }

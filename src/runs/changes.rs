@@ -18,12 +18,17 @@ use crate::util::text::excerpt;
 const MAX_FILES_NAMED: usize = 5;
 pub(super) const CHANGED_PLAY: &str = "has changed, or else ignores its seed and needs a `version`";
 
-/// Fails with the first change other than more games, more agents or more swept values.
+/// Fails with the first change other than more games, agents, tables or swept values.
 pub fn check_extends(old: &Plan, new: &Plan) -> Result<()> {
-    match changed_agents(old, new)?.into_values().next() {
-        Some(change) => bail!(change),
-        None => Ok(()),
+    if let Some(change) = changed_agents(old, new)?.into_values().next() {
+        bail!(change);
     }
+    let is_kept = |players: &usize| {
+        let kept = old.tables_among(new, *players);
+        new.samples.get(players).is_some_and(|sample| sample.starts_with(&kept))
+    };
+    ensure!(old.samples.keys().all(is_kept), "other tables were drawn for it");
+    Ok(())
 }
 
 /// A game's file may move, since its version says whether the rules are the same.
@@ -77,9 +82,10 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
 
 fn check_same_settings(old: &Plan, new: &Plan) -> Result<()> {
     ensure!(old.seed == new.seed, "the seed was {}, and is now {}", old.seed, new.seed);
-    let Match { games, openings, .. } = old.settings.clone();
+    let Match { games, openings, tables, .. } = old.settings.clone();
     ensure!(games <= new.settings.games, "`match.games` was {games}, and is now lower");
-    let settings = Match { games, openings, ..new.settings.clone() };
+    let tables = tables.min(new.settings.tables);
+    let settings = Match { games, openings, tables, ..new.settings.clone() };
     check_same("match", &json!(old.settings), &json!(settings))?;
     ensure!(old.book == new.book, "the openings of `match.openings` have changed");
     ensure!(

@@ -183,6 +183,7 @@ impl LockedFolder {
         if !changes.is_empty() {
             return Err(conflict.of_agents(&changes).into());
         }
+        self.manifest.plan.draw_tables(Some(&stored.plan));
         self.begin_redo(stored, redo, observer)
     }
 

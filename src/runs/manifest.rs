@@ -139,6 +139,7 @@ impl Manifest {
 
     /// Returns this manifest as an extension of `stored`, under the rules of `stored`.
     pub fn extending(mut self, stored: &Self) -> Result<Self> {
+        self.plan.draw_tables(Some(&stored.plan));
         check_extends(&stored.plan, &self.plan)?;
         ensure!(!self.lengthens_a_series_of(stored), "its tables end in the middle of a series");
         self.earlier = stored.earlier.clone();
@@ -168,6 +169,12 @@ impl Manifest {
         }
         smaller.plan.agents.retain(took_part);
         smaller.plan.settings.games = stage.games;
+        smaller.plan.settings.tables = stage.tables;
+        let sample = |(&players, &size): (&usize, &usize)| {
+            let tables = self.plan.tables_among(&smaller.plan, players);
+            (players, tables.into_iter().take(size).collect())
+        };
+        smaller.plan.samples = stage.sample_sizes.iter().map(sample).collect();
         check_plan(&smaller.plan).ok()?;
         Some(smaller)
     }

@@ -158,7 +158,7 @@ impl TuningFolder {
         let stored =
             TuningState::read(&opened.file).with_context(|| opened.file.display().to_string())?;
         if uses_stored_seed {
-            tuning_state.plan.seed = stored.plan.seed;
+            tuning_state.plan.set_seed(stored.plan.seed);
         }
         stored
             .check_same_tuning(tuning_state)

@@ -165,6 +165,11 @@ impl TournamentBuilder {
         self.set("match", "format", format)
     }
 
+    /// At how many tables each agent sits, if the format is [`Format::Sampled`].
+    pub fn tables(self, tables: usize) -> Self {
+        self.set("match", "tables", tables.min(i32::MAX as usize))
+    }
+
     /// Whether agents change seats.
     pub fn seats(self, seats: Seats) -> Self {
         self.set("match", "seats", seats)

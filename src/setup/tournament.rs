@@ -99,7 +99,7 @@ impl Tournament {
     /// The same tournament with this seed, instead of the config's.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
-        self.plan.seed = seed;
+        self.plan.set_seed(seed);
         self.seed_was_drawn = false;
         self
     }

@@ -3,7 +3,7 @@
 use super::interval::{EffectiveBinomial, Estimate};
 use super::openings::OpeningTotals;
 use super::tally::{ResultCounts, TableTally};
-use super::variance::{PayoffSum, PayoffVariance};
+use super::variance::{GroupSums, PayoffSum, PayoffVariance};
 
 /// A table with this many degrees of freedom has enough games to measure its own variance.
 const MIN_TABLE_DEGREES_OF_FREEDOM: f64 = 30.0;
@@ -18,7 +18,10 @@ pub struct AgentTotals {
     pub games: f64,
     /// The seats that the agent would have held, if the spare ones had been shared evenly.
     fair_seats: f64,
-    tables: usize,
+    pub tables: usize,
+    by_table: GroupSums,
+    /// The share of all possible tables that a sample leaves out.
+    undrawn_share: f64,
     variance: PayoffVariance,
     /// The factor by which the variance grows because the agent's tables share their openings.
     inflation: f64,
@@ -62,6 +65,8 @@ impl AgentTotals {
         self.games += games;
         self.fair_seats += games * tally.table.seating.mean_seats(member);
         self.tables += 1;
+        self.by_table.add(tally.members[member].games.total);
+        self.undrawn_share = tally.table.undrawn_share;
         self.correlated_games = tally.correlated_games;
     }
 
@@ -75,10 +80,10 @@ impl AgentTotals {
         }
         let PayoffSum { paid, seats } = self.payoffs;
         let share = (paid / self.games).min(1.0);
-        let proportion = EffectiveBinomial {
-            share,
-            count: self.games / self.design_effect(paid * (1.0 - share)),
-        };
+        let binomial = paid * (1.0 - share);
+        let between_tables = PayoffVariance::new(&self.by_table, &GroupSums::default(), share);
+        let effect = self.design_effect(binomial) + self.effect_of_draw(between_tables, binomial);
+        let proportion = EffectiveBinomial { share, count: self.games / effect };
         let seats_per_game =
             seats.min(self.fair_seats) / self.games..=seats.max(self.fair_seats) / self.games;
         Estimate::new(paid / seats, proportion, seats_per_game)
@@ -88,6 +93,15 @@ impl AgentTotals {
     /// have if every game were an independent win or loss.
     pub fn design_effect(&self, binomial: f64) -> f64 {
         self.inflation * self.variance.design_effect(binomial, self.correlated_games)
+    }
+
+    /// What the draw of a sample's tables adds to the design effect. This is two-stage sampling
+    /// with the finite population correction (Cochran, 1977).
+    pub fn effect_of_draw(&self, between_tables: PayoffVariance, binomial: f64) -> f64 {
+        let games_per_table = self.games / self.tables.max(1) as f64;
+        let between = between_tables.design_effect(binomial, games_per_table);
+        let within = self.variance.design_effect(binomial, self.correlated_games);
+        self.undrawn_share * (between - within).max(0.0)
     }
 
     /// The design effect at one table, if that table has enough games to measure it.

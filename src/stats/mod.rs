@@ -107,9 +107,9 @@ impl<'a> Results<'a> {
             seed: self.plan.seed,
             unplayed: self.unplayed(),
             best_points: best::find(&self.plan.agents, &points),
+            warnings: self.warnings(&points),
             points,
             sprt: self.test.as_ref().map(SequentialTest::report),
-            warnings: self.warnings(),
             background: Some(RunDescription::of(self.plan)),
         }
     }

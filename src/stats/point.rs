@@ -9,7 +9,7 @@ use super::curve::CurveTotals;
 use super::interval::{
     ELO_PER_LOGIT, EffectiveBinomial, Estimate, Z95, elo_of, normal_cdf, score_of,
 };
-use super::rating::Ratings;
+use super::rating::{Ratings, separate_groups};
 use super::scale::ShareScale;
 use super::summary::{Gap, PointSummary, Standing};
 use super::tally::TableTally;
@@ -69,6 +69,7 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
             .map(|&row| ranking.iter().map(|&column| head_to_head[row][column]).collect())
             .collect(),
         gaps: ranked.tuple_windows().map(|(&ahead, &behind)| stats.gap(ahead, behind)).collect(),
+        separate_groups: stats.separate_groups,
     }
 }
 
@@ -98,8 +99,9 @@ struct PointStats<'a> {
     agent_totals: Vec<AgentTotals>,
     scores: Vec<Estimate>,
     scale: ShareScale,
-    /// A general-sum game has no ratings.
+    /// A general-sum game has no ratings, and nor have separate groups.
     ratings: Option<Ratings>,
+    separate_groups: Vec<Vec<String>>,
     curves: CurveTotals,
 }
 
@@ -119,13 +121,20 @@ impl<'a> PointStats<'a> {
         if has_constant_sum && let [alone] = &mut scores[..] {
             *alone = Estimate::exactly(alone.mean);
         }
+        let mut groups = separate_groups(&agent_totals, tallies);
+        if groups.len() == 1 {
+            groups.clear();
+        }
+        let named = |group: &Vec<usize>| group.iter().map(|&agent| names[agent].clone()).collect();
         Self {
             names,
             players,
             scores,
             curves,
             scale,
-            ratings: has_constant_sum.then(|| Ratings::fit(&agent_totals, tallies)),
+            ratings: (has_constant_sum && groups.is_empty())
+                .then(|| Ratings::fit(&agent_totals, tallies)),
+            separate_groups: groups.iter().map(named).collect(),
             agent_totals,
         }
     }

@@ -5,7 +5,8 @@
 //! Elo's logistic curve.
 //!
 //! Standard errors come from the sandwich estimator (Huber, 1967). Its middle matrix is the
-//! covariance that the model expects of the gradient, scaled by each agent's design effect.
+//! covariance that the model expects of the gradient, scaled by each agent's design effect. In a
+//! sample of tables, that grows with how far the tables' results are from the model's.
 
 use itertools::{Itertools, iproduct};
 use nalgebra::{DMatrix, DVector};
@@ -13,6 +14,8 @@ use nalgebra::{DMatrix, DVector};
 use super::agent_totals::AgentTotals;
 use super::interval::ELO_PER_LOGIT;
 use super::tally::{SeatAllocation, TableTally};
+use super::variance::PayoffVariance;
+use crate::play::schedule::connected_groups;
 
 /// A rating with this much Fisher information is certain enough to help fix the scale's zero.
 const MIN_ANCHOR_INFORMATION: f64 = 3.0;
@@ -66,12 +69,13 @@ impl TableResults<'_> {
     }
 
     /// Adds this table's part of the gradient's covariance. `overall_effects` has each agent's
-    /// design effect over all tables.
+    /// design effect over all tables, and `draw_effects` what a sample adds to it.
     fn add_gradient_covariance(
         &self,
         logits: &DVector<f64>,
         agent_totals: &[AgentTotals],
         overall_effects: &[f64],
+        draw_effects: &[f64],
         gradient_covariance: &mut DMatrix<f64>,
     ) {
         let information = self.derivatives(logits).information;
@@ -83,9 +87,11 @@ impl TableResults<'_> {
         };
         let scales = agents.iter().enumerate().map(design_effect).collect_vec();
         for [first, second] in (0..agents.len()).array_combinations() {
-            let pair_variance =
-                -information[(first, second)] * f64::midpoint(scales[first], scales[second]);
             let (a, b) = (agents[first], agents[second]);
+            // One agent that does not fit the model is enough to make a meeting unpredictable.
+            let draw_effect = draw_effects[a].max(draw_effects[b]);
+            let effect = f64::midpoint(scales[first], scales[second]) + draw_effect;
+            let pair_variance = -information[(first, second)] * effect;
             gradient_covariance[(a, a)] += pair_variance;
             gradient_covariance[(b, b)] += pair_variance;
             gradient_covariance[(a, b)] -= pair_variance;
@@ -149,17 +155,52 @@ fn total_derivatives(results: &[TableResults], logits: &DVector<f64>) -> Derivat
     total
 }
 
+/// What the draw of a sample adds to each agent's design effect. `binomial` has the variances that
+/// the model expects of the agents' totals.
+fn draw_effects(
+    results: &[TableResults],
+    logits: &DVector<f64>,
+    agent_totals: &[AgentTotals],
+    binomial: &DVector<f64>,
+) -> Vec<f64> {
+    let mut squares = vec![0.0; agent_totals.len()];
+    for table in results.iter().filter(|table| table.tally.table.undrawn_share > 0.0) {
+        for (&agent, residual) in table.agents().iter().zip(&table.derivatives(logits).gradient) {
+            squares[agent] += residual * residual;
+        }
+    }
+    // A table of n agents has n - 1 free results, and each agent has one rating to fit.
+    let members = results.first().map_or(2, |table| table.agents().len()).max(2) as f64;
+    let fitted = members / (members - 1.0);
+    let effect = |(agent, totals): (usize, &AgentTotals)| {
+        let variance = PayoffVariance::of_residuals(squares[agent], totals.tables as f64, fitted);
+        totals.effect_of_draw(variance, binomial[agent])
+    };
+    agent_totals.iter().enumerate().map(effect).collect()
+}
+
+/// The groups of agents that have played, each linked by its tables and by none to the others.
+pub fn separate_groups(agent_totals: &[AgentTotals], tallies: &[&TableTally]) -> Vec<Vec<usize>> {
+    let tables = among_played(agent_totals, tallies).map(|tally| &tally.table.agents);
+    let mut groups = connected_groups(agent_totals.len(), tables);
+    groups.retain(|group| agent_totals[group[0]].has_played());
+    groups
+}
+
+fn among_played<'a>(
+    agent_totals: &[AgentTotals],
+    tallies: &[&'a TableTally<'a>],
+) -> impl Iterator<Item = &'a TableTally<'a>> {
+    let has_played = |&agent: &usize| agent_totals[agent].has_played();
+    tallies.iter().copied().filter(move |tally| tally.table.agents.iter().all(has_played))
+}
+
 impl Ratings {
+    /// The agents that have played must not be in [`separate_groups`].
     pub fn fit(agent_totals: &[AgentTotals], tallies: &[&TableTally]) -> Self {
         let agents = agent_totals.len();
         let played = agent_totals.iter().positions(AgentTotals::has_played).collect_vec();
-        let is_known = |tally: &&TableTally| {
-            tally.table.agents.iter().all(|&agent| agent_totals[agent].has_played())
-        };
-        let mut results = tallies
-            .iter()
-            .copied()
-            .filter(is_known)
+        let mut results = among_played(agent_totals, tallies)
             .map(|tally| TableResults { tally, allocations: tally.allocations() })
             .collect_vec();
         let group = largest_component(&played, agents, &results);
@@ -193,12 +234,14 @@ impl Ratings {
             .zip(&binomial)
             .map(|(totals, &binomial)| totals.design_effect(binomial))
             .collect_vec();
+        let draw_effects = draw_effects(&results, &logits, agent_totals, &binomial);
         let mut gradient_covariance = DMatrix::zeros(agents, agents);
         for table in &results {
             table.add_gradient_covariance(
                 &logits,
                 agent_totals,
                 &overall_effects,
+                &draw_effects,
                 &mut gradient_covariance,
             );
         }

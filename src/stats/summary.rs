@@ -129,6 +129,9 @@ pub struct PointSummary {
     pub gaps: Vec<Gap>,
     #[serde(skip)]
     pub(crate) seat_rates: Vec<Estimate>,
+    /// The names in each group, if no table links some groups of agents.
+    #[serde(skip)]
+    pub(crate) separate_groups: Vec<Vec<String>>,
 }
 
 impl Summary {
@@ -139,6 +142,10 @@ impl Summary {
 }
 
 impl PointSummary {
+    pub(crate) fn is_rated(&self) -> bool {
+        self.payoff_range.sum.is_some() && self.separate_groups.is_empty()
+    }
+
     /// The results of the agent with this name.
     pub fn standing(&self, name: &str) -> Option<&Standing> {
         self.standings.iter().find(|standing| standing.name == name)

@@ -108,6 +108,14 @@ impl PayoffVariance {
         }
     }
 
+    /// The variance between the `tables` of a sample, from their squared residuals under a model
+    /// that uses up `fitted` degrees of freedom.
+    pub fn of_residuals(sum_of_squares: f64, tables: f64, fitted: f64) -> Self {
+        let own_degrees_of_freedom = (tables - fitted).max(0.0);
+        let between_clusters = sum_of_squares * tables / own_degrees_of_freedom.max(1.0);
+        Self { between_clusters, own_degrees_of_freedom, ..Self::default() }
+    }
+
     pub fn in_series(self, games: f64) -> Self {
         Self { later_games: games - 1.0, ..self }
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::tally::TableTally;
-use super::{Results, label};
+use super::{PointSummary, Results, label};
 use crate::play::plan::{Format, Seats};
 use crate::util::text::count;
 
@@ -11,8 +11,15 @@ use crate::util::text::count;
 const MAX_TABLES: usize = 5;
 const FEW_SERIES: u64 = 10;
 
+fn separate_groups(point: &PointSummary) -> Option<String> {
+    let groups = point.separate_groups.iter().map(|group| group.join(", ")).join("; ");
+    (!groups.is_empty()).then(|| {
+        format!("no game that counts links these groups, so there are no ratings: {groups}")
+    })
+}
+
 impl Results<'_> {
-    pub(super) fn warnings(&self) -> Vec<String> {
+    pub(super) fn warnings(&self, points: &[PointSummary]) -> Vec<String> {
         let counted = self.tallies.iter().filter(|tally| tally.retired().next().is_none());
         let mut repetitions = counted.filter_map(|tally| self.repetition(tally));
         let mut warnings = repetitions.by_ref().take(MAX_TABLES).collect_vec();
@@ -23,6 +30,7 @@ impl Results<'_> {
             warnings.push(format!("these results lack {} of the run", count(games, "game")));
         }
         warnings.extend(self.retirements());
+        warnings.extend(points.iter().find_map(separate_groups));
         warnings.extend(self.seat_advantage());
         warnings.extend(self.few_series());
         warnings.extend(self.reused_openings());

@@ -23,6 +23,7 @@ mod results;
 mod retirement;
 mod run;
 #[cfg(target_os = "linux")]
+mod sampled;
 mod sandbox;
 mod series;
 #[cfg(feature = "web")]

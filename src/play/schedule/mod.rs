@@ -1,5 +1,7 @@
 //! Which games a plan holds, in which order, and with which seeds.
 
+mod block_design;
+mod sample;
 mod seating;
 mod seeds;
 mod shard;
@@ -13,6 +15,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+pub(crate) use block_design::{connected_groups, tables_of_an_agent};
+pub(crate) use sample::Samples;
 pub(crate) use seating::Seating;
 use seeds::{CHANCE_STREAM, ORDER_STREAM, Seeds};
 pub(crate) use shard::Shard;
@@ -51,7 +55,7 @@ pub(crate) struct Schedule {
     edition: Edition,
 }
 
-/// The agents of each table, lazily, as there may be far too many.
+/// The agents of each table that a sample does not limit. There may be far too many to list.
 pub(crate) fn groups(
     format: Format,
     agents: usize,
@@ -82,8 +86,12 @@ impl Schedule {
         let settings = &plan.settings;
         let mut tables = Vec::new();
         for (index, point) in plan.points.iter().enumerate() {
-            let groups = groups(settings.format, plan.agents.len(), point.players);
-            tables.extend(groups.map(|agents| ScheduledTable::new(plan, index, agents)));
+            let groups = match plan.samples.get(&point.players) {
+                Some(sample) => sample.clone(),
+                None => groups(settings.format, plan.agents.len(), point.players).collect(),
+            };
+            tables
+                .extend(groups.into_iter().map(|agents| ScheduledTable::new(plan, index, agents)));
         }
         let mut schedule = Self {
             stretches: Vec::new(),
@@ -118,7 +126,9 @@ impl Schedule {
         for point in stage.points_in(plan) {
             let first = self.tables.partition_point(|table| table.point < point);
             let end = self.tables.partition_point(|table| table.point <= point);
-            for (index, scheduled) in (first..end).zip(&mut scheduled[first..end]) {
+            let sampled = stage.sample_sizes.get(&plan.points[point].players);
+            let tables = (first..end).zip(&mut scheduled[first..end]);
+            for (index, scheduled) in tables.take(sampled.copied().unwrap_or(usize::MAX)) {
                 let table = &mut self.tables[index];
                 let sum_of_places: Option<usize> =
                     table.agents.iter().map(|&agent| places[agent]).sum();

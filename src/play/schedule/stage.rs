@@ -13,12 +13,27 @@ pub(crate) struct Stage {
     /// The identities of the points, in the order of that time. A folder that stores none had today's.
     #[serde(default)]
     pub points: Vec<String>,
+    /// The value of `match.tables`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tables: Option<usize>,
+    /// For each number of seats, how many tables the sample had.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sample_sizes: BTreeMap<usize, usize>,
 }
 
 impl Stage {
     pub fn of(plan: &Plan) -> Self {
-        let points = plan.points.iter().map(Point::identity).collect();
-        Self { agents: plan.agents.clone(), games: plan.settings.games, points }
+        Self {
+            agents: plan.agents.clone(),
+            games: plan.settings.games,
+            points: plan.points.iter().map(Point::identity).collect(),
+            tables: plan.settings.tables,
+            sample_sizes: plan
+                .samples
+                .iter()
+                .map(|(&seats, tables)| (seats, tables.len()))
+                .collect(),
+        }
     }
 
     /// The places that its points have in `plan`.

@@ -21,6 +21,8 @@ pub(crate) struct ScheduledTable {
     pub seating: Seating,
     pub series: u64,
     pub payoff_range: PayoffRange,
+    /// The share of the point's possible tables that its sample leaves out, if it has one.
+    pub undrawn_share: f64,
     pub(super) seeds: Seeds,
     /// This number picks the seating that an unfinished cycle begins with, or else that is the first.
     pub(super) start: Option<u64>,
@@ -66,6 +68,7 @@ impl ScheduledTable {
             rotates: plan.settings.seats == Seats::Rotate,
         };
         let (series, payoff_range) = (plan.settings.series, plan.points[point].payoff_range);
-        Self { point, agents, seating, series, payoff_range, seeds, start: None }
+        let undrawn_share = plan.undrawn_share(seating.players);
+        Self { point, agents, seating, series, payoff_range, undrawn_share, seeds, start: None }
     }
 }

@@ -47,7 +47,7 @@ fn section(point: &Point, results: &PointSummary, lengths: Vec<(String, u64)>) -
     json!({
         "title": label(&results.params),
         "decimals": range.decimals(),
-        "is_rated": range.sum.is_some(),
+        "is_rated": results.is_rated(),
         "score_bounds": scores.minmax().into_option(),
         "heat": HeatScale::new(range, even, beside_each),
         "curves": chart::curves(&results.standings, range),

@@ -80,7 +80,7 @@ fn played<'a>(point: &'a PointSummary, name: &str) -> Option<&'a Standing> {
 
 /// Returns the agents with the best mean rating, or else score, and their scores at each point.
 fn leaders<'a>(plan: &'a Plan, summary: &Summary) -> Vec<Scores<'a>> {
-    let is_rated = summary.points.iter().all(|point| point.payoff_range.sum.is_some());
+    let is_rated = summary.points.iter().all(PointSummary::is_rated);
     let rating = |name: &String| {
         let ratings = summary
             .points

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::core::game::MAX_PLAYERS;
 use crate::play::plan::{Format, Match, Plan, Point, Sprt};
-use crate::play::schedule::groups;
+use crate::play::schedule::{groups, tables_of_an_agent};
 use crate::setup::problem::Problem;
 use crate::util::error::SpecError;
 use crate::util::text::thousands;
@@ -27,6 +27,7 @@ pub fn check_agents(agents: usize) -> Result<(), Problem> {
 
 pub fn check_match(settings: &Match) -> Result<(), SpecError> {
     SpecError::check_range("games", settings.games, 1..=MAX_GAMES)?;
+    SpecError::check_range("tables", settings.tables.unwrap_or(1), 1..=MAX_TABLES)?;
     SpecError::check_range("series", settings.series, 1..=MAX_SERIES)?;
     SpecError::check_range("opening_moves", settings.opening_moves, 0..=MAX_OPENING_MOVES)
 }
@@ -55,11 +56,21 @@ impl ScheduleSize {
         agents: usize,
         players: usize,
     ) -> Result<(), Problem> {
-        self.tables += groups(settings.format, agents, players).take(MAX_TABLES + 1).count();
+        let seats = players.min(agents);
+        self.tables += match settings.tables {
+            Some(wanted) => {
+                (agents * wanted.min(tables_of_an_agent(agents, seats))).div_ceil(seats)
+            }
+            None => groups(settings.format, agents, players).take(MAX_TABLES + 1).count(),
+        };
         if self.tables > MAX_TABLES {
             let limit = thousands(MAX_TABLES as u64);
+            let remedy = match settings.tables {
+                Some(_) => "lower `match.tables`",
+                None => "`format = \"sampled\"` in `[match]` plays only some",
+            };
             let message = format!(
-                "{agents} agents at {players} seats pass the limit of {limit} tables in a run"
+                "{agents} agents at {players} seats pass the limit of {limit} tables in a run; {remedy}"
             );
             return Err(Problem::at("agents", message));
         }
@@ -82,10 +93,15 @@ pub(crate) fn check_plan(plan: &Plan) -> Result<(), Problem> {
         check_sprt(sprt)?;
     }
     let keys = |point: &Point| point.params.iter().map(|(key, _)| key.clone()).collect_vec();
+    let is_sampled = plan.settings.format == Format::Sampled;
+    if plan.settings.tables.is_some() != is_sampled || !has_valid_samples(plan) {
+        return Err(Problem::here("its tables do not fit its agents"));
+    }
     let fits = |point: &Point| {
         (2..=MAX_PLAYERS).contains(&point.players)
             && point.payoff_range.validate(point.players).is_ok()
             && point.agents.len() == plan.agents.len()
+            && plan.samples.contains_key(&point.players) == is_sampled
     };
     if !plan.points.iter().all(fits) || plan.points.iter().map(keys).all_equal_value().is_err() {
         return Err(Problem::here("its points do not fit together"));
@@ -95,6 +111,18 @@ pub(crate) fn check_plan(plan: &Plan) -> Result<(), Problem> {
         schedule_size.add_point(&plan.settings, plan.agents.len(), point.players)?;
     }
     check_shape(plan)
+}
+
+fn has_valid_samples(plan: &Plan) -> bool {
+    let agents = plan.agents.len();
+    let is_valid = |(&players, sample): (&usize, &Vec<Vec<usize>>)| {
+        let fits = |table: &Vec<usize>| {
+            table.len() == players.min(agents)
+                && table.iter().chain([&agents]).is_sorted_by(|a, b| a < b)
+        };
+        !sample.is_empty() && sample.iter().all(fits) && sample.iter().all_unique()
+    };
+    plan.samples.iter().all(is_valid)
 }
 
 /// Checks what depends on both the number of agents and the number of seats.

@@ -62,7 +62,7 @@ pub(crate) fn prepare(
     let is_confined = |entry: &Entry| !entry.info.sandboxes.is_empty();
     let must_be_secret = hand_ins.clone().next().is_some()
         || setups.iter().any(|setup| setup.entries.iter().any(is_confined));
-    let plan = Plan {
+    let mut plan = Plan {
         edition: Edition::default(),
         seed: seed.unwrap_or_else(|| random_seed(must_be_secret)),
         settings,
@@ -70,10 +70,12 @@ pub(crate) fn prepare(
         agents: names,
         hand_ins: hand_ins.map(|agent| (agent.name, Author::default())).collect(),
         points,
+        samples: BTreeMap::new(),
         book,
         is_open_ended: false,
     };
     limits::check_shape(&plan)?;
+    plan.draw_tables(None);
     let mut tournament = Tournament::new(plan, setups, seed.is_none());
     tournament.tune = tune;
     tournament.inputs.extend(context.inputs.take());

@@ -15,6 +15,8 @@ use crate::setup::problem::{Problem, no_such_agent};
 use crate::spec::Context;
 use crate::util::text::{excerpt, suggest};
 
+const USUAL_TABLES: usize = 30;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TopLevelKeys {
@@ -121,8 +123,12 @@ fn read_match(table: &Table, agents: &[String]) -> Result<Match, Problem> {
     if let Some(fill) = settings.fill.as_ref().filter(|&name| !agents.contains(name)) {
         return Err(Problem::at("fill", no_such_agent(fill, agents)));
     }
+    if settings.tables.is_some() && settings.format != Format::Sampled {
+        return Err(Problem::at("tables", "only `format = \"sampled\"` draws a number of tables"));
+    }
     Ok(match settings.format {
         Format::Single => Match { games: 1, seats: Seats::Fixed, ..settings },
+        Format::Sampled => Match { tables: settings.tables.or(Some(USUAL_TABLES)), ..settings },
         _ => settings,
     })
 }

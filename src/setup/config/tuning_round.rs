@@ -27,7 +27,8 @@ impl TuningRound {
             sections.names.push(name.clone());
             sections.agents.push(AgentTable { name, ..alone.clone() });
         }
-        if sections.settings.format == Format::Single || self.agent > 0 {
+        let format = sections.settings.format;
+        if format == Format::Single || format == Format::Gauntlet && self.agent > 0 {
             sections.settings.format = Format::RoundRobin;
         }
         sections.settings.games = self.games;

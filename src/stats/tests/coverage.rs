@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::{games, plan, standing, summarize, won_by};
 use crate::core::payoffs::PayoffRange;
 use crate::core::rng::Rng;
-use crate::play::plan::{Match, Plan};
+use crate::play::plan::{Format, Match, Plan};
 use crate::play::record::Fixture;
 use crate::play::schedule::Schedule;
 use crate::stats::interval::{ELO_PER_LOGIT, Z95};
@@ -236,5 +236,69 @@ fn intervals_hold_the_truth_where_a_whole_series_goes_one_way() {
             misses += u32::from(!(found.score_low..=found.score_high).contains(&0.5));
         }
         assert!(misses <= 32, "{agents} agents, {count} series of {series}, {swing}: {misses}");
+    }
+}
+
+/// Agents whose chances at a table depend on their strength, and on who else sits there.
+struct Class {
+    /// In Elo, as is each agent's advantage when it meets each other one.
+    strengths: Vec<f64>,
+    advantages: Vec<Vec<f64>>,
+}
+
+impl Class {
+    fn new(agents: usize, range: f64, advantage: f64) -> Self {
+        let mut rng = Rng::new(2);
+        let mut within = |width: f64| width * (rng.fraction() - 0.5);
+        let strengths = (0..agents).map(|_| within(range)).collect();
+        // Every other agent is far more sensitive to its rivals than the rest.
+        let row = |agent| (0..agents).map(|_| within(advantage / [1.0, 8.0][agent % 2])).collect();
+        Self { strengths, advantages: (0..agents).map(row).collect() }
+    }
+
+    fn chances(&self, fixture: &Fixture) -> Vec<f64> {
+        let weight = |&agent: &usize| {
+            let rivals = fixture.seats.iter().filter(|&&rival| rival != agent);
+            let advantage: f64 = rivals.map(|&rival| self.advantages[agent][rival]).sum();
+            ((self.strengths[agent] + advantage) / ELO_PER_LOGIT).exp()
+        };
+        let total: f64 = fixture.seats.iter().map(weight).sum();
+        fixture.seats.iter().map(|agent| weight(agent) / total).collect()
+    }
+}
+
+#[test]
+fn the_intervals_of_a_sample_hold_the_figures_of_the_whole_round_robin() {
+    let sizes = [(30, 2, 4), (30, 2, 15), (16, 3, 2), (20, 4, 8), (20, 4, 30)];
+    let classes = [(0.0, 0.0), (800.0, 0.0), (400.0, 600.0), (4000.0, 4000.0)];
+    for (agents, players, tables) in sizes {
+        let draw = |seed| {
+            let settings = Match { format: Format::Sampled, tables: Some(tables), ..games(1) };
+            let mut plan = plan(agents, players, settings);
+            plan.set_seed(seed as u64);
+            plan
+        };
+        let mut samples = (0..INTERVALS.div_ceil(agents)).map(draw).collect_vec();
+        for ((range, advantage), played) in iproduct!(classes, [4, 48]) {
+            let class = Class::new(agents, range, advantage);
+            let whole = summarize(&plan(agents, players, games(1)), |game| class.chances(game));
+            let mut rng = Rng::new(1);
+            let mut measured = Coverage::default();
+            for plan in &mut samples {
+                plan.settings.games = played;
+                let summary =
+                    summarize(plan, |game| won_by(rng.weighted(&class.chances(game)), players));
+                for agent in 0..agents {
+                    let [found, truth] =
+                        [&summary, &whole].map(|run| standing(&run.points[0], agent));
+                    measured.score.add(found.score_low, truth.score, found.score_high);
+                    measured.elo.add(found.elo_low, truth.elo, found.elo_high);
+                }
+            }
+            let coverage = [measured.score, measured.elo].map(Misses::coverage);
+            let case = (agents, players, tables, range, advantage, played);
+            println!("{case:?}: {coverage:.3?}");
+            assert!(coverage.iter().all(|&share| share >= 0.93), "{case:?}: {coverage:?}");
+        }
     }
 }

@@ -32,6 +32,7 @@ fn plan(agents: usize, players: usize, settings: Match) -> Plan {
             payoff_range: PayoffRange::SHARES,
             agents: Vec::new(),
         }],
+        samples: Default::default(),
         book: Vec::new(),
         is_open_ended: false,
     }
