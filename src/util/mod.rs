@@ -1,6 +1,7 @@
 //! General helpers that know nothing of games.
 
 pub(crate) mod bundle;
+pub(crate) mod csv_table;
 pub(crate) mod entropy;
 pub(crate) mod error;
 pub(crate) mod files;

@@ -10,7 +10,8 @@ use super::ThreePebbles;
 use crate::core::features::Features;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
-use crate::learn::dataset::{CsvTable, ForeignLayout, Row, RowLabeller, RowSink, stored_rules};
+use crate::learn::dataset::{ForeignLayout, Row, RowLabeller, RowSink, stored_rules};
+use crate::util::csv_table::CsvTable;
 
 pub(crate) const ORIGINAL_LAYOUT: ForeignLayout = ForeignLayout { columns: &COLUMNS, read };
 

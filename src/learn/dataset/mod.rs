@@ -1,11 +1,9 @@
 //! Training data: from games to labelled rows, to a CSV file and back.
 
-mod csv_table;
 mod labelling;
 mod reader;
 mod writer;
 
-pub(crate) use csv_table::CsvTable;
 pub(crate) use labelling::RowLabeller;
 pub(crate) use reader::{ForeignLayout, read};
 pub(crate) use writer::DatasetWriter;

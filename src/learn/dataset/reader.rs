@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::csv_table::CsvTable;
 use super::{FORMAT, LABEL, LEADING, MAX_MIB, Row, RowSink, stored_rules};
+use crate::util::csv_table::CsvTable;
 use crate::util::files::read_text;
 use crate::util::text::excerpt;
 
@@ -32,7 +32,8 @@ pub(crate) fn read(
 fn parse(text: &str, foreign: &[ForeignLayout], sink: &mut dyn RowSink) -> Result<Vec<String>> {
     let mut expected = [&LEADING[..], &[LABEL]].concat();
     expected.extend(foreign.iter().flat_map(|layout| layout.columns));
-    let mut table = CsvTable::new(text, &expected)?;
+    let mut table =
+        CsvTable::new(text, &expected, "`tournoi generate` writes the expected columns")?;
     for layout in foreign {
         if layout.columns.iter().any(|name| table.column(name).is_ok()) {
             return (layout.read)(table, sink);

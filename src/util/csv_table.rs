@@ -1,14 +1,15 @@
 //! A table of cells, however a spreadsheet saved it.
 
+use std::cmp::Reverse;
 use std::fmt::Display;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use csv::StringRecord;
 use itertools::Itertools;
 
-use crate::util::text::excerpt;
+use super::text::excerpt;
 
-const SEPARATORS: [u8; 5] = *b",;\t| ";
+const SEPARATORS: &[u8] = b",;\t| ";
 /// The most rows that may come before the header.
 const MAX_TITLE_ROWS: usize = 50;
 
@@ -17,11 +18,13 @@ pub struct CsvTable<'a> {
     reader: csv::Reader<&'a [u8]>,
     /// The columns' names, as they are compared; empty where a column has none.
     pub columns: Vec<String>,
-    header: StringRecord,
-    record: StringRecord,
+    pub header: StringRecord,
+    /// The current row.
+    pub record: StringRecord,
 }
 
-fn normalise(name: &str) -> String {
+/// A column's name as it is compared.
+pub fn normalise(name: &str) -> String {
     let name = name.to_lowercase().split([' ', '-']).join("_");
     // pandas gives this name to its index column after reading it back.
     if name.starts_with("unnamed:") { String::new() } else { name }
@@ -29,34 +32,45 @@ fn normalise(name: &str) -> String {
 
 impl<'a> CsvTable<'a> {
     /// Finds the separator and the header: the row that names the most `expected` columns.
-    pub fn new(text: &'a str, expected: &[&str]) -> Result<Self> {
+    /// `advice` says what to do if there is none.
+    pub fn new(text: &'a str, expected: &[&str], advice: &str) -> Result<Self> {
+        let known = |row: &StringRecord| {
+            let has = |name: &&&str| row.iter().any(|cell| normalise(cell) == normalise(name));
+            expected.iter().filter(has).count()
+        };
+        let table = Self::with_best_header(text, SEPARATORS, known);
+        let Some(table) = table.filter(|table| known(&table.header) >= 2) else {
+            bail!("no header row was found; {advice}");
+        };
+        if let Some(name) = table.columns.iter().filter(|name| !name.is_empty()).duplicates().next()
+        {
+            bail!("the column `{}` appears twice", excerpt(name));
+        }
+        Ok(table)
+    }
+
+    /// Tries each separator, and takes as the header the first row that has the highest `merit`.
+    pub fn with_best_header<M: Ord>(
+        text: &'a str,
+        separators: &[u8],
+        merit: impl Fn(&StringRecord) -> M,
+    ) -> Option<Self> {
         let open = |separator| {
             let mut builder = csv::ReaderBuilder::new();
             builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
             builder.from_reader(text.as_bytes())
         };
-        let known = |row: &StringRecord| {
-            expected
-                .iter()
-                .filter(|name| row.iter().any(|cell| normalise(cell) == normalise(name)))
-                .count()
-        };
-        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
+        let candidates = separators.iter().flat_map(|&separator| {
             let rows =
                 open(separator).into_records().map_while(Result::ok).take(MAX_TITLE_ROWS + 1);
             rows.enumerate().map(move |(index, row)| (separator, index, row))
         });
-        let best = candidates.min_by_key(|(.., row)| std::cmp::Reverse(known(row)));
-        let Some((separator, index, header)) = best.filter(|(.., row)| known(row) >= 2) else {
-            bail!("no header row was found; `tournoi generate` writes the expected columns");
-        };
+        let (separator, index, header) =
+            candidates.min_by_key(|(_, index, row)| (Reverse(merit(row)), *index))?;
         let mut reader = open(separator);
         reader.records().nth(index);
-        let columns = header.iter().map(normalise).collect_vec();
-        if let Some(name) = columns.iter().filter(|name| !name.is_empty()).duplicates().next() {
-            bail!("the column `{}` appears twice", excerpt(name));
-        }
-        Ok(Self { text, reader, columns, header, record: StringRecord::new() })
+        let columns = header.iter().map(normalise).collect();
+        Some(Self { text, reader, columns, header, record: StringRecord::new() })
     }
 
     pub fn column(&self, name: &str) -> Result<usize> {
