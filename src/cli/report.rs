@@ -25,11 +25,14 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Give feedback on this agent instead, and write a page for its author to DIR/feedback or --out
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", group = "feedback")]
     agent: Option<String>,
     /// Write every agent's page
-    #[arg(long, conflicts_with = "agent")]
+    #[arg(long, group = "feedback")]
     every_agent: bool,
+    /// Let the pages name the other hand-ins, instead of calling them by rank
+    #[arg(long, requires = "feedback")]
+    names: bool,
     #[command(flatten)]
     game: GameFile,
     /// Print the summary or the feedback as JSON
@@ -57,7 +60,7 @@ impl Args {
 
     fn give_feedback(&self, run: &StoredRun) -> Result<()> {
         let folder = self.out.clone().unwrap_or_else(|| self.folders[0].join(FEEDBACK));
-        let feedback = Feedback::new(run).folder(&folder);
+        let feedback = Feedback::new(run).folder(&folder).names(self.names);
         let Some(name) = &self.agent else {
             let reviews = feedback.execute(&Progress::default())?;
             note(&format!(

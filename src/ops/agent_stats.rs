@@ -89,13 +89,16 @@ impl AgentStats {
     }
 
     /// Keeps the losses that teach the author most. Finished games come before forfeits, and a loss
-    /// at a new table comes before another loss at the same table.
+    /// at a new table comes before another loss at the same table. Chance decides between tables,
+    /// since their order would tell who the opponents are.
     fn add_loss(&mut self, record: &Record) {
         if !(1..=ShownGames::MAX_MOVES).contains(&record.moves.len()) {
             return;
         }
         let earlier = self.losses_by_table.entry(record.fixture.id.table).or_default();
-        let key = |(earlier, record): &(u64, Record)| (record.forfeit.is_some(), *earlier);
+        let key = |(earlier, record): &(u64, Record)| {
+            (record.forfeit.is_some(), *earlier, record.fixture.chance_seed)
+        };
         let loss = (*earlier, record.clone());
         *earlier += 1;
         let place = self.losses.partition_point(|other| key(other) <= key(&loss));

@@ -7,14 +7,15 @@ use itertools::Itertools;
 
 use super::agent_stats::AgentStats;
 use super::games::find_agent;
-use crate::report::html::{self, ShownGames};
+use crate::report::aliases::Aliases;
+use crate::report::html::{self, HandIns, ShownGames};
 use crate::report::review::{Placing, Review};
 use crate::report::sentences;
 use crate::runs::{FEEDBACK, Incident, StoredRun, Times, page_names, pages_of};
 use crate::stats::{PointSummary, Results, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
-use crate::util::guard::FileKind;
+use crate::util::guard::{FileKind, head};
 use crate::util::observer::Observer;
 use crate::util::temporary::remove_abandoned;
 use crate::util::text::{composed, count};
@@ -40,12 +41,13 @@ pub struct Feedback<'a> {
     run: &'a StoredRun,
     agents: Vec<String>,
     folder: Option<PathBuf>,
+    hand_ins: HandIns,
 }
 
 impl<'a> Feedback<'a> {
     /// Feedback for every agent, unless some are named.
     pub fn new(run: &'a StoredRun) -> Self {
-        Self { run, agents: Vec::new(), folder: None }
+        Self { run, agents: Vec::new(), folder: None, hand_ins: HandIns::ByRank }
     }
 
     /// Adds an agent to give feedback on.
@@ -57,6 +59,11 @@ impl<'a> Feedback<'a> {
     /// Also writes a [page](Review::page) for each agent into this folder.
     pub fn folder(self, folder: impl AsRef<Path>) -> Self {
         Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Makes the pages name the other hand-ins, which they otherwise call by their ranks.
+    pub fn names(self, shows_names: bool) -> Self {
+        Self { hand_ins: if shows_names { HandIns::ByName } else { HandIns::ByRank }, ..self }
     }
 
     /// Reads the games once, and returns the reviews in the config's order.
@@ -76,10 +83,21 @@ impl<'a> Feedback<'a> {
         if let Some(folder) = &self.folder {
             remove_abandoned(folder);
             let names = page_names(run.agents());
+            let aliases = match self.hand_ins {
+                HandIns::ByRank => Aliases::of(run.plan(), &summary),
+                HandIns::ByName => Aliases::default(),
+            };
             let mut omission = None;
             for (review, stats) in reviews.iter_mut().zip(agent_stats.values()) {
-                let losses = ShownGames::of(&stats.losses(), run.plan(), &run.schedule);
-                write_page(review, &losses, folder.join(&names[stats.agent]))?;
+                let aliases = aliases.seen_by(&review.agent);
+                let plan = aliases.apply_to_plan(run.plan());
+                let mut losses = ShownGames::of(&stats.losses(), &plan, &run.schedule);
+                if !aliases.is_empty() {
+                    losses.hide_numbers();
+                }
+                let path = folder.join(&names[stats.agent]);
+                write_page(&path, html::review_page(review, &losses, &aliases, self.hand_ins))?;
+                review.page = Some(path);
                 omission = omission.or(losses.omission);
             }
             if let Some(omission) = omission {
@@ -110,20 +128,19 @@ impl<'a> Feedback<'a> {
     }
 }
 
-fn write_page(review: &mut Review, losses: &ShownGames, path: PathBuf) -> Result<(), Error> {
-    let page = html::review_page(review, losses);
-    page.and_then(|page| files::write(&path, FileKind::Feedback, page)).or_kind(ErrorKind::Io)?;
-    review.page = Some(path);
-    Ok(())
+fn write_page(path: &Path, page: anyhow::Result<String>) -> Result<(), Error> {
+    page.and_then(|page| files::write(path, FileKind::Feedback, page)).or_kind(ErrorKind::Io)
+}
+
+fn hand_ins_in(page: &Path) -> HandIns {
+    HandIns::in_page(&files::decode(&head(page)))
 }
 
 /// Empties the authors' pages of a run that is about to get more games, so that none shows an old
 /// rank however the run ends.
 pub(super) fn outdate_pages(folder: &Path, agents: &[String]) -> Result<(), Error> {
     for (agent, path) in agents_with_pages(folder, agents)? {
-        let page = html::outdated_review_page(agent);
-        page.and_then(|page| files::write(&path, FileKind::Feedback, page))
-            .or_kind(ErrorKind::Io)?;
+        write_page(&path, html::outdated_review_page(agent, hand_ins_in(&path)))?;
     }
     Ok(())
 }
@@ -135,10 +152,12 @@ pub(super) fn update_pages(folder: &Path, observer: &dyn Observer) -> Result<(),
     }
     let run = StoredRun::open(folder)?;
     let pages = agents_with_pages(folder, run.agents())?;
+    for (hand_ins, alike) in pages.iter().into_group_map_by(|(_, path)| hand_ins_in(path)) {
+        let agents = alike.iter().map(|&(agent, _)| agent.to_string()).collect();
+        let folder = Some(folder.join(FEEDBACK));
+        Feedback { run: &run, agents, folder, hand_ins }.execute(observer)?;
+    }
     if !pages.is_empty() {
-        let feedback =
-            pages.iter().fold(Feedback::new(&run), |feedback, (agent, _)| feedback.agent(agent));
-        feedback.folder(folder.join(FEEDBACK)).execute(observer)?;
         observer.note(&format!("Updated {} of feedback.", count(pages.len() as u64, "page")));
     }
     Ok(())
@@ -196,7 +215,7 @@ pub(super) fn reviews(
         };
         Review {
             agent: name.clone(),
-            headline: sentences::headline(summary),
+            headline: sentences::headline_without_seed(summary),
             payoff_range: summary.payoff_range(),
             placings: summary.points.iter().filter_map(|point| placing(point, name)).collect(),
             opponents: stats.opponents(run.agents(), counted),

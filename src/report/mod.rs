@@ -1,5 +1,6 @@
 //! Presents results for people to read: as tables, sentences, CSV and HTML.
 
+pub(crate) mod aliases;
 pub(crate) mod html;
 pub(crate) mod report_data;
 pub(crate) mod review;

@@ -26,7 +26,7 @@ const SLOW_MOVES: usize = 5;
 pub struct Review {
     /// The agent's name.
     pub agent: String,
-    /// The game, the format, the number of games and the seed.
+    /// The game, the format and the number of games.
     #[serde(skip)]
     pub(crate) headline: String,
     #[serde(skip)]

@@ -8,17 +8,20 @@ use crate::util::text::{count, percent};
 
 /// The game, the format, the number of games and the seed.
 pub(crate) fn headline(summary: &Summary) -> String {
+    format!("{}, seed {}", headline_without_seed(summary), summary.seed)
+}
+
+/// The headline for an agent's author, who could use the seed in a resubmission.
+pub(crate) fn headline_without_seed(summary: &Summary) -> String {
     let games = count(summary.points.iter().map(|point| point.games).sum(), "game");
-    let Some(background) = &summary.background else {
-        return format!("{games}, seed {}", summary.seed);
-    };
+    let Some(background) = &summary.background else { return games };
     let format = match background.format {
         Format::Single => "single game",
         Format::RoundRobin => "round robin",
         Format::Gauntlet => "gauntlet",
         Format::Sampled => "sampled tables",
     };
-    format!("{}, {format}, {games}, seed {}", background.game, summary.seed)
+    format!("{}, {format}, {games}", background.game)
 }
 
 /// Says for each agent whether its lead over the next agent is statistically significant.

@@ -137,7 +137,7 @@ impl FileKind {
 }
 
 /// The first bytes of a file. They are empty unless `path` is a regular file that can be read.
-fn head(path: &Path) -> Vec<u8> {
+pub(crate) fn head(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
     if path.is_file() {
         let _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));

@@ -134,3 +134,31 @@ fn equal_agents_share_a_rank_and_a_redo_sets_their_pages_aside() {
     assert!(!desk.path("run/feedback").exists());
     assert_eq!(desk.names("run/replaced/1/feedback"), ["a.html", "b.html"]);
 }
+
+#[test]
+fn a_page_calls_the_other_hand_ins_by_rank_unless_names_are_asked_for() {
+    let keys = format!(
+        "{EACH_FILE}\n[[agents]]\ntype = 'tree'\n[sweep]\nagents.quentin.timeout_ms = [5000, 6000]"
+    );
+    let bots = ["quentin.py", "xavier.py", "zelda.py"].map(|name| (name, STARTER));
+    let desk = class(&keys, &bots);
+    let run = "run config.toml --seed 918273645 --out run";
+    let summary = desk.json(&format!("{run} --set match.games=20"));
+    desk.ok("report run --every-agent");
+    desk.ok("report run --agent xavier --names");
+    let standings = summary["points"][0]["standings"].as_array().unwrap();
+    let rank = &standings.iter().find(|agent| agent["name"] == "quentin").unwrap()["rank"];
+    assert_has(&desk.read("run/feedback/zelda.html"), &[&format!("agents.rank {rank}")]);
+
+    // Pages keep the choice when the run writes them again.
+    for games in [20, 24] {
+        desk.ok(&format!("{run} --set match.games={games}"));
+        let page = desk.read("run/feedback/zelda.html");
+        assert_has(&page, &["zelda", "tree", " v rank "]);
+        for secret in ["quentin", "xavier", "918273645", "Game 1"] {
+            assert!(!page.contains(secret), "{secret}");
+        }
+        assert_has(&desk.read("run/feedback/xavier.html"), &["quentin", "zelda"]);
+    }
+    assert_has(&desk.ok("report run --agent zelda"), &["quentin", "xavier"]);
+}

@@ -19,6 +19,7 @@ pub(crate) use game_sampler::GameSampler;
 pub(crate) use results::results;
 pub(crate) use shown_game::ShownGames;
 
+use super::aliases::Aliases;
 use super::review::{Placing, Review, show_ms};
 use super::{elo, sentences};
 use crate::play::plan::Plan;
@@ -43,11 +44,33 @@ pub(crate) fn page(
     render(&templates(&[&PARTS])?, "report.html", content)
 }
 
+/// Whether a page of feedback names the other hand-ins.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum HandIns {
+    ByRank,
+    ByName,
+}
+
+impl HandIns {
+    /// The choice that a page was written with.
+    pub fn in_page(head: &str) -> Self {
+        let is_named = head.contains(r#"<meta name="hand-ins" content="named">"#);
+        if is_named { Self::ByName } else { Self::ByRank }
+    }
+}
+
 /// The page for one agent's author.
-pub(crate) fn review_page(review: &Review, losses: &ShownGames) -> Result<String> {
+pub(crate) fn review_page(
+    review: &Review,
+    losses: &ShownGames,
+    aliases: &Aliases,
+    hand_ins: HandIns,
+) -> Result<String> {
     let content = json!({
+        "shows_names": hand_ins == HandIns::ByName,
+        "has_aliases": !aliases.is_empty(),
         "title": format!("feedback for {}", review.agent),
-        "feedback": feedback(review),
+        "feedback": feedback(&aliases.apply_to_review(review)),
         "games": losses.games,
         "styles": losses.styles,
         "omission": losses.omission,
@@ -56,8 +79,12 @@ pub(crate) fn review_page(review: &Review, losses: &ShownGames) -> Result<String
 }
 
 /// The page that stands in for an author's while the run's results are changing.
-pub(crate) fn outdated_review_page(agent: &str) -> Result<String> {
-    let content = json!({ "title": format!("feedback for {agent}"), "styles": [] });
+pub(crate) fn outdated_review_page(agent: &str, hand_ins: HandIns) -> Result<String> {
+    let content = json!({
+        "shows_names": hand_ins == HandIns::ByName,
+        "title": format!("feedback for {agent}"),
+        "styles": [],
+    });
     render(&templates(&[&PARTS])?, "outdated.html", content)
 }
 

@@ -66,6 +66,15 @@ impl ShownGames {
         sample
     }
 
+    /// Takes the games' numbers out of their titles. The schedule follows the order of the agents,
+    /// so a number would tell who is behind an alias.
+    pub fn hide_numbers(&mut self) {
+        for game in &mut self.games {
+            game.title = game.title.split_once(": ").unwrap_or_default().1.into();
+        }
+        self.games.sort_by(|a, b| a.title.cmp(&b.title));
+    }
+
     fn add(&mut self, record: &Record, plan: &Plan, schedule: &Schedule) -> anyhow::Result<()> {
         let rules = Rules::stored(&plan.points[schedule.point_of(record.fixture.id)])?;
         let transcript = Transcript::of(record, &rules, &plan.agents)?;
