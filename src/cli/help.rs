@@ -7,7 +7,7 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Get started", &["list", "copy", "play", "serve"]),
-    ("Compare agents", &["check", "run", "grade", "tune"]),
+    ("Compare agents", &["collect", "check", "run", "grade", "tune"]),
     ("Look into results", &["report", "games", "replay"]),
     ("Study a game", &["analyze", "solve"]),
     ("Teach a model", &["generate", "train", "inspect"]),

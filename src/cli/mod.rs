@@ -2,6 +2,7 @@
 
 mod analyze;
 mod check;
+mod collect;
 mod copy;
 mod games;
 mod generate;
@@ -56,6 +57,7 @@ enum Command {
     Check(check::Args),
     List(list::Args),
     Copy(copy::Args),
+    Collect(collect::Args),
     Report(report::Args),
     Games(games::Args),
     Replay(replay::Args),
@@ -85,6 +87,7 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::List(args) => args.run(),
             Self::Copy(args) => args.run(),
+            Self::Collect(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Games(args) => args.run(),
             Self::Replay(args) => args.run(),

@@ -1,18 +1,18 @@
 //! `tournoi report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::load::GameFile;
 use super::progress::Progress;
 use super::terminal::{note, print, print_json, warn};
-use crate::ops::{Feedback, Report, RunOutput};
+use crate::ops::{Feedback, Marks, Report, RunOutput};
 use crate::report::tables;
 use crate::runs::{FEEDBACK, StoredRun};
 use crate::util::text::count;
 
-/// Rebuild the standings and the HTML page from stored games, or give one agent's feedback
+/// Rebuild the standings and the HTML page from stored games, or write feedback or marks
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tournoi report results --agent alice\n  tournoi report results/shard-* --out results/joined"
@@ -33,9 +33,12 @@ pub struct Args {
     /// Let the pages name the other hand-ins, instead of calling them by rank
     #[arg(long, requires = "feedback")]
     names: bool,
+    /// Write this list of students back with their results, as marks.csv in DIR or --out
+    #[arg(long, value_name = "FILE.csv")]
+    roster: Option<PathBuf>,
     #[command(flatten)]
     game: GameFile,
-    /// Print the summary or the feedback as JSON
+    /// Print the summary, the feedback or the roster's matches as JSON
     #[arg(long)]
     json: bool,
 }
@@ -44,8 +47,19 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let run = StoredRun::open_shards(&self.folders)?;
         self.game.load_for(&run)?;
-        if self.agent.is_some() || self.every_agent {
-            return self.give_feedback(&run);
+        let wants_feedback = self.agent.is_some() || self.every_agent;
+        if let Some(roster) = &self.roster {
+            ensure!(
+                !(wants_feedback && self.json),
+                "with `--json`, ask for marks and feedback one at a time"
+            );
+            self.give_marks(&run, roster)?;
+        }
+        if wants_feedback {
+            self.give_feedback(&run)?;
+        }
+        if wants_feedback || self.roster.is_some() {
+            return Ok(());
         }
         let mut report = Report::new(&run);
         if let Some(folder) = &self.out {
@@ -56,6 +70,13 @@ impl Args {
             note("Add `--out DIR` to write the joined report.");
         }
         Ok(())
+    }
+
+    fn give_marks(&self, run: &StoredRun, roster: &Path) -> Result<()> {
+        let folder = self.out.as_ref().unwrap_or(&self.folders[0]);
+        let marked = Marks::new(run, roster).folder(folder).execute(&Progress::default())?;
+        marked.warnings.iter().for_each(|warning| warn(warning));
+        if self.json { print_json(&marked) } else { Ok(print(&marked)?) }
     }
 
     fn give_feedback(&self, run: &StoredRun) -> Result<()> {

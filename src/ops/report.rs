@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::feedback;
+use super::{feedback, marks};
 use crate::report::report_data::{PAGE, ReportData};
 use crate::runs::StoredRun;
 use crate::stats::Summary;
@@ -67,18 +67,20 @@ impl<'a> Report<'a> {
         let before = run.stored_bytes();
         run.for_each(observer, |id, reader| report_data.add_stored(id, reader).map(drop))?;
         let Some(folder) = folder else { return Ok(RunOutput::of(&report_data, None, observer)) };
+        let write_files = || {
+            feedback::update_pages(folder, observer)?;
+            let output = RunOutput::of(&report_data, Some(folder), observer);
+            marks::update(folder, &output.summary, observer)?;
+            Ok(output)
+        };
         let lock = Lock::acquire(folder).or_kind(ErrorKind::Io);
         if run.is_joined() || !files::is_same(folder, &run.folders[0]) {
             let _lock = lock?;
             run.copy_to(folder, observer)?;
-            feedback::update_pages(folder, observer)?;
-            return Ok(RunOutput::of(&report_data, Some(folder), observer));
+            return write_files();
         }
         match lock {
-            Ok(_lock) if run.is_unchanged_since(before) => {
-                feedback::update_pages(folder, observer)?;
-                Ok(RunOutput::of(&report_data, Some(folder), observer))
-            }
+            Ok(_lock) if run.is_unchanged_since(before) => write_files(),
             Err(error) if error.kind() != ErrorKind::Conflict => {
                 Ok(RunOutput { summary: report_data.results.summary(), page: Err(error) })
             }

@@ -163,6 +163,7 @@ impl<'a> Run<'a> {
         }
         if played.is_finished() {
             feedback::update_pages(&folder, observer)?;
+            super::marks::update(&folder, &played.output.summary, observer)?;
         }
         Ok(played.output)
     }

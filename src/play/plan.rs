@@ -38,7 +38,7 @@ pub(crate) struct Plan<E = Arc<Entrant>> {
 }
 
 /// Who a hand-in is from, as far as `tournoi collect` has found out.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Author {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,

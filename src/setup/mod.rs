@@ -1,6 +1,7 @@
 //! From a config to a tournament that is ready to play.
 
 pub(crate) mod builder;
+pub(crate) mod class_list;
 pub(crate) mod config;
 mod games;
 pub(crate) mod inline;

@@ -14,6 +14,7 @@ pub(crate) const FORFEITS: &str = "forfeits.jsonl";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const TUNING: &str = "tune.json";
 pub(crate) const TIMES: &str = "times.json";
+pub(crate) const MARKS: &str = "marks.csv";
 pub(crate) const LOCK: &str = ".lock";
 pub(crate) const RUN_FILES: [&str; 7] =
     [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, "standings.csv", "report.html"];
@@ -26,6 +27,9 @@ pub(crate) enum FileKind {
     Config,
     Run,
     Feedback,
+    ClassList,
+    Roster,
+    Marks,
     Tuning,
     DataSet,
     Model,
@@ -53,6 +57,7 @@ impl FileKind {
                 Some(Self::SolvedTable)
             }
             "toml" if !head.is_empty() => Some(Self::Config),
+            "csv" if path.ends_with(MARKS) => Some(Self::Marks),
             "csv" if !head.is_empty() => Some(Self::DataSet),
             _ => None,
         }
@@ -130,7 +135,7 @@ impl FileKind {
             }
             Self::Run => "`tournoi report` reads its folder",
             Self::Tuning => "`tournoi tune CONFIG --out` resumes its folder",
-            Self::SolvedTable | Self::Log | Self::Feedback => return error,
+            _ => return error,
         };
         Error::input(format!("{} is {held}, not {self}; {advice}", path.display()))
     }
@@ -151,6 +156,9 @@ impl fmt::Display for FileKind {
             Self::Config => "a config",
             Self::Run => "a file of a stored run",
             Self::Feedback => "a page of feedback",
+            Self::ClassList => "a list of collected hand-ins",
+            Self::Roster => "a roster",
+            Self::Marks => "a file of marks",
             Self::DataSet => "a data set",
             Self::Tuning => "a tuning",
             Self::Model => "a model",

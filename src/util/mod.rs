@@ -11,6 +11,7 @@ pub(crate) mod guard;
 pub(crate) mod hand_in;
 pub(crate) mod observer;
 pub(crate) mod parallel;
+pub(crate) mod personal_names;
 pub(crate) mod temporary;
 #[cfg(test)]
 pub(crate) mod testing;

@@ -1,11 +1,15 @@
-//! Finds the hand-ins that a pattern stands for, and the names that they may have.
+//! Finds the hand-ins that a pattern stands for, the names that they may have, and their authors.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::agent_table::AgentTable;
+use crate::play::plan::Author;
+use crate::setup::class_list::ClassList;
 use crate::spec::HandIn;
 use crate::util::text::{composed, excerpt};
 use crate::util::wildcards;
@@ -68,6 +72,21 @@ impl HandInPattern<'_> {
     fn parts(&self) -> Vec<&OsStr> {
         Path::new(self.text).iter().filter(|&part| part != ".").collect()
     }
+}
+
+/// The author of each hand-in, by its agent's name. Paths start from `folder`.
+pub fn authors(agents: &[AgentTable], folder: &Path) -> Result<BTreeMap<String, Author>> {
+    let paths = agents.iter().filter_map(|agent| Some((agent, &agent.hand_in.as_ref()?.path)));
+    let mut authors = BTreeMap::new();
+    for (class, hand_ins) in paths.into_group_map_by(|(_, path)| path.parent()) {
+        let list = ClassList::read(&folder.join(class.unwrap_or(Path::new(""))))?;
+        for (agent, path) in hand_ins {
+            let name = composed(&path.file_name().unwrap_or_default().to_string_lossy());
+            let author = list.students.get(&name).map(|listed| listed.author.clone());
+            authors.insert(agent.name.clone(), author.unwrap_or_default());
+        }
+    }
+    Ok(authors)
 }
 
 fn has_wildcard(part: &OsStr) -> bool {

@@ -10,12 +10,13 @@ use toml::Table;
 use super::agent_table::AgentTable;
 use super::each::BrokenAgent;
 use super::extras::ConfigExtras;
+use super::hand_ins::authors;
 use super::sections::Sections;
 use super::sweep::{SweepTarget, SweptValue, set_key};
 use super::{limits, opening_book};
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
-use crate::play::plan::{Author, Edition, Entrant, Plan, Point};
+use crate::play::plan::{Edition, Entrant, Plan, Point};
 use crate::setup::problem::Problem;
 use crate::setup::registry::{self, to_json};
 use crate::setup::rules::Rules;
@@ -58,17 +59,18 @@ pub(crate) fn prepare(
     };
     let seed = extras.seed.or(sections.seed);
     let Sections { settings, names, agents, sprt, tune, .. } = sections;
-    let hand_ins = agents.into_iter().filter(|agent| agent.hand_in.is_some());
+    let hand_ins = authors(&agents, &context.folder)
+        .map_err(|why| Problem::at("agents", format!("{why:#}")))?;
     let is_confined = |entry: &Entry| !entry.info.sandboxes.is_empty();
-    let must_be_secret = hand_ins.clone().next().is_some()
-        || setups.iter().any(|setup| setup.entries.iter().any(is_confined));
+    let must_be_secret =
+        !hand_ins.is_empty() || setups.iter().any(|setup| setup.entries.iter().any(is_confined));
     let mut plan = Plan {
         edition: Edition::default(),
         seed: seed.unwrap_or_else(|| random_seed(must_be_secret)),
         settings,
         sprt,
         agents: names,
-        hand_ins: hand_ins.map(|agent| (agent.name, Author::default())).collect(),
+        hand_ins,
         points,
         samples: BTreeMap::new(),
         book,

@@ -1,0 +1,95 @@
+//! `marks.csv`: the roster with more columns. The teacher may have written in it since.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+use super::Mark;
+use super::roster::Roster;
+use crate::report::spreadsheet::{as_text, csv_file, number};
+use crate::stats::{PointSummary, Standing, Summary, label};
+use crate::util::files;
+use crate::util::guard::{FileKind, MARKS};
+use crate::util::observer::Observer;
+
+/// This file has the checksum of the marks as they were written.
+const CHECKSUM: &str = ".marks-checksum";
+const FIGURES: [&str; 5] = ["rank", "score", "score_low", "score_high", "forfeits"];
+/// The new columns start with this if the roster has one of their names.
+const PREFIX: &str = "tournoi_";
+
+/// Removes the columns that an earlier run has added, if the roster is a file of marks.
+pub fn remove_marks(roster: &mut Roster) {
+    let names = roster.header.iter().map(|name| name.trim_start_matches(PREFIX)).collect_vec();
+    let is_figure = |name: &&&str| FIGURES.contains(&name.split(" at ").next().unwrap_or_default());
+    let columns = names.iter().positions(|&name| name == "agent").find_map(|first| {
+        let last = first + 1 + names[first + 1..].iter().take_while(is_figure).count();
+        (last > first + FIGURES.len() && names.get(last) == Some(&"note")).then_some(first..=last)
+    });
+    let Some(columns) = columns else { return };
+    for row in roster.rows.iter_mut().chain([&mut roster.header]) {
+        row.drain(columns.clone());
+    }
+}
+
+pub fn contents(roster: &Roster, marks: &[Mark], summary: &Summary) -> Result<Vec<u8>> {
+    let headings = |point: &PointSummary| {
+        let place = label(&point.params);
+        FIGURES
+            .map(|name| if place.is_empty() { name.into() } else { format!("{name} at {place}") })
+    };
+    let mut added = vec!["agent".to_owned()];
+    added.extend(summary.points.iter().flat_map(headings).chain(["note".into()]));
+    if roster.header.iter().any(|name| added.contains(&name.to_lowercase())) {
+        added.iter_mut().for_each(|name| name.insert_str(0, PREFIX));
+    }
+    let header = roster.header.iter().chain(&added).map(|name| as_text(name)).collect_vec();
+    let row = |(cells, mark): (&Vec<String>, &Mark)| {
+        let own =
+            |cell: &String| if cell.parse::<f64>().is_ok() { cell.clone() } else { as_text(cell) };
+        let agent = mark.agent.as_deref();
+        let standings = summary.points.iter().map(|point| point.standing(agent?));
+        let mut row = cells.iter().map(own).collect_vec();
+        row.push(as_text(agent.unwrap_or_default()));
+        row.extend(standings.flat_map(|standing| standing.map(figures).unwrap_or_default()));
+        row.push(mark.note.clone().unwrap_or_default());
+        row
+    };
+    csv_file(std::iter::once(header).chain(roster.rows.iter().zip(marks).map(row)))
+}
+
+fn figures(standing: &Standing) -> [String; 5] {
+    let [score, low, high] =
+        [standing.score, standing.score_low, standing.score_high].map(|score| number(score, 6));
+    let rank = standing.rank.map(|rank| rank.to_string()).unwrap_or_default();
+    [rank, score, low, high, standing.forfeits.to_string()]
+}
+
+/// Whether the folder has ever been given marks, and still has the file.
+pub fn exists(folder: &Path) -> bool {
+    folder.join(CHECKSUM).exists() && folder.join(MARKS).exists()
+}
+
+pub fn is_as_written(folder: &Path) -> bool {
+    let stored = files::read_text(&folder.join(CHECKSUM), 1);
+    files::checksum_of(&folder.join(MARKS)).is_ok_and(|now| stored.is_ok_and(|then| then == now))
+}
+
+/// Writes the marks. A file that somebody else has written in gets another name first.
+pub fn write(folder: &Path, contents: &[u8], observer: &dyn Observer) -> Result<PathBuf> {
+    let path = folder.join(MARKS);
+    if path.is_file() && !is_as_written(folder) {
+        let mut names = (1..).map(|number| folder.join(format!("marks-edited-{number}.csv")));
+        let kept = names.find(|path| !path.exists()).unwrap_or_default();
+        std::fs::copy(&path, &kept).with_context(|| format!("cannot write {}", kept.display()))?;
+        observer.note(&format!(
+            "{} had been edited, and is kept as {}.",
+            path.display(),
+            kept.display()
+        ));
+    }
+    files::write(&path, FileKind::Marks, contents)?;
+    files::write(&folder.join(CHECKSUM), FileKind::Marks, files::checksum(contents))?;
+    Ok(path)
+}
