@@ -8,6 +8,7 @@ use serde_json::Value;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
+use crate::class::{EACH_FILE, STARTER, class};
 use crate::{Desk, assert_has};
 
 /// A name that ends with `@2` is of a file that was saved on the second day.
@@ -197,6 +198,17 @@ fn what_is_too_large_is_refused_without_being_unpacked() {
     let students = collect(&desk, &[("ann.zip", &large), ("bo.zip", &lying), ("cy.py", b"cy")]);
     assert_eq!(overview(&desk, &students), ["ann - 2 -", "bo - 2 -", "cy - 1 cy"]);
     assert_has(&students["ann"].to_string(), &["100 MiB"]);
+}
+
+#[test]
+fn a_pattern_that_misses_the_collected_folders_says_so() {
+    let desk = class(EACH_FILE, &[("sample.py", STARTER)]);
+    collect(&desk, &[("ann.py", STARTER.as_bytes()), ("bo/notes.txt", b"")]);
+    assert_has(&desk.both("check config.toml").1, &["there: class/ann, class/bo\n"]);
+    let both = desk.read("config.toml").replace("'class/*.py'", "['class/*.py', 'class/*/bot.py']");
+    desk.write("config.toml", both);
+    let (checked, notes) = desk.both("check config.toml");
+    assert_has(&(checked + &notes), &["2 agents", "there: class/bo\n"]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! `each`: one table that stands for an agent for every file or folder that a pattern matches.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use toml::{Table, Value};
 
 use super::agent_table::{AgentTable, take_name};
-use super::hand_ins::HandInPattern;
+use super::hand_ins::{HandInPattern, names};
 use super::limits;
 use crate::core::agent::{Agent, Fault, Turn};
 use crate::core::erased::{AnyGame, AnyMove};
@@ -30,8 +32,13 @@ pub fn expand(
     agents: &mut Vec<AgentTable>,
     context: &Context,
 ) -> Result<(), Problem> {
-    let Some(Value::String(pattern)) = keys.remove(EACH) else {
-        return Err(Problem::at(EACH, "expected a pattern in quotes, such as \"class/*.py\""));
+    let given = keys.remove(EACH).unwrap_or(false.into());
+    let listed = given.as_array().map_or(std::slice::from_ref(&given), Vec::as_slice);
+    let pattern =
+        |text| Some(HandInPattern { folder: &context.folder, text: Value::as_str(text)? });
+    let Some(patterns) = listed.iter().map(pattern).collect::<Option<Vec<_>>>() else {
+        let message = "expected a pattern in quotes, such as \"class/*.py\", or a list of them";
+        return Err(Problem::at(EACH, message));
     };
     let kind = keys.get("type").and_then(Value::as_str).unwrap_or_default();
     if registry::has_key::<DynAgentSpec>(kind, "file") {
@@ -45,9 +52,8 @@ pub fn expand(
     if !keys.entry("name").or_insert(NAME.into()).to_string().contains(NAME) {
         return Err(Problem::at("name", format!("with `each`, a name must contain `{NAME}`")));
     }
-    let pattern = HandInPattern { folder: &context.folder, text: &pattern };
-    let hand_ins = find(&pattern, &text, context)?;
-    let all_names = hand_ins.iter().map(|hand_in| pattern.names(hand_in)).collect_vec();
+    let hand_ins = find(&patterns, &text, context)?;
+    let all_names = hand_ins.iter().map(|hand_in| names(hand_in, &context.folder)).collect_vec();
     // A name that several could have goes to none, or a late entry might take it from another.
     let claims = all_names.iter().flat_map(|names| names.iter().unique()).counts();
     for (hand_in, names) in hand_ins.into_iter().zip(&all_names) {
@@ -74,14 +80,18 @@ pub fn expand(
 }
 
 /// Finds the hand-ins, and warns of whoever would be left out. `keys` is the table as text.
-fn find(pattern: &HandInPattern, keys: &str, context: &Context) -> Result<Vec<HandIn>, Problem> {
-    let shown = excerpt(pattern.text);
-    let hand_ins = pattern.find().map_err(|why| Problem::at(EACH, why))?;
+fn find(patterns: &[HandInPattern], keys: &str, context: &Context) -> Result<Vec<HandIn>, Problem> {
+    let shown = patterns.iter().map(|pattern| excerpt(pattern.text)).join("` or `");
+    let failed = |why| Problem::at(EACH, format!("{why:#}"));
+    let found = patterns.iter().map(HandInPattern::find).flatten_ok();
+    let found: Vec<_> = found.try_collect().map_err(failed)?;
+    let hand_ins = found.into_iter().unique_by(|hand_in| hand_in.entry.clone()).collect_vec();
     if hand_ins.is_empty() {
         return Err(Problem::at(EACH, format!("nothing matches `{shown}`")));
     }
     limits::check_agents(hand_ins.len()).map_err(|problem| Problem::at(EACH, problem.message))?;
-    let mut passed_over = pattern.passed_over(&hand_ins).map_err(|why| Problem::at(EACH, why))?;
+    let passed_over = patterns.iter().map(|pattern| pattern.passed_over(&hand_ins)).flatten_ok();
+    let mut passed_over: BTreeSet<_> = passed_over.try_collect().map_err(failed)?;
     // A folder that another key names holds what the bots share.
     passed_over.retain(|path| {
         ["/", "\""].iter().all(|end| !keys.contains(&format!("{}{end}", path.display())))

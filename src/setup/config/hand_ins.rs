@@ -44,34 +44,48 @@ impl HandInPattern<'_> {
     pub fn passed_over(&self, hand_ins: &[HandIn]) -> Result<Vec<PathBuf>> {
         let parts = self.parts();
         let folders = &parts[..parts.len().saturating_sub(1)];
-        let Some(last) = folders.iter().rposition(|part| has_wildcard(part)) else {
-            return Ok(Vec::new());
+        let mut paths = match folders.iter().rposition(|part| has_wildcard(part)) {
+            Some(last) => {
+                let mut pattern = PathBuf::from_iter(&parts[..=last]);
+                if pattern.ends_with("**") {
+                    pattern.set_file_name("*");
+                }
+                wildcards::find(self.folder, &pattern.to_string_lossy())?
+            }
+            None if wildcards::has_any(self.text) => {
+                self.collected(&PathBuf::from_iter(folders))?
+            }
+            None => Vec::new(),
         };
-        let mut pattern = PathBuf::from_iter(&parts[..=last]);
-        if pattern.ends_with("**") {
-            pattern.set_file_name("*");
-        }
-        let mut paths = wildcards::find(self.folder, &pattern.to_string_lossy())?;
         paths.retain(|path| !hand_ins.iter().any(|hand_in| hand_in.entry.starts_with(path)));
         Ok(paths)
     }
 
-    /// The names to try for a hand-in's agent, from the shortest to the whole path.
-    pub fn names(&self, HandIn { entry, path }: &HandIn) -> [String; 4] {
-        let start = path.parent().unwrap_or(Path::new(""));
-        let short = |path: &Path| {
-            let is_folder = self.folder.join(path).is_dir();
-            let path = path.strip_prefix(start).unwrap_or(path);
-            if is_folder { path.into() } else { path.with_extension("") }
-        };
-        let whole = entry.strip_prefix(start).unwrap_or(entry);
-        [&short(path), &short(entry), whole, entry]
-            .map(|name| excerpt(&name.iter().map(OsStr::to_string_lossy).join("/")))
+    /// The students' folders that `tournoi collect` has made in `class`.
+    fn collected(&self, class: &Path) -> Result<Vec<PathBuf>> {
+        let names = ClassList::read(&self.folder.join(class))?.students.into_keys();
+        Ok(names
+            .map(|name| class.join(name))
+            .filter(|path| self.folder.join(path).exists())
+            .collect())
     }
 
     fn parts(&self) -> Vec<&OsStr> {
         Path::new(self.text).iter().filter(|&part| part != ".").collect()
     }
+}
+
+/// The names to try for a hand-in's agent, from the shortest to the whole path.
+pub fn names(HandIn { entry, path }: &HandIn, folder: &Path) -> [String; 4] {
+    let start = path.parent().unwrap_or(Path::new(""));
+    let short = |path: &Path| {
+        let is_folder = folder.join(path).is_dir();
+        let path = path.strip_prefix(start).unwrap_or(path);
+        if is_folder { path.into() } else { path.with_extension("") }
+    };
+    let whole = entry.strip_prefix(start).unwrap_or(entry);
+    [&short(path), &short(entry), whole, entry]
+        .map(|name| excerpt(&name.iter().map(OsStr::to_string_lossy).join("/")))
 }
 
 /// The author of each hand-in, by its agent's name. Paths start from `folder`.
