@@ -13,7 +13,7 @@ use crate::core::rng::Rng;
 /// The search ends when so many swaps for each seat have brought no improvement.
 const PATIENCE: usize = 100;
 /// The most pairs of agents that the search looks at, which bounds its time.
-const MAX_EFFORT: usize = 40_000_000;
+const MAX_EFFORT: usize = 24_000_000;
 const SWAPS_TO_CONNECT: usize = 20;
 
 /// The agents of a table, in ascending order.

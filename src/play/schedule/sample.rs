@@ -16,8 +16,9 @@ pub(crate) type Samples = BTreeMap<usize, Vec<Vec<usize>>>;
 impl Plan {
     /// Changes the seed, and with it any sample.
     pub fn set_seed(&mut self, seed: u64) {
-        self.seed = seed;
-        self.draw_tables(None);
+        if std::mem::replace(&mut self.seed, seed) != seed || self.samples.is_empty() {
+            self.draw_tables(None);
+        }
     }
 
     /// Draws the samples. Those of the `stored` plan are kept, as far as their agents are still here.

@@ -297,7 +297,6 @@ fn the_intervals_of_a_sample_hold_the_figures_of_the_whole_round_robin() {
             }
             let coverage = [measured.score, measured.elo].map(Misses::coverage);
             let case = (agents, players, tables, range, advantage, played);
-            println!("{case:?}: {coverage:.3?}");
             assert!(coverage.iter().all(|&share| share >= 0.93), "{case:?}: {coverage:?}");
         }
     }
