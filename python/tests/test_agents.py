@@ -127,6 +127,7 @@ def test_a_class_of_files_has_clocks_and_survives_bad_submissions():
     Path("class/helper/__init__.py").write_text("ok = True")
     Path("json.py").write_text("raise SystemExit")
     each = {"type": "python", "each": "class/*.py", "clock_ms": 1000, "retire_after": 2}
+    each["files"] = ["class/helper"]
     results = tournoi.run(config_for("bobail", each, games=2, format="gauntlet"))
     forfeits = dict(results.standings()[["name", "forfeits"]].values)
     expected = {"random": 0, "random.py": 0, "helped": 0, "slow": 1, "twins": 2, "unfinished": 2}
@@ -135,6 +136,27 @@ def test_a_class_of_files_has_clocks_and_survives_bad_submissions():
     assert "SyntaxError" in str(results.feedback("unfinished"))
     chosen = {"type": "python", "file": "class/twins.py", "class": "Broken"}
     assert tournoi.run(config_for("bobail", chosen)).standings()["forfeits"].sum() == 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "turn.ask('alpha-beta:book=true')",
+        "turn.sample().ask('random')",
+        "import os; os.environ.clear(); turn.ask('mcts')",
+        "tournoi.solve('three-pebbles')",
+        "tournoi.run('bobail', {'a': 'tree'})",
+    ],
+)
+def test_a_hand_in_gets_bundled_agents_only_with_the_key(code):
+    Path("class").mkdir()
+    Path("class/copy.py").write_text(BROKEN.format(code))
+    each = {"type": "python", "each": "class/*.py"}
+    refused = tournoi.run(config_for("bobail", each, games=2))
+    assert "bundled_agents = true" in str(refused.feedback("copy"))
+    Path("class/copy.py").write_text(BROKEN.format("turn.ask('random')"))
+    allowed = tournoi.run(config_for("bobail", {**each, "bundled_agents": True}, games=2))
+    assert allowed.standings()["forfeits"].sum() == 0
 
 
 def test_a_python_without_the_package_is_told_how_to_get_it():

@@ -18,7 +18,7 @@ CLASS = """
 seed = 1
 game = { type = "python", file = "rules/game.py" }
 match = { games = 10 }
-agents = [{ type = "python", each = "class/*.py" }, { type = "random" }]
+agents = [{ type = "python", each = "class/*.py", bundled_agents = true }, { type = "random" }]
 """
 AGENT = "import tournoi\nclass Mine(tournoi.Agent):\n    def choose(self, turn):\n        {}\n"
 
@@ -81,7 +81,7 @@ def test_a_bot_gets_the_games_own_helpers_and_defaults(command):
     write("rules/utils.py", "STICKS = 9")
     write("bots/utils.py", "")
     write("bots/ahead.py", "import utils\n" + AGENT.format("return turn.ask('mcts:playouts=9')"))
-    write("class.toml", CLASS.replace("class/*.py", "bots/ahead.py"))
+    write("class.toml", CLASS.replace('"class/*.py"', '"bots/ahead.py", files = ["bots/utils.py"]'))
     assert forfeits(command("run", "class.toml", "--json")) == {"ahead": 0, "random": 0}
 
 

@@ -149,3 +149,19 @@ fn the_solved_table_opens() {
     let findings = frozen().json("analyze bobail '1..../.B.../...../...../..2.. 2 b'");
     assert_eq!([&findings["values"]["B2-A2"], &findings["values"]["B2-B1"]], [-1, -2]);
 }
+
+#[test]
+fn a_stored_class_keeps_its_names_and_its_working_folder() {
+    let desk = frozen_in("format-2-class");
+    let games = desk.read("run/games.jsonl");
+    desk.shell("mkdir class/0; cp class/a/* class/0; sed -i.old s,/a/,/0/, class/0/bot.py");
+    let summary = desk.json("run config.toml --out run --set match.games=4");
+    assert!(desk.read("run/games.jsonl").starts_with(&games));
+    let standings = summary["points"][0]["standings"].as_array().unwrap();
+    for name in ["0", "bot", "bot.py"] {
+        let standing = standings.iter().find(|agent| agent["name"] == name).unwrap();
+        assert_eq!([&standing["games"], &standing["forfeits"]], [8, 0], "{name}");
+    }
+    desk.ok("report run --agent 0");
+    assert!(!desk.read("run/feedback/0.html").contains("bot.py"));
+}
