@@ -27,6 +27,11 @@ fn every_command_and_config_in_the_docs_works() {
         for script in blocks(&page, "sh") {
             let output = desk.shell(script);
             assert!(output.status.success(), "{name}:\n{script}\n{}", text(&output.stderr));
+            let after =
+                page.split_once(&format!("{script}```\n\n```text\n")).map(|(_, after)| after);
+            if let Some(after) = after.filter(|_| name.ends_with("class.md")) {
+                assert_has(&text(&output.stdout), &[after.split("```").next().unwrap()]);
+            }
         }
     }
 }
