@@ -66,6 +66,7 @@ pub mod binding {
     pub use crate::core::outcome::best_paid;
     pub use crate::core::referee::{guard_rules, stop_game};
     pub use crate::setup::loaded::Loaded;
+    pub use crate::spec::Params;
 }
 
 #[cfg(doctest)]

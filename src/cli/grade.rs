@@ -2,18 +2,20 @@
 
 use anyhow::Result;
 
-use super::load::TournamentArgs;
+use super::load::{GameFile, TournamentArgs};
 use super::progress::Progress;
 use super::terminal::{print, print_json};
-use crate::ops::Grade;
+use crate::ops::{FindMistakes, Grade};
 use crate::solve::examine::DEFAULT_SAMPLES;
 
-/// Measure a config's agents against the best response to each
+/// Measure a config's agents against the best response to each, or find the mistakes in a stored run
 #[derive(clap::Args)]
 #[command(
     after_help = "The grade is what one seat that knows the agent's strategy wins, when the agent holds all the others.\n\
                         Between two players with nothing hidden, the config's games are also played, and each agent's\n\
-                        blunders are counted: exactly if the game is solved, and otherwise by search."
+                        blunders are counted: exactly if the game is solved, and otherwise by search.\n\n\
+                        In place of CONFIG, a run folder has its stored games judged: each agent's mistakes, its most\n\
+                        costly positions, and the losses that the opening had decided."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -27,6 +29,8 @@ pub struct Args {
     /// Name the habits that cost each agent most
     #[arg(long)]
     explain: bool,
+    #[command(flatten)]
+    game: GameFile,
     /// Print the grades as JSON
     #[arg(long)]
     json: bool,
@@ -35,6 +39,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let progress = Progress::default();
+        if let Some(run) = self.tournament.stored_run()? {
+            self.game.load_for(&run)?;
+            let search = FindMistakes::new(&run).nodes(self.nodes);
+            let mistakes =
+                self.tournament.threads.apply(search, FindMistakes::threads).execute(&progress)?;
+            return if self.json { print_json(&mistakes) } else { Ok(print(mistakes)?) };
+        }
         let tournament = self.tournament.load(None, &progress)?;
         let mut grade = Grade::new(&tournament).samples(self.samples).nodes(self.nodes);
         if self.explain {

@@ -8,7 +8,7 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Get started", &["list", "copy", "play", "serve"]),
     ("Compare agents", &["collect", "check", "run", "grade", "tune"]),
-    ("Look into results", &["report", "games", "replay"]),
+    ("Look into results", &["report", "rate", "games", "replay"]),
     ("Study a game", &["analyze", "solve"]),
     ("Teach a model", &["generate", "train", "inspect"]),
     ("Set up your shell", &["completions"]),

@@ -15,6 +15,7 @@ mod load;
 mod logging;
 mod play;
 mod progress;
+mod rate;
 mod replay;
 mod report;
 mod run;
@@ -59,6 +60,7 @@ enum Command {
     Copy(copy::Args),
     Collect(collect::Args),
     Report(report::Args),
+    Rate(rate::Args),
     Games(games::Args),
     Replay(replay::Args),
     Analyze(analyze::Args),
@@ -89,6 +91,7 @@ impl Command {
             Self::Copy(args) => args.run(),
             Self::Collect(args) => args.run(),
             Self::Report(args) => args.run(),
+            Self::Rate(args) => args.run(),
             Self::Games(args) => args.run(),
             Self::Replay(args) => args.run(),
             Self::Solve(args) => args.run(),

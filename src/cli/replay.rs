@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::load::GameFile;
 use super::progress::Progress;
-use super::terminal::{BOLD, Terminal, is_interactive, note, print, warn};
+use super::terminal::{BOLD, Terminal, is_interactive, note, print, print_json, warn};
 use crate::core::agent::Fault;
 use crate::core::game::Game;
 use crate::ops::{Replay, Scene};
@@ -40,12 +40,23 @@ pub struct Args {
     secrets: bool,
     #[command(flatten)]
     game: GameFile,
+    /// Print the game as JSON, or with --review the verdict on each move
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let run = StoredRun::open(&self.folder)?;
         self.game.load_for(&run)?;
+        if self.json {
+            let (replay, progress) = (Replay::new(&run, self.number), Progress::default());
+            return if self.review {
+                print_json(&replay.judge(&progress)?)
+            } else {
+                print_json(&replay.execute(&progress)?)
+            };
+        }
         let record = run.record(self.number, &Progress::default())?;
         let point = &run.plan().points[run.schedule.point_of(record.fixture.id)];
         let rules = match Rules::stored(point) {

@@ -24,6 +24,10 @@ pub(crate) struct Evidence {
     /// they are compared without games being played again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<String>,
+    /// A checksum of all that an agent in this process could reach when the run began. It tells
+    /// versions apart in several runs, where no game can be played again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     /// A checksum of the agent's objects. It misses some changes and sees false ones, so it serves
     /// only for a folder that has no evidence.
     #[serde(skip)]
@@ -38,6 +42,7 @@ impl Evidence {
         let parts = [
             (&mut self.source, inner.source),
             (&mut self.version, inner.version),
+            (&mut self.fingerprint, inner.fingerprint),
             (&mut self.objects, inner.objects),
         ];
         for (own, inner) in parts {

@@ -46,6 +46,11 @@ impl ExactValue {
         self.result() < best.result()
     }
 
+    /// The result on the scale from 0 to 1.
+    pub(crate) fn normalised(self) -> f64 {
+        f64::from(self.result() + 1) / 2.0
+    }
+
     fn result(self) -> i8 {
         match self {
             Self::Win(_) => 1,

@@ -104,7 +104,7 @@ fn expected_payoff(
         return Some(range.normalise(game.payoff(state, seat)));
     };
     let for_mover = match assessment {
-        Some(Assessment::Exact(moves)) => Some(f64::from(moves.best().signed().signum() + 1) / 2.0),
+        Some(Assessment::Exact(moves)) => Some(moves.best().normalised()),
         Some(Assessment::Expected(moves)) if seat == mover => {
             return Some(range.normalise(moves.best()));
         }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::executor::Executor;
 use super::forfeit_warnings::ForfeitWarnings;
 use crate::agents::analyst;
-use crate::core::erased::{AnyGame, AnyMove, AnyState};
+use crate::core::erased::{AnyGame, AnyMove};
 use crate::core::game::{Game, moves_of};
 use crate::core::rng::Rng;
 use crate::core::solution::Solution;
@@ -18,7 +18,6 @@ use crate::play::plan::Opening;
 use crate::play::record::Record;
 use crate::play::replay::Replayer;
 use crate::setup::rules::Rules;
-use crate::setup::tournament::PointSetup;
 use crate::solve::general::{Exhaustive, SolvedPositions};
 use crate::solve::{Assessment, Coach, alpha_beta};
 use crate::util::error::{Error, ErrorKind, OrKind};
@@ -47,7 +46,24 @@ pub struct Blunders {
 }
 
 impl Blunders {
-    fn add(&mut self, other: Self) {
+    /// The counts of one move, whose position may have been assessed.
+    pub(super) fn of_move(
+        assessment: Option<&Assessment>,
+        played: AnyMove,
+        by_search: bool,
+    ) -> Self {
+        let mistake = assessment.and_then(|assessment| assessment.mistake(played));
+        Self {
+            moves: assessment.is_some_and(Assessment::allows_a_mistake).into(),
+            blunders: mistake.is_some().into(),
+            all_moves: 1,
+            forfeits: 0,
+            proven_blunders: by_search
+                .then(|| mistake.is_some_and(|mistake| mistake.is_proven).into()),
+        }
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
         self.moves += other.moves;
         self.blunders += other.blunders;
         self.all_moves += other.all_moves;
@@ -56,27 +72,6 @@ impl Blunders {
             *self.proven_blunders.get_or_insert(0) += proven;
         }
     }
-}
-
-/// The counts of one move.
-fn count_move(
-    coach: &Coach,
-    game: &AnyGame,
-    state: &AnyState,
-    played: AnyMove,
-) -> Result<Blunders, Error> {
-    let mut count = Blunders { all_moves: 1, ..Blunders::default() };
-    let mut is_proven = false;
-    if moves_of(game, state).len() > 1
-        && let Some(assessment) = coach.assess(game, state)?
-    {
-        let mistake = assessment.mistake(played);
-        count.moves = assessment.allows_a_mistake().into();
-        count.blunders = mistake.is_some().into();
-        is_proven = mistake.is_some_and(|mistake| mistake.is_proven);
-    }
-    count.proven_blunders = coach.searches(game).then_some(is_proven.into());
-    Ok(count)
 }
 
 /// What a game's solver makes of it.
@@ -89,12 +84,16 @@ enum Solvability {
 }
 
 /// A coach for each point, if its moves have values. A search gets so many `nodes` for a move.
-pub fn find_coaches(executor: &Executor, nodes: u64) -> Result<Vec<Option<Coach>>, Error> {
-    let observer = executor.observer;
+pub fn find_coaches<'a>(
+    rules_of_points: impl IntoIterator<Item = &'a Rules>,
+    book: &[Arc<Opening>],
+    nodes: u64,
+    observer: &dyn Observer,
+) -> Result<Vec<Option<Coach>>, Error> {
     // Points that agree in what their solution covers share it.
     let mut known: BTreeMap<String, Solvability> = BTreeMap::new();
     let mut coaches = Vec::new();
-    for PointSetup { rules, .. } in &executor.tournament.setups {
+    for rules in rules_of_points {
         let values = match rules.game.solver().map(|solver| known.entry(solver.covers())) {
             Some(Entry::Occupied(entry)) => entry.get().clone(),
             Some(Entry::Vacant(entry)) => {
@@ -104,7 +103,9 @@ pub fn find_coaches(executor: &Executor, nodes: u64) -> Result<Vec<Option<Coach>
         };
         coaches.push(match values {
             Solvability::Undefined => None,
-            Solvability::Solved(solution) if covers_the_openings(&*solution, rules, executor)? => {
+            Solvability::Solved(solution)
+                if covers_the_openings(&*solution, rules, book, observer)? =>
+            {
                 Some(Coach::by_solution(solution))
             }
             _ => {
@@ -148,10 +149,11 @@ fn solvability_of(game: &AnyGame, observer: &dyn Observer) -> Result<Solvability
 fn covers_the_openings(
     solution: &dyn Solution<AnyGame>,
     rules: &Rules,
-    executor: &Executor,
+    book: &[Arc<Opening>],
+    observer: &dyn Observer,
 ) -> Result<bool, Error> {
     let covered = |game: &AnyGame| game.solver().map(|solver| solver.covers());
-    for opening in &executor.plan.book {
+    for opening in book {
         let Opening::Position(position) = &**opening else { continue };
         let game = rules.game_at(position)?;
         let start = game.start(&mut Rng::new(0));
@@ -160,7 +162,7 @@ fn covers_the_openings(
         if covered(&game) != covered(&rules.game)
             || !matches!(known()?, Some(Assessment::Exact(_) | Assessment::Expected(_)))
         {
-            executor.observer.note(&format!(
+            observer.note(&format!(
                 "Search judges the moves, since the game's solution lacks the opening `{}`.",
                 excerpt(position)
             ));
@@ -226,7 +228,9 @@ fn review(
     let game = executor.setup(fixture.id).rules.game_for(fixture)?;
     let reviewed = Replayer::choices(&game, record, |state, seat, played| {
         check_cancelled(executor.observer)?;
-        counts[seat].add(count_move(coach, &game, state, played)?);
+        let has_choice = moves_of(&game, state).len() > 1;
+        let assessment = if has_choice { coach.assess(&game, state)? } else { None };
+        counts[seat].add(Blunders::of_move(assessment.as_ref(), played, coach.searches(&game)));
         Ok(())
     });
     reviewed.or_kind(ErrorKind::Game)?;

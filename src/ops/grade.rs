@@ -125,22 +125,24 @@ impl<'a> Grade<'a> {
         let Tournament { plan, setups, .. } = self.tournament;
         let executor = Executor::whole(self.tournament, observer);
         executor.announce_seed();
-        let coaches = blunders::find_coaches(&executor, self.nodes)?;
+        let rules = setups.iter().map(|setup| &setup.rules);
+        let coaches = blunders::find_coaches(rules, &plan.book, self.nodes, observer)?;
         let counts = blunders::count(&executor, &coaches)?;
         let mut agents = Vec::new();
         for (point, setup, coach, counts) in izip!(&plan.points, setups, coaches, counts) {
             let game = &setup.rules.game;
-            let responses = self.best_responses(setup, coach.is_some(), observer)?;
-            for (name, response, count) in izip!(&plan.agents, responses, counts) {
+            let playing = plan.playing_at(point);
+            let responses = self.best_responses(setup, &playing, coach.is_some(), observer)?;
+            for (agent, response) in izip!(playing, responses) {
                 let score = response.as_ref().map(|response| response.score);
                 agents.push(AgentGrade {
-                    name: name.clone(),
+                    name: plan.agents[agent].clone(),
                     params: point.params.iter().cloned().collect(),
                     players: point.players,
                     best_response_score: score,
                     exploitability: response.as_ref().and_then(|best| best.exploitability(game)),
                     best_response: response,
-                    blunders: coach.is_some().then_some(count),
+                    blunders: coach.is_some().then_some(counts[agent]),
                 });
             }
         }
@@ -156,16 +158,18 @@ impl<'a> Grade<'a> {
     fn best_responses(
         &self,
         setup: &PointSetup,
+        agents: &[usize],
         has_values: bool,
         observer: &dyn Observer,
     ) -> Result<Vec<Option<BestResponse>>, Error> {
         let Tournament { plan, threads, .. } = self.tournament;
         let grader = Grader::new(&setup.rules.game, observer)?;
         if has_values && !grader.is_listed() {
-            return Ok(vec![None; plan.agents.len()]);
+            return Ok(vec![None; agents.len()]);
         }
         let mut responses = Vec::new();
-        for (name, entry) in plan.agents.iter().zip(&setup.entries) {
+        for &agent in agents {
+            let (name, entry) = (&plan.agents[agent], &setup.entries[agent]);
             check_cancelled(observer)?;
             let effort = Effort::new(*threads, observer);
             let exam = Exam {

@@ -1,6 +1,7 @@
 //! Replays a stored game, and verifies it against the rules.
 
 use super::coaching::{coach_for, tally};
+use super::game_review::GameReview;
 use super::scene::{Scene, SceneEmitter, SceneHandler};
 use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
@@ -65,6 +66,18 @@ impl<'a> Replay<'a> {
     pub fn execute(self, observer: &dyn Observer) -> Result<GameRecord, Error> {
         let run = self.run;
         Ok(GameRecord::new(self.verify(observer)?, run.plan(), &run.schedule))
+    }
+
+    /// Returns the verdict on each move, as [`review`](Self::review) would mark it.
+    ///
+    /// # Errors
+    /// Those of [`execute`](Self::execute).
+    pub fn judge(self, observer: &dyn Observer) -> Result<GameReview, Error> {
+        let run = self.run;
+        let record = run.record(self.number, observer)?;
+        let rules = Rules::stored(&run.plan().points[run.schedule.point_of(record.fixture.id)])?;
+        let rules = rules.for_fixture(&record.fixture)?;
+        GameReview::of(run, &record, &rules.game, &coach_for(&rules, observer)?, observer)
     }
 
     /// Does the work of `execute`, but returns the record with its moves still packed.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -84,6 +85,13 @@ pub(crate) struct Match {
     /// The least number of tables for each agent in a sample.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tables: Option<usize>,
+    /// The agents that may leave out the points where they cannot play. A folder keeps instead which
+    /// those are.
+    #[serde(skip_serializing)]
+    pub sit_out: Vec<String>,
+    /// The agent whose Elo is 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<String>,
 }
 
 fn is_one(number: &u64) -> bool {
@@ -101,6 +109,8 @@ impl Default for Match {
             series: 1,
             openings: None,
             tables: None,
+            sit_out: Vec::new(),
+            anchor: None,
         }
     }
 }
@@ -185,6 +195,9 @@ pub(crate) struct Entrant {
     /// The revision of the game's evaluation that the agent plays with.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub evaluation: u32,
+    /// Whether the agent cannot play at this point, and has no tables there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sits_out: bool,
     /// Folders of formats 1 and 2 have no evidence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
@@ -231,7 +244,19 @@ impl<E> Point<E> {
     }
 }
 
+impl Plan {
+    /// The places of the agents that play at a point.
+    pub fn playing_at(&self, point: &Point) -> Vec<usize> {
+        let sitting_out: Vec<_> = point.sitting_out().collect();
+        (0..self.agents.len()).filter(|agent| !sitting_out.contains(agent)).collect()
+    }
+}
+
 impl Point {
+    pub fn sitting_out(&self) -> impl Iterator<Item = usize> {
+        self.agents.iter().positions(|agent| agent.sits_out)
+    }
+
     /// The same text for the same swept values, in whichever order their keys come.
     pub fn identity(&self) -> String {
         let params: BTreeMap<_, _> = self.params.iter().cloned().collect();

@@ -8,7 +8,8 @@ use crate::util::text::{count, percent};
 
 /// The game, the format, the number of games and the seed.
 pub(crate) fn headline(summary: &Summary) -> String {
-    format!("{}, seed {}", headline_without_seed(summary), summary.seed)
+    let anchor = summary.anchor.iter().map(|name| format!(", Elo counted from {name}")).format("");
+    format!("{}, seed {}{anchor}", headline_without_seed(summary), summary.seed)
 }
 
 /// The headline for an agent's author, who could use the seed in a resubmission.

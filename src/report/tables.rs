@@ -95,6 +95,11 @@ fn one_point(point: &PointSummary) -> Vec<String> {
     if point.games == 0 {
         return vec!["No game has been played.".into()];
     }
+    [ranking(point), vec![curves(&point.standings, point.payoff_range), totals(point)]].concat()
+}
+
+/// The standings, the verdicts and the head-to-head matrix.
+pub(crate) fn ranking(point: &PointSummary) -> Vec<String> {
     let columns = Columns::of(std::slice::from_ref(point));
     let rows = point.standings.iter().zip(1..).map(|(standing, rank)| {
         [vec![rank_of(standing, rank)], columns.cells(standing, point.payoff_range)].concat()
@@ -103,8 +108,6 @@ fn one_point(point: &PointSummary) -> Vec<String> {
         grid(std::iter::once("#").chain(columns.header()), &[1], rows),
         printable(&sentences::gaps(point).join("\n")),
         matrix(point),
-        curves(&point.standings, point.payoff_range),
-        totals(point),
     ]
 }
 

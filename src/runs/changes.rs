@@ -40,6 +40,13 @@ fn game_keys(point: &Point) -> Value {
     table
 }
 
+pub fn check_same_game(old: &Point, new: &Point) -> Result<()> {
+    check_same("game", &game_keys(old), &game_keys(new))?;
+    ensure!(old.game_version == new.game_version, "the game's rules have changed");
+    ensure!(old.payoff_range == new.payoff_range, "the game's `payoff_range` has changed");
+    Ok(())
+}
+
 /// Returns the agents whose stored games are no longer valid, each with the reason. A change is an
 /// error if playing those agents' games again would not fix it.
 pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>> {
@@ -55,9 +62,7 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
     // Points share their agents, so most pairs have been compared already.
     let mut compared = BTreeSet::new();
     for (before, after) in pair_points(old, new)? {
-        check_same("game", &game_keys(before), &game_keys(after))?;
-        ensure!(before.game_version == after.game_version, "the game's rules have changed");
-        ensure!(before.payoff_range == after.payoff_range, "the game's `payoff_range` has changed");
+        check_same_game(before, after)?;
         for ((name, entrant), place) in old.agents.iter().zip(&before.agents).zip(&places) {
             let verdict = match place.map(|place| &after.agents[place]) {
                 Some(now) if !compared.insert((Arc::as_ptr(entrant), Arc::as_ptr(now))) => Ok(()),
@@ -68,8 +73,9 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
                 changes.entry(name.clone()).or_insert(change.to_string());
             }
         }
-        if old.agents.len() < before.players {
-            for name in new.agents.iter().filter(|name| !old.agents.contains(name)) {
+        if old.playing_at(before).len() < before.players {
+            let playing = new.playing_at(after).into_iter().map(|agent| &new.agents[agent]);
+            for name in playing.filter(|name| !old.agents.contains(name)) {
                 let change = format!(
                     "with fewer agents than seats, the new agent `{name}` would change the only table"
                 );
@@ -82,10 +88,10 @@ pub fn changed_agents(old: &Plan, new: &Plan) -> Result<BTreeMap<String, String>
 
 fn check_same_settings(old: &Plan, new: &Plan) -> Result<()> {
     ensure!(old.seed == new.seed, "the seed was {}, and is now {}", old.seed, new.seed);
-    let Match { games, openings, tables, .. } = old.settings.clone();
+    let Match { games, openings, tables, anchor, .. } = old.settings.clone();
     ensure!(games <= new.settings.games, "`match.games` was {games}, and is now lower");
     let tables = tables.min(new.settings.tables);
-    let settings = Match { games, openings, tables, ..new.settings.clone() };
+    let settings = Match { games, openings, tables, anchor, ..new.settings.clone() };
     check_same("match", &json!(old.settings), &json!(settings))?;
     ensure!(old.book == new.book, "the openings of `match.openings` have changed");
     ensure!(
@@ -121,7 +127,8 @@ pub(super) fn agent_keys(entrant: &Entrant) -> Value {
     with_new_defaults::<DynAgentSpec>(&entrant.spec)
 }
 
-fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
+pub(super) fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Result<()> {
+    ensure!(old.sits_out == new.sits_out, "`{name}` now sits out other points of the sweep");
     check_same(&format!("agents.{name}"), &agent_keys(old), &agent_keys(new))?;
     let mut changed_files = Vec::new();
     if let (Some(before), Some(after)) = (&old.evidence, &new.evidence) {

@@ -23,7 +23,9 @@ mod shards;
 mod stored_run;
 mod times;
 mod tuning;
+mod versions;
 
+pub(crate) use changes::check_same_game;
 pub(crate) use diagnostics::Diagnostics;
 pub use diagnostics::Incident;
 pub(crate) use feedback_pages::{FEEDBACK, page_names, pages_of};
@@ -39,3 +41,4 @@ pub use stored_run::StoredRun;
 pub(crate) use times::Times;
 pub use times::{AgentTimes, SlowMove};
 pub(crate) use tuning::{Confirmation, TuningFolder, TuningState};
+pub(crate) use versions::Version;

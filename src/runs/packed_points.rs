@@ -32,7 +32,13 @@ pub(super) fn pack(points: &[Point]) -> Vec<Point<PackedEntrant>> {
     let mut pack_entrant = |index: usize, agent: usize, entrant: &Arc<Entrant>| {
         let like = *by_address.entry((agent, Arc::as_ptr(entrant))).or_insert_with(|| {
             let names = entrant.spec.as_object().map(|keys| Vec::from_iter(keys.keys()));
-            let files = (&entrant.checksums, entrant.evaluation, &entrant.evidence, names);
+            let files = (
+                &entrant.checksums,
+                entrant.evaluation,
+                &entrant.evidence,
+                entrant.sits_out,
+                names,
+            );
             *by_files.entry((agent, serde_json::json!(files).to_string())).or_insert(index)
         });
         if like == index {

@@ -115,7 +115,7 @@ impl TournamentBuilder {
     pub fn agent_spec(self, name: &str, spec: impl AgentSpec) -> Self {
         let table = to_json(&spec as &dyn AgentSpec);
         let enter = Box::new(move |slot: &mut Slot| wrapping::enter(&spec, slot));
-        self.add_value(name, AgentValue { table, enter })
+        self.add_value(name, AgentValue { table, defaults: None, enter })
     }
 
     /// Adds an agent that needs no registration. Each seat of each game gets a clone of it. `G` is
@@ -168,6 +168,11 @@ impl TournamentBuilder {
     /// At how many tables each agent sits, if the format is [`Format::Sampled`].
     pub fn tables(self, tables: usize) -> Self {
         self.set("match", "tables", tables.min(i32::MAX as usize))
+    }
+
+    /// The agent whose Elo is 0. Otherwise the ratings average 0.
+    pub fn anchor(self, name: &str) -> Self {
+        self.set("match", "anchor", name)
     }
 
     /// Whether agents change seats.

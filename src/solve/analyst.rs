@@ -11,7 +11,7 @@ use crate::util::error::Error;
 
 /// An estimate below `LOST` counts as a lost game, and one above `WON` as a won game. Differences
 /// beyond these bounds are ignored.
-const LOST: f64 = 0.25;
+pub const LOST: f64 = 0.25;
 const WON: f64 = 0.75;
 /// A move is a mistake if it lowers the estimate, within those bounds, by more than this.
 const MISTAKE_THRESHOLD: f64 = 0.17;
@@ -130,7 +130,7 @@ impl RankedMoves {
                 self.describe(best)
             )
         };
-        Some(Mistake { is_proven, text })
+        Some(Mistake { is_proven, text, cost: Some(best.value - own.value), better: vec![best.mv] })
     }
 
     fn is_mistake(&self, own: &Candidate<AnyMove>) -> bool {

@@ -38,6 +38,9 @@ pub(crate) struct Advice {
 pub(crate) struct Mistake {
     pub is_proven: bool,
     pub text: String,
+    /// The normalised payoff that it gives away, if moves have values.
+    pub cost: Option<f64>,
+    pub better: Vec<AnyMove>,
 }
 
 impl Assessment {
@@ -78,6 +81,17 @@ impl Assessment {
         }
     }
 
+    /// The normalised payoff that the mover can expect with best play, and whether that result is
+    /// certain.
+    pub fn value(&self) -> Option<(f64, bool)> {
+        match self {
+            Self::Exact(valued) => Some((valued.best().normalised(), true)),
+            Self::Expected(moves) => Some((moves.normalised_best(), false)),
+            Self::Searched(ranked) => Some((ranked.best().value, ranked.is_certain())),
+            Self::Mixed(_) | Self::Recommended(_) => None,
+        }
+    }
+
     /// What to say of a move, if it is a mistake.
     pub fn mistake(&self, played: AnyMove) -> Option<Mistake> {
         match self {
@@ -86,13 +100,19 @@ impl Assessment {
                 let better = valued.best_moves().iter().join(" or ");
                 let text =
                     format!("A blunder: this is {value}, and {better} was {}.", valued.best());
-                Some(Mistake { is_proven: true, text })
+                let cost = Some(valued.best().normalised() - value.normalised());
+                Some(Mistake { is_proven: true, text, cost, better: valued.best_moves() })
             }
             Self::Expected(moves) => moves.mistake(played),
             Self::Searched(ranked) => ranked.mistake(played),
             Self::Mixed(policy) => {
                 let Advice { text, moves } = advice_to_mix(policy);
-                (!moves.contains(&played)).then_some(Mistake { is_proven: false, text })
+                (!moves.contains(&played)).then_some(Mistake {
+                    is_proven: false,
+                    text,
+                    cost: None,
+                    better: moves,
+                })
             }
             Self::Recommended(_) => None,
         }

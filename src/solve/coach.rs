@@ -13,6 +13,7 @@ use crate::util::observer::Observer;
 
 /// Judges by a solution where there is one, and otherwise by search. It looks only at what the
 /// mover can see.
+#[derive(Clone)]
 pub(crate) struct Coach {
     solution: Option<Arc<dyn Solution<AnyGame>>>,
     analyst: Option<Analyst>,
@@ -40,6 +41,10 @@ impl Coach {
     /// Whether the verdicts rest on search, which is slow and mostly proves nothing.
     pub fn searches(&self, game: &AnyGame) -> bool {
         self.solution.is_none() && game.perfect_information()
+    }
+
+    pub fn can_judge(&self, game: &AnyGame) -> bool {
+        self.solution.is_some() || self.searches(game)
     }
 
     /// What the verdicts rest on, in a sentence.

@@ -37,6 +37,10 @@ impl ExpectedPayoffs {
         self.moves[0].1
     }
 
+    pub fn normalised_best(&self) -> f64 {
+        self.range.normalise(self.best())
+    }
+
     fn loss(&self, payoff: f64) -> f64 {
         (self.best() - payoff) / self.range.width()
     }
@@ -58,7 +62,13 @@ impl ExpectedPayoffs {
         let &(_, payoff) = self.moves.iter().find(|(mv, _)| *mv == played)?;
         let (left, better) = (self.range.show(payoff), self.moves[0].0);
         let text = format!("A mistake: this leaves {left}, and {better} was {}.", self.worth());
-        (self.loss(payoff) > MISTAKE).then_some(Mistake { is_proven: true, text })
+        let cost = self.loss(payoff);
+        (cost > MISTAKE).then(|| Mistake {
+            is_proven: true,
+            text,
+            cost: Some(cost),
+            better: self.advice().moves,
+        })
     }
 
     pub fn allows_a_mistake(&self) -> bool {

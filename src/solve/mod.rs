@@ -22,7 +22,7 @@ pub(crate) mod summary_text;
 mod valued_moves;
 pub(crate) mod verify;
 
-pub(crate) use analyst::Analyst;
+pub(crate) use analyst::{Analyst, LOST};
 pub(crate) use assessment::Assessment;
 pub(crate) use coach::Coach;
 pub(crate) use player::SolutionPlayer;

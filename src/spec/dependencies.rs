@@ -24,8 +24,10 @@ impl Slot<'_> {
     }
 
     /// Gives the checksums of an interpreted agent's `source`, and of its `objects` as they are now.
+    /// The `fingerprint` is of all that it can reach.
     #[doc(hidden)]
-    pub fn depend_on_source(&mut self, source: &str, objects: &str) {
+    pub fn depend_on_source(&mut self, source: &str, objects: &str, fingerprint: Option<&str>) {
+        self.info.evidence.fingerprint = fingerprint.map(String::from);
         self.info.evidence.source = Some(source.into());
         self.info.evidence.objects = Some(objects.into());
     }

@@ -18,8 +18,8 @@ pub(crate) use context::Context;
 pub(crate) use erased_factory::{Compiled, ErasedFactory};
 pub(crate) use hand_in::HandIn;
 pub(crate) use registration::{ReadSpec, Registration, collect_registrations};
-pub use slot::Slot;
 pub(crate) use slot::{AgentInfo, Roster};
+pub use slot::{Params, Slot};
 
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;

@@ -17,6 +17,9 @@ use crate::util::observer::Observer;
 
 const MAX_FILE_MIB: u64 = 1024;
 
+/// The keys that a config gives to an agent, with their values.
+pub type Params = serde_json::Map<String, serde_json::Value>;
+
 /// The place for one agent in a run, which knows the game that will be played.
 pub struct Slot<'a> {
     game: &'a AnyGame,
@@ -27,6 +30,8 @@ pub struct Slot<'a> {
     pub(crate) depth: usize,
     pub(crate) roster: Option<&'a dyn Roster>,
     pub(crate) hand_in: Option<HandIn>,
+    /// The keys that the config gives to an agent that has no spec.
+    pub(crate) params: Params,
     pub(crate) factory: Option<ErasedFactory>,
     pub(crate) info: AgentInfo,
 }
@@ -106,6 +111,7 @@ impl<'a> Slot<'a> {
             depth: 0,
             roster: None,
             hand_in: None,
+            params: Params::new(),
             factory: None,
             info: AgentInfo::default(),
         }

@@ -63,11 +63,11 @@ impl AgentTotals {
         self.payoffs.add(tally.members[member].games.total);
         let games = tally.members[member].counted_games as f64;
         self.games += games;
-        self.fair_seats += games * tally.table.seating.mean_seats(member);
+        self.fair_seats += games * tally.table.mean_seats(member);
         self.tables += 1;
         self.by_table.add(tally.members[member].games.total);
-        self.undrawn_share = tally.table.undrawn_share;
-        self.correlated_games = tally.correlated_games;
+        self.undrawn_share = self.undrawn_share.max(tally.table.undrawn_share);
+        self.correlated_games = self.correlated_games.max(tally.correlated_games);
     }
 
     pub fn has_played(&self) -> bool {

@@ -8,6 +8,7 @@ pub(crate) mod gain;
 mod interval;
 mod openings;
 mod point;
+pub(crate) mod pooled;
 mod rating;
 mod repetition;
 mod scale;
@@ -30,7 +31,7 @@ pub use summary::{Gap, PointSummary, Standing, Summary};
 pub(crate) use summary::{RunDescription, label};
 pub(crate) use tally::cluster_size;
 
-use crate::play::plan::{Plan, Seats};
+use crate::play::plan::{Plan, Point, Seats};
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::Schedule;
 pub use curve::CurveStep;
@@ -100,11 +101,17 @@ impl<'a> Results<'a> {
 
     pub fn summary(&self) -> Summary {
         let by_point = self.tallies.chunk_by(|a, b| a.table.point == b.table.point);
-        let point = |(point, tallies)| point::summarize(&self.plan.agents, point, tallies);
+        let (names, anchor) = (&self.plan.agents, &self.plan.settings.anchor);
+        let point = |(point, tallies): (&Point, &[TableTally])| PointSummary {
+            params: point.params.iter().cloned().collect(),
+            sitting_out: point.sitting_out().map(|agent| names[agent].clone()).collect(),
+            ..point::summarize(names, anchor.as_deref(), &Vec::from_iter(tallies))
+        };
         let points: Vec<_> = self.plan.points.iter().zip(by_point).map(point).collect();
         Summary {
             format: summary::FORMAT,
             seed: self.plan.seed,
+            anchor: anchor.clone(),
             unplayed: self.unplayed(),
             best_points: best::find(&self.plan.agents, &points),
             warnings: self.warnings(&points),

@@ -1,6 +1,6 @@
 //! From the tallies of one point's tables to its standings.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -14,26 +14,29 @@ use super::scale::ShareScale;
 use super::summary::{Gap, PointSummary, Standing};
 use super::tally::TableTally;
 use super::variance::PayoffSum;
-use crate::play::plan::Point;
 
 /// When the weaker of two agents has this many effective wins, their gap is close to normal.
 const MIN_WINS_FOR_NORMAL: f64 = 30.0;
 
-/// `names` are those of all agents, and `tallies` those of this point's tables.
-pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> PointSummary {
+/// `names` are those of all agents, and `tallies` those of this point's tables. The agents that are
+/// at none of the tables are left out.
+pub fn summarize(names: &[String], anchor: Option<&str>, tallies: &[&TableTally]) -> PointSummary {
+    let players = tallies[0].table.seating.players;
+    let anchor = names.iter().position(|name| Some(name.as_str()) == anchor);
+    let seated: BTreeSet<_> = tallies.iter().flat_map(|tally| &tally.table.agents).collect();
     // Only those who met a retired agent late won against it for free, so none of its tables counts.
-    let retired: BTreeSet<_> = tallies.iter().flat_map(TableTally::retired).collect();
+    let retired: BTreeSet<_> = tallies.iter().flat_map(|tally| tally.retired()).collect();
     let counts =
         |tally: &&TableTally| !tally.table.agents.iter().any(|agent| retired.contains(agent));
-    let counted = tallies.iter().filter(counts).collect_vec();
+    let counted = tallies.iter().copied().filter(counts).collect_vec();
     let scale = tallies[0].scale;
-    let stats = PointStats::new(names, point.players, scale, &counted);
+    let stats = PointStats::new(names, players, scale, &counted, anchor);
     let mut ranking = stats.ranking();
-    ranking.retain(|agent| !retired.contains(agent));
+    ranking.retain(|agent| seated.contains(agent) && !retired.contains(agent));
     let mut standings = ranking.iter().map(|&agent| stats.standing(agent)).collect_vec();
     assign_ranks(&mut standings);
     if !retired.is_empty() {
-        let all = PointStats::new(names, point.players, scale, &tallies.iter().collect_vec());
+        let all = PointStats::new(names, players, scale, tallies, None);
         let last = ranking.len() + 1;
         standings.extend(retired.iter().map(|&agent| as_retired(all.standing(agent), last)));
         ranking.extend(&retired);
@@ -47,11 +50,12 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
     let games: u64 = tallies.iter().map(|tally| tally.games).sum();
     let walkovers: u64 = tallies.iter().map(|tally| tally.walkovers).sum();
     let length: u64 = tallies.iter().map(|tally| tally.length).sum();
-    let seat_wins: Vec<u64> = (0..point.players)
-        .map(|seat| tallies.iter().map(|tally| tally.seat_wins[seat]).sum())
-        .collect();
+    let seat_wins: Vec<u64> =
+        (0..players).map(|seat| tallies.iter().map(|tally| tally.seat_wins[seat]).sum()).collect();
     PointSummary {
-        params: point.params.iter().cloned().collect(),
+        params: BTreeMap::new(),
+        sitting_out: Vec::new(),
+        is_anchor_unbounded: stats.ratings.as_ref().is_some_and(|fit| fit.is_anchor_unbounded),
         games,
         draws: tallies.iter().map(|tally| tally.draws).sum(),
         mean_length: if games == 0 {
@@ -61,7 +65,7 @@ pub fn summarize(names: &[String], point: &Point, tallies: &[TableTally]) -> Poi
         },
         seat_rates: seat_rates(&seat_wins, games, tallies[0].correlated_games),
         payoff_range: scale.range,
-        seat_scores: seat_scores(point.players, scale, &counted),
+        seat_scores: seat_scores(players, scale, &counted),
         seat_wins,
         standings,
         head_to_head: ranking
@@ -111,6 +115,7 @@ impl<'a> PointStats<'a> {
         players: usize,
         scale: ShareScale,
         tallies: &[&TableTally],
+        anchor: Option<usize>,
     ) -> Self {
         let agent_totals = agent_totals(names.len(), tallies);
         let mut curves = CurveTotals::new(tallies.first().map_or(1, |tally| tally.table.series));
@@ -125,6 +130,7 @@ impl<'a> PointStats<'a> {
         if groups.len() == 1 {
             groups.clear();
         }
+        let anchor = anchor.filter(|&agent| agent_totals[agent].has_played());
         let named = |group: &Vec<usize>| group.iter().map(|&agent| names[agent].clone()).collect();
         Self {
             names,
@@ -133,7 +139,7 @@ impl<'a> PointStats<'a> {
             curves,
             scale,
             ratings: (has_constant_sum && groups.is_empty())
-                .then(|| Ratings::fit(&agent_totals, tallies)),
+                .then(|| Ratings::fit(&agent_totals, tallies, anchor)),
             separate_groups: groups.iter().map(named).collect(),
             agent_totals,
         }
@@ -226,7 +232,9 @@ impl<'a> PointStats<'a> {
             if binomial.low() > 0.2 {
                 margin = elo - elo_of(binomial.low());
             }
-        } else if self.names.len() == 2 && self.players == 2 {
+        } else if self.players == 2
+            && self.agent_totals.iter().filter(|own| own.tables > 0).count() == 2
+        {
             // A plain two-player match gets the interval of its score, as chess engine testers do.
             let score_margin = Z95 * binomial.standard_error();
             margin = (elo_of(share + score_margin) - elo_of(share - score_margin)) / 2.0;

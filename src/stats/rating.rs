@@ -18,7 +18,7 @@ use super::variance::PayoffVariance;
 use crate::play::schedule::connected_groups;
 
 /// A rating with this much Fisher information is certain enough to help fix the scale's zero.
-const MIN_ANCHOR_INFORMATION: f64 = 3.0;
+const MIN_INFORMATION_FOR_MEAN: f64 = 3.0;
 
 /// The ratings and their covariance, in Elo. Those of agents that have not played mean nothing.
 pub struct Ratings {
@@ -26,6 +26,8 @@ pub struct Ratings {
     covariance: DMatrix<f64>,
     /// For each agent, the share of its games that are virtual draws.
     virtual_share: Vec<f64>,
+    /// Whether the results would put the anchor infinitely far from the largest group of agents.
+    pub is_anchor_unbounded: bool,
 }
 
 /// One table's results, as the model sees them.
@@ -196,8 +198,13 @@ fn among_played<'a>(
 }
 
 impl Ratings {
-    /// The agents that have played must not be in [`separate_groups`].
-    pub fn fit(agent_totals: &[AgentTotals], tallies: &[&TableTally]) -> Self {
+    /// The agents that have played must not be in [`separate_groups`]. An `anchor` is one of them,
+    /// and gets the rating 0.
+    pub fn fit(
+        agent_totals: &[AgentTotals],
+        tallies: &[&TableTally],
+        anchor: Option<usize>,
+    ) -> Self {
         let agents = agent_totals.len();
         let played = agent_totals.iter().positions(AgentTotals::has_played).collect_vec();
         let mut results = among_played(agent_totals, tallies)
@@ -248,10 +255,12 @@ impl Ratings {
 
         // An agent that won nothing, or everything, could have any rating. It is left out of the
         // mean, where it would widen everybody's interval.
-        let can_anchor =
-            group.len() > 1 && group.iter().all(|&agent| binomial[agent] >= MIN_ANCHOR_INFORMATION);
-        let anchors = if can_anchor { group } else { played };
-        let in_mean = |agent| f64::from(anchors.contains(&agent)) / anchors.len().max(1) as f64;
+        let is_certain = group.len() > 1
+            && group.iter().all(|&agent| binomial[agent] >= MIN_INFORMATION_FOR_MEAN);
+        let is_anchor_unbounded = is_unbounded
+            && anchor.is_some_and(|anchor| group.len() == 1 || !group.contains(&anchor));
+        let at_zero = anchor.map_or(if is_certain { group } else { played }, |anchor| vec![anchor]);
+        let in_mean = |agent| f64::from(at_zero.contains(&agent)) / at_zero.len().max(1) as f64;
         let to_elo = DMatrix::from_fn(agents, agents, |a, b| {
             ELO_PER_LOGIT * (f64::from(a == b) - in_mean(b))
         });
@@ -262,6 +271,7 @@ impl Ratings {
             .collect();
         Self {
             virtual_share,
+            is_anchor_unbounded,
             elo: to_elo * logits,
             covariance: &sensitivity * gradient_covariance * sensitivity.transpose(),
         }

@@ -22,7 +22,9 @@ pub struct Repetition {
 
 impl Repetition {
     pub fn add(&mut self, record: &Record) {
-        if record.fixture.id.ordinal >= COMPARED_GAMES || record.forfeit.is_some() {
+        let is_late = record.fixture.id.ordinal >= COMPARED_GAMES;
+        // A game that was played elsewhere comes without its moves.
+        if is_late || record.forfeit.is_some() || record.moves.len() == 0 {
             return;
         }
         let moves =

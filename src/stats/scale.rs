@@ -24,6 +24,11 @@ impl ShareScale {
         Self { range, whole }
     }
 
+    /// The scale that has room for all of these.
+    pub fn widest(scales: impl Iterator<Item = Self>) -> Option<Self> {
+        scales.max_by(|a, b| a.whole.total_cmp(&b.whole))
+    }
+
     #[inline]
     pub fn share(self, payoff: f64) -> f64 {
         ((payoff - self.range.low) / self.whole).clamp(0.0, 1.0)

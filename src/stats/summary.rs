@@ -36,6 +36,9 @@ pub struct Summary {
     pub(crate) format: u32,
     /// The seed that reproduces the run.
     pub seed: u64,
+    /// The agent whose Elo is 0, if the config names one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<String>,
     /// The games that remain, as in a shard or a run that was cancelled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unplayed: Option<u64>,
@@ -121,6 +124,9 @@ pub struct PointSummary {
     pub seat_wins: Vec<u64>,
     /// The agents, strongest first, then any that have not played, and last any that were retired.
     pub standings: Vec<Standing>,
+    /// The agents that cannot play here, and so are not in the standings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sitting_out: Vec<String>,
     /// The row's share of what it and the column scored where they met, in standings order. In a
     /// game's own units, it is the row's mean payoff there.
     #[doc(alias = "crosstable")]
@@ -132,6 +138,8 @@ pub struct PointSummary {
     /// The names in each group, if no table links some groups of agents.
     #[serde(skip)]
     pub(crate) separate_groups: Vec<Vec<String>>,
+    #[serde(skip)]
+    pub(crate) is_anchor_unbounded: bool,
 }
 
 impl Summary {
@@ -186,8 +194,8 @@ pub struct Standing {
     /// The top of the score's 95% interval.
     #[serde(deserialize_with = "or_nan")]
     pub score_high: f64,
-    /// The agent's rating. The mean of all is 0, leaving out any that won nothing or everything. A
-    /// general-sum game has no ratings.
+    /// The agent's rating. The anchor's is 0, or else the mean of all is, leaving out any that won
+    /// nothing or everything. A general-sum game has no ratings.
     #[serde(deserialize_with = "or_nan")]
     pub elo: f64,
     /// The bottom of the rating's 95% interval.

@@ -124,8 +124,8 @@ impl<'a> TableTally<'a> {
         for (seat, agent) in fixture.seats.iter().enumerate() {
             let Some(payoff) = record.payoff(seat) else { continue };
             let paid = PayoffSum { paid: self.scale.share(payoff), seats: 1.0 };
-            let member =
-                &mut self.members[self.table.agents.partition_point(|other| other < agent)];
+            let member = &mut self.members
+                [self.table.agents.iter().take_while(|&other| other != agent).count()];
             let won = outcome.winner == Some(seat);
             let drew = record.is_draw_for(seat);
             is_drawn |= drew;
@@ -183,7 +183,7 @@ impl<'a> TableTally<'a> {
     /// The allocations of seats that have been played, or the first one if there has been no game.
     pub fn allocations(&self) -> Vec<SeatAllocation> {
         let allocation = |index: usize, paid: Vec<f64>| SeatAllocation {
-            held: self.table.seating.seats_held(index),
+            held: self.table.seats_held(index),
             paid,
         };
         if self.paid.is_empty() {

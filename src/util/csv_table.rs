@@ -92,7 +92,7 @@ impl<'a> CsvTable<'a> {
     }
 
     /// The current row's number, as an editor or a spreadsheet shows it.
-    fn row(&self) -> usize {
+    pub fn row(&self) -> usize {
         let read =
             &self.text.as_bytes()[..(self.reader.position().byte() as usize).min(self.text.len())];
         let breaks = read.trim_ascii_end().iter().chain(b" ").tuple_windows();

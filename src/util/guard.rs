@@ -29,6 +29,7 @@ pub(crate) enum FileKind {
     Feedback,
     ClassList,
     Roster,
+    Results,
     Marks,
     Tuning,
     DataSet,
@@ -119,6 +120,12 @@ impl FileKind {
         Err(Error::new(ErrorKind::Conflict, message))
     }
 
+    /// Like [`explain`](Self::explain), for a kind that cannot be told from other CSV files.
+    pub fn explain_unless_csv(self, path: &Path, error: Error) -> Error {
+        let is_csv = matches!(Self::of(path), Some(Self::DataSet | Self::Marks));
+        if is_csv { error } else { self.explain(path, error) }
+    }
+
     /// Replaces `error` by a clearer one if `path` holds another kind of content.
     pub fn explain(self, path: &Path, error: Error) -> Error {
         let Some(held) = Self::of(path).filter(|&held| held != self && path.is_file()) else {
@@ -158,6 +165,7 @@ impl fmt::Display for FileKind {
             Self::Feedback => "a page of feedback",
             Self::ClassList => "a list of collected hand-ins",
             Self::Roster => "a roster",
+            Self::Results => "a CSV file of results",
             Self::Marks => "a file of marks",
             Self::DataSet => "a data set",
             Self::Tuning => "a tuning",

@@ -92,10 +92,8 @@ impl<'a> Marks<'a> {
     /// without a match is not an error.
     pub fn execute(self, observer: &dyn Observer) -> Result<Marked, Error> {
         let roster = Roster::read(&self.roster).or_kind(ErrorKind::Input);
-        let roster = roster.map_err(|why| match FileKind::of(&self.roster) {
-            Some(FileKind::Workbook) => FileKind::Roster.explain(&self.roster, why),
-            _ => why,
-        })?;
+        let roster =
+            roster.map_err(|why| FileKind::Roster.explain_unless_csv(&self.roster, why))?;
         let summary = self.run.summary(observer)?;
         mark(roster, self.run.plan(), &summary, &self.folder, observer).or_kind(ErrorKind::Input)
     }

@@ -58,10 +58,11 @@ pub(crate) struct Schedule {
 /// The agents of each table that a sample does not limit. There may be far too many to list.
 pub(crate) fn groups(
     format: Format,
-    agents: usize,
+    agents: Vec<usize>,
     players: usize,
 ) -> impl Iterator<Item = Vec<usize>> {
-    let all = (0..agents).combinations(players.min(agents));
+    let seats = players.min(agents.len());
+    let all = agents.into_iter().combinations(seats);
     all.take_while(move |group| format != Format::Gauntlet || group[0] == 0)
 }
 
@@ -88,7 +89,7 @@ impl Schedule {
         for (index, point) in plan.points.iter().enumerate() {
             let groups = match plan.samples.get(&point.players) {
                 Some(sample) => sample.clone(),
-                None => groups(settings.format, plan.agents.len(), point.players).collect(),
+                None => groups(settings.format, plan.playing_at(point), point.players).collect(),
             };
             tables
                 .extend(groups.into_iter().map(|agents| ScheduledTable::new(plan, index, agents)));

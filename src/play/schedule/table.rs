@@ -14,6 +14,7 @@ use crate::util::frozen_json;
 use crate::util::text::composed;
 
 /// Some agents who play each other at one point of the sweep.
+#[derive(Clone)]
 pub(crate) struct ScheduledTable {
     pub point: usize,
     /// The agents, as their places in the config.
@@ -23,12 +24,51 @@ pub(crate) struct ScheduledTable {
     pub payoff_range: PayoffRange,
     /// The share of the point's possible tables that its sample leaves out, if it has one.
     pub undrawn_share: f64,
+    /// The seats of each agent, at a table whose games were not dealt by its `seating`.
+    held: Option<Vec<f64>>,
     pub(super) seeds: Seeds,
     /// This number picks the seating that an unfinished cycle begins with, or else that is the first.
     pub(super) start: Option<u64>,
 }
 
 impl ScheduledTable {
+    /// A table for games that were played elsewhere, with these agents in some order.
+    pub fn of_seats(seats: &[usize], payoff_range: PayoffRange) -> Self {
+        let counted = seats.iter().sorted().dedup_with_count();
+        let (held, agents): (Vec<_>, Vec<_>) =
+            counted.map(|(held, &agent)| (held as f64, agent)).unzip();
+        Self {
+            point: 0,
+            seating: Seating {
+                players: seats.len(),
+                members: agents.len(),
+                filler: Some(0),
+                rotates: true,
+            },
+            agents,
+            series: 1,
+            payoff_range,
+            undrawn_share: 0.0,
+            held: Some(held),
+            seeds: Seeds::new(0, ""),
+            start: None,
+        }
+    }
+
+    /// How many seats each agent holds in a deal.
+    pub fn seats_held(&self, deal: usize) -> Vec<f64> {
+        self.held.clone().unwrap_or_else(|| self.seating.seats_held(deal))
+    }
+
+    pub fn mean_seats(&self, member: usize) -> f64 {
+        self.held.as_ref().map_or_else(|| self.seating.mean_seats(member), |held| held[member])
+    }
+
+    /// A number that only tables with the same seeds share.
+    pub fn seed(&self) -> u64 {
+        self.seeds.get(0, START_STREAM)
+    }
+
     /// The index of the `ordinal`-th game, when those of `stretch` are played in one go.
     pub(super) fn index(&self, ordinal: u64, stretch: &Range<u64>) -> u64 {
         let cycle = self.seating.cycle();
@@ -69,6 +109,16 @@ impl ScheduledTable {
         };
         let (series, payoff_range) = (plan.settings.series, plan.points[point].payoff_range);
         let undrawn_share = plan.undrawn_share(seating.players);
-        Self { point, agents, seating, series, payoff_range, undrawn_share, seeds, start: None }
+        Self {
+            point,
+            agents,
+            seating,
+            series,
+            payoff_range,
+            undrawn_share,
+            held: None,
+            seeds,
+            start: None,
+        }
     }
 }

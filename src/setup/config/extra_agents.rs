@@ -19,7 +19,8 @@ pub struct ExtraAgent {
 #[derive(Clone)]
 pub enum ExtraAgentSource {
     Text(String),
-    Built(Arc<BuildAgent>),
+    /// With the defaults of its keys, if it takes any.
+    Built(Arc<BuildAgent>, Option<serde_json::Map<String, serde_json::Value>>),
 }
 
 impl ExtraAgent {
@@ -29,10 +30,11 @@ impl ExtraAgent {
         let Some(agents) = agents.as_array_mut() else { return Ok(()) };
         let mut table = match &self.source {
             ExtraAgentSource::Text(text) => inline::table(text)?,
-            ExtraAgentSource::Built(build) => {
+            ExtraAgentSource::Built(build, defaults) => {
+                let value = AgentValue::unregistered(&self.name, build.clone());
                 extras
                     .agents
-                    .insert(agents.len(), AgentValue::unregistered(&self.name, build.clone()));
+                    .insert(agents.len(), AgentValue { defaults: defaults.clone(), ..value });
                 inline::table(AgentValue::TYPE)?
             }
         };

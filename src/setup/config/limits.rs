@@ -61,7 +61,9 @@ impl ScheduleSize {
             Some(wanted) => {
                 (agents * wanted.min(tables_of_an_agent(agents, seats))).div_ceil(seats)
             }
-            None => groups(settings.format, agents, players).take(MAX_TABLES + 1).count(),
+            None => {
+                groups(settings.format, (0..agents).collect(), players).take(MAX_TABLES + 1).count()
+            }
         };
         if self.tables > MAX_TABLES {
             let limit = thousands(MAX_TABLES as u64);
@@ -139,7 +141,21 @@ pub fn check_shape(plan: &Plan) -> Result<(), Problem> {
             "an SPRT needs two agents, a two-player game and no sweep",
         ));
     }
-    if plan.sprt.is_some() && plan.points[0].payoff_range.sum.is_none() {
+    for point in plan.points.iter().filter(|point| point.sitting_out().next().is_some()) {
+        let why = match (plan.settings.format, plan.playing_at(point).first()) {
+            (_, None) => "at one point of the sweep, every agent would sit out",
+            (Format::Gauntlet, Some(1..)) => "the agent that runs the gauntlet cannot sit out",
+            (Format::Sampled, _) => "a sample needs all its agents at every point",
+            _ => continue,
+        };
+        return Err(Problem::at("sit_out", why).within("match"));
+    }
+    let has_ratings = plan.points.iter().any(|point| point.payoff_range.sum.is_some());
+    if plan.settings.anchor.is_some() && !has_ratings {
+        let why = "an anchor fixes the zero of Elo, which a general-sum game does not have";
+        return Err(Problem::at("anchor", why).within("match"));
+    }
+    if plan.sprt.is_some() && !has_ratings {
         let why = "an SPRT tests a lead in Elo, which a general-sum game does not have";
         return Err(Problem::at("sprt", why));
     }

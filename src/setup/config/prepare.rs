@@ -9,7 +9,7 @@ use toml::Table;
 
 use super::agent_table::AgentTable;
 use super::each::BrokenAgent;
-use super::extras::ConfigExtras;
+use super::extras::{AgentValue, ConfigExtras, FIXED_VALUE};
 use super::hand_ins::authors;
 use super::sections::Sections;
 use super::sweep::{SweepTarget, SweptValue, set_key};
@@ -22,7 +22,7 @@ use crate::setup::registry::{self, to_json};
 use crate::setup::rules::Rules;
 use crate::setup::tournament::{Entry, PointSetup, Tournament};
 use crate::setup::wrapping;
-use crate::spec::{Context, DynAgentSpec, ErasedFactory, Roster, Slot};
+use crate::spec::{AgentInfo, Context, DynAgentSpec, ErasedFactory, Roster, Slot};
 use crate::util::entropy::fresh_bits;
 use crate::util::error::{Error, ErrorKind, SpecError};
 use crate::util::files;
@@ -44,6 +44,7 @@ pub(crate) fn prepare(
         schedule_size: limits::ScheduleSize::default(),
         reported: BTreeSet::new(),
         entrants: BTreeMap::new(),
+        refusals: BTreeMap::new(),
     };
     let mut points = Vec::new();
     let mut setups = Vec::new();
@@ -52,13 +53,15 @@ pub(crate) fn prepare(
         points.push(point);
         setups.push(setup);
     }
+    builder.report_refusals(points.len())?;
     let book = match &sections.settings.openings {
         Some(path) => opening_book::read(path, &setups, context)
             .map_err(|why| Problem::from(why).within("match"))?,
         None => Vec::new(),
     };
     let seed = extras.seed.or(sections.seed);
-    let Sections { settings, names, agents, sprt, tune, .. } = sections;
+    let Sections { mut settings, names, agents, sprt, tune, .. } = sections;
+    settings.sit_out.clear();
     let hand_ins = authors(&agents, &context.folder)
         .map_err(|why| Problem::at("agents", format!("{why:#}")))?;
     let is_confined = |entry: &Entry| !entry.info.sandboxes.is_empty();
@@ -104,6 +107,8 @@ struct PointBuilder<'a> {
     reported: BTreeSet<String>,
     /// The latest entrant with each table, by the agent's place and the table's checksum.
     entrants: BTreeMap<(usize, String), Arc<Entrant>>,
+    /// For each agent that sits out, its first reason and the number of such points.
+    refusals: BTreeMap<usize, (Problem, usize)>,
 }
 
 impl PointBuilder<'_> {
@@ -119,18 +124,32 @@ impl PointBuilder<'_> {
         let roster = PointRoster { builder: self, swept };
         let mut entrants = Vec::new();
         let mut entries = Vec::new();
-        let mut broken = Vec::new();
+        let (mut broken, mut refusals) = (Vec::new(), Vec::new());
         for (index, agent) in self.sections.agents.iter().enumerate() {
             let mut slot = rules.slot(&game, self.context);
             slot.roster = Some(&roster);
-            let (spec, factory) = match self.agent(index, swept, &mut slot) {
+            let entered = self.agent(index, swept, &mut slot);
+            let sits_out = entered.is_err() && self.sections.settings.sit_out.contains(&agent.name);
+            let (spec, factory) = match entered {
                 Ok(entered) => entered,
-                Err(problem) if agent.hand_in.is_some() && problem.kind != ErrorKind::Cancelled => {
+                Err(problem) if problem.kind == ErrorKind::Cancelled => return Err(problem),
+                Err(problem) if sits_out => {
+                    BrokenAgent::fill(&mut slot, &problem.message);
+                    slot.info = AgentInfo::default();
+                    refusals.push((index, problem));
+                    (to_json(&agent.keys), wrapping::take_factory(&mut slot, &agent.name)?)
+                }
+                Err(problem) if agent.hand_in.is_some() => {
                     BrokenAgent::fill(&mut slot, &problem.message);
                     broken.push((agent, problem));
                     (to_json(&agent.keys), wrapping::take_factory(&mut slot, &agent.name)?)
                 }
-                Err(problem) => return Err(problem),
+                Err(mut problem) => {
+                    if problem.kind == ErrorKind::Unsupported && !swept.is_empty() {
+                        problem.message += "; an agent in `match.sit_out` leaves such points out";
+                    }
+                    return Err(problem);
+                }
             };
             if let Some(version) = self.extras.versions.get(&agent.name) {
                 slot.state_version(version);
@@ -138,6 +157,7 @@ impl PointBuilder<'_> {
             let version = slot.info.evidence.version.clone();
             entrants.push(Entrant {
                 spec,
+                sits_out,
                 checksums: take(&mut slot.info.checksums),
                 evaluation: slot.info.evaluation,
                 evidence: Some(take(&mut slot.info.evidence)),
@@ -148,6 +168,9 @@ impl PointBuilder<'_> {
             entries.push(Entry { factory, info: slot.info });
         }
         self.report_broken(broken)?;
+        for (agent, problem) in refusals {
+            self.refusals.entry(agent).or_insert((problem, 0)).1 += 1;
+        }
         let params =
             swept.iter().map(|setting| (setting.axis.name.clone(), to_json(setting.value)));
         let agents =
@@ -161,6 +184,21 @@ impl PointBuilder<'_> {
             agents: agents.collect(),
         };
         Ok((point, PointSetup::new(rules, entries)))
+    }
+
+    /// Says why agents sit out. It is an error if one can play at none of the `points`.
+    fn report_refusals(self, points: usize) -> Result<(), Problem> {
+        for (agent, (first, refused)) in self.refusals {
+            let name = &self.sections.names[agent];
+            if refused == points {
+                return Err(first);
+            }
+            let why = first.message;
+            self.context
+                .observer
+                .warn(&format!("`{name}` sits out {refused} of {points} points: {why}"));
+        }
+        Ok(())
     }
 
     /// Takes an earlier point's entrant if that is the same, since one may list many files.
@@ -199,7 +237,9 @@ impl PointBuilder<'_> {
                 let build = || Rules::from_table(table, &self.context.folder);
                 return Ok(Rules::clone(&*self.context.shared(&table.to_string(), build)?));
             };
-            check_not_swept(SweepTarget::Game, swept)?;
+            if let Some(setting) = swept.iter().find(|own| own.axis.target == SweepTarget::Game) {
+                return Err(Problem::at(&setting.axis.key, FIXED_VALUE));
+            }
             rules.validate()?;
             Ok(rules.clone())
         })
@@ -218,8 +258,9 @@ impl PointBuilder<'_> {
         self.configure(target, swept, |table| {
             check_cancelled(self.context.observer).map_err(SpecError::from)?;
             if let Some(value) = self.extras.agents.get(origin) {
-                check_not_swept(target, swept)?;
-                return Ok((value.table.clone(), (value.enter)(slot)?));
+                let spec = value.table_with(table, &self.tuned_keys(*origin))?;
+                slot.params = AgentValue::params_in(&spec);
+                return Ok((spec, (value.enter)(slot)?));
             }
             let read = registry::read::<DynAgentSpec>(table)?;
             if let Some(hand_in) = hand_in {
@@ -227,6 +268,13 @@ impl PointBuilder<'_> {
             }
             Ok((read.table, wrapping::enter(&*read.spec, slot)?))
         })
+    }
+
+    /// The keys that `[tune]` names, if it is about the agent from this table of the config.
+    fn tuned_keys(&self, origin: usize) -> Vec<&str> {
+        let tune = self.sections.tune.iter();
+        let own = tune.filter(|tune| self.sections.agents[tune.agent].origin == origin);
+        own.flat_map(|tune| &tune.ranges).map(|range| range.key.as_str()).collect()
     }
 
     /// Builds something from the target's table with the swept values put in. A problem is reported
@@ -278,14 +326,5 @@ impl Roster for PointRoster<'_> {
         entered
             .map(|(_, factory)| factory)
             .map_err(|problem| Error::new(problem.kind, problem.message))
-    }
-}
-
-fn check_not_swept(target: SweepTarget, swept: &[SweptValue]) -> Result<(), Problem> {
-    match swept.iter().find(|setting| setting.axis.target == target) {
-        Some(setting) => {
-            Err(Problem::at(&setting.axis.key, "only what is given as text can be swept or tuned"))
-        }
-        None => Ok(()),
     }
 }

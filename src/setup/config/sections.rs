@@ -120,8 +120,15 @@ fn warn_of_a_new_param(agent: &AgentTable, key: &str, context: &Context) {
 fn read_match(table: &Table, agents: &[String]) -> Result<Match, Problem> {
     let settings: Match = keys::read(table)?;
     limits::check_match(&settings)?;
-    if let Some(fill) = settings.fill.as_ref().filter(|&name| !agents.contains(name)) {
-        return Err(Problem::at("fill", no_such_agent(fill, agents)));
+    let named = [
+        ("fill", settings.fill.as_slice()),
+        ("anchor", settings.anchor.as_slice()),
+        ("sit_out", &settings.sit_out),
+    ];
+    for (key, names) in named {
+        if let Some(name) = names.iter().find(|&name| !agents.contains(name)) {
+            return Err(Problem::at(key, no_such_agent(name, agents)));
+        }
     }
     if settings.tables.is_some() && settings.format != Format::Sampled {
         return Err(Problem::at("tables", "only `format = \"sampled\"` draws a number of tables"));

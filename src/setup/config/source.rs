@@ -18,7 +18,7 @@ use crate::setup::problem::Problem;
 use crate::setup::registry::{self, bundled_name};
 use crate::setup::rules::{DynGameSpec, Rules};
 use crate::setup::tournament::Tournament;
-use crate::spec::{Console, Context, DynAgentSpec, Slot};
+use crate::spec::{Console, Context, DynAgentSpec, Params, Slot};
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
 use crate::util::guard::{FileKind, MANIFEST};
 use crate::util::observer::{Observer, Quiet};
@@ -145,8 +145,24 @@ impl Config {
     ) -> Self {
         self.extra_agents.push(ExtraAgent {
             name: name.into(),
-            source: ExtraAgentSource::Built(Arc::new(build)),
+            source: ExtraAgentSource::Built(Arc::new(build), None),
         });
+        self
+    }
+
+    /// Like [`with_agent_built`](Self::with_agent_built), for an agent whose keys can be set, swept
+    /// and tuned. `build` is given those that have been, and the others have their `defaults`.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_agent_taking_keys(
+        mut self,
+        name: &str,
+        defaults: Params,
+        build: impl Fn(Params, &mut Slot) -> Result<(), SpecError> + Send + Sync + 'static,
+    ) -> Self {
+        let build = move |slot: &mut Slot| build(std::mem::take(&mut slot.params), slot);
+        let source = ExtraAgentSource::Built(Arc::new(build), Some(defaults));
+        self.extra_agents.push(ExtraAgent { name: name.into(), source });
         self
     }
 

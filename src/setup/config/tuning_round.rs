@@ -32,6 +32,7 @@ impl TuningRound {
             sections.settings.format = Format::RoundRobin;
         }
         sections.settings.games = self.games;
+        sections.settings.sit_out.clear();
         sections.sprt = None;
         let axis = |(index, range): (usize, &TuneRange)| SweepAxis {
             name: range.name.clone(),

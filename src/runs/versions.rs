@@ -1,0 +1,73 @@
+//! Tells whether the agents of two runs are the same.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::StoredRun;
+use super::changes::check_same_agent;
+use crate::play::plan::Entrant;
+use crate::setup::registry::{bundled_name, is_known, plain_name};
+use crate::spec::DynAgentSpec;
+use crate::util::error::{Error, ErrorKind, OrKind};
+
+const COMPARED_GAMES: usize = 20;
+
+/// An agent as it played at one point of a run.
+pub(crate) struct Version {
+    entrant: Arc<Entrant>,
+    /// What is compared beyond its keys and files.
+    play: Play,
+}
+
+#[derive(PartialEq)]
+enum Play {
+    /// Its keys and files, or the version that it states, say all.
+    Described,
+    Checksum(String),
+    /// Nothing is known of its code, so it is the same only where it has played the same games.
+    FirstGames(u64),
+}
+
+impl Version {
+    pub fn of(run: &StoredRun, point: usize, agent: usize) -> Result<Self, Error> {
+        let points = &run.plan().points;
+        let entrant = points[point].agents[agent].clone();
+        let evidence = entrant.evidence.clone().unwrap_or_default();
+        let kind = plain_name(entrant.spec["type"].as_str().unwrap_or_default());
+        let is_described = evidence.version.is_some()
+            || is_known::<DynAgentSpec>(&bundled_name(kind))
+            || entrant.evidence.is_none() && !entrant.checksums.is_empty();
+        let of_trials =
+            points[0].agents[agent].evidence.as_ref().and_then(|first| first.play.clone());
+        let play = match evidence.fingerprint.or(of_trials) {
+            _ if is_described => Play::Described,
+            Some(checksum) => Play::Checksum(checksum),
+            None => Play::FirstGames(first_games(run, agent)?),
+        };
+        Ok(Self { entrant, play })
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        // The trial games depend on the seed, so two runs of one version may differ in them.
+        let comparable = |version: &Self| {
+            let mut entrant = Entrant::clone(&version.entrant);
+            entrant.evidence.iter_mut().for_each(|evidence| evidence.play = None);
+            entrant
+        };
+        let (own, others) = (comparable(self), comparable(other));
+        self.play == other.play
+            && own.evaluation == others.evaluation
+            && check_same_agent("", &own, &others).is_ok()
+            && check_same_agent("", &others, &own).is_ok()
+    }
+}
+
+fn first_games(run: &StoredRun, agent: usize) -> Result<u64, Error> {
+    let records = run.records(|id| run.schedule.tables[id.table].agents.contains(&agent));
+    let mut hasher = DefaultHasher::new();
+    for record in records.or_kind(ErrorKind::Data)?.take(COMPARED_GAMES) {
+        let record = record?;
+        (&record.fixture.seat_seeds, Vec::from_iter(record.moves.iter())).hash(&mut hasher);
+    }
+    Ok(hasher.finish())
+}
