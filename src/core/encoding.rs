@@ -29,4 +29,9 @@ pub trait Encoding<G: Game> {
     /// Sets some of the `cells`, which are all 0, to show `seat`'s view. A learner does best if
     /// alike situations look alike from every seat.
     fn observe(&self, view: &G::View, seat: usize, cells: &mut [u8]);
+
+    /// Whether a finished game was cut short by a limit that no observation shows.
+    fn is_truncated(&self, _state: &G::State) -> bool {
+        false
+    }
 }

@@ -82,6 +82,12 @@ pub trait Solution<G: Game>: Send + Sync {
         None
     }
 
+    /// In a game with secrets: how much less than the best move each legal move pays on average,
+    /// against the equilibrium. Other equilibria may mix other moves, but only those without regret.
+    fn regrets(&self, _view: &G::View, _legal: &[G::Move]) -> Option<Vec<f64>> {
+        None
+    }
+
     /// An equilibrium's weight for each legal move.
     fn policy(&self, _view: &G::View, _legal: &[G::Move]) -> Option<Vec<f64>> {
         None

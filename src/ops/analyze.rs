@@ -251,7 +251,7 @@ impl Analysis {
                 self.expected_payoff = Some(moves.best());
                 self.expected_payoffs = Some(moves.by_name());
             }
-            Assessment::Mixed(policy) => {
+            Assessment::Mixed(policy, _) => {
                 self.paragraphs.push(assessment.advice().text);
                 self.policy = Some(policy.iter().map(|(mv, p)| (mv.to_string(), *p)).collect());
             }

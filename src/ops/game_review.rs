@@ -64,7 +64,7 @@ pub struct ReviewedMove {
     /// Whether it is a mistake for certain, and not only by an estimate.
     #[serde(rename = "proven")]
     pub is_proven: bool,
-    /// How much of that payoff a mistake gave away. It is unknown in a game with secrets.
+    /// How much of that payoff a mistake gave away. A game with secrets may not know it.
     pub cost: Option<f64>,
     /// The moves that were better than a mistake.
     pub better: Vec<String>,

@@ -6,9 +6,9 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Grade;
 use super::blunders::{Blunders, find_coaches};
 use super::game_review::{GameReview, ReviewedMove};
-use super::{GameResult, Grade};
 use crate::agents::analyst;
 use crate::play::record::Record;
 use crate::runs::StoredRun;
@@ -70,11 +70,12 @@ pub struct AgentMistakes {
     pub name: String,
     /// The swept keys and their values.
     pub params: BTreeMap<String, serde_json::Value>,
-    /// The games in which it took part.
+    /// The seats that it held.
     pub games: u64,
-    /// The games that it lost, forfeits included.
+    /// The seats that neither won nor drew, forfeits included.
     pub losses: u64,
     /// The counts of its moves and mistakes.
+    #[serde(flatten)]
     pub blunders: Blunders,
     /// The losses whose opening had left it a lost position, before it made a move.
     pub opening_losses: u64,
@@ -99,7 +100,7 @@ pub struct CostlyPosition {
     pub better: Vec<String>,
     /// How often the move was made there.
     pub times: u64,
-    /// The payoff that it gave away, all those times together. It is unknown in a game with secrets.
+    /// The payoff that it gave away, all those times together. A game with secrets may not know it.
     pub cost: Option<f64>,
     /// Whether it is a mistake for certain.
     #[serde(rename = "proven")]
@@ -160,8 +161,8 @@ impl<'a> FindMistakes<'a> {
             let records: Vec<_> = records.try_collect()?;
             try_for_each(records.into_iter(), threads, review, |reviewed| {
                 let (review, record) = reviewed?;
-                for &agent in record.fixture.seats.iter().unique() {
-                    totals.entry((review.point, agent)).or_default().add(agent, &review, &record);
+                for (seat, &agent) in record.fixture.seats.iter().enumerate() {
+                    totals.entry((review.point, agent)).or_default().add(seat, &review, &record);
                 }
                 games += 1;
                 (self.on_game)(review);
@@ -219,15 +220,17 @@ struct Totals {
 }
 
 impl Totals {
-    fn add(&mut self, agent: usize, review: &GameReview, record: &Record) {
-        let is_own = |seat: usize| record.fixture.seats[seat] == agent;
+    fn add(&mut self, seat: usize, review: &GameReview, record: &Record) {
         let counts = &mut self.counts;
-        let result = GameResult::of(record, agent);
-        counts.games += 1;
-        counts.losses += u64::from(result.is_some_and(|result| result.counts_as(GameResult::Loss)));
-        counts.blunders.forfeits += u64::from(result == Some(GameResult::Forfeit));
-        if let Some(is_proven) =
-            lost_by_opening(review, record).filter(|_| result == Some(GameResult::Loss))
+        let counts_for_seat = record.payoff(seat).is_some();
+        let has_lost =
+            counts_for_seat && record.outcome.winner != Some(seat) && !record.is_draw_for(seat);
+        counts.games += u64::from(counts_for_seat);
+        counts.losses += u64::from(has_lost);
+        counts.blunders.forfeits += u64::from(record.forfeit.iter().any(|own| own.seat == seat));
+        if has_lost
+            && record.forfeit.is_none()
+            && let Some(is_proven) = lost_by_opening(review, record)
         {
             counts.opening_losses += 1;
             counts.proven_opening_losses += u64::from(is_proven);
@@ -235,7 +238,7 @@ impl Totals {
                 counts.opening_loss_games.push(review.game);
             }
         }
-        for played in review.moves.iter().filter(|played| is_own(played.seat) && !played.is_opening)
+        for played in review.moves.iter().filter(|played| played.seat == seat && !played.is_opening)
         {
             self.counts.blunders.add(played.counts);
             if played.is_mistake {
@@ -326,7 +329,7 @@ impl fmt::Display for CostlyPosition {
         let cost = self.cost.map(|cost| format!(", for a cost of {cost:.2}")).unwrap_or_default();
         let times = count(self.times, "time");
         writeln!(f, "  {position}")?;
-        write!(f, "    Played {mv} {times}{cost}; see game {game}, move {number}.\n    {comment}")
+        write!(f, "    Played `{mv}` {times}{cost}; see game {game}, move {number}.\n    {comment}")
     }
 }
 

@@ -37,6 +37,7 @@ mod trial;
 mod tune;
 mod watched;
 
+pub use crate::report::html::Chart;
 pub use crate::report::review::{Balance, ForfeitGroup, Placing, Review};
 pub use crate::runs::{AgentTimes, Incident, SlowMove};
 pub use analyze::{Analysis, Analyze, Choice};
@@ -54,8 +55,8 @@ pub use marks::{Mark, Marked, Marks};
 pub use mistakes::{AgentMistakes, CostlyPosition, FindMistakes, Mistakes};
 pub use rate::{Rate, Ratings};
 pub use replay::Replay;
-pub use report::Report;
 pub(crate) use report::RunOutput;
+pub use report::{Report, charts};
 pub use run::Run;
 pub use scene::Scene;
 pub use solve::Solve;

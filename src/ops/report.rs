@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{feedback, marks};
+use crate::report::html::{self, Chart};
 use crate::report::report_data::{PAGE, ReportData};
 use crate::runs::StoredRun;
 use crate::stats::Summary;
@@ -93,6 +94,17 @@ impl<'a> Report<'a> {
             }
         }
     }
+}
+
+/// The charts of a stored run's report, each as an SVG file's text.
+///
+/// # Errors
+/// When a game is damaged, or the observer cancels.
+pub fn charts(run: &StoredRun, observer: &dyn Observer) -> Result<Vec<Chart>, Error> {
+    let mut data = ReportData::new(run.plan(), &run.schedule, true);
+    run.for_each(observer, |id, reader| data.add_stored(id, reader).map(drop))?;
+    html::charts(run.plan(), &data.results.summary(), data.sampler.as_ref())
+        .or_kind(ErrorKind::Data)
 }
 
 /// A run's results, which are worth showing even if their files could not be written.

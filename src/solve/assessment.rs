@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::analyst::RankedMoves;
 use super::expected_payoffs::ExpectedPayoffs;
+use super::regrets::Regrets;
 use super::sequence_form::normalise;
 use super::valued_moves::ValuedMoves;
 use crate::core::erased::{AnyGame, AnyMove, AnyView};
@@ -22,8 +23,9 @@ pub(crate) enum Assessment {
     Expected(ExpectedPayoffs),
     /// The value that search finds for each move.
     Searched(RankedMoves),
-    /// The probability of each move in an equilibrium, or close to one.
-    Mixed(Vec<(AnyMove, f64)>),
+    /// The probability of each move in an equilibrium or close to one, and its regret if the
+    /// solution knows that.
+    Mixed(Vec<(AnyMove, f64)>, Option<Regrets>),
     /// The move of a solution that gives no values, in a game with nothing hidden. Other moves may
     /// be as good.
     Recommended(Vec<(AnyMove, f64)>),
@@ -63,7 +65,7 @@ impl Assessment {
         Ok(Some(if game.perfect_information() {
             Self::Recommended(policy)
         } else {
-            Self::Mixed(policy)
+            Self::Mixed(policy, Regrets::of(game, solution, view, legal))
         }))
     }
 
@@ -77,7 +79,7 @@ impl Assessment {
             }
             Self::Expected(moves) => moves.advice(),
             Self::Searched(ranked) => ranked.advice(),
-            Self::Mixed(policy) | Self::Recommended(policy) => advice_to_mix(policy),
+            Self::Mixed(policy, _) | Self::Recommended(policy) => advice_to_mix(policy),
         }
     }
 
@@ -88,7 +90,7 @@ impl Assessment {
             Self::Exact(valued) => Some((valued.best().normalised(), true)),
             Self::Expected(moves) => Some((moves.normalised_best(), false)),
             Self::Searched(ranked) => Some((ranked.best().value, ranked.is_certain())),
-            Self::Mixed(_) | Self::Recommended(_) => None,
+            Self::Mixed(..) | Self::Recommended(_) => None,
         }
     }
 
@@ -105,7 +107,8 @@ impl Assessment {
             }
             Self::Expected(moves) => moves.mistake(played),
             Self::Searched(ranked) => ranked.mistake(played),
-            Self::Mixed(policy) => {
+            Self::Mixed(_, Some(regrets)) => regrets.mistake(played),
+            Self::Mixed(policy, None) => {
                 let Advice { text, moves } = advice_to_mix(policy);
                 (!moves.contains(&played)).then_some(Mistake {
                     is_proven: false,
@@ -123,7 +126,8 @@ impl Assessment {
             Self::Exact(valued) => valued.allows_a_blunder(),
             Self::Expected(moves) => moves.allows_a_mistake(),
             Self::Searched(ranked) => ranked.allows_a_mistake(),
-            Self::Mixed(policy) => policy.iter().any(|&(_, probability)| probability < RARE),
+            Self::Mixed(_, Some(regrets)) => regrets.allows_a_mistake(),
+            Self::Mixed(policy, None) => policy.iter().any(|&(_, probability)| probability < RARE),
             Self::Recommended(_) => false,
         }
     }

@@ -7,6 +7,7 @@ use super::assessment::{Advice, Assessment};
 use super::solutions::{solution_at_hand, solution_for_advice};
 use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::{Game, moves_of};
+use crate::core::rng::Rng;
 use crate::core::solution::Solution;
 use crate::util::error::Error;
 use crate::util::observer::Observer;
@@ -43,6 +44,11 @@ impl Coach {
         self.solution.is_none() && game.perfect_information()
     }
 
+    fn has_regrets(&self, game: &AnyGame) -> bool {
+        let at_start = self.assess(game, &game.start(&mut Rng::new(0)));
+        matches!(at_start, Ok(Some(Assessment::Mixed(_, Some(_)))))
+    }
+
     pub fn can_judge(&self, game: &AnyGame) -> bool {
         self.solution.is_some() || self.searches(game)
     }
@@ -54,7 +60,12 @@ impl Coach {
             (false, true) => {
                 "Values and mistakes are estimates by search, unless they say that they are proven."
             }
-            (true, _) => "Marked are the moves that a sound strategy hardly ever makes.",
+            (true, _) if self.has_regrets(game) => {
+                "Marked are the moves that lose against sound play, however they are mixed."
+            }
+            (true, _) => {
+                "Marked are the moves that one sound strategy hardly ever makes; another might."
+            }
             (false, false) => "This game is too large to judge its moves.",
         }
     }

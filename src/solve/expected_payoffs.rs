@@ -11,8 +11,8 @@ use crate::core::solution::Solution;
 use crate::util::grid::grid;
 
 /// A move is a mistake if it gives up more than this share of the payoffs' range.
-const MISTAKE: f64 = 0.005;
-const TIE: f64 = 1e-9;
+pub const MISTAKE: f64 = 0.005;
+pub const TIE: f64 = 1e-9;
 
 /// A list of at least one move, the best first, with payoffs in the game's units.
 pub(crate) struct ExpectedPayoffs {

@@ -15,6 +15,7 @@ pub(crate) mod general;
 pub(crate) mod goodness_of_fit;
 pub(crate) mod measuring;
 mod player;
+mod regrets;
 pub(crate) mod sampled_cfr;
 pub(crate) mod sequence_form;
 mod solutions;

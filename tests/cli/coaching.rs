@@ -82,5 +82,8 @@ fn an_opening_with_other_pieces_is_not_looked_up_in_the_games_table() {
 fn a_game_with_secrets_is_reviewed_by_a_sound_strategy() {
     let desk = Desk::new();
     desk.ok("run three-pebbles --set match.games=1 --out run");
-    assert_has(&desk.ok("replay run 1 --review"), &["?? A sound strategy", "Mistakes: "]);
+    assert_has(
+        &desk.ok("replay run 1 --review"),
+        &["?? A mistake: against sound play", "Mistakes: "],
+    );
 }

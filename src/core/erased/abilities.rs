@@ -116,6 +116,10 @@ impl<G: Game> Encoding<AnyGame> for Typed<G> {
     fn observe(&self, view: &AnyView, seat: usize, cells: &mut [u8]) {
         self.encoding().observe(view.typed(), seat, cells);
     }
+
+    fn is_truncated(&self, state: &AnyState) -> bool {
+        self.encoding().is_truncated(state.typed())
+    }
 }
 
 impl<G: Game> Features<AnyGame> for Typed<G> {
@@ -198,6 +202,10 @@ impl<G: Game> Solution<AnyGame> for TypedSolution<G> {
 
     fn expected_payoff(&self, view: &AnyView, mv: AnyMove) -> Option<f64> {
         self.0.expected_payoff(view.typed(), mv.typed())
+    }
+
+    fn regrets(&self, view: &AnyView, legal: &[AnyMove]) -> Option<Vec<f64>> {
+        self.0.regrets(view.typed(), &Vec::from_iter(legal.iter().map(|mv| mv.typed())))
     }
 
     fn policy(&self, view: &AnyView, legal: &[AnyMove]) -> Option<Vec<f64>> {

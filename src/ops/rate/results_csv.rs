@@ -117,7 +117,7 @@ impl CsvResults {
         }
         let is_uneven = |seats: &Vec<f64>| {
             let even = seats.iter().sum::<f64>() / self.players as f64;
-            seats.iter().any(|count| (count - even).abs() > 3.0 * even.sqrt())
+            seats.iter().any(|count| (count - even).abs() > (4.0 * even.sqrt()).max(0.1 * even))
         };
         held.iter().position(is_uneven).map(|agent| &self.agents[agent])
     }

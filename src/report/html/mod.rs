@@ -6,6 +6,7 @@ mod game_sampler;
 mod heat;
 mod results;
 pub(crate) mod shown_game;
+mod svg;
 mod sweep;
 
 use anyhow::Result;
@@ -18,6 +19,8 @@ use serde_json::{Value, json};
 pub(crate) use game_sampler::GameSampler;
 pub(crate) use results::results;
 pub(crate) use shown_game::ShownGames;
+pub use svg::Chart;
+pub(crate) use svg::charts;
 
 use super::aliases::Aliases;
 use super::review::{Placing, Review, show_ms};

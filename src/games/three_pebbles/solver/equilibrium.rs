@@ -15,6 +15,7 @@ use itertools::{Itertools, iproduct};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use ndarray::{Array2, s};
 
+use super::move_values::MoveValues;
 use super::strategy::{RoundStrategy, TwoPlayerStrategy, states};
 use crate::core::solution::Solution;
 use crate::games::three_pebbles::{ThreePebbles, View};
@@ -102,6 +103,16 @@ impl Equilibrium {
 }
 
 impl Solution<ThreePebbles> for Equilibrium {
+    fn regrets(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
+        let pile = |seat: usize| usize::from(view.pebbles()[seat]);
+        let (a, b) = (pile(view.starter()), pile(1 - view.starter()));
+        let ZeroSumRound { gain, loss, .. } = self.zero_sum_round(a, b, *self.values.get(&(b, a))?);
+        let round = MoveValues { strategy: self.strategy.get(&(a, b))?, gain, loss };
+        let values = legal.iter().map(|&mv| round.of(view, mv.into())).collect_vec();
+        let best = values.iter().copied().reduce(f64::max)?;
+        Some(values.iter().map(|value| best - value).collect())
+    }
+
     fn policy(&self, view: &View, legal: &[u16]) -> Option<Vec<f64>> {
         let pile = |seat: usize| usize::from(view.pebbles()[seat]);
         let round = self.strategy.get(&(pile(view.starter()), pile(1 - view.starter())))?;

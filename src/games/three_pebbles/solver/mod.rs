@@ -15,6 +15,7 @@ mod habits;
 mod hand_inference;
 mod last_round;
 mod memory_response;
+mod move_values;
 mod observed;
 mod past;
 mod predictor;
