@@ -247,7 +247,8 @@ impl From<Fault> for Error {
 pub struct Factory<G: Game>(Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>);
 
 impl<G: Game> Factory<G> {
-    pub(crate) fn new(make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static) -> Self {
+    #[doc(hidden)]
+    pub fn new(make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static) -> Self {
         Self(Arc::new(make))
     }
 

@@ -37,13 +37,6 @@ impl<G: Game> Stepper<G> {
         Ok(stepper)
     }
 
-    /// Begins another game, whose chance goes on from this one's.
-    pub fn restart(&mut self, game: &G) -> Result<(), Fault> {
-        self.state = game.start(&mut self.chance);
-        self.outcome = None;
-        self.check_position(game)
-    }
-
     pub fn state(&self) -> &G::State {
         &self.state
     }

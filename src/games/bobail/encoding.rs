@@ -58,6 +58,10 @@ impl Encoding<Self> for Bobail {
         ACTIONS[view.position.mover()][from.code()][to.code()].into()
     }
 
+    fn is_truncated(&self, state: &State) -> bool {
+        state.position.ending().is_none()
+    }
+
     fn shape(&self) -> Vec<usize> {
         vec![SIDE, SIDE, PLANES]
     }

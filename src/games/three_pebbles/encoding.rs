@@ -4,7 +4,7 @@
 //! guesses first, and its guess. Then come the observer's hand and the phase. Each number is
 //! one-hot encoded: it is a row of cells of which one is set.
 
-use super::{Phase, ThreePebbles, View};
+use super::{Phase, State, ThreePebbles, View};
 use crate::core::encoding::Encoding;
 
 impl ThreePebbles {
@@ -26,6 +26,10 @@ impl Encoding<Self> for ThreePebbles {
     #[inline]
     fn action(&self, _view: &View, mv: u16) -> usize {
         mv.into()
+    }
+
+    fn is_truncated(&self, state: &State) -> bool {
+        state.view.public.winner().is_none()
     }
 
     fn shape(&self) -> Vec<usize> {

@@ -1,12 +1,16 @@
 //! Many games that are stepped together, with arrays going in and out.
 
-use itertools::izip;
+mod board;
 
-use super::stepper::Stepper;
-use crate::core::encoding::Encoding;
+use itertools::{Itertools, izip};
+
+use crate::core::agent::Factory;
+use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::observer::{Observer, Quiet};
+use board::{Board, History, Setup};
 
 /// The limit on the cells of all observations and masks together.
 const MAX_CELLS: usize = 1 << 30;
@@ -14,7 +18,7 @@ const MAX_GAMES: usize = 1 << 20;
 
 /// Games that each take one move at a time, from whoever is to move. One that ends starts again.
 ///
-/// Every slice has one part for each game, in the game's [`Encoding`].
+/// Every slice has one part for each game, in the game's [`Encoding`](crate::Encoding).
 ///
 /// ```
 /// let mut batch = tournoi::Rules::parse("bobail")?.batch(64, 1)?;
@@ -32,20 +36,45 @@ pub struct Batch(Box<dyn Games>);
 
 impl Batch {
     pub(crate) fn new<G: Game>(game: &G, games: usize, seed: u64) -> Result<Self, Error> {
-        let Some(encoding) = game.encoding() else {
+        let setup = Setup { game: game.clone(), opponents: Vec::new(), learners_seat: None };
+        Self::of(setup, games, seed, &Quiet)
+    }
+
+    /// Games in which the caller has one seat, and `opponents` have the others in order.
+    #[doc(hidden)]
+    pub fn against(
+        game: &AnyGame,
+        (opponents, learners_seat): (Vec<Factory<AnyGame>>, Option<usize>),
+        games: usize,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<Self, Error> {
+        let others = game.players() - 1;
+        SpecError::check_range("opponents", opponents.len(), others..=others)?;
+        SpecError::check_range("seat", learners_seat.unwrap_or(0), 0..=others)?;
+        Self::of(Setup { game: game.clone(), opponents, learners_seat }, games, seed, observer)
+    }
+
+    fn of<G: Game>(
+        setup: Setup<G>,
+        games: usize,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<Self, Error> {
+        let Some(encoding) = setup.game.encoding() else {
             return Err(Error::new(ErrorKind::Unsupported, "this game has no encoding as arrays"));
         };
         let cells = encoding.shape().iter().product::<usize>();
         let most = MAX_GAMES.min(MAX_CELLS / (cells + encoding.actions()).max(1));
         SpecError::check_range("games", games, 1..=most)?;
         let mut seeds = Rng::new(seed);
-        let boards = (0..games).map(|_| Board::new(game, Rng::new(seeds.bits())));
-        let boards = boards.collect::<Result<_, _>>()?;
+        let board = |_| Board::new(&setup, History::new(seeds.bits()), observer);
+        let boards = (0..games).map(board).try_collect()?;
         Ok(Self(Box::new(TypedGames {
-            game: game.clone(),
+            setup,
             cells,
             boards,
-            rng: seeds,
+            seed: seeds.bits(),
             chosen: Vec::new(),
         })))
     }
@@ -67,7 +96,12 @@ impl Batch {
 
     /// Whether the last step ended each game, which has since started again.
     pub fn ended(&self) -> Vec<bool> {
-        self.0.ended()
+        self.0.flags(|history| history.has_ended)
+    }
+
+    /// Whether each game was [cut short](crate::Encoding::is_truncated) in the last step.
+    pub fn truncated(&self) -> Vec<bool> {
+        self.0.flags(|history| history.is_truncated)
     }
 
     /// A legal action for each game, drawn evenly.
@@ -80,7 +114,32 @@ impl Batch {
     /// # Errors
     /// When an action is illegal, in which case no game has moved, or the game breaks its contract.
     pub fn step(&mut self, actions: &[usize], payoffs: &mut [f32]) -> Result<(), Error> {
-        self.0.step(actions, payoffs)
+        self.step_observed(actions, payoffs, &Quiet)
+    }
+
+    /// Like [`step`](Self::step), with an observer that may cancel the opponents' moves.
+    #[doc(hidden)]
+    pub fn step_observed(
+        &mut self,
+        actions: &[usize],
+        payoffs: &mut [f32],
+        observer: &dyn Observer,
+    ) -> Result<(), Error> {
+        self.0.step(actions, payoffs, observer)
+    }
+
+    /// The games so far, as text for [`restore`](Self::restore).
+    #[doc(hidden)]
+    pub fn snapshot(&self) -> String {
+        self.0.snapshot()
+    }
+
+    /// Replaces all games by those of a batch with the same game and opponents.
+    #[doc(hidden)]
+    pub fn restore(&mut self, snapshot: &str, observer: &dyn Observer) -> Result<(), Error> {
+        let (seed, histories) =
+            serde_json::from_str(snapshot).map_err(|why| Error::new(ErrorKind::Data, why))?;
+        self.0.restore(seed, histories, observer)
     }
 }
 
@@ -88,69 +147,32 @@ trait Games: Send {
     fn observe(&self, cells: &mut [u8]);
     fn mask(&self, masks: &mut [u8]);
     fn movers(&self) -> Vec<usize>;
-    fn ended(&self) -> Vec<bool>;
+    fn flags(&self, read: fn(&History) -> bool) -> Vec<bool>;
     fn random_actions(&mut self) -> Vec<usize>;
-    fn step(&mut self, actions: &[usize], payoffs: &mut [f32]) -> Result<(), Error>;
+    fn step(
+        &mut self,
+        actions: &[usize],
+        payoffs: &mut [f32],
+        observer: &dyn Observer,
+    ) -> Result<(), Error>;
+    fn snapshot(&self) -> String;
+    fn restore(
+        &mut self,
+        seed: u64,
+        histories: Vec<History>,
+        observer: &dyn Observer,
+    ) -> Result<(), Error>;
 }
 
 struct TypedGames<G: Game> {
-    game: G,
+    setup: Setup<G>,
     /// The number of cells in one observation.
     cells: usize,
     boards: Vec<Board<G>>,
-    rng: Rng,
-    chosen: Vec<G::Move>,
-}
-
-/// One running game.
-struct Board<G: Game> {
-    stepper: Stepper<G>,
-    mover: usize,
-    has_ended: bool,
-    /// The action of each legal move.
-    actions: Vec<u32>,
-}
-
-#[inline]
-fn encoding<G: Game>(game: &G) -> &dyn Encoding<G> {
-    game.encoding().expect("only a game with an encoding makes a batch")
-}
-
-impl<G: Game> Board<G> {
-    fn new(game: &G, chance: Rng) -> Result<Self, Error> {
-        let stepper = Stepper::start(game, chance)?;
-        let mut board = Self { stepper, mover: 0, has_ended: false, actions: Vec::new() };
-        board.list_actions(game)?;
-        Ok(board)
-    }
-
-    #[inline]
-    fn list_actions(&mut self, game: &G) -> Result<(), Error> {
-        let over = || Error::new(ErrorKind::Unsupported, "the game is over at its start");
-        self.mover = self.stepper.mover().ok_or_else(over)?;
-        let view = game.view(self.stepper.state(), self.mover);
-        let legal = self.stepper.legal();
-        self.actions.clear();
-        self.actions.extend(legal.iter().map(|&mv| encoding(game).action(&view, mv) as u32));
-        Ok(())
-    }
-
-    #[inline]
-    fn play(&mut self, game: &G, mv: G::Move, payoffs: &mut [f32]) -> Result<(), Error> {
-        let checked = self.stepper.play(game, mv);
-        self.has_ended = self.stepper.mover().is_none();
-        if let Some(outcome) = self.stepper.outcome() {
-            for (payoff, &paid) in payoffs.iter_mut().zip(&outcome.payoffs) {
-                *payoff = paid as f32;
-            }
-        }
-        // A broken game starts again too, so that the batch can still be looked at.
-        if checked.is_err() || self.has_ended {
-            self.stepper.restart(game)?;
-        }
-        self.list_actions(game)?;
-        Ok(checked?)
-    }
+    /// The seed of the next random actions.
+    seed: u64,
+    /// The place of each game's action among its legal moves.
+    chosen: Vec<usize>,
 }
 
 impl<G: Game> Games for TypedGames<G> {
@@ -158,13 +180,17 @@ impl<G: Game> Games for TypedGames<G> {
         for (Board { stepper, mover, .. }, cells) in
             self.boards.iter().zip(cells.chunks_exact_mut(self.cells))
         {
-            encoding(&self.game).observe(&self.game.view(stepper.state(), *mover), *mover, cells);
+            self.setup.encoding().observe(
+                &self.setup.game.view(stepper.state(), *mover),
+                *mover,
+                cells,
+            );
         }
     }
 
     fn mask(&self, masks: &mut [u8]) {
         for (board, mask) in
-            self.boards.iter().zip(masks.chunks_exact_mut(encoding(&self.game).actions()))
+            self.boards.iter().zip(masks.chunks_exact_mut(self.setup.encoding().actions()))
         {
             board.actions.iter().for_each(|&action| mask[action as usize] = 1);
         }
@@ -174,17 +200,41 @@ impl<G: Game> Games for TypedGames<G> {
         self.boards.iter().map(|board| board.mover).collect()
     }
 
-    fn ended(&self) -> Vec<bool> {
-        self.boards.iter().map(|board| board.has_ended).collect()
+    fn flags(&self, read: fn(&History) -> bool) -> Vec<bool> {
+        self.boards.iter().map(|board| read(&board.history)).collect()
     }
 
     fn random_actions(&mut self) -> Vec<usize> {
-        self.boards.iter().map(|board| self.rng.pick(&board.actions) as usize).collect()
+        let mut rng = Rng::new(self.seed);
+        self.seed = rng.bits();
+        self.boards.iter().map(|board| rng.pick(&board.actions) as usize).collect()
     }
 
-    fn step(&mut self, actions: &[usize], payoffs: &mut [f32]) -> Result<(), Error> {
+    fn snapshot(&self) -> String {
+        let histories = self.boards.iter().map(|board| &board.history).collect_vec();
+        serde_json::to_string(&(self.seed, histories)).unwrap_or_default()
+    }
+
+    fn restore(
+        &mut self,
+        seed: u64,
+        histories: Vec<History>,
+        observer: &dyn Observer,
+    ) -> Result<(), Error> {
+        let board = |history| Board::new(&self.setup, history, observer);
+        self.boards = histories.into_iter().map(board).try_collect()?;
+        self.seed = seed;
+        Ok(())
+    }
+
+    fn step(
+        &mut self,
+        actions: &[usize],
+        payoffs: &mut [f32],
+        observer: &dyn Observer,
+    ) -> Result<(), Error> {
         let games = self.boards.len();
-        let players = self.game.players();
+        let players = self.setup.game.players();
         if actions.len() != games || payoffs.len() != games * players {
             let given = actions.len();
             return Err(Error::input(format!(
@@ -193,17 +243,18 @@ impl<G: Game> Games for TypedGames<G> {
         }
         self.chosen.clear();
         for (index, (board, &action)) in self.boards.iter().zip(actions).enumerate() {
-            let place = board.actions.iter().position(|&legal| legal as usize == action);
-            let Some(&mv) = place.and_then(|place| board.stepper.legal().get(place)) else {
+            let Some(place) = board.actions.iter().position(|&legal| legal as usize == action)
+            else {
                 let action = action.cast_signed();
                 return Err(Error::input(format!(
                     "the action {action} is not legal in the game at index {index}"
                 )));
             };
-            self.chosen.push(mv);
+            self.chosen.push(place);
         }
         payoffs.fill(0.0);
-        izip!(&mut self.boards, &self.chosen, payoffs.chunks_exact_mut(players))
-            .try_for_each(|(board, &mv, payoffs)| board.play(&self.game, mv, payoffs))
+        izip!(&mut self.boards, &self.chosen, payoffs.chunks_exact_mut(players)).try_for_each(
+            |(board, &place, payoffs)| board.play(&self.setup, place, payoffs, observer),
+        )
     }
 }
