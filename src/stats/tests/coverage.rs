@@ -301,3 +301,29 @@ fn the_intervals_of_a_sample_hold_the_figures_of_the_whole_round_robin() {
         }
     }
 }
+
+#[test]
+fn intervals_from_an_anchor_hold_the_true_distance_to_it() {
+    for (agents, players, played, range) in
+        iproduct!([3, 6], [2, 3], [12, 120], [0.0, 400.0, 800.0])
+    {
+        let class = Class::new(agents, range, 0.0);
+        let plan = plan(agents, players, Match { anchor: Some("0".into()), ..games(played) });
+        let mut rng = Rng::new(1);
+        let mut misses = Misses::default();
+        for _ in 0..INTERVALS.div_ceil(agents - 1) {
+            let summary =
+                summarize(&plan, |game| won_by(rng.weighted(&class.chances(game)), players));
+            for agent in 1..agents {
+                let found = standing(&summary.points[0], agent);
+                misses.add(
+                    found.elo_low,
+                    class.strengths[agent] - class.strengths[0],
+                    found.elo_high,
+                );
+            }
+        }
+        let coverage = misses.coverage();
+        assert!(coverage >= 0.93, "{agents} at {players}, {played} games, {range}: {coverage}");
+    }
+}
