@@ -6,10 +6,10 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use tournoi::binding::stop_game;
+use tournoi::binding::{Params, stop_game};
 use tournoi::{
-    Agent, AnyGame, AnyMove, AnyView, Briefing, Fault, Game as _, SeriesLabel, Slot, SpecError,
-    Turn,
+    Agent, AnyGame, AnyMove, AnyView, Briefing, Factory, Fault, Game as _, SeriesLabel, Slot,
+    SpecError, Turn,
 };
 
 use crate::error::GameError;
@@ -21,40 +21,79 @@ pyo3::import_exception!(tournoi._driver, Forfeit);
 /// What `tournoi._configs.PythonEntrant` says of an agent.
 #[derive(FromPyObject)]
 pub struct PythonEntrant {
-    /// A function that makes an `AgentDriver`.
-    new_driver: Py<PyAny>,
+    /// A function from the agent's keys to a function that makes an `AgentDriver`.
+    with_keys: Py<PyAny>,
+    /// The defaults of its keys, as JSON.
+    defaults: String,
     /// A function that raises an error if the agent does not suit a game.
     check: Py<PyAny>,
     source_checksum: String,
     objects_checksum: String,
+    fingerprint: Option<String>,
     version: Option<String>,
 }
 
-/// Fills the slot with a Python agent.
-pub fn enter(entrant: &PythonEntrant, slot: &mut Slot) -> Result<(), SpecError> {
-    let make = || Python::attach(|py| Py::new(py, Game::of_any(slot.game())?));
-    let game = slot.shared(&slot.rules().to_string(), make);
-    let game = game.map_err(|why| SpecError::new("type", why))?;
-    let new_driver = Python::attach(|py| match entrant.check.call1(py, (&*game,)) {
-        Ok(_) => Ok(Arc::new(entrant.new_driver.clone_ref(py))),
-        Err(why) => Err(SpecError::new("agent", why.value(py))),
-    })?;
-    slot.depend_on_source(&entrant.source_checksum, &entrant.objects_checksum);
-    if let Some(version) = &entrant.version {
-        slot.state_version(version);
+impl PythonEntrant {
+    pub fn defaults(&self) -> Params {
+        serde_json::from_str(&self.defaults).unwrap_or_default()
     }
-    slot.request_trial();
-    slot.fill_with::<AnyGame>(move || {
-        let game = game.clone();
+}
+
+/// An agent outside a tournament.
+#[derive(FromPyObject)]
+pub enum Opponent {
+    Bundled(String),
+    /// A function that makes an `AgentDriver`.
+    Own(Py<PyAny>),
+}
+
+impl Opponent {
+    pub fn agents(&self, game: &Bound<Game>) -> PyResult<Factory<AnyGame>> {
+        match self {
+            Self::Bundled(text) => game.get().agents(game.py(), text),
+            Self::Own(new_driver) => {
+                Ok(python_agents(Arc::new(game.clone().unbind()), new_driver.clone_ref(game.py())))
+            }
+        }
+    }
+}
+
+fn python_agents(game: Arc<Py<Game>>, new_driver: Py<PyAny>) -> Factory<AnyGame> {
+    let new_driver = Arc::new(new_driver);
+    Factory::new(move || {
         Box::new(PythonAgent {
-            game,
+            game: game.clone(),
             new_driver: new_driver.clone(),
             driver: None,
             briefing: None,
             has_begun: false,
             last_view: None,
         })
-    });
+    })
+}
+
+/// Fills the slot with a Python agent.
+pub fn enter(entrant: &PythonEntrant, keys: Params, slot: &mut Slot) -> Result<(), SpecError> {
+    let make = || Python::attach(|py| Py::new(py, Game::of_any(slot.game())?));
+    let game = slot.shared(&slot.rules().to_string(), make);
+    let game = game.map_err(|why| SpecError::new("type", why))?;
+    let new_driver = Python::attach(|py| {
+        let refuse = |key| move |why: PyErr| SpecError::new(key, why.value(py));
+        entrant.check.call1(py, (&*game,)).map_err(refuse("agent"))?;
+        let key = if keys.is_empty() { "agent" } else { "params" };
+        entrant
+            .with_keys
+            .call1(py, (serde_json::Value::Object(keys).to_string(),))
+            .map_err(refuse(key))
+    })?;
+    let fingerprint = entrant.fingerprint.as_deref();
+    slot.depend_on_source(&entrant.source_checksum, &entrant.objects_checksum, fingerprint);
+    if let Some(version) = &entrant.version {
+        slot.state_version(version);
+    }
+    slot.request_trial();
+    let agents = python_agents(game, new_driver);
+    slot.fill_with::<AnyGame>(move || agents.make());
     Ok(())
 }
 

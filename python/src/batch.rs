@@ -5,8 +5,10 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::error::{OrRaise, detached, guarded};
+use crate::agent::Opponent;
+use crate::error::{OrRaise, guarded};
 use crate::game::Game;
+use crate::interrupt::interruptible;
 use crate::lock;
 
 #[pyclass(frozen, module = "tournoi._native")]
@@ -31,11 +33,37 @@ fn as_int64<'py>(py: Python<'py>, numbers: &[usize]) -> Bound<'py, PyByteArray> 
     PyByteArray::new(py, words.as_flattened())
 }
 
+fn as_bools(py: Python<'_>, flags: Vec<bool>) -> Bound<'_, PyByteArray> {
+    PyByteArray::new(py, &Vec::from_iter(flags.into_iter().map(u8::from)))
+}
+
 #[pymethods]
 impl Batch {
+    /// The games begin with a seed, or go on from a snapshot.
     #[new]
-    fn new(game: &Game, games: usize, seed: u64) -> PyResult<Self> {
-        let batch = Mutex::new(guarded(|| game.rules.batch(games, seed))?.or_raise()?);
+    fn new(
+        rules: &Bound<Game>,
+        games: usize,
+        opponents: Vec<Opponent>,
+        seat: Option<usize>,
+        seed: u64,
+        snapshot: Option<&str>,
+    ) -> PyResult<Self> {
+        let game = rules.get();
+        let agents = opponents.iter().map(|opponent| opponent.agents(rules));
+        let opponents = agents.collect::<PyResult<Vec<_>>>()?;
+        let started = if snapshot.is_some() { 1 } else { games };
+        let batch = interruptible(rules.py(), |observer| {
+            let mut batch = if opponents.is_empty() {
+                game.rules.batch(started, seed)?
+            } else {
+                let seats = (opponents, seat.map(|seat| seat.wrapping_sub(1)));
+                tournoi::Batch::against(game.any(), seats, started, seed, observer)?
+            };
+            snapshot.map_or(Ok(()), |snapshot| batch.restore(snapshot, observer))?;
+            Ok(batch)
+        });
+        let batch = Mutex::new(batch?.or_raise()?);
         let encoding = game.encoding()?;
         Ok(Self {
             batch,
@@ -58,8 +86,15 @@ impl Batch {
     }
 
     fn ended<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
-        let ended = py.detach(|| lock(&self.batch).ended());
-        PyByteArray::new(py, &Vec::from_iter(ended.into_iter().map(u8::from)))
+        as_bools(py, py.detach(|| lock(&self.batch).ended()))
+    }
+
+    fn truncated<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        as_bools(py, py.detach(|| lock(&self.batch).truncated()))
+    }
+
+    fn snapshot(&self, py: Python) -> String {
+        py.detach(|| lock(&self.batch).snapshot())
     }
 
     fn random_actions<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
@@ -71,7 +106,10 @@ impl Batch {
         let actions: Vec<_> =
             actions.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word) as usize).collect();
         let mut payoffs = vec![0.0_f32; self.seats];
-        detached(py, || lock(&self.batch).step(&actions, &mut payoffs))?;
+        interruptible(py, |observer| {
+            lock(&self.batch).step_observed(&actions, &mut payoffs, observer)
+        })?
+        .or_raise()?;
         let words: Vec<_> = payoffs.into_iter().map(f32::to_ne_bytes).collect();
         Ok(PyByteArray::new(py, words.as_flattened()))
     }

@@ -68,7 +68,10 @@ impl Config {
 
     fn with_python_agent(&self, name: &str, entrant: PythonEntrant) -> Self {
         self.changed(|config| {
-            config.with_agent_built(name, move |slot| agent::enter(&entrant, slot))
+            let defaults = entrant.defaults();
+            config.with_agent_taking_keys(name, defaults, move |keys, slot| {
+                agent::enter(&entrant, keys, slot)
+            })
         })
     }
 

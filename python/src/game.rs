@@ -14,6 +14,7 @@ use tournoi::{
     Solution,
 };
 
+use crate::arguments;
 use crate::error::{OrRaise, guarded, unsupported, wrong_input};
 use crate::history::StateOrigin;
 use crate::interrupt::interruptible;
@@ -161,8 +162,8 @@ pub fn seed_or_random(seed: Option<u64>) -> u64 {
 #[pymethods]
 impl Game {
     #[new]
-    fn new(text: &str) -> PyResult<Self> {
-        Self::parse(text)
+    fn new(#[pyo3(from_py_with = arguments::text)] text: String) -> PyResult<Self> {
+        Self::parse(&text)
     }
 
     /// The number of seats.
@@ -228,15 +229,22 @@ impl Game {
 
     /// The state before the first move. The seed decides all chance.
     #[pyo3(signature = (seed = None))]
-    fn start(slf: &Bound<Self>, seed: Option<u64>) -> PyResult<State> {
+    fn start(
+        slf: &Bound<Self>,
+        #[pyo3(from_py_with = arguments::seed)] seed: Option<u64>,
+    ) -> PyResult<State> {
         State::new(slf.clone().unbind(), StateOrigin::Start, seed_or_random(seed))
     }
 
     /// The state at a position in the game's notation, as `State.position` writes it.
     #[pyo3(signature = (position, seed = None))]
-    fn at(slf: &Bound<Self>, position: &str, seed: Option<u64>) -> PyResult<State> {
-        let start = slf.get().rules.game_at(position).or_raise()?;
-        let origin = StateOrigin::Position { text: position.into(), start };
+    fn at(
+        slf: &Bound<Self>,
+        #[pyo3(from_py_with = arguments::text)] position: String,
+        #[pyo3(from_py_with = arguments::seed)] seed: Option<u64>,
+    ) -> PyResult<State> {
+        let start = slf.get().rules.game_at(&position).or_raise()?;
+        let origin = StateOrigin::Position { text: position, start };
         State::new(slf.clone().unbind(), origin, seed_or_random(seed))
     }
 
@@ -279,6 +287,10 @@ impl Game {
             }
             None => Ok(self.spec == other.spec),
         }
+    }
+
+    fn __deepcopy__(slf: Py<Self>, _memo: &Bound<PyAny>) -> Py<Self> {
+        slf
     }
 
     fn __hash__(&self) -> u64 {

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use tournoi::Observer;
 
 use crate::error::guarded;
-use crate::lock;
+use crate::{lock, log};
 
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -21,6 +21,7 @@ pub fn interruptible<T: Send>(
     py: Python,
     work: impl FnOnce(&dyn Observer) -> T + Send,
 ) -> PyResult<T> {
+    log::listen();
     let observer = InterruptObserver {
         caller: THREAD.with(|id| *id),
         last_look: Mutex::new(Instant::now()),
@@ -28,6 +29,7 @@ pub fn interruptible<T: Send>(
         is_cancelled: AtomicBool::new(false),
     };
     let result = guarded(|| py.detach(|| work(&observer)));
+    log::pass_on(py)?;
     lock(&observer.error).take().map_or(result, Err)
 }
 
@@ -56,6 +58,14 @@ impl InterruptObserver {
 }
 
 impl Observer for InterruptObserver {
+    fn note(&self, text: &str) {
+        log::add(false, text);
+    }
+
+    fn warn(&self, text: &str) {
+        log::add(true, text);
+    }
+
     fn is_cancelled(&self) -> bool {
         if !self.is_cancelled.load(Relaxed) && THREAD.with(|id| *id == self.caller) {
             self.look_if_due();

@@ -2,12 +2,14 @@
 //! The conveniences, the documentation and the type stubs are in `tournoi/`.
 
 mod agent;
+mod arguments;
 mod batch;
 mod config;
 mod error;
 mod game;
 mod history;
 mod interrupt;
+mod log;
 mod observer;
 mod operations;
 mod rules;
@@ -27,11 +29,11 @@ mod _native {
         config::Config,
         game::Game,
         observer::ProgressObserver,
-        operations::{generate, grade, main, run, solve, train, tune},
+        operations::{generate, grade, main, rate, run, solve, train, tune},
         rules::{Chance, last_imagined_moves},
         state::State,
         stored::StoredRun,
-        view::{BundledAgent, View},
+        view::{SeatedAgent, View},
     };
 
     #[pymodule_export]

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use pyo3::prelude::*;
 use tournoi::Observer;
 
-use crate::lock;
+use crate::{lock, log};
 
 #[pyclass(frozen, module = "tournoi._native")]
 #[derive(Default)]
@@ -31,6 +31,7 @@ struct Task {
 impl ProgressObserver {
     #[new]
     fn new() -> Self {
+        log::listen();
         Self::default()
     }
 
@@ -46,7 +47,7 @@ impl ProgressObserver {
     }
 
     fn take_messages(&self) -> Vec<(bool, String)> {
-        std::mem::take(&mut lock(&self.messages))
+        [std::mem::take(&mut *lock(&self.messages)), log::take()].concat()
     }
 }
 

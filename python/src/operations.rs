@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use pyo3::prelude::*;
 use pythonize::depythonize;
 use serde::Serialize;
-use tournoi::ops::{Generate, Grade, Run, Solve, Train, Tune};
+use tournoi::ops::{Generate, Grade, Rate, Run, Solve, Train, Tune};
 use tournoi::{Error, ModelKind, TrainSettings};
 
 use crate::config::Config;
@@ -86,6 +86,25 @@ pub fn tune(
     };
     let tuning = detached(py, search)?;
     Ok(command_output(&tuning, &tuning))
+}
+
+/// Each source is a path, with a label if it has no name that the user knows.
+#[pyfunction]
+pub fn rate(
+    py: Python,
+    observer: &ProgressObserver,
+    sources: Vec<(PathBuf, Option<String>)>,
+    anchor: Option<&str>,
+) -> PyResult<CommandOutput> {
+    let mut rate =
+        Rate::new(sources.iter().filter(|(_, label)| label.is_none()).map(|(path, _)| path));
+    for (path, label) in &sources {
+        if let Some(label) = label {
+            rate = rate.labelled(path, label);
+        }
+    }
+    let ratings = detached(py, || anchor.into_iter().fold(rate, Rate::anchor).execute(observer))?;
+    Ok(command_output(&ratings, &ratings))
 }
 
 #[derive(FromPyObject)]

@@ -6,16 +6,18 @@ use std::sync::{Arc, Mutex};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList, PyString};
+use pyo3::types::{PyList, PyString};
 use pythonize::pythonize;
 use rustc_hash::FxBuildHasher;
 use tournoi::{AnyGame, AnyMove, AnyState, AnyView, ExactValue, Game as _, Rng};
 
+use crate::agent::Opponent;
+use crate::arguments;
 use crate::error::{OrRaise, guarded, wrong_input};
 use crate::game::{Game, seed_or_random};
 use crate::history::{self, History, HistoryRoot, StateOrigin};
 use crate::lock;
-use crate::view::{BundledAgent, View};
+use crate::view::{SeatedAgent, View};
 
 /// A game in progress, secrets included. `play` returns a new one.
 ///
@@ -151,12 +153,12 @@ impl State {
     fn play(&self, py: Python, r#move: &Bound<PyAny>) -> PyResult<Self> {
         let text = match r#move.cast::<PyString>() {
             Ok(text) => text.clone(),
-            Err(_) if r#move.is_instance_of::<PyInt>() => r#move.str()?,
+            Err(_) if r#move.extract::<i64>().is_ok() => r#move.str()?,
             Err(_) => {
                 return Err(wrong_input(format!("a move is a string, not {}", r#move.repr()?)));
             }
         };
-        let text = text.to_cow()?;
+        let text = text.to_string_lossy();
         let mv = match self.game.get().find(&text, &self.legal) {
             Some(mv) => mv,
             None => tournoi::read_move(self.any(), &lock(&self.state), &text).or_raise()?,
@@ -165,7 +167,11 @@ impl State {
     }
 
     /// What a seat knows, as the dictionary that a bot receives.
-    fn view<'py>(&self, py: Python<'py>, seat: i64) -> PyResult<Bound<'py, PyAny>> {
+    fn view<'py>(
+        &self,
+        py: Python<'py>,
+        #[pyo3(from_py_with = arguments::whole)] seat: i64,
+    ) -> PyResult<Bound<'py, PyAny>> {
         self._seen_by(py, seat)?.to_dict(py)
     }
 
@@ -179,10 +185,10 @@ impl State {
     fn ask<'py>(
         &self,
         py: Python<'py>,
-        agent: &str,
-        seed: Option<u64>,
+        #[pyo3(from_py_with = arguments::text)] agent: String,
+        #[pyo3(from_py_with = arguments::seed)] seed: Option<u64>,
     ) -> PyResult<Bound<'py, PyString>> {
-        BundledAgent::new(py, self.game.get(), agent, seed_or_random(seed))?
+        SeatedAgent::new(self.game.bind(py), Opponent::Bundled(agent), seed_or_random(seed))?
             .choose(py, &self._movers_view(py)?)
     }
 
@@ -212,6 +218,16 @@ impl State {
             let total: f64 = weights.iter().sum();
             self.by_move(weights.iter().map(|weight| weight / total).collect())
         }))
+    }
+
+    /// Whether a limit that no observation shows has ended the game.
+    fn _is_truncated(&self) -> PyResult<bool> {
+        let encoding = self.game.get().encoding()?;
+        guarded(|| self.mover.is_none() && encoding.is_truncated(&lock(&self.state)))
+    }
+
+    fn __deepcopy__(slf: Py<Self>, _memo: &Bound<PyAny>) -> Py<Self> {
+        slf
     }
 
     fn _movers_view(&self, py: Python) -> PyResult<View> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pythonize::pythonize;
 use serde::Serialize;
-use tournoi::ops::Feedback;
+use tournoi::ops::{self, Feedback, FindMistakes, GameReview, Replay};
 use tournoi::{Error, ErrorKind, Observer, PlayedMove};
 
 use crate::error::{OrRaise, detached};
@@ -93,6 +93,43 @@ impl StoredRun {
         let add = |moves: Vec<PlayedMove>| moves.into_iter().for_each(|played| columns.add(played));
         detached(py, || for_each(self.0.moves()?, observer, add))?;
         Ok(pythonize(py, &columns)?)
+    }
+
+    /// The grade, and if they are asked for, the games with only their mistakes for moves.
+    fn grade<'py>(
+        &self,
+        py: Python<'py>,
+        observer: &ProgressObserver,
+        nodes: Option<u64>,
+        threads: Option<usize>,
+        keeps_games: bool,
+    ) -> PyResult<(CommandOutput, Bound<'py, PyAny>)> {
+        let mut games = Vec::new();
+        let keep = |mut game: GameReview| {
+            game.moves.retain(|played| played.is_mistake);
+            game.moves.shrink_to_fit();
+            games.extend((keeps_games && !game.moves.is_empty()).then_some(game));
+        };
+        let search =
+            nodes.into_iter().fold(FindMistakes::new(&self.0).on_game(keep), FindMistakes::nodes);
+        let search = threads.into_iter().fold(search, FindMistakes::threads);
+        let mistakes = detached(py, || search.execute(observer))?;
+        Ok((command_output(&mistakes, &mistakes), pythonize(py, &games)?))
+    }
+
+    fn review<'py>(
+        &self,
+        py: Python<'py>,
+        observer: &ProgressObserver,
+        game: u64,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &detached(py, || Replay::new(&self.0, game).judge(observer))?)?)
+    }
+
+    /// The name and the SVG of each chart.
+    fn charts(&self, py: Python, observer: &ProgressObserver) -> PyResult<Vec<(String, String)>> {
+        let charts = detached(py, || ops::charts(&self.0, observer))?;
+        Ok(charts.into_iter().map(|chart| (chart.name, chart.svg)).collect())
     }
 
     fn feedback(

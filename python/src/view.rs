@@ -1,4 +1,4 @@
-//! What one seat knows, and the bundled agents that move by it.
+//! What one seat knows, and the agents that move by it.
 
 use std::sync::Mutex;
 
@@ -8,6 +8,7 @@ use pythonize::pythonize;
 use tournoi::binding::typed_view;
 use tournoi::{Agent, AnyGame, AnyMove, AnyView, Decision, Error, Game as _, Rng, Turn};
 
+use crate::agent::Opponent;
 use crate::error::{OrRaise, guarded, unsupported, wrong_input};
 use crate::game::Game;
 use crate::history::StateOrigin;
@@ -127,15 +128,24 @@ impl View {
     }
 }
 
-/// A bundled agent in one game.
+/// An agent in one game.
 #[pyclass(frozen, module = "tournoi._native")]
-pub struct BundledAgent(Mutex<(Box<dyn Agent<AnyGame>>, Rng)>);
+pub struct SeatedAgent(Mutex<(Box<dyn Agent<AnyGame>>, Rng)>);
 
 #[pymethods]
-impl BundledAgent {
+impl SeatedAgent {
     #[new]
-    pub fn new(py: Python, game: &Game, agent: &str, seed: u64) -> PyResult<Self> {
-        Ok(Self(Mutex::new((game.agents(py, agent)?.make(), Rng::new(seed)))))
+    pub fn new(game: &Bound<Game>, agent: Opponent, seed: u64) -> PyResult<Self> {
+        Ok(Self(Mutex::new((agent.agents(game)?.make(), Rng::new(seed)))))
+    }
+
+    /// Tells the agent how the game has ended.
+    fn finish(&self, py: Python, view: &View, payoffs: Vec<f64>) -> PyResult<()> {
+        interruptible(py, |_| {
+            let (agent, _) = &mut *lock(&self.0);
+            agent.see_end(&view.view);
+            agent.finish(&payoffs);
+        })
     }
 
     pub fn choose<'py>(&self, py: Python<'py>, view: &View) -> PyResult<Bound<'py, PyString>> {

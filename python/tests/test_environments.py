@@ -1,3 +1,5 @@
+import copy
+import pickle
 import warnings
 
 import gymnasium
@@ -122,3 +124,130 @@ def test_a_batch_repeats_with_its_seed_and_refuses_bad_actions_whole():
 def test_bad_input_is_refused(wrong):
     with pytest.raises(tournoi.InputError):
         wrong()
+
+
+class Counter(tournoi.Agent):
+    """Its moves depend on how many it has made, so a copy that has forgotten them differs."""
+
+    def __init__(self):
+        self.moves = 0
+
+    def choose(self, turn):
+        self.moves += 1
+        return turn.legal[(self.moves + turn.rng.randrange(2)) % len(turn.legal)]
+
+
+def hopeless(turn):
+    return turn.legal[0 if turn.view["phase"] == "hand" else -1]
+
+
+OPPONENTS = ["inference", {"type": "mcts", "playouts": 5}, Counter, Counter(), hopeless]
+COPIES = [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))]
+
+
+def play_gym(env, steps):
+    seen = []
+    for number in range(steps):
+        legal = np.flatnonzero(env.action_masks())
+        observation, reward, is_over, _, _ = env.step(legal[number * 7 % len(legal)])
+        seen.append((observation.tolist(), reward, is_over))
+        if is_over:
+            env.reset()
+    return seen
+
+
+def play_batch(batch, steps):
+    return [[array.tolist() for array in batch.step(batch.random_actions())] for _ in range(steps)]
+
+
+def play_zoo(env, steps):
+    seen = []
+    for number in range(steps):
+        observation, reward, is_over, _, _ = env.last()
+        legal = np.flatnonzero(observation["action_mask"])
+        env.step(None if is_over else legal[number * 7 % len(legal)])
+        seen.append((observation["observation"].tolist(), reward))
+        if not env.agents:
+            env.reset()
+    return seen
+
+
+@pytest.mark.parametrize("duplicate", COPIES)
+@pytest.mark.parametrize("opponents", [None, *OPPONENTS, [Counter, "tree"]])
+def test_a_copy_goes_on_as_its_original_does(opponents, duplicate):
+    game = "three-pebbles:players=3"
+    single = tournoi.env(game) if opponents is None else tournoi.gym_env(game, opponents)
+    plays = [(single, play_gym if opponents else play_zoo)]
+    for env, play in [*plays, (tournoi.batch(game, 3, opponents), play_batch)]:
+        duplicate(env)
+        env.reset(seed=1)
+        for steps in range(12):
+            play(env, steps)
+            assert play(duplicate(env), 20) == play(env, 20)
+
+
+@pytest.mark.parametrize("seat", [None, 2])
+def test_the_learner_of_a_batch_gets_its_own_rewards(seat):
+    for opponent, least, most in [(hopeless, 0.6, 1), ("perfect", -1, -0.2)]:
+        batch = tournoi.batch("three-pebbles", 64, opponent, seat=seat, seed=1)
+        steps = [batch.step(batch.random_actions()) for _ in range(100)]
+        assert least < np.concatenate([step.rewards[step.done] for step in steps]).mean() <= most
+        assert set(np.concatenate([step.movers for step in steps])) == ({seat} if seat else {1, 2})
+
+
+def test_an_opponent_hears_of_the_end_and_its_failure_is_no_win():
+    results = []
+
+    class Listener(Counter):
+        def finish(self, payoffs):
+            results.append(payoffs)
+
+    env = tournoi.gym_env("three-pebbles", Listener)
+    env.reset(seed=1)
+    assert sum(is_over for *_, is_over in play_gym(env, 50)) == len(results) > 0
+
+    def broken(turn):
+        return 1 / 0
+
+    env = tournoi.gym_env("bobail", broken, seat=1)
+    batch = tournoi.batch("bobail", 2, broken, seat=1)
+    env.reset()
+    for play in [lambda: play_gym(env, 1), lambda: play_batch(batch, 1)]:
+        with pytest.raises(tournoi.AgentError, match="ZeroDivisionError"):
+            play()
+    with pytest.raises(tournoi.InputError, match="reset"):
+        play_batch(batch, 1)
+
+
+@pytest.mark.parametrize("game", ["bobail:max_turns=6", "three-pebbles:max_stalled_rounds=2"])
+def test_only_a_limit_sets_truncated(game):
+    batch, gym, zoo = tournoi.batch(game, 300, seed=1), tournoi.gym_env(game), tournoi.env(game)
+    steps = [batch.step(batch.random_actions()) for _ in range(40)]
+    for step in steps:
+        assert (step.truncated == (step.done & (step.rewards[:, 0] == 0))).all()
+    assert 0 < sum(step.truncated.sum() for step in steps) < sum(step.done.sum() for step in steps)
+    rng, endings = np.random.default_rng(1), set()
+    for seed in range(100):
+        gym.reset(seed=seed)
+        zoo.reset(seed=seed)
+        is_over = False
+        while not is_over:
+            _, reward, is_over, is_truncated, _ = gym.step(
+                rng.choice(gym.action_masks().nonzero()[0])
+            )
+        while not zoo.last()[2]:
+            zoo.step(rng.choice(zoo.last()[0]["action_mask"].nonzero()[0]))
+        endings |= {(reward == 0, is_truncated), (zoo.last()[1] == 0, zoo.last()[3])}
+    assert endings == {(True, True), (False, False)}
+
+
+def test_an_id_makes_its_own_environment_again():
+    envs = [tournoi.gym_env("three-pebbles", *more) for more in [(), (hopeless,), ("tree",)]]
+    envs.append(tournoi.gym_env("three-pebbles:players=3"))
+    for env in envs:
+        made = gymnasium.make(env.spec.id).unwrapped
+        for own in [env, made]:
+            own.reset(seed=1)
+        assert play_gym(made, 30) == play_gym(env, 30)
+    assert tournoi.gym_env("three-pebbles").spec.id == envs[0].spec.id
+    assert env.metadata["name"] == tournoi.env(env.game).metadata["name"] == "three_pebbles_v0"

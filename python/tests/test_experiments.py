@@ -188,7 +188,10 @@ def test_a_missing_extra_is_named(package, call):
     assert caught.value.stdout == "in\n" and f"tournoi[{package}]" in caught.value.stderr
 
 
-@pytest.mark.parametrize(("example", "name"), [("minimax", "minimax"), ("self_play", "learner")])
+@pytest.mark.parametrize(
+    ("example", "name"),
+    [("minimax", "minimax"), ("self_play", "learner"), ("own_rewards", "learner")],
+)
 def test_the_examples_beat_random_at_bobail(example, name):
     shown = python(ROOT / f"python/examples/{example}.py")
     assert float(re.search(rf"1  {name} .*? ([\d.]+)%", shown)[1]) > 90

@@ -13,6 +13,7 @@ Seats count from 1, moves are strings, and a view is the dictionary that a bot r
 from ._native import VERSION as __version__
 from ._native import Chance, Game, State
 from .agents import Agent, Briefing, Turn
+from .charts import Chart, Charts
 from .classifiers import Classifier
 from .environments import batch, env, gym_env
 from .errors import (
@@ -25,9 +26,10 @@ from .errors import (
     TournoiError,
     UnsupportedError,
 )
-from .experiments import generate, grade, load, run, solve, train, tune
+from .experiments import generate, grade, load, rate, run, solve, train, tune
 from .games import game
-from .results import Report, Results
+from .reports import Mistakes, Ratings, Report
+from .results import Results
 from .rules import Rules
 
 __all__ = [
@@ -35,6 +37,8 @@ __all__ = [
     "AgentError",
     "Briefing",
     "Chance",
+    "Chart",
+    "Charts",
     "Classifier",
     "ConflictError",
     "DataError",
@@ -42,6 +46,8 @@ __all__ = [
     "Game",
     "GameError",
     "InputError",
+    "Mistakes",
+    "Ratings",
     "Report",
     "Results",
     "Rules",
@@ -57,6 +63,7 @@ __all__ = [
     "grade",
     "gym_env",
     "load",
+    "rate",
     "run",
     "solve",
     "train",

@@ -2,15 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arguments import brief
 from ._native import Game, State, View
 from .errors import InputError
 
 RENDER_MODES = ["ansi", "human"]
+
+
+def identifier(game: Game) -> str:
+    """The game's name without its keys, in letters that suit a file or a variable."""
+    name = re.sub(r"[^a-z0-9]+", "_", re.split("[:(]", str(game))[0].lower()).strip("_")
+    return name if name[:1].isalpha() else f"game_{name}"
+
+
+def read_action(action: Any) -> int:
+    try:
+        if int(action) == action:
+            return int(action)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"an action is a whole number, not {brief(action)}")
 
 
 def observe(view: View) -> NDArray[np.int8]:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import inspect
-import operator
+import json
 import os
 import sys
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, Callable, NamedTuple, TypeVar, Union
 
-from . import _checksums, _entrants
+from . import _checksums, _entrants, _fingerprints
+from ._arguments import check
 from ._driver import AgentDriver
 from ._long_calls import call
 from ._native import Config, Game, ProgressObserver
-from ._values import as_toml, inline, plain
+from ._values import as_toml, inline, plain, storable
 from .agents import Agent
 from .errors import InputError
 from .games import game as read_game
@@ -25,16 +26,16 @@ Path = Union[str, "os.PathLike[str]"]
 # A `pyspiel` game is a source too, but has no type to name it by.
 Source = Union[Path, Game, Rules, Callable[..., Any], Mapping[str, Any]]
 
-MAX_THREADS = 1024
-
 
 class PythonEntrant(NamedTuple):
     """An agent in this process, as the native code takes it."""
 
-    new_driver: Callable[[], AgentDriver]
+    with_keys: Callable[[str], Callable[[], AgentDriver]]
+    defaults: str
     check: Callable[[Game], None]
     source_checksum: str
     objects_checksum: str
+    fingerprint: str | None
     version: str | None
 
 
@@ -55,10 +56,10 @@ def set_default_interpreter() -> None:
         os.environ.setdefault("TOURNOI_PYTHON", sys.executable)
 
 
-def check_whole(name: str, value: int | None, low: int, high: int) -> None:
-    is_whole = value is not None and hasattr(value, "__index__")
-    if value is not None and not (is_whole and low <= operator.index(value) <= high):
-        raise InputError(f"{name}: must be from {low} to {high}, not {value!r}")
+def driver_with_keys(agent: Any, threads: set[int], keys: str) -> Callable[[], AgentDriver]:
+    make = _entrants.read(_entrants.with_keys(agent, json.loads(keys)))
+    assert callable(make)
+    return partial(AgentDriver, make, threads)
 
 
 def table_of(game: Game) -> dict[str, Any]:
@@ -86,7 +87,9 @@ def configure(
     settings: Mapping[str, Any] | None,
     seed: int | None,
     threads: int | None,
+    is_kept: bool = False,
 ) -> Prepared:
+    """`is_kept` says that the games go to a run folder."""
     set_default_interpreter()
     game = None
     if isinstance(source, Mapping):
@@ -97,27 +100,26 @@ def configure(
         # A seed may be too large for TOML's integers.
         own_seed = tables.pop("seed", None)
         if seed is None and "seed" not in (settings or {}):
-            seed = own_seed
+            seed = None if own_seed is None else check("seed", own_seed)
         config = Config.from_dict(tables)
     elif isinstance(source, (str, os.PathLike)):
-        config = Config.open(source)
+        config = Config.open(check("config", source, "file"))
     else:
         config, game = open_game(source)
-    check_whole("seed", seed, 0, 2**64 - 1)
-    check_whole("threads", threads, 1, MAX_THREADS)
-    if not isinstance(agents or {}, Mapping):
-        raise InputError('agents: give each its name, as in `{"mine": Mine}`')
     agent_threads: set[int] = set()
     for name, agent in (agents or {}).items():
-        entrant = _entrants.read(agent)
-        if isinstance(entrant, str):
-            config = config.with_agent(name, entrant)
+        if (text := _entrants.text_of(agent)) is not None:
+            config = config.with_agent(name, text)
             continue
+        if not callable(agent):
+            _entrants.read(agent)
         python_entrant = PythonEntrant(
-            partial(AgentDriver, entrant, agent_threads),
+            partial(driver_with_keys, agent, agent_threads),
+            json.dumps(storable(_entrants.defaults_of(agent))),
             partial(_entrants.check, agent),
             _checksums.of_source(agent),
             _checksums.of_objects(agent),
+            _fingerprints.of_agent(agent) if is_kept else None,
             _entrants.version_of(agent),
         )
         config = config.with_python_agent(name, python_entrant)

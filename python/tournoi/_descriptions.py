@@ -16,7 +16,7 @@ from .errors import InputError
 from .rules import Rules
 
 REQUIRED = ["start", "mover", "legal", "play", "payoffs"]
-OPTIONAL = ["view", "sample", "secret", "draw", "observe"]
+OPTIONAL = ["view", "sample", "secret", "draw", "observe", "truncated"]
 
 # A config holds only text, so it names an object of this process by a number.
 numbers = itertools.count(1)
@@ -65,7 +65,7 @@ class Description:
         self.mover, self.legal = rules.mover, rules.legal
         self.view, self.sample = own(rules, "view"), own(rules, "sample")
         self.secret, self.draw = own(rules, "secret"), own(rules, "draw")
-        self.observe = own(rules, "observe")
+        self.observe, self.truncated = own(rules, "observe"), own(rules, "truncated")
         self.actions = list(rules.actions) if self.observe else []
         self.is_adapter = isinstance(rules, Adapter)
         self.hides = self.view is not None

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Callable
 
-from . import _open_spiel_agents
+from . import _arguments, _open_spiel_agents
 from ._native import Game
 from ._values import inline
 from .agents import Agent, Turn
@@ -26,13 +26,18 @@ class Function(Agent):
         return self.function(turn)
 
 
-def read(agent: Any) -> str | Make:
-    """The text of a bundled agent, or else a way to make the user's."""
-    if isinstance(agent, str):
-        return agent
+def text_of(agent: Any) -> str | None:
+    """The text of a bundled agent."""
     if isinstance(agent, Mapping) and "type" in agent:
         keys = dict(agent)
-        return inline(keys.pop("type"), keys)
+        return inline(_arguments.check("type", keys.pop("type"), "text"), keys)
+    return _arguments.check("agent", agent, "text") if isinstance(agent, str) else None
+
+
+def read(agent: Any) -> str | Make:
+    """The text of a bundled agent, or else a way to make the user's."""
+    if (text := text_of(agent)) is not None:
+        return text
     if make := _open_spiel_agents.read(agent):
         return make
     if is_classifier(agent):
@@ -45,16 +50,50 @@ def read(agent: Any) -> str | Make:
         if not issubclass(agent, Agent):
             raise InputError(f"{agent.__name__} must be a subclass of tournoi.Agent")
         if not takes(agent, 0):
-            raise InputError(f"{agent.__name__} needs arguments, so give an instance of it")
+            raise InputError(f"{agent.__name__} needs arguments: set them, or give an instance")
         return agent
     if callable(agent) and takes(agent, 0):
         return partial(agent)
     if callable(agent) and takes(agent, 1):
         return partial(Function, agent)
     raise InputError(
-        f"{agent!r} is not an agent: give a subclass of tournoi.Agent or an instance of one, a"
+        f"{_arguments.brief(agent)} is not an agent: give a subclass of tournoi.Agent or an instance of one, a"
         " function of a turn, a fitted classifier, or text such as `mcts:playouts=100`"
     )
+
+
+def parameters_of(agent: Any) -> list[inspect.Parameter] | None:
+    """The parameters of a class or a function. An instance has had its arguments already."""
+    if not (isinstance(agent, (type, partial)) or inspect.isroutine(agent)):
+        return None
+    try:
+        return list(inspect.signature(agent).parameters.values())
+    except ValueError:
+        return None
+
+
+def defaults_of(agent: Any) -> dict[str, Any]:
+    return {
+        own.name: own.default for own in parameters_of(agent) or [] if own.default is not own.empty
+    }
+
+
+def with_keys(agent: Any, keys: dict[str, Any]) -> Any:
+    """The agent with these arguments for its constructor, or for its function."""
+    if not keys:
+        return agent
+    parameters = parameters_of(agent)
+    if parameters is None:
+        raise InputError("an instance has no keys; give its class, or `functools.partial` of that")
+    try:
+        inspect.Signature(parameters).bind_partial(**keys)
+    except TypeError as error:
+        known = ", ".join(f"`{own.name}`" for own in parameters) or "none"
+        raise InputError(f"{name_of(agent)} {error}; it takes {known}") from None
+    bound = partial(agent, **keys)
+    # A class that is no agent, or still lacks an argument, is refused when it is read.
+    is_unfit = isinstance(agent, type) and not (issubclass(agent, Agent) and takes(bound, 0))
+    return agent if is_unfit else bound
 
 
 def check(agent: Any, game: Game) -> None:
@@ -69,7 +108,7 @@ def check(agent: Any, game: Game) -> None:
 def takes(function: Callable[..., Any], arguments: int) -> bool:
     try:
         inspect.signature(function).bind(*[None] * arguments)
-    except TypeError:
+    except (TypeError, ValueError):
         return False
     return True
 
@@ -77,6 +116,8 @@ def takes(function: Callable[..., Any], arguments: int) -> bool:
 def name_of(agent: Any) -> str:
     if isinstance(agent, str):
         return agent.partition(":")[0]
+    if isinstance(agent, partial):
+        return name_of(agent.func)
     return str(getattr(agent, "__name__", type(agent).__name__))
 
 

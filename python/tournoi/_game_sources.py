@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from . import _rules_checksum
+from ._arguments import check
 from ._descriptions import Adapter, Description, WrongKey, referred_to
 from ._native import Game
 from ._user_files import choose_class, load_game, subclasses_in, users_traceback
@@ -66,7 +67,7 @@ def load_and_remember(file: Path) -> ModuleType:
 def make_known(source: Any) -> None:
     """Lets stored runs use a game. A class need not make one without the keys of such a run."""
     if isinstance(source, (str, os.PathLike)):
-        load_and_remember(Path(source))
+        load_and_remember(Path(check("game", source, "file")))
     elif isinstance(source, type) and issubclass(source, Rules):
         remember(source)
     elif not isinstance(source, Game):

@@ -6,7 +6,7 @@ import ctypes
 import logging
 import sys
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from concurrent.futures import Future, wait
 from typing import Callable, TypeVar
 
@@ -73,8 +73,14 @@ def is_interactive() -> bool:
 
 
 def pass_on_messages(observer: ProgressObserver, line: ProgressLine) -> None:
-    for is_warning, text in observer.take_messages():
+    if messages := observer.take_messages():
         line.show("")
+        log_messages(messages)
+
+
+def log_messages(messages: Iterable[tuple[bool, str]]) -> None:
+    """Each message comes after a flag that says whether it is a warning."""
+    for is_warning, text in messages:
         log.log(logging.WARNING if is_warning else logging.INFO, "%s", printable(text))
 
 

@@ -37,6 +37,11 @@ class Reader:
     def is_own(self, module: str | None) -> bool:
         return (module or "").partition(".")[0] == self.package or is_users(module)
 
+    def is_cache(self, value: Any) -> bool:
+        if isinstance(value, (list, dict, set)) and not value:
+            caches[id(value)] = value
+        return id(value) in caches
+
     def read(self, value: Any, depth: int) -> str:
         if value is None or isinstance(value, (int, float, str, bytes, range)):
             return repr(value)
@@ -44,13 +49,10 @@ class Reader:
             return ""
         if isinstance(value, (tuple, frozenset)):
             return self.read_items(value, depth + 1)
-        is_container = isinstance(value, (list, dict, set))
-        if is_container and not value:
-            caches[id(value)] = value
-        if id(value) in self.seen or id(value) in caches:
+        if self.is_cache(value) or id(value) in self.seen:
             return ""
         self.seen[id(value)] = value
-        if is_container or hasattr(type(value), "tolist"):
+        if isinstance(value, (list, dict, set)) or hasattr(type(value), "tolist"):
             return self.read_items(value, depth + 1)
         return self.read(tuple(self.parts_of(value)), depth)
 

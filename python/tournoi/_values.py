@@ -15,12 +15,12 @@ def plain(value: Any) -> Any:
     """The value without paths, ranges or numpy's types. A key whose value is `None` is left
     unset."""
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items() if item is not None}
+        return {plain(key): plain(item) for key, item in value.items() if item is not None}
     if isinstance(value, (list, tuple, range)):
         return [plain(item) for item in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return value.tolist() if hasattr(value, "tolist") else value
+    return value.tolist() if hasattr(type(value), "tolist") else value
 
 
 def as_toml(value: Any) -> str:

@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from random import Random
 from typing import TYPE_CHECKING, Any, Callable, NamedTuple
 
+from ._arguments import brief, check, checked
 from ._extras import require
-from ._native import BundledAgent, Game, State, View
+from ._native import Game, SeatedAgent, State, View
+from .errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -57,8 +59,11 @@ class Turn:
         self._dict = view
 
     @classmethod
+    @checked
     def at(cls, state: State, seed: int | None = None) -> Turn:
         """The mover's turn in a state, to try an agent with."""
+        if not isinstance(state, State):
+            raise InputError(f"state: must be a `State`, not {brief(state)}")
         view = state._movers_view()
         return cls(state.mover or 0, state.legal, Random(seed), view)
 
@@ -94,7 +99,9 @@ class Turn:
     def ask(self, agent: str) -> str:
         """The move of a bundled agent, written as `mcts:playouts=5000`."""
         view = self._native_view()
-        return BundledAgent(view.game, agent, self.rng.getrandbits(64)).choose(view)
+        return SeatedAgent(
+            view.game, check("agent", agent, "text"), self.rng.getrandbits(64)
+        ).choose(view)
 
     def observation(self) -> NDArray[np.int8]:
         """The view as the environments show it."""

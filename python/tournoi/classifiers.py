@@ -7,6 +7,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
+from ._arguments import checked
 from ._extras import require
 from ._native import Game
 from .agents import Agent, Turn
@@ -53,6 +54,7 @@ class Classifier(Agent):
     its likelihood to the power 1/temperature.
     """
 
+    @checked
     def __init__(self, model: Any = None, *, temperature: float = 0.0, **by_decision: Any) -> None:
         if not 0 <= temperature <= 100:
             raise InputError(f"temperature: must be from 0 to 100, not {temperature}")

@@ -7,9 +7,9 @@ the seats' rewards add up to 0. In a game with a `payoff_range`, it is the payof
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ._arguments import checked
 from ._extras import require
 from .games import game as read_game
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .zoo import ZooEnv
 
 
+@checked
 def env(game: Any, *, render_mode: str | None = None, **keys: Any) -> ZooEnv:
     """A PettingZoo environment, agent by agent, with action masks."""
     require("pettingzoo", "numpy")
@@ -27,27 +28,42 @@ def env(game: Any, *, render_mode: str | None = None, **keys: Any) -> ZooEnv:
     return ZooEnv(read_game(game, **keys), render_mode)
 
 
+@checked
 def gym_env(
     game: Any,
-    opponents: str | Sequence[str] = "random",
+    opponents: Any = "random",
     *,
     seat: int | None = None,
     render_mode: str | None = None,
     **keys: Any,
 ) -> GymEnv:
-    """A Gymnasium environment against bundled agents: one for all other seats, or one for each.
+    """A Gymnasium environment against `opponents`: one for all other seats, or a list of them.
 
-    Without `seat`, the learner's is drawn for each game.
+    An opponent is any agent that `tournoi.run` takes. Without `seat`, the learner's is drawn for each game.
     """
     require("gymnasium", "numpy")
     from .gym import GymEnv
 
-    return GymEnv(read_game(game, **keys), opponents, seat, render_mode)
+    made = GymEnv(read_game(game, **keys), opponents, seat, render_mode)
+    made.register()
+    return made
 
 
-def batch(game: Any, games: int, *, seed: int | None = None, **keys: Any) -> Batch:
-    """A batch of `games` games, stepped in one call on numpy arrays."""
+@checked
+def batch(
+    game: Any,
+    games: int,
+    opponents: Any = None,
+    *,
+    seat: int | None = None,
+    seed: int | None = None,
+    **keys: Any,
+) -> Batch:
+    """A batch of `games` games, stepped in one call on numpy arrays.
+
+    Without `opponents` you move for every seat. With them you have one, as in `gym_env`.
+    """
     require("numpy")
     from .batches import Batch
 
-    return Batch(read_game(game, **keys), games, seed)
+    return Batch(read_game(game, **keys), games, opponents, seat, seed)

@@ -16,24 +16,28 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
-from ._configs import MAX_THREADS, Path, Source, check_whole, configure
+from ._arguments import brief, check, checked
+from ._configs import Path, Source, configure
 from ._entrants import name_of
 from ._extras import require
 from ._game_sources import make_known
-from ._long_calls import call, log, printable
+from ._long_calls import call, log_messages
 from ._temporary import TemporaryFolder
 from ._values import plain
 from .errors import InputError
 from .games import game as read_game
-from .results import Report, Results
+from .reports import Mistakes, Ratings, Report
+from .results import Results
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # The games that an agent plays against `random`, in which its blunders are counted.
 GAMES_TO_GRADE = 200
+ALREADY_PLAYED = "a run has been played already, so nothing can change it"
 
 
+@checked
 def run(
     config: Source,
     agents: Mapping[str, Any] | None = None,
@@ -51,28 +55,32 @@ def run(
 
     An agent is a subclass of `Agent`; an instance of one, which each seat gets a copy of; a function
     from a turn to a move; a fitted classifier; or text such as `mcts:playouts=100`. With agents that
-    are written in Python, `threads` defaults to 1.
+    are written in Python, `threads` defaults to 1. The arguments of a class or a function can be set
+    and swept, as `agents.NAME.ARGUMENT`.
 
     `out` is a run folder, which the same call resumes. Without it, the games are kept in a temporary
     one for as long as the results are, unless `keep_games` is off.
     """
-    prepared = configure(config, agents, set, seed, threads)
-    names = [redo] if isinstance(redo, str) else list(redo)
+    prepared = configure(config, agents, set, seed, threads, is_kept=out is not None or keep_games)
     temporary = TemporaryFolder() if out is None and keep_games else None
     folder = temporary.path if temporary else out
     try:
-        work = partial(_native.run, folder=folder, redo=names, shard=shard)
+        work = partial(_native.run, folder=folder, redo=list(redo), shard=shard)
         printed = prepared.call(work, progress)
     except BaseException:
         if temporary:
             temporary.remove()
         raise
     results = Results(printed, [] if out is None else [pathlib.Path(out).resolve()], temporary)
-    for warning in results.summary["warnings"]:
-        log.warning("%s", printable(warning))
+    warn(results.summary)
     return results
 
 
+def warn(report: Mapping[str, Any]) -> None:
+    log_messages((True, warning) for warning in report["warnings"])
+
+
+@checked
 def load(folder: Path, *other_shards: Path, game: Any = None) -> Results:
     """Opens a run folder, or the folders of all shards of one run.
 
@@ -81,13 +89,80 @@ def load(folder: Path, *other_shards: Path, game: Any = None) -> Results:
     """
     if game is not None:
         make_known(game)
-    folders = [pathlib.Path(path) for path in (folder, *other_shards)]
-    printed = call(_native.StoredRun(folders).summary)
-    return Results(printed, [path.resolve() for path in folders])
+    folders = [pathlib.Path(check("folder", path)) for path in (folder, *other_shards)]
+    results = Results(call(_native.StoredRun(folders).summary), [own.resolve() for own in folders])
+    warn(results.summary)
+    return results
 
 
+@checked
+def rate(
+    *sources: Path | Results | pd.DataFrame | Sequence[Path | Results | pd.DataFrame],
+    anchor: str | None = None,
+    progress: bool | None = None,
+) -> Ratings:
+    """Fits one ranking to several sources of one game: results, run folders, CSV files and frames.
+
+    A file or a frame has a row for each seat of each game, with the columns `game`, `agent` and
+    `payoff`, and perhaps `seat`. The agent that `anchor` names has the Elo 0.
+    """
+    listed = [
+        own for item in sources for own in (item if isinstance(item, (list, tuple)) else [item])
+    ]
+    paths: list[tuple[Path, str | None]] = []
+    with tempfile.TemporaryDirectory(prefix="tournoi-") as folder:
+        for number, source in enumerate(listed, 1):
+            if isinstance(source, Results):
+                source._stored()
+                label = f"run-{number}" if source._temporary else None
+                paths += [(own, label) for own in source.folders]
+            else:
+                file = as_file("source", source, pathlib.Path(folder, f"{number}.csv"))
+                paths.append((file, None if file is source else f"frame-{number}"))
+        ratings = Ratings(call(lambda observer: _native.rate(observer, paths, anchor), progress))
+    warn(ratings)
+    return ratings
+
+
+def as_file(name: str, data: Any, spare: pathlib.Path) -> Any:
+    """A path as it is. A frame is written to the file `spare`."""
+    if isinstance(data, (str, os.PathLike)):
+        return check(name, data, "file")
+    if not hasattr(data, "columns") or not hasattr(data, "to_csv"):
+        raise InputError(f"{name}: must be a path or a frame, not {brief(data)}")
+    data.to_csv(spare, index=name == "source" and any(data.index.names))
+    return spare
+
+
+@overload
+def grade(
+    config: Results,
+    *,
+    nodes: int | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Mistakes: ...
+
+
+@overload
 def grade(
     config: Source,
+    agent: Any = None,
+    *,
+    agents: Mapping[str, Any] | None = None,
+    samples: int | None = None,
+    nodes: int | None = None,
+    explain: bool = False,
+    set: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Report: ...
+
+
+@checked
+def grade(
+    config: Source | Results,
     agent: Any = None,
     *,
     agents: Mapping[str, Any] | None = None,
@@ -103,14 +178,22 @@ def grade(
 
     The report's `agents` has every grade. If `agent` is given, its own fields, such as
     `best_response_score`, are also the report's.
+
+    Given results or a run folder, it finds the mistakes in the stored games instead.
     """
+    if isinstance(config, (str, os.PathLike)) and os.path.isfile(os.path.join(config, "run.json")):
+        config = load(config)
+    if isinstance(config, Results):
+        if agent is not None or agents or set or seed is not None:
+            raise InputError(ALREADY_PLAYED)
+        stored = config._stored()
+        printed, _ = call(lambda observer: stored.grade(observer, nodes, threads, False), progress)
+        return Mistakes(printed)
     extra_agents = dict(agents or {})
     if agent is not None:
         name = name_of(agent)
         extra_agents = {name: agent, **extra_agents}
         config, extra_agents = contest_for(config, extra_agents)
-    check_whole("samples", samples, 0, 2**32 - 1)
-    check_whole("nodes", nodes, 0, 2**64 - 1)
     prepared = configure(config, extra_agents, set, seed, threads)
     work = partial(_native.grade, samples=samples, nodes=nodes, explain=explain)
     report = Report(prepared.call(work, progress))
@@ -119,6 +202,7 @@ def grade(
     return report
 
 
+@checked
 def tune(
     config: Source,
     agents: Mapping[str, Any] | None = None,
@@ -131,12 +215,11 @@ def tune(
 ) -> Report:
     """Searches the ranges of the config's `[tune]` table, and confirms the best values.
 
-    To tune a class, enter its file as `type = "python"`: its `params` go to the constructor.
+    The keys of a class among `agents` are the arguments of its constructor.
     """
     prepared = configure(config, agents, set, seed, threads)
     report = Report(prepared.call(partial(_native.tune, folder=out), progress))
-    for warning in report["warnings"]:
-        log.warning("%s", printable(warning))
+    warn(report)
     return report
 
 
@@ -183,6 +266,7 @@ def generate(
 ) -> pathlib.Path: ...
 
 
+@checked
 def generate(
     config: Source | Results,
     out: Path | None = None,
@@ -203,7 +287,7 @@ def generate(
     if not isinstance(config, Results):
         prepared = configure(config, agents, set, seed, threads)
     elif agents or set or seed is not None:
-        raise InputError("a run has been played already, so nothing can change it")
+        raise InputError(ALREADY_PLAYED)
 
     def write(file: Path) -> None:
         work = partial(_native.generate, out=file, teacher=teacher, extra_features=extra_features)
@@ -225,6 +309,7 @@ def generate(
         return pd.read_csv(file)
 
 
+@checked
 def train(
     data: Path | pd.DataFrame,
     out: Path,
@@ -237,19 +322,16 @@ def train(
 
     `settings` are the options of `tournoi train`, such as `max_depth=8`.
     """
-    kind = None if model == "auto" else model
+    kind = None if check("model", model, "text") == "auto" else model
     with tempfile.TemporaryDirectory(prefix="tournoi-") as folder:
-        if isinstance(data, (str, os.PathLike)):
-            file = pathlib.Path(data)
-        else:
-            file = pathlib.Path(folder, "data.csv")
-            data.to_csv(file, index=False)
+        file = as_file("data", data, pathlib.Path(folder, "data.csv"))
         keys = plain(settings)
         return Report(
             call(lambda observer: _native.train(observer, file, out, kind, keys), progress)
         )
 
 
+@checked
 def solve(
     game: Any,
     *,
@@ -261,7 +343,6 @@ def solve(
 ) -> Report:
     """Solves a game: exactly where that can be done, and otherwise by CFR."""
     rules = read_game(game, **keys)
-    check_whole("threads", threads, 1, MAX_THREADS)
     return Report(
         call(lambda observer: _native.solve(observer, rules, effort, target, threads), progress)
     )

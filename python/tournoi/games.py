@@ -7,6 +7,7 @@ import sys
 from functools import partial
 from typing import Any
 
+from ._arguments import check
 from ._game_sources import describe, describe_object, params_of
 from ._native import Game, State
 from ._user_files import GAME_MODULE
@@ -26,7 +27,7 @@ def game(source: Any, /, **keys: Any) -> Game:
         source = str(source) if description is None else description.rules
     if not isinstance(source, (str, os.PathLike)):
         return Game._of(describe_object(source, keys))
-    text = os.fspath(source)
+    text = os.fspath(check("game", source, "file"))
     if not text.lower().endswith(".py"):
         return Game(inline(text, keys))
     table = {"type": "python", "file": text, "class": keys.pop("class", None), "params": keys}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import dataclasses
+import itertools
 from typing import Any
 
 import gymnasium
@@ -11,9 +12,20 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from ._arrays import RENDER_MODES, check_render_mode, mask, moves_by_action, observe, render, reward
-from ._configs import check_whole
-from ._native import BundledAgent, Game, State
+from . import _opponents
+from ._arguments import checked
+from ._arrays import (
+    RENDER_MODES,
+    check_render_mode,
+    identifier,
+    mask,
+    moves_by_action,
+    observe,
+    read_action,
+    render,
+    reward,
+)
+from ._native import Game, SeatedAgent, State
 from .errors import InputError, UnsupportedError
 
 Observation = NDArray[np.int8]
@@ -37,26 +49,41 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def __init__(
         self,
         game: Game,
-        opponents: str | Sequence[str] = "random",
+        opponents: Any = "random",
         seat: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        others = game.players - 1
         self.game = game
-        self.opponents = [opponents] * others if isinstance(opponents, str) else list(opponents)
-        if len(self.opponents) != others:
-            raise InputError(f"opponents: give one, or {others}, not {len(self.opponents)}")
-        for opponent in self.opponents:
-            BundledAgent(game, opponent, 0)
-        check_whole("seat", seat, 1, game.players)
+        self.opponents = opponents
+        self.metadata = {**self.metadata, "name": f"{identifier(game)}_v0"}
+        self._opponents = _opponents.read(opponents, game, seat)
         self.render_mode = check_render_mode(render_mode)
         self.observation_space = spaces.Box(0, 1, game.observation_shape, np.int8)
         self.action_space = spaces.Discrete(game.actions)
         arguments = {"game": game, "opponents": opponents, "seat": seat, "render_mode": render_mode}
-        self.spec = EnvSpec("tournoi/Game-v0", entry_point=f"{__name__}:GymEnv", kwargs=arguments)
+        self.spec = EnvSpec(
+            f"tournoi/{identifier(game)}-v0", entry_point=f"{__name__}:GymEnv", kwargs=arguments
+        )
         self._fixed_seat = seat
         self._legal: dict[int, str] = {}
+        self._players: dict[int, SeatedAgent] = {}
 
+    def register(self) -> None:
+        """Gives `spec` an id from which `gymnasium.make` makes this environment again."""
+        assert self.spec is not None
+        suffixes = itertools.chain([""], (f"_{number}" for number in itertools.count(2)))
+        for name in (f"tournoi/{identifier(self.game)}{suffix}-v0" for suffix in suffixes):
+            if name not in gymnasium.registry:
+                gymnasium.register(name, self.spec.entry_point, kwargs=self.spec.kwargs)
+            if is_same(gymnasium.registry[name].kwargs, self.spec.kwargs):
+                self.spec = dataclasses.replace(self.spec, id=name)
+                return
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy seats its opponents again when it needs them."""
+        return {**self.__dict__, "_players": {}}
+
+    @checked
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
@@ -70,40 +97,66 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._legal:
             raise InputError("no game is running; call `reset`")
-        move = self._legal.get(int(action))
+        move = self._legal.get(read_action(action))
         if move is None:
             self._legal = {}
             least, _ = self.game.payoff_range or (0.0, 1.0)
             loss = reward(least, self.game)
             return self._observe(), loss, True, False, self._info(illegal=True)
+        if not self._players:
+            self._seat_opponents(self.position.moves)
         self._let_opponents_move(self.position.play(move))
         if self.render_mode == "human":
             self.render()
         payoffs = self.position.payoffs
         earned = 0.0 if payoffs is None else reward(payoffs[self.seat - 1], self.game)
-        return self._observe(), earned, payoffs is not None, False, self._info()
+        return (
+            self._observe(),
+            earned,
+            payoffs is not None,
+            self.position._is_truncated(),
+            self._info(),
+        )
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, as sb3-contrib asks for them."""
         return mask(self.game.actions, self._legal).view(np.bool_)
 
     def render(self) -> Any:
+        if not hasattr(self, "position"):
+            raise InputError("no game has begun; call `reset`")
         return render(self.position, self.render_mode)
 
     def _start_game(self) -> None:
         players = self.game.players
         self.seat = self._fixed_seat or int(self.np_random.integers(players)) + 1
-        seats = [seat for seat in range(1, players + 1) if seat != self.seat]
-        chance, *seeds = self.np_random.integers(2**63, size=players).tolist()
-        self._players = {
-            seat: BundledAgent(self.game, opponent, seed)
-            for seat, opponent, seed in zip(seats, self.opponents, seeds)
+        chance, *self._seeds = self.np_random.integers(2**63, size=players).tolist()
+        self._start = self.game.start(chance)
+        self._seat_opponents([])
+        self._let_opponents_move(self._start)
+
+    def _seat_opponents(self, moves: list[str]) -> None:
+        """Asks them for their earlier `moves` again, so that they remember the game."""
+        seats = [seat for seat in range(1, self.game.players + 1) if seat != self.seat]
+        players = {
+            seat: SeatedAgent(self.game, opponent, seed)
+            for seat, opponent, seed in zip(seats, self._opponents, self._seeds)
         }
-        self._let_opponents_move(self.game.start(chance))
+        position = self._start
+        for move in moves:
+            if position.mover in players:
+                players[position.mover].choose(position._movers_view())
+            position = position.play(move)
+        self._players = players
 
     def _let_opponents_move(self, position: State) -> None:
+        # If an opponent fails, no game is running.
+        self._legal = {}
         while (mover := position.mover) is not None and mover != self.seat:
             position = position.play(self._players[mover].choose(position._movers_view()))
+        if (payoffs := position.payoffs) is not None:
+            for seat, player in self._players.items():
+                player.finish(position._seen_by(seat), payoffs)
         self.position = position
         self._legal = moves_by_action(position)
 
@@ -113,3 +166,12 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def _info(self, illegal: bool = False) -> dict[str, Any]:
         action_mask = mask(self.game.actions, self._legal)
         return {"seat": self.seat, "action_mask": action_mask, "illegal": illegal}
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Whether two arguments are the same. An agent's own `==` may do anything."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(is_same(one[key], other[key]) for key in one)
+    if isinstance(one, (list, tuple)) and isinstance(other, (list, tuple)):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return one is other or (isinstance(one, (str, int, float, Game)) and one == other)

@@ -3,48 +3,31 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
+from ._arguments import check, checked
 from ._extras import require
 from ._long_calls import call
 from ._native import StoredRun
 from ._temporary import TemporaryFolder
-from .errors import UnsupportedError
+from .charts import Chart, Charts
+from .errors import TournoiError, UnsupportedError
+from .reports import GAP_COLUMNS, Report, Row, frame, meetings_of, standings_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SCORE_KEYS = ["score", "score_low", "score_high"]
 GAME_COLUMNS = ["game", "point", "seats", "moves", "payoffs", "winner", "length", "ending"]
-
-
-class Report(dict[str, Any]):
-    """What a command prints with `--json`. It prints as the command does without, and its keys
-    are also attributes."""
-
-    def __init__(self, printed: tuple[str, str]) -> None:
-        as_json, self._text = printed
-        super().__init__(json.loads(as_json))
-
-    def __getattr__(self, key: str) -> Any:
-        if key not in self:
-            raise AttributeError(key)
-        return self[key]
-
-    def __repr__(self) -> str:
-        return self._text
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(self._text)}</pre>"
-
-
-def frame(data: Any, columns: list[str] | None = None) -> pd.DataFrame:
-    require("pandas")
-    import pandas as pd
-
-    return pd.DataFrame(data, columns=columns)
+REVIEW_COLUMNS = [
+    *["game", "point", "number", "seat", "agent", "move", "opening", "position", "value"],
+    *["mistake", "proven", "cost", "better", "comment"],
+]
+# A chart takes a pass through the games, which a notebook should not have to wait for unasked.
+MAX_GAMES_FOR_PREVIEW = 50_000
 
 
 class Results:
@@ -71,7 +54,19 @@ class Results:
 
     def standings(self) -> pd.DataFrame:
         """A row for each point and agent, with a column for each swept key."""
-        return frame(self._standings())
+        return frame(self._rows(standings_of))
+
+    def head_to_head(self) -> pd.DataFrame:
+        """A row for each point, `agent` and `opponent` that have met, with the agent's `score`."""
+        return frame(self._rows(meetings_of), ["point", "agent", "opponent", "score"])
+
+    def gaps(self) -> pd.DataFrame:
+        """A row for each point, and each agent there with the next."""
+        return frame(self._rows(lambda point: point["gaps"]), ["point", *GAP_COLUMNS])
+
+    def charts(self) -> Charts:
+        """The report's charts, which a notebook shows and `save(folder)` writes as SVG files."""
+        return Charts((name, Chart(svg)) for name, svg in call(self._stored().charts))
 
     def games(self) -> pd.DataFrame:
         """A row for each game. `winner` and `forfeit_seat` are seats, and `winning_agent` a name."""
@@ -82,30 +77,72 @@ class Results:
             row["winning_agent"] = row["winner"] and row["seats"][row["winner"] - 1]
             row["forfeit_seat"] = forfeit.get("seat")
             row["forfeit"] = forfeit.get("reason")
-        games = frame(rows, [*GAME_COLUMNS, "winning_agent", "forfeit_seat", "forfeit"])
-        return games.astype({"winner": "Int64", "forfeit_seat": "Int64"})
+        columns = [*GAME_COLUMNS, "winning_agent", "forfeit_seat", "forfeit"]
+        games = frame(rows, columns)[columns].astype({"winner": "Int64", "forfeit_seat": "Int64"})
+        return self._with_swept_keys(games)
 
     def moves(self) -> pd.DataFrame:
         """A row for each move, with its `game`, `point`, `number`, `round`, `seat` and `agent`."""
         require("pandas")
-        return frame(call(self._stored().moves))
+        return self._with_swept_keys(frame(call(self._stored().moves)))
+
+    @checked
+    def review(self, number: int) -> pd.DataFrame:
+        """A row for each move of one game, with the verdict of `tournoi replay --review`."""
+        require("pandas")
+        stored = self._stored()
+        return self._reviewed_moves([call(lambda observer: stored.review(observer, number))])
+
+    @checked
+    def mistakes(
+        self, *, nodes: int | None = None, threads: int | None = None, progress: bool | None = None
+    ) -> pd.DataFrame:
+        """Like `review`, with a row for each mistake in any game. `tournoi.grade` sums them up."""
+        require("pandas")
+        stored = self._stored()
+        _, games = call(lambda observer: stored.grade(observer, nodes, threads, True), progress)
+        return self._reviewed_moves(games)
 
     def feedback(self, agent: str) -> Report:
         """What `tournoi report --agent` says: forfeits with their tracebacks, among the rest."""
-        stored = self._stored()
-        return Report(call(lambda observer: stored.feedback(observer, agent))[0])
+        stored, name = self._stored(), check("agent", agent, "text")
+        return Report(call(lambda observer: stored.feedback(observer, name))[0])
 
     def _stored(self) -> StoredRun:
         if not self.folders:
             raise UnsupportedError("the games were not kept; leave `keep_games` on")
         return StoredRun(self.folders)
 
-    def _standings(self) -> list[dict[str, Any]]:
+    def _rows(self, rows_of: Callable[[dict[str, Any]], Iterable[Row]]) -> list[Row]:
         return [
-            {"point": number, **point["params"], "rank": row["rank"], "agent": row["name"], **row}
+            {"point": number, **point["params"], **row}
             for number, point in enumerate(self.summary["points"], 1)
-            for row in point["standings"]
+            for row in rows_of(point)
         ]
+
+    def _reviewed_moves(self, games: list[Row]) -> pd.DataFrame:
+        rows = [
+            {"game": game["game"], "point": game["point"], **move}
+            for game in games
+            for move in game["moves"]
+        ]
+        return self._with_swept_keys(frame(rows, REVIEW_COLUMNS))
+
+    def _with_swept_keys(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Adds a column for each swept key, after `game` and `point`."""
+        points = self.summary["points"]
+        for place, key in enumerate(points[0]["params"], 2):
+            values = [points[point - 1]["params"][key] for point in table["point"]]
+            table.insert(place, key, frame({key: values})[key])
+        return table
+
+    def _first_chart(self) -> str:
+        if sum(point["games"] for point in self.summary["points"]) > MAX_GAMES_FOR_PREVIEW:
+            return ""
+        try:
+            return next(iter(self.charts().values()), "")
+        except TournoiError:
+            return ""
 
     def __repr__(self) -> str:
         return self._text
@@ -114,7 +151,7 @@ class Results:
         swept = list(self.summary["points"][0]["params"])
         counts = ["games", "wins", "draws", "losses", "forfeits"]
         rows = [html_row("th", [*swept, "#", "agent", *counts, "score", "95% interval", "Elo"])]
-        for row in self._standings():
+        for row in self._rows(standings_of):
             cells = [row[key] for key in [*swept, "rank", "agent", *counts]]
             cells[len(swept)] = row["rank"] or "-"
             if row["games"]:
@@ -126,7 +163,7 @@ class Results:
                 cells += [score, interval, "retired" if row.get("retired") else elo]
             rows.append(html_row("td", cells))
         headline = escape(self._text.partition("\n")[0])
-        return f"<table><caption>{headline}</caption>{''.join(rows)}</table>"
+        return f"<table><caption>{headline}</caption>{''.join(rows)}</table>{self._first_chart()}"
 
 
 def html_row(tag: str, cells: list[Any]) -> str:

@@ -80,3 +80,7 @@ class Rules:
     def observe(self, view: Any, seat: int) -> Any:
         """A view as an array of 0 and 1, always of one shape."""
         raise NotImplementedError
+
+    def truncated(self, state: Any) -> bool:
+        """Whether a finished game was cut short by a limit that no observation shows."""
+        return False

@@ -8,7 +8,18 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ._arrays import RENDER_MODES, check_render_mode, mask, moves_by_action, observe, render, reward
+from ._arguments import brief
+from ._arrays import (
+    RENDER_MODES,
+    check_render_mode,
+    identifier,
+    mask,
+    moves_by_action,
+    observe,
+    read_action,
+    render,
+    reward,
+)
 from ._native import Game, State
 from ._seeds import Seeds
 from .errors import InputError
@@ -25,7 +36,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         self.game = game
         self.render_mode = check_render_mode(render_mode)
         self.metadata = {
-            "name": str(game),
+            "name": f"{identifier(game)}_v0",
             "render_modes": RENDER_MODES,
             "is_parallelizable": False,
         }
@@ -38,10 +49,10 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         self.reset()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
@@ -57,7 +68,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         self._enter(self.game.start(self._seeds.draw()))
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat = self._seats[agent]
+        seat = self._seats[self._known(agent)]
         legal = self._legal if seat == self.position.mover else {}
         view = self.position._seen_by(seat)
         return {"observation": observe(view), "action_mask": mask(self._actions, legal)}
@@ -66,9 +77,11 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         if self.position.mover is None:
             if not self.agents:
                 raise InputError("the game is over; call `reset`")
+            if action is not None:
+                raise InputError("the game is over, so the only action is `None`")
             self._was_dead_step(action)
             return
-        if action is None or int(action) not in self._legal:
+        if read_action(action) not in self._legal:
             raise InputError(f"the action {action} is not among the legal {sorted(self._legal)}")
         self._enter(self.position.play(self._legal[int(action)]))
         if self.render_mode == "human":
@@ -80,6 +93,11 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """Does nothing, since the environment holds no resources."""
 
+    def _known(self, agent: str) -> str:
+        if not isinstance(agent, str) or agent not in self._seats:
+            raise InputError(f"the agents are {self.possible_agents}, not {brief(agent)}")
+        return agent
+
     def _enter(self, position: State) -> None:
         self.position = position
         self._legal = moves_by_action(position)
@@ -89,6 +107,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         for agent, payoff in zip(self.agents, position.payoffs or []):
             self.rewards[agent] = reward(payoff, self.game)
             self.terminations[agent] = True
+            self.truncations[agent] = position._is_truncated()
         self._accumulate_rewards()
 
 

@@ -2,11 +2,13 @@
 
 use std::sync::Mutex;
 
-use pyo3::exceptions::{PyAttributeError, PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyAttributeError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyList, PySet};
 use tournoi::Rng;
 
+use crate::arguments;
+use crate::error::wrong_input;
 use crate::game::seed_or_random;
 use crate::lock;
 
@@ -75,9 +77,9 @@ impl Chance {
 
 fn listed<'py>(items: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
     if items.is_instance_of::<PySet>() || items.is_instance_of::<PyFrozenSet>() {
-        return Err(PyTypeError::new_err("a set's order changes from run to run; sort it first"));
+        return Err(wrong_input("a set's order changes from run to run; sort it first"));
     }
-    items.try_iter()?.collect()
+    arguments::items(items)
 }
 
 #[pymethods]
@@ -85,14 +87,14 @@ impl Chance {
     /// A generator to try rules with.
     #[new]
     #[pyo3(signature = (seed = None))]
-    fn new(seed: Option<u64>) -> Self {
+    fn new(#[pyo3(from_py_with = arguments::seed)] seed: Option<u64>) -> Self {
         Self(Mutex::new(Source::Drawing(Rng::new(seed_or_random(seed)), Vec::new())))
     }
 
     /// A number from 0 to `n - 1`.
-    fn below(&self, n: i64) -> PyResult<usize> {
+    fn below(&self, #[pyo3(from_py_with = arguments::whole)] n: i64) -> PyResult<usize> {
         let Some(bound) = usize::try_from(n).ok().filter(|&bound| bound > 0) else {
-            return Err(PyValueError::new_err("there is nothing to choose from"));
+            return Err(wrong_input("there is nothing to choose from"));
         };
         Ok(self.answer(1, bound, |rng, drawn| drawn[0] = rng.below(bound))?[0])
     }
@@ -106,12 +108,10 @@ impl Chance {
     /// An index into `weights`, drawn in proportion to them.
     fn weighted(&self, weights: &Bound<PyAny>) -> PyResult<usize> {
         let weights: Vec<f64> =
-            listed(weights)?.iter().map(|weight| weight.extract()).collect::<PyResult<_>>()?;
+            listed(weights)?.iter().map(arguments::number).collect::<PyResult<_>>()?;
         let are_weights = weights.iter().all(|weight| (0.0..f64::INFINITY).contains(weight));
         if !are_weights || weights.iter().all(|&weight| weight == 0.0) {
-            return Err(PyValueError::new_err(
-                "no weight may be negative, and one must be above 0",
-            ));
+            return Err(wrong_input("no weight may be negative, and one must be above 0"));
         }
         Ok(self.answer(1, weights.len(), |rng, drawn| drawn[0] = rng.weighted(&weights))?[0])
     }

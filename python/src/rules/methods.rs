@@ -44,6 +44,7 @@ pub struct Declared {
     sample: Option<Py<PyAny>>,
     can_sample: Py<PyAny>,
     secret: Option<Py<PyAny>>,
+    truncated: Option<Py<PyAny>>,
     pub draw: Option<Py<PyAny>>,
     pub observe: Option<Py<PyAny>>,
 }
@@ -208,6 +209,16 @@ impl Methods {
             let answer =
                 secret.bind(py).call1((&state.object,)).and_then(|answer| answer.is_truthy());
             self.checked(py, "secret", Some(state), &position.trail, answer).map(Some)
+        })
+    }
+
+    pub fn truncated(&self, position: &Position) -> Result<bool, Fault> {
+        let Some(truncated) = &self.declared.truncated else { return Ok(false) };
+        let state = known_state(position)?;
+        Python::attach(|py| {
+            let answer =
+                truncated.bind(py).call1((&state.object,)).and_then(|answer| answer.is_truthy());
+            self.checked(py, "truncated", Some(state), &position.trail, answer)
         })
     }
 

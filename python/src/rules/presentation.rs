@@ -166,6 +166,10 @@ impl Encoding<PythonGame> for PythonGame {
         or_stop(self.methods.actions.get(&mv).copied().ok_or_else(missing))
     }
 
+    fn is_truncated(&self, position: &Arc<Position>) -> bool {
+        or_stop(self.methods.truncated(position))
+    }
+
     fn shape(&self) -> Vec<usize> {
         self.methods.shape.get().cloned().expect("the trial has made an observation")
     }
