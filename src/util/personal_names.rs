@@ -26,3 +26,15 @@ pub(crate) fn plain_words(name: &str) -> Vec<String> {
     }
     composed(&plain).split_whitespace().map(String::from).collect()
 }
+
+/// Whether two names may be of one person: a word of either is in the other, which may have lost
+/// its spaces.
+pub(crate) fn have_a_word_in_common(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(plain_words);
+    let has_any = |name: &[String], words: &[String]| {
+        let is_long = |word: &&String| word.len() > 2;
+        words.iter().any(|word| name.contains(word))
+            || words.iter().filter(is_long).any(|word| name.concat().contains(word))
+    };
+    has_any(&one, &other) || has_any(&other, &one)
+}

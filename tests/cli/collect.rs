@@ -103,7 +103,10 @@ fn every_way_to_hand_in_on_moodle_gives_a_folder_with_the_entry() {
 
 #[test]
 fn canvas_gives_the_latest_upload() {
-    let files: [(&str, &[u8]); 5] = [
+    let files: [(&str, &[u8]); 8] = [
+        ("submissions/leeann_LATE_51_1002_layer-1.npy", b""),
+        ("submissions/leeann_LATE_51_1003_layer-2.npy", b""),
+        ("submissions/leeann_LATE_51_1004_model-1.json", b""),
         ("submissions/leeann_51_900_bot.py@9", b"old"),
         ("submissions/leeann_LATE_51_1000_bot-1.py", b"new"),
         ("submissions/leeann_LATE_51_1001_my_helper-1.py", b"helper"),
@@ -113,7 +116,8 @@ fn canvas_gives_the_latest_upload() {
     let desk = Desk::new();
     let students = collect(&desk, &files);
     assert_eq!(overview(&desk, &students), ["leeann 51 2 new", "wubo 52 0 zipped", "xucy 53 1 -"]);
-    assert_eq!(desk.read("class/leeann/my_helper.py"), "helper");
+    let names = ".other bot.py layer-1.npy layer-2.npy model-1.json model.json my_helper.py";
+    assert_eq!(desk.names("class/leeann").join(" "), names);
 }
 
 #[test]
@@ -147,6 +151,26 @@ fn a_second_download_says_who_changed_and_loses_nothing() {
     collect(&desk, &[(&ann, b"three")]);
     let earlier = [1, 2].map(|number| desk.read(&format!("class/.earlier/ann/{number}/bot.py")));
     assert_eq!(earlier, ["one", "two"]);
+}
+
+#[test]
+fn a_download_of_one_student_invents_nobody() {
+    let desk = Desk::new();
+    collect(&desk, &[("hw-team-red/bot.py", b"red"), ("hw-team-blue/bot.py", b"blue")]);
+    collect(&desk, &[("hw-team-red/agent.py", b"new"), ("hw-team-red/util.py", b"")]);
+    collect(&desk, &[("hw-team-blue/bot.py", b"blue"), ("hw-solo/bot.py", b"solo")]);
+    collect(&desk, &[("cy/src/bot.py", b"cy"), ("cy/tests/test_bot.py", b"")]);
+    desk.shell(
+        "mkdir di Ed_5_assignsubmission_file; echo | tee di/bot.py Ed_5_assignsubmission_file/a.py",
+    );
+    students(&desk, "di");
+    students(&desk, "Ed_5_assignsubmission_file");
+    let all = collect(&desk, &[("Flo_5_assignsubmission_file_/bot.py", b"flo")]);
+    assert_eq!(all.keys().collect_vec(), ["blue", "cy", "di", "ed", "flo", "red", "solo"]);
+
+    let moodle = ["A_1_assignsubmission_file_bot.py", "B_2_assignsubmission_file_bot.py"];
+    let packed = collect(&desk, &[("all.zip", &zip(&moodle.map(|name| (name, &b""[..]))))]);
+    assert_has(&packed["all"].to_string(), &["collect it by itself"]);
 }
 
 #[test]

@@ -60,6 +60,10 @@ fn rows_are_joined_by_id_or_name_and_never_guessed() {
         ("Name,id\nAnn Lee,1\nAnn Lee,2\nBo Wu,3", "ann-lee-1 ann-lee-2 ambiguous"),
         ("Name,id\nAnn Lee,1\nBo Wu,44\nZoé van Dijk,", "ann-lee-1 ambiguous zoe-van-dijk"),
         ("Name,Partner\nBo Wu,Zoé van Dijk\nCy,Bo Wu", "bo-wu unmatched"),
+        ("Name,ID\nCarl Other,3\nBo Wu,4", "ambiguous bo-wu"),
+        ("Name,Student ID\nBo Wu,5551\nDan Ek,3", "bo-wu unmatched"),
+        ("Name,Points\nBo Wu,4\nDan Ek,3", "bo-wu ambiguous"),
+        ("Name,Partner name\nBo Wu,Ann Lee\nDan Ek,Zoé van Dijk", "bo-wu unmatched"),
         ("Name,Absences\nCy,4\nDi,0", "unmatched unmatched"),
         ("\u{feff}Students of 2b\r\n\r\nNAME\tID\r\n\r\nBo Wu\t4\r\n\t\r\n", "bo-wu"),
     ] {
@@ -94,9 +98,9 @@ fn marks_follow_the_run_and_keep_what_the_teacher_wrote() {
             let figure: f64 = row[&format!("tournoi_{key}")].parse().unwrap();
             assert!((figure - standing[key].as_f64().unwrap()).abs() < 1e-6, "{key}");
         }
-        assert_eq!([&row["Score"], &row["remark"], &row["id"]], ["-2", "'=1+1", "04"]);
+        assert_eq!([&row["Score"], &row["remark"], &row["id"]], ["-2,5", "'=1+1", "04"]);
     };
-    desk.write("roster.csv", "id,Score,remark\n04,-2,=1+1\n");
+    desk.write("roster.csv", "id,Score,remark\n04,\"-2,5\",=1+1\n");
     desk.ok("report run --roster roster.csv");
     assert_current();
     desk.ok(&format!("{RUN} --set match.games=10"));

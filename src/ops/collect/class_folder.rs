@@ -12,7 +12,7 @@ use super::submission::Submission;
 use crate::play::plan::Author;
 use crate::setup::class_list::{ClassList, Listed};
 use crate::util::files::Lock;
-use crate::util::personal_names::plain_words;
+use crate::util::personal_names::{have_a_word_in_common, plain_words};
 use crate::util::temporary::Temporary;
 use crate::util::text::excerpt;
 
@@ -28,10 +28,7 @@ pub struct ClassFolder<'a> {
 
 /// The name that an author's folder has, unless another student has the same.
 pub fn plain_name(author: &Author) -> String {
-    let name = author.name.as_deref().unwrap_or_default();
-    // The name of a repository ends with its owner's login.
-    let login = author.id.as_deref().filter(|id| name.ends_with(&format!("-{id}")));
-    let plain = hyphenated(login.unwrap_or(name));
+    let plain = hyphenated(author.login().or(author.name.as_deref()).unwrap_or_default());
     if plain.is_empty() { "student".into() } else { plain }
 }
 
@@ -49,7 +46,9 @@ impl<'a> ClassFolder<'a> {
         let students = &self.list.students;
         let is_same = |listed: &Listed| listed.author == *author;
         let is_renamed = |listed: &Listed| {
-            author.id.is_some()
+            let names = author.name.as_ref().zip(listed.author.name.as_ref());
+            names.is_some_and(|(now, before)| have_a_word_in_common(now, before))
+                && author.id.is_some()
                 && listed.author.id == author.id
                 && !download.contains(&listed.author)
         };

@@ -9,6 +9,9 @@ use super::entry::{extension, is_archive, is_version_of};
 use crate::play::plan::Author;
 use crate::setup::class_list::ClassList;
 
+/// No student has one of these names.
+const PROJECT_FOLDERS: [&str; 3] = ["src", "tests", "lib"];
+
 /// A member of the download, with its path inside the student's own files.
 pub struct Upload {
     pub member: Member,
@@ -63,12 +66,38 @@ impl Label {
         };
         let mut name = words[..place].iter().filter(|word| !word.eq_ignore_ascii_case("late"));
         let author = author(&name.join(" "), Some(words[place]));
-        Some(Self { author, upload_number, file: Some(without_version(&file)) })
+        Some(Self { author, upload_number, file: Some(file) })
     }
 
     fn of_platform(text: &str) -> Option<Self> {
         Self::of_moodle(text).or_else(|| Self::of_canvas(text))
     }
+}
+
+/// Whether these paths have the names that a platform gives to the files of several students.
+pub fn is_of_several_students(members: &[Member]) -> bool {
+    let labels = members.iter().flat_map(|member| member.path.iter().take(2));
+    labels.filter_map(|name| Label::of_platform(name)).map(|label| label.author).dedup().count() > 1
+}
+
+/// Undoes Canvas's renaming. A number may be the student's own, as in `layer-1.npy`, so a file of data
+/// keeps its name, and is copied to the plain one if no other could have that.
+fn restore_names(uploads: &mut Vec<Upload>, entry: &str) {
+    let is_renamed = |upload: &Upload| upload.number > 0 && upload.member.path.len() == 1;
+    let plain_name = |upload: &Upload| without_version(&upload.member.path[0]);
+    let claims = uploads.iter().filter(|upload| is_renamed(upload)).counts_by(plain_name);
+    let mut copies = Vec::new();
+    for upload in uploads.iter_mut().filter(|upload| is_renamed(upload)) {
+        let plain = plain_name(upload);
+        if is_archive(&plain) || extension(&plain) == extension(entry) {
+            upload.member.path[0] = plain;
+        } else if claims[&plain] == 1 && upload.member.path[0] != plain {
+            let mut member = upload.member.clone();
+            member.path[0] = plain;
+            copies.push(Upload { member, number: upload.number });
+        }
+    }
+    uploads.extend(copies);
 }
 
 /// Canvas turns a second `bot.py` into `bot-1.py`.
@@ -90,11 +119,14 @@ impl Download {
         list: &ClassList,
     ) -> Self {
         let mut ignored = Vec::new();
+        if is_one_hand_in(&title, &members, entry, list) {
+            members.iter_mut().for_each(|member| member.path.insert(0, title.clone()));
+        }
         loop {
             let strays = members.extract_if(.., |member| is_stray(member, entry));
             let strays = strays.filter(|member| member.kind != Kind::Folder);
             ignored.extend(strays.map(|member| member.path.join("/")));
-            let Some(wrapper) = wrapper(&members, entry) else { break };
+            let Some(wrapper) = wrapper(&members, entry, list) else { break };
             members.retain(|member| member.path.len() > 1);
             members.iter_mut().for_each(|member| drop(member.path.remove(0)));
             title = wrapper;
@@ -109,7 +141,8 @@ impl Download {
                 Some(label) => label,
                 None if is_in_folder(&member) => {
                     let login = assignment.as_ref().and_then(|prefix| top.strip_prefix(prefix));
-                    plain(author(top, login.filter(|login| !login.is_empty())), None)
+                    let new = || author(top, login.filter(|login| !login.is_empty()));
+                    plain(known_as(top, list).cloned().unwrap_or_else(new), None)
                 }
                 None => {
                     let stem = top.rsplit_once('.').map_or(top.as_str(), |(stem, _)| stem);
@@ -124,6 +157,7 @@ impl Download {
             let upload = Upload { member, number: label.upload_number };
             students.entry(label.author).or_default().push(upload);
         }
+        students.values_mut().for_each(|uploads| restore_names(uploads, entry));
         Self { students, ignored }
     }
 }
@@ -142,16 +176,41 @@ fn is_stray(member: &Member, entry: &str) -> bool {
     top.starts_with('.') || !may_be_hand_in
 }
 
+/// The student whose folder had this name in an earlier download, where it had no label.
+fn known_as<'a>(folder: &str, list: &'a ClassList) -> Option<&'a Author> {
+    let mut authors = list.students.values().map(|listed| &listed.author);
+    authors.find(|author| {
+        author.name.as_deref() == Some(folder) && (author.id.is_none() || author.login().is_some())
+    })
+}
+
+/// Whether a folder of this name, with these `members` in it, is one student's and not a class's.
+fn is_one_hand_in(name: &str, members: &[Member], entry: &str, list: &ClassList) -> bool {
+    let tops = members.iter().map(|member| &member.path[0]).unique().collect_vec();
+    let has_labels = tops.iter().any(|top| Label::of_platform(top).is_some());
+    let is_entry = |name: &String| is_version_of(entry, name);
+    let with_entry = members
+        .iter()
+        .filter(|member| member.path[1..].iter().any(is_entry) || is_archive(&member.path[0]));
+    let holds_students = with_entry.map(|member| &member.path[0]).unique().count() > 1;
+    let is_project =
+        tops.iter().any(|top| is_entry(top) || PROJECT_FOLDERS.contains(&top.as_str()));
+    Label::of_moodle(name).is_some()
+        || !has_labels && (known_as(name, list).is_some() || is_project && !holds_students)
+}
+
 /// The name of the one folder that holds everything, unless that is a student's.
-fn wrapper(members: &[Member], entry: &str) -> Option<String> {
+fn wrapper(members: &[Member], entry: &str, list: &ClassList) -> Option<String> {
     let name = members.iter().map(|member| &member.path[0]).all_equal_value().ok()?;
-    let inside: BTreeSet<_> = members.iter().filter_map(|member| member.path.get(1)).collect();
-    let holds_students = inside.len() > 1
-        || name.ends_with("submissions") && !inside.is_empty()
-        || inside.iter().any(|name| Label::of_platform(name).is_some());
-    let is_hand_in =
-        Label::of_moodle(name).is_some() || inside.iter().any(|name| is_version_of(entry, name));
-    (holds_students && !is_hand_in).then(|| name.clone())
+    let mut inside = members.iter().filter(|member| member.path.len() > 1).cloned().collect_vec();
+    inside.iter_mut().for_each(|member| drop(member.path.remove(0)));
+    let tops: BTreeSet<_> = inside.iter().map(|member| &member.path[0]).collect();
+    let may_be_class = tops.len() > 1
+        || name.ends_with("submissions") && !tops.is_empty()
+        || tops
+            .iter()
+            .any(|top| Label::of_platform(top).is_some() || known_as(top, list).is_some());
+    (may_be_class && !is_one_hand_in(name, &inside, entry, list)).then(|| name.clone())
 }
 
 /// GitHub Classroom names each folder `ASSIGNMENT-LOGIN`. This returns `ASSIGNMENT-`.

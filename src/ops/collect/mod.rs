@@ -18,7 +18,7 @@ use crate::setup::class_list::ClassList;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::grid::grid;
 use crate::util::observer::{Observer, check_cancelled};
-use crate::util::text::{count, excerpt, printable};
+use crate::util::text::{composed, count, excerpt, printable};
 use archive::{Archive, Limit};
 use class_folder::{ClassFolder, plain_name};
 use download::Download;
@@ -114,7 +114,9 @@ impl Collect {
         self.check_arguments()?;
         let failure = || format!("cannot collect {}", self.download.display());
         let (mut archive, members) = Archive::open(&self.download, LIMIT).with_context(failure)?;
-        let title = self.download.file_stem().unwrap_or_default().to_string_lossy().into();
+        let real = self.download.canonicalize()?;
+        let title = if real.is_dir() { real.file_name() } else { real.file_stem() };
+        let title = composed(&title.unwrap_or_default().to_string_lossy());
         let download = Download::sort(members, title, &self.entry, &ClassList::read(&self.folder)?);
         let authors = download.students.keys().cloned().collect_vec();
         ensure!(

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::archive::{Archive, Kind, Limit, Member, total_size};
-use super::download::Upload;
+use super::download::{Upload, is_of_several_students};
 use super::entry::{copy_number, extension, is_archive, is_version_of};
 use crate::util::files::checksum;
 use crate::util::text::{count, excerpt};
@@ -137,6 +137,10 @@ impl<'a> Submission<'a> {
     /// Returns false for a zip that is data of a script beside it, such as saved weights.
     fn open_zip(&mut self, zip: &File, has_script: bool) -> Result<bool> {
         let (mut archive, members) = Archive::of_zip(Cursor::new(&zip.bytes), LIMIT)?;
+        ensure!(
+            !is_of_several_students(&members),
+            "it is a download of its own; collect it by itself"
+        );
         let mut names = members.iter().filter_map(|member| member.path.last());
         if has_script && !names.any(|name| is_version_of(self.entry, name)) {
             return Ok(false);

@@ -4,11 +4,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::roster::{Heading, Roster};
 use crate::play::plan::Author;
-use crate::util::personal_names::plain_words;
+use crate::util::personal_names::{have_a_word_in_common, plain_words};
 
 const MAX_NAME_COLUMNS: usize = 12;
 const MAX_NAME_WORDS: usize = 12;
@@ -80,19 +80,20 @@ impl<'a> Matcher<'a> {
         let whole_columns = (0..roster.header.len()).filter(stands_alone).collect_vec();
         let name_columns = self.name_columns(roster, &whole_columns);
         let by_name = self.names_in(roster, &name_columns);
-        let id_column = self.id_column(roster, &whole_columns, &by_name);
+        let names = self.written_names(roster, &name_columns);
+        let id_column = self.id_column(roster, &whole_columns, &by_name, &names);
         let ids = roster.rows.iter().map(|row| id_column.map_or("", |column| &row[column]));
         let by_id = ids.clone().map(|id| self.with_id(id)).collect_vec();
         let known_by_id: Agents = by_id.iter().flatten().copied().collect();
 
         // Each row has the agents that it may be, and whether anything speaks against them.
         let mut claims = Vec::new();
-        for ((id, by_id), by_name) in ids.zip(by_id).zip(by_name) {
+        for (id, by_id, by_name, name) in izip!(ids, by_id, by_name, &names) {
             claims.push(if by_id.is_empty() {
                 let agents = &by_name - &known_by_id;
                 let has_other_id = agents.iter().any(|&agent| self.agents[agent].1.id.is_some());
                 (agents, !id.is_empty() && has_other_id)
-            } else if by_name.is_empty() || !by_name.is_disjoint(&by_id) {
+            } else if self.may_be(name, &by_name, &by_id) {
                 (by_id, false)
             } else {
                 (&by_id | &by_name, true)
@@ -110,6 +111,25 @@ impl<'a> Matcher<'a> {
 
     fn columns(&self, roster: &Roster, heading: Heading) -> Vec<usize> {
         (0..roster.header.len()).filter(|&column| roster.heading(column) == heading).collect()
+    }
+
+    /// Each row's name, from the `columns` that fit the agents or else from those headed as names.
+    fn written_names(&self, roster: &Roster, columns: &[usize]) -> Vec<String> {
+        let headed =
+            [Heading::Name, Heading::PartOfName].map(|kind| self.columns(roster, kind)).concat();
+        let columns = if columns.is_empty() { &headed } else { columns };
+        roster.rows.iter().map(|row| columns.iter().map(|&column| &row[column]).join(" ")).collect()
+    }
+
+    /// Whether a row's `name`, which fits the agents `by_name`, allows it to be one of `by_id`.
+    fn may_be(&self, name: &str, by_name: &Agents, by_id: &Agents) -> bool {
+        let is_alike = |&agent: &usize| {
+            let author = &self.agents[agent].1;
+            let known =
+                author.name.as_ref().filter(|_| author.id.is_some() && author.login().is_none());
+            name.trim().is_empty() || known.is_none_or(|known| have_a_word_in_common(name, known))
+        };
+        if by_name.is_empty() { by_id.iter().any(is_alike) } else { !by_name.is_disjoint(by_id) }
     }
 
     fn with_id(&self, cell: &str) -> Agents {
@@ -152,11 +172,17 @@ impl<'a> Matcher<'a> {
 
     /// The column that holds the most of the agents' ids. Numbers may be equal by chance, so the
     /// names or the heading must bear it out, or else most of the agents.
-    fn id_column(&self, roster: &Roster, columns: &[usize], by_name: &[Agents]) -> Option<usize> {
+    fn id_column(
+        &self,
+        roster: &Roster,
+        columns: &[usize],
+        by_name: &[Agents],
+        names: &[String],
+    ) -> Option<usize> {
         let named: Agents = by_name.iter().flatten().copied().collect();
         let merit = |&column: &usize| {
             let (mut found, mut confirmed, mut contradicted) = (0, 0, 0);
-            for (row, by_name) in roster.rows.iter().zip(by_name) {
+            for (row, by_name, name) in izip!(&roster.rows, by_name, names) {
                 let by_id = self.with_id(&row[column]);
                 if by_id.is_empty() {
                     continue;
@@ -164,7 +190,7 @@ impl<'a> Matcher<'a> {
                 found += 1;
                 if !by_id.is_disjoint(by_name) {
                     confirmed += 1;
-                } else if !by_name.is_empty() || !by_id.is_disjoint(&named) {
+                } else if !self.may_be(name, by_name, &by_id) || !by_id.is_disjoint(&named) {
                     contradicted += 1;
                 }
             }

@@ -30,6 +30,8 @@ impl Heading {
         let has = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
         if has(&["id", "identifier", "idnumber", "login", "username", "email", "mail"]) {
             Self::Id
+        } else if has(&["partner", "tutor", "teacher", "group", "team", "parent", "file"]) {
+            Self::Other
         } else if has(&["surname", "firstname", "lastname", "forename"])
             || has(&["name", "names"]) && has(&["first", "last", "given", "family"])
         {

@@ -46,8 +46,13 @@ pub fn contents(roster: &Roster, marks: &[Mark], summary: &Summary) -> Result<Ve
     }
     let header = roster.header.iter().chain(&added).map(|name| as_text(name)).collect_vec();
     let row = |(cells, mark): (&Vec<String>, &Mark)| {
-        let own =
-            |cell: &String| if cell.parse::<f64>().is_ok() { cell.clone() } else { as_text(cell) };
+        // A number or a dash is no formula, however it is written.
+        let is_plain = |cell: &str| {
+            cell.trim_start_matches(['-', '+'])
+                .chars()
+                .all(|c| c.is_ascii_digit() || ".,% ".contains(c))
+        };
+        let own = |cell: &String| if is_plain(cell) { cell.clone() } else { as_text(cell) };
         let agent = mark.agent.as_deref();
         let standings = summary.points.iter().map(|point| point.standing(agent?));
         let mut row = cells.iter().map(own).collect_vec();
