@@ -47,6 +47,14 @@ pub(crate) struct Author {
     pub id: Option<String>,
 }
 
+impl Author {
+    /// The id, if the name is only that of a repository, which ends with its owner's login.
+    pub fn login(&self) -> Option<&str> {
+        let name = self.name.as_ref()?;
+        self.id.as_deref().filter(|id| name.ends_with(&format!("-{id}")))
+    }
+}
+
 /// How a game begins: from a position, or with some moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]

@@ -23,7 +23,9 @@ pub(crate) struct Version {
 enum Play {
     /// Its keys and files, or the version that it states, say all.
     Described,
-    Checksum(String),
+    /// This covers its keys too, with their defaults filled in.
+    Fingerprint(String),
+    Trials(String),
     /// Nothing is known of its code, so it is the same only where it has played the same games.
     FirstGames(u64),
 }
@@ -39,24 +41,36 @@ impl Version {
             || entrant.evidence.is_none() && !entrant.checksums.is_empty();
         let of_trials =
             points[0].agents[agent].evidence.as_ref().and_then(|first| first.play.clone());
-        let play = match evidence.fingerprint.or(of_trials) {
+        let play = match (evidence.fingerprint, of_trials) {
+            (Some(fingerprint), _) => Play::Fingerprint(fingerprint),
             _ if is_described => Play::Described,
-            Some(checksum) => Play::Checksum(checksum),
-            None => Play::FirstGames(first_games(run, agent)?),
+            (_, Some(checksum)) => Play::Trials(checksum),
+            _ => Play::FirstGames(first_games(run, agent)?),
         };
         Ok(Self { entrant, play })
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
+        self.play == other.play && self.is_described_alike(other)
+    }
+
+    /// Whether nothing that a user would think of differs, and the two may be the same after all.
+    pub fn may_be_same(&self, other: &Self) -> bool {
+        self.entrant.spec == other.entrant.spec && self.is_described_alike(other)
+    }
+
+    fn is_described_alike(&self, other: &Self) -> bool {
         // The trial games depend on the seed, so two runs of one version may differ in them.
         let comparable = |version: &Self| {
             let mut entrant = Entrant::clone(&version.entrant);
             entrant.evidence.iter_mut().for_each(|evidence| evidence.play = None);
+            if let Play::Fingerprint(_) = version.play {
+                entrant.spec = serde_json::json!({ "type": entrant.spec["type"] });
+            }
             entrant
         };
         let (own, others) = (comparable(self), comparable(other));
-        self.play == other.play
-            && own.evaluation == others.evaluation
+        own.evaluation == others.evaluation
             && check_same_agent("", &own, &others).is_ok()
             && check_same_agent("", &others, &own).is_ok()
     }

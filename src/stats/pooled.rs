@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::scale::ShareScale;
 use super::summary::PointSummary;
 use super::tally::TableTally;
-use super::{point, warnings};
+use super::{Repetition, point, warnings};
 use crate::play::record::Record;
 use crate::play::schedule::{ScheduledTable, connected_groups};
 
@@ -13,6 +13,7 @@ use crate::play::schedule::{ScheduledTable, connected_groups};
 pub struct PooledTable {
     pub table: ScheduledTable,
     pub shares_openings: bool,
+    pub has_moves: bool,
 }
 
 pub struct PooledResults<'a> {
@@ -34,6 +35,9 @@ impl<'a> PooledResults<'a> {
             tally.scale = scale.unwrap_or(tally.scale);
             // Series of different lengths make no one learning curve.
             tally.curves = None;
+            if !pooled.has_moves {
+                tally.repetition = Repetition::ignored();
+            }
             tally
         };
         Self { tallies: tables.iter().map(tally).collect() }

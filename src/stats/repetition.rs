@@ -2,7 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use crate::play::record::Record;
 
@@ -13,33 +14,55 @@ pub const COMPARED_MOVES: usize = 200;
 #[derive(Default)]
 pub struct Repetition {
     pub games: u64,
-    sequences: FxHashSet<u64>,
-    /// The payoffs that each seating and sequence of moves first led to, all as hashes.
-    results: FxHashMap<u64, u64>,
-    /// Whether the same moves have led to other payoffs, as they do with other cards.
-    has_luck: bool,
+    /// Each different game so far.
+    plays: Vec<Play>,
+    /// Whether repetition is ruled out, as when the same moves have led to other payoffs.
+    is_ruled_out: bool,
+}
+
+/// The hashes of a game's parts.
+struct Play {
+    moves: u64,
+    seats: u64,
+    payoffs: u64,
 }
 
 impl Repetition {
+    /// One that looks at no more games.
+    pub fn ignored() -> Self {
+        Self { is_ruled_out: true, ..Self::default() }
+    }
+
     pub fn add(&mut self, record: &Record) {
-        let is_late = record.fixture.id.ordinal >= COMPARED_GAMES;
-        // A game that was played elsewhere comes without its moves.
-        if is_late || record.forfeit.is_some() || record.moves.len() == 0 {
+        if record.fixture.id.ordinal >= COMPARED_GAMES
+            || record.forfeit.is_some()
+            || self.is_ruled_out
+        {
             return;
         }
         let moves =
             FxBuildHasher.hash_one(Vec::from_iter(record.moves.iter().take(COMPARED_MOVES)));
         let payoffs = FxBuildHasher
             .hash_one(Vec::from_iter(record.outcome.payoffs.iter().map(|paid| paid.to_bits())));
-        let play = FxBuildHasher.hash_one((moves, &record.fixture.seats));
+        let seats = FxBuildHasher.hash_one(&record.fixture.seats);
         self.games += 1;
-        self.sequences.insert(moves);
-        self.has_luck |= *self.results.entry(play).or_insert(payoffs) != payoffs;
+        match self.plays.iter().find(|play| (play.moves, play.seats) == (moves, seats)) {
+            Some(earlier) => self.is_ruled_out = earlier.payoffs != payoffs,
+            None => self.plays.push(Play { moves, seats, payoffs }),
+        }
+        // So many different games are no repetition, whatever follows.
+        if self.plays.len() as u64 > COMPARED_GAMES / 3 && 3 * self.sequences() > COMPARED_GAMES {
+            *self = Self::ignored();
+        }
+    }
+
+    fn sequences(&self) -> u64 {
+        self.plays.iter().map(|play| play.moves).sorted().dedup().count() as u64
     }
 
     /// How many different games there were, if they mostly repeat each other.
     pub fn distinct(&self) -> Option<u64> {
-        let distinct = self.sequences.len() as u64;
-        (!self.has_luck && self.games >= 6 && 3 * distinct <= self.games).then_some(distinct)
+        let distinct = self.sequences();
+        (!self.is_ruled_out && self.games >= 6 && 3 * distinct <= self.games).then_some(distinct)
     }
 }

@@ -1,7 +1,5 @@
 //! The running totals of one table.
 
-use std::collections::BTreeMap;
-
 use super::curve::CurveTotals;
 use super::openings::OpeningTotals;
 use super::repetition::Repetition;
@@ -79,8 +77,8 @@ pub struct TableTally<'a> {
     pub seat_wins: Vec<u64>,
     pub seat_payoffs: Vec<PayoffSum>,
     pub members: Vec<MemberTotals>,
-    /// For each allocation of seats that has been played, what each member was paid.
-    paid: BTreeMap<usize, Vec<f64>>,
+    /// For each allocation of seats that has been played, its number and what each member was paid.
+    paid: Vec<(usize, Vec<f64>)>,
     cluster_games: u64,
     /// The number of the cluster that is being played.
     cluster: u64,
@@ -107,7 +105,7 @@ impl<'a> TableTally<'a> {
             seat_wins: vec![0; seating.players],
             seat_payoffs: vec![PayoffSum::default(); seating.players],
             members: vec![MemberTotals::default(); seating.members],
-            paid: BTreeMap::new(),
+            paid: Vec::with_capacity(1),
             cluster_games: cluster_size(balanced_games, table.series),
             cluster: 0,
             correlated_games: table.series.max(if shares_openings { seating.cycle() } else { 1 })
@@ -166,9 +164,13 @@ impl<'a> TableTally<'a> {
         let id = record.fixture.id;
         let cluster = id.ordinal / self.cluster_games;
         let opens_cluster = std::mem::replace(&mut self.cluster, cluster) != cluster;
-        let allocation = self.paid.entry(self.table.seating.deal(id.index));
-        let paid = allocation.or_insert_with(|| vec![0.0; self.members.len()]);
-        for (member, paid) in self.members.iter_mut().zip(paid) {
+        let deal = self.table.seating.deal(id.index);
+        let place =
+            self.paid.binary_search_by_key(&deal, |&(own, _)| own).unwrap_or_else(|place| {
+                self.paid.insert(place, (deal, vec![0.0; self.members.len()]));
+                place
+            });
+        for (member, paid) in self.members.iter_mut().zip(&mut self.paid[place].1) {
             if opens_cluster {
                 member.closed_clusters.add(std::mem::take(&mut member.open_cluster));
             }
@@ -189,7 +191,7 @@ impl<'a> TableTally<'a> {
         if self.paid.is_empty() {
             return vec![allocation(0, vec![0.0; self.members.len()])];
         }
-        self.paid.iter().map(|(&index, paid)| allocation(index, paid.clone())).collect()
+        self.paid.iter().map(|(index, paid)| allocation(*index, paid.clone())).collect()
     }
 }
 

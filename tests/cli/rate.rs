@@ -156,4 +156,7 @@ fn a_file_that_is_wrong_or_ambiguous_says_where() {
     }
     desk.write("games.csv", "game,agent,payoff\n1,a,1/2\n1,b,50%\n2,a,1\n2,b,0\n3,a,1\n3,b,1");
     assert_has(&desk.both("rate games.csv").1, &["no constant sum", "game 3"]);
+    assert_has(&desk.fails("rate games.csv --anchor a"), &["game 3"]);
+    desk.write("games.csv", "game,agent,payoff\n1,mcts,1\n1,b,0\n2,MCTS,1\n2,b,0");
+    assert_has(&desk.both("rate games.csv").1, &["`mcts` and `MCTS`"]);
 }

@@ -105,7 +105,13 @@ impl Rate {
         let (payoff_range, mut warnings) = common_game(&sources)?;
         let agents = Agents::of(&sources)?;
         let names = agents.names();
-        let anchor = self.find_anchor(&sources, &names, payoff_range)?;
+        let anchor = self.find_anchor(&sources, &names, &mut warnings)?;
+        ensure!(
+            anchor.is_none() || payoff_range.sum.is_some(),
+            "an anchor fixes the zero of Elo, which needs a constant sum{}",
+            warnings.first().map_or(String::new(), |warning| format!("; {warning}"))
+        );
+        warnings.extend(agents.doubts(&names));
         let pool = Pool::new(&sources, &agents, payoff_range);
         let (results, duplicates) = pool.results(observer)?;
         let PooledSummary { groups, warnings: more } = results.summary(&names, anchor.as_deref());
@@ -158,22 +164,21 @@ impl Rate {
         &self,
         sources: &[Source],
         names: &[String],
-        range: PayoffRange,
+        warnings: &mut Vec<String>,
     ) -> Result<Option<String>> {
         let Some(name) = &self.anchor else {
             let stated =
                 sources.iter().filter_map(|source| source.run()?.plan().settings.anchor.as_ref());
-            return Ok(stated
-                .dedup()
-                .exactly_one()
-                .ok()
-                .filter(|name| names.contains(name))
-                .cloned());
+            let stated = stated.unique().collect_vec();
+            let anchor = stated.iter().exactly_one().ok().filter(|name| names.contains(name));
+            if anchor.is_none() && !stated.is_empty() {
+                warnings.push(
+                    "the runs' anchors are not one agent, so the ratings average 0; name an anchor"
+                        .into(),
+                );
+            }
+            return Ok(anchor.map(ToString::to_string));
         };
-        ensure!(
-            range.sum.is_some(),
-            "an anchor fixes the zero of Elo, which a game without a constant sum does not have"
-        );
         if names.contains(name) {
             return Ok(Some(name.clone()));
         }

@@ -63,6 +63,7 @@ impl<'a> Pool<'a> {
                         pool.add_table(key_of(&seats), || PooledTable {
                             table: table(),
                             shares_openings: false,
+                            has_moves: false,
                         });
                     }
                 }
@@ -93,7 +94,7 @@ impl<'a> Pool<'a> {
         let arrangement = (own.seating.filler, own.seating.rotates, own.series, shares_openings);
         (
             TableKey::OfRun(table.agents.clone(), own.seed(), arrangement),
-            PooledTable { table, shares_openings },
+            PooledTable { table, shares_openings, has_moves: true },
         )
     }
 

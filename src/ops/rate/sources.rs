@@ -12,6 +12,7 @@ use crate::runs::{StoredRun, Version};
 use crate::util::error::{ErrorKind, OrKind};
 use crate::util::files::read_utf8;
 use crate::util::guard::FileKind;
+use crate::util::personal_names::plain_words;
 use crate::util::text::composed;
 
 const MAX_MIB: u64 = 512;
@@ -130,6 +131,28 @@ impl<'a> Agents<'a> {
         ensure!(self.entries.len() < MAX_AGENTS, "there are more than {MAX_AGENTS} agents to rate");
         self.entries.push(entry);
         Ok(self.entries.len() - 1)
+    }
+
+    /// Names the agents that have been kept apart, and that the user may think are one.
+    pub fn doubts(&self, names: &[String]) -> Vec<String> {
+        let mut doubts = Vec::new();
+        let spelling = |entry: &Entry| (plain_words(&entry.name), entry.version.is_none());
+        for (_, alike) in
+            self.entries.iter().zip(names).into_group_map_by(|(entry, _)| spelling(entry))
+        {
+            let doubt = alike.iter().array_combinations().find_map(|[(one, a), (other, b)]| {
+                match (&one.version, &other.version) {
+                    (Some(own), Some(others)) if one.name == other.name && own.may_be_same(others) => Some(format!(
+                        "{a} and {b} have the same code and keys, but their data may differ; if they are one agent, let it state a `version`"
+                    )),
+                    (None, None) if one.name != other.name => Some(format!("`{a}` and `{b}` are rated as two agents")),
+                    _ => None,
+                }
+            });
+            doubts.extend(doubt);
+        }
+        doubts.sort();
+        doubts
     }
 
     /// Each agent's name. One that has several versions is `NAME@SOURCE`, or `NAME@KEY=VALUE`.

@@ -288,11 +288,19 @@ fn the_intervals_of_a_sample_hold_the_figures_of_the_whole_round_robin() {
                 plan.settings.games = played;
                 let summary =
                     summarize(plan, |game| won_by(rng.weighted(&class.chances(game)), players));
+                // The ratings average 0 without those who have won nothing, so the true ones must too.
+                let winners = summary.points[0].standings.iter().filter(|own| own.wins > 0);
+                let is_without_them = winners.clone().map(|own| own.elo).sum::<f64>().abs() < 0.01;
+                let truths = winners
+                    .map(|own| whole.points[0].standing(&own.name).unwrap().elo)
+                    .collect_vec();
+                let zero =
+                    f64::from(is_without_them) * truths.iter().sum::<f64>() / truths.len() as f64;
                 for agent in 0..agents {
                     let [found, truth] =
                         [&summary, &whole].map(|run| standing(&run.points[0], agent));
                     measured.score.add(found.score_low, truth.score, found.score_high);
-                    measured.elo.add(found.elo_low, truth.elo, found.elo_high);
+                    measured.elo.add(found.elo_low, truth.elo - zero, found.elo_high);
                 }
             }
             let coverage = [measured.score, measured.elo].map(Misses::coverage);
