@@ -21,7 +21,7 @@ pyo3::import_exception!(tournoi._driver, Forfeit);
 /// What `tournoi._configs.PythonEntrant` says of an agent.
 #[derive(FromPyObject)]
 pub struct PythonEntrant {
-    /// A function from the agent's keys to a function that makes an `AgentDriver`.
+    /// A function from the agent's keys to a function that makes an `AgentDriver`, and a fingerprint.
     with_keys: Py<PyAny>,
     /// The defaults of its keys, as JSON.
     defaults: String,
@@ -29,7 +29,6 @@ pub struct PythonEntrant {
     check: Py<PyAny>,
     source_checksum: String,
     objects_checksum: String,
-    fingerprint: Option<String>,
     version: Option<String>,
 }
 
@@ -77,16 +76,17 @@ pub fn enter(entrant: &PythonEntrant, keys: Params, slot: &mut Slot) -> Result<(
     let make = || Python::attach(|py| Py::new(py, Game::of_any(slot.game())?));
     let game = slot.shared(&slot.rules().to_string(), make);
     let game = game.map_err(|why| SpecError::new("type", why))?;
-    let new_driver = Python::attach(|py| {
+    let (new_driver, fingerprint): (_, Option<String>) = Python::attach(|py| {
         let refuse = |key| move |why: PyErr| SpecError::new(key, why.value(py));
         entrant.check.call1(py, (&*game,)).map_err(refuse("agent"))?;
         let key = if keys.is_empty() { "agent" } else { "params" };
         entrant
             .with_keys
             .call1(py, (serde_json::Value::Object(keys).to_string(),))
+            .and_then(|made| made.extract(py))
             .map_err(refuse(key))
     })?;
-    let fingerprint = entrant.fingerprint.as_deref();
+    let fingerprint = fingerprint.as_deref();
     slot.depend_on_source(&entrant.source_checksum, &entrant.objects_checksum, fingerprint);
     if let Some(version) = &entrant.version {
         slot.state_version(version);

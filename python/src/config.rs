@@ -38,6 +38,10 @@ impl Config {
     }
 }
 
+fn wrong_value(why: impl ToString) -> PyErr {
+    wrong_input(why.to_string().replace("unit value", "`None`"))
+}
+
 #[pymethods]
 impl Config {
     #[staticmethod]
@@ -48,14 +52,14 @@ impl Config {
     #[staticmethod]
     fn from_dict(tables: &Bound<PyAny>) -> PyResult<Self> {
         let tables: toml::Table =
-            depythonize(tables).map_err(|why| wrong_input(format!("config: {why}")))?;
+            depythonize(tables).map_err(|why| wrong_value(format!("config: {why}")))?;
         Ok(Self::of(tournoi::Config::from_toml(&tables.to_string())))
     }
 
     /// A Python value as TOML.
     #[staticmethod]
     fn write_value(value: &Bound<PyAny>) -> PyResult<String> {
-        Ok(depythonize::<toml::Value>(value).map_err(wrong_input)?.to_string())
+        Ok(depythonize::<toml::Value>(value).map_err(wrong_value)?.to_string())
     }
 
     fn set(&self, key: &str, value: &str) -> Self {

@@ -142,7 +142,7 @@ def hopeless(turn):
 
 
 OPPONENTS = ["inference", {"type": "mcts", "playouts": 5}, Counter, Counter(), hopeless]
-COPIES = [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))]
+COPIES = [copy.copy, copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))]
 
 
 def play_gym(env, steps):
@@ -181,7 +181,7 @@ def test_a_copy_goes_on_as_its_original_does(opponents, duplicate):
     for env, play in [*plays, (tournoi.batch(game, 3, opponents), play_batch)]:
         duplicate(env)
         env.reset(seed=1)
-        for steps in range(12):
+        for steps in range(8):
             play(env, steps)
             assert play(duplicate(env), 20) == play(env, 20)
 

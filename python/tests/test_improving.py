@@ -97,6 +97,35 @@ def test_checkpoints_under_one_name_are_told_apart(kind):
     assert standings["elo"]["me@v1"] < standings["elo"]["me@v2"]
 
 
+class Stated(Careful):
+    version = 1
+
+
+class Reading(Careful):
+    def __init__(self, file):
+        self.care = float(Path(file).read_text())
+
+
+def test_arguments_tell_versions_apart_however_they_are_given(caplog):
+    def versions(*runs):
+        return len(tournoi.rate(*runs).standings()) - 1
+
+    def run(agent, **keys):
+        keys = {f"agents.me.{key}": value for key, value in keys.items()}
+        return tournoi.run(config(4), {"me": agent}, set=keys)
+
+    assert versions(run(Careful), run(Careful, care=0.5), run(partial(Careful, care=0.5))) == 1
+    assert versions(run(Careful, care=1), run(Careful, care=1.0)) == 1
+    assert versions(run(Stated(0)), run(Stated(1)), run(Stated(1))) == 2
+    assert versions(run(partial(Stated, care=0)), run(Stated, care=1)) == 2
+    runs = []
+    for care in ["0", "1"]:
+        Path("care.txt").write_text(care)
+        runs.append(run(Reading, file="care.txt"))
+    caplog.clear()
+    assert versions(runs) == 2 and "state a `version`" in caplog.text
+
+
 def test_results_and_frames_are_rated(caplog):
     results = tournoi.run(config(), {"me": Careful})
     rows = results.games().explode(["seats", "payoffs"])

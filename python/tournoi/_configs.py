@@ -30,12 +30,11 @@ Source = Union[Path, Game, Rules, Callable[..., Any], Mapping[str, Any]]
 class PythonEntrant(NamedTuple):
     """An agent in this process, as the native code takes it."""
 
-    with_keys: Callable[[str], Callable[[], AgentDriver]]
+    with_keys: Callable[[str], tuple[Callable[[], AgentDriver], str | None]]
     defaults: str
     check: Callable[[Game], None]
     source_checksum: str
     objects_checksum: str
-    fingerprint: str | None
     version: str | None
 
 
@@ -56,10 +55,14 @@ def set_default_interpreter() -> None:
         os.environ.setdefault("TOURNOI_PYTHON", sys.executable)
 
 
-def driver_with_keys(agent: Any, threads: set[int], keys: str) -> Callable[[], AgentDriver]:
-    make = _entrants.read(_entrants.with_keys(agent, json.loads(keys)))
+def driver_with_keys(
+    agent: Any, threads: set[int], is_kept: bool, keys: str
+) -> tuple[Callable[[], AgentDriver], str | None]:
+    """A function that makes a driver, and the agent's fingerprint if its games are kept."""
+    agent = _entrants.with_keys(agent, json.loads(keys))
+    make = _entrants.read(agent)
     assert callable(make)
-    return partial(AgentDriver, make, threads)
+    return partial(AgentDriver, make, threads), _fingerprints.of_agent(agent) if is_kept else None
 
 
 def table_of(game: Game) -> dict[str, Any]:
@@ -114,12 +117,11 @@ def configure(
         if not callable(agent):
             _entrants.read(agent)
         python_entrant = PythonEntrant(
-            partial(driver_with_keys, agent, agent_threads),
+            partial(driver_with_keys, agent, agent_threads, is_kept),
             json.dumps(storable(_entrants.defaults_of(agent))),
             partial(_entrants.check, agent),
             _checksums.of_source(agent),
             _checksums.of_objects(agent),
-            _fingerprints.of_agent(agent) if is_kept else None,
             _entrants.version_of(agent),
         )
         config = config.with_python_agent(name, python_entrant)

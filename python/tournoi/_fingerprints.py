@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from ._checksums import contents, function_in
+from ._entrants import defaults_of, version_of
 from ._rules_checksum import Reader
 
 MAX_PATH_LETTERS = 256
@@ -18,10 +19,20 @@ CHUNK_BYTES = 1 << 20
 
 def of_agent(agent: Any) -> str | None:
     """`None` if the agent cannot be read. Its games then have to tell."""
-    inner = agent.func if isinstance(agent, partial) else agent
+    inner, positional = (agent.func, agent.args) if isinstance(agent, partial) else (agent, ())
+    # An argument is the same whether it is given or left at its default, and as 1 or as 1.0.
+    arguments = {**defaults_of(agent), **getattr(agent, "keywords", {})}
+    if version_of(agent) is None:
+        parts: Any = inner
+    else:
+        # The version stands for all but the agent's settings.
+        attributes = {} if isinstance(inner, type) else getattr(inner, "__dict__", {})
+        parts = sorted(own for own in attributes.items() if isinstance(own[1], (int, float, str)))
     package = str(getattr(inner, "__module__", "")).partition(".")[0]
     try:
-        text = AgentReader("" if package == "tournoi" else package).read(agent, 0)
+        named = [(key, float(own) if type(own) is int else own) for key, own in arguments.items()]
+        reader = AgentReader("" if package == "tournoi" else package)
+        text = reader.read((parts, positional, sorted(named, key=lambda own: own[0])), 0)
     except Exception:  # noqa: BLE001
         return None
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

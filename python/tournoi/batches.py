@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,7 +86,11 @@ class Batch:
         return np.frombuffer(self._batch.random_actions(), np.int64)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_batch": self._batch.snapshot()}
+        return {
+            **self.__dict__,
+            "_batch": self._batch.snapshot(),
+            "_seeds": copy.deepcopy(self._seeds),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import itertools
 from typing import Any
@@ -46,6 +47,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     seat: int
     """The learner's seat in this game."""
 
+    @checked
     def __init__(
         self,
         game: Game,
@@ -78,6 +80,10 @@ class GymEnv(gymnasium.Env[Observation, Any]):
             if is_same(gymnasium.registry[name].kwargs, self.spec.kwargs):
                 self.spec = dataclasses.replace(self.spec, id=name)
                 return
+
+    def __copy__(self) -> GymEnv:
+        """A copy that shared the generator would change this environment's games."""
+        return copy.deepcopy(self)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy seats its opponents again when it needs them."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -92,6 +93,10 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """Does nothing, since the environment holds no resources."""
+
+    def __copy__(self) -> ZooEnv:
+        """A copy that shared the generator would change this environment's games."""
+        return copy.deepcopy(self)
 
     def _known(self, agent: str) -> str:
         if not isinstance(agent, str) or agent not in self._seats:
