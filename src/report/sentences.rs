@@ -70,6 +70,9 @@ pub(crate) fn sprt(summary: &Summary) -> Option<String> {
     let verdict = match test.verdict {
         Verdict::H1 => format!("H1 accepted: {}.\n{}", claim(elo0, true), risk(alpha)),
         Verdict::H0 => format!("H0 accepted: {}.\n{}", claim(elo1, false), risk(beta)),
+        Verdict::Undecided if summary.unplayed.is_some() => {
+            "undecided: nothing has been shown yet, and the run has games left to play.".into()
+        }
         Verdict::Undecided => {
             "undecided: nothing has been shown yet; raise `games` to go on.".into()
         }
@@ -89,9 +92,7 @@ fn claim(first: &str, second: &str, bound: f64, is_above: bool) -> String {
     } else if (bound > 0.0) == is_above {
         format!("{first} is {side} than {second} by more than {size} logistic Elo")
     } else {
-        format!(
-            "{first} is not {size} or more logistic Elo {other_side} than {second}, and may be {side}"
-        )
+        format!("{first} is not {size} or more logistic Elo {other_side} than {second}")
     }
 }
 

@@ -22,7 +22,7 @@ fn an_sprt_says_what_it_has_shown_and_at_what_risk() {
             "random",
             "tree",
             "elo0 = 0, elo1 = 10",
-            "new is not 10 or more logistic Elo stronger than old, and may be weaker",
+            "new is not 10 or more logistic Elo stronger than old.",
         ),
         ("random", "tree", "elo0 = -10, elo1 = 0", "H0 accepted: new is weaker than old.\n"),
     ] {
