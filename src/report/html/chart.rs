@@ -16,6 +16,8 @@ const TOP: f64 = 12.0;
 const LEAST_WIDTH: f64 = 400.0;
 /// The least width for each value, so that slanted labels do not touch.
 const LEAST_STEP: f64 = 24.0;
+/// The lines are shifted sideways by this much each, so that their intervals do not overlap.
+const DODGE: f64 = 5.0;
 const LETTER_WIDTH: f64 = 8.0;
 const MAX_LABEL: usize = 26;
 /// The scores span at most this many spaces between grid lines.
@@ -139,7 +141,8 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores], range: PayoffRange
 
     let labels = values.iter().map(|value| shortened(value)).collect_vec();
     let longest = labels.iter().map(|label| label.chars().count()).max()? as f64 * LETTER_WIDTH;
-    let step = LEAST_STEP.max(LEAST_WIDTH / values.len() as f64);
+    let dodged_width = DODGE * (agents.len() + 2) as f64;
+    let step = LEAST_STEP.max(dodged_width).max(LEAST_WIDTH / values.len() as f64);
     let is_slanted = longest + LETTER_WIDTH > step;
     // A label at 45 degrees extends equally far to the left and down.
     let reach = if is_slanted { 0.72 * longest } else { 0.0 };
@@ -151,11 +154,12 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores], range: PayoffRange
         columns.push(Column { x: x(place), label, whole_label: values[place].clone() });
     }
     let mut lines = Vec::new();
-    for (name, scores) in agents {
+    for (line, (name, scores)) in agents.iter().enumerate() {
+        let shift = DODGE * (line as f64 - (agents.len() - 1) as f64 / 2.0);
         let mut dots = Vec::new();
         for (place, score) in scores.iter().enumerate() {
             if let Some(score) = *score {
-                dots.push(axis.dot(x(place), score));
+                dots.push(axis.dot(round_to_tenth(x(place) + shift), score));
             }
         }
         lines.push(ChartLine { name: (*name).clone(), dots });

@@ -11,6 +11,8 @@ use crate::report::sentences;
 use crate::stats::{Estimate, PointSummary, Standing, Summary, label};
 
 const MAX_LENGTH_BARS: usize = 100;
+/// The most cells in all the heat maps, unless that leaves fewer maps than a chart has lines.
+const MAX_CELLS: usize = 50_000;
 
 pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
     let ((key, _), outer) = plan.points[0].params.split_last()?;
@@ -18,7 +20,8 @@ pub fn charts(plan: &Plan, summary: &Summary) -> Option<Value> {
     let first_row =
         plan.points.iter().take_while(|point| row_label(point, outer.len()) == first_label);
     let columns = first_row.filter_map(|point| swept_values(point).pop()).collect_vec();
-    let leaders = leaders(plan, summary);
+    let maps = if outer.is_empty() { 0 } else { MAX_CELLS / plan.points.len() };
+    let leaders = leaders(plan, summary, maps.max(MAX_LINES));
 
     let range = summary.payoff_range();
     let mut heat_maps = Vec::new();
@@ -79,7 +82,7 @@ fn played<'a>(point: &'a PointSummary, name: &str) -> Option<&'a Standing> {
 }
 
 /// Returns the agents with the best mean rating, or else score, and their scores at each point.
-fn leaders<'a>(plan: &'a Plan, summary: &Summary) -> Vec<Scores<'a>> {
+fn leaders<'a>(plan: &'a Plan, summary: &Summary, count: usize) -> Vec<Scores<'a>> {
     let is_rated = summary.points.iter().all(PointSummary::is_rated);
     let rating = |name: &String| {
         let ratings = summary
@@ -102,7 +105,7 @@ fn leaders<'a>(plan: &'a Plan, summary: &Summary) -> Vec<Scores<'a>> {
     };
     rated
         .sorted_by(|a, b| b.1.total_cmp(&a.1))
-        .take(MAX_LINES)
+        .take(count)
         .map(|(name, _)| (name, scores(name)))
         .collect()
 }
