@@ -19,8 +19,10 @@ pub use analyst::{COACHING_NODES, analyst};
 pub use human::commands;
 pub use levels::LEVELS;
 
+use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::spec::Compiled;
+use crate::util::error::ErrorKind;
 
 /// The type that plays when only a game is named, and that `check` tests bots against.
 pub const BASELINE: &str = "random";
@@ -59,4 +61,10 @@ pub fn compiled_for<G: Game>() -> Compiled {
     compiled.add::<G, learner::Svm>();
     compiled.add::<G, learner::AnyModel>();
     compiled
+}
+
+/// Whether a bundled agent cannot play a game until `tournoi solve` has been run.
+pub fn lacks_its_table(agent: &str, game: &AnyGame) -> bool {
+    let solver = game.solver().filter(|_| agent == "perfect" && game.perfect_information());
+    solver.is_some_and(|solver| solver.open().is_err_and(|why| why.kind() == ErrorKind::Unsolved))
 }

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::progress::Progress;
 use super::terminal::{note, print, warn};
+use crate::setup::config::Config;
 use crate::web::{Lobby, Server};
 
 /// Play in the browser, and look through the runs in a folder
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tournoi serve\n  tournoi serve results --agent mine=python:file=mine.py"
+    after_help = "Examples:\n  tournoi serve\n  tournoi serve --config bot.toml\n  tournoi serve results --agent mine=python:file=mine.py"
 )]
 pub struct Args {
     /// The folder whose runs are shown, at any depth up to five
@@ -19,6 +21,9 @@ pub struct Args {
     /// The port on 127.0.0.1; 0 picks a free one
     #[arg(long, value_name = "P", default_value_t = 8064)]
     port: u16,
+    /// Also offer this config's game, and its agents as opponents. Repeatable
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
     /// Also offer this opponent, written `type:key=value` as for `play`. Repeatable
     #[arg(long, value_name = "[NAME=]AGENT")]
     agent: Vec<String>,
@@ -29,8 +34,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
-        let lobby = Lobby::new(&self.game, &self.agent)?;
+    pub fn run(mut self) -> Result<()> {
+        // Other commands take a config in this place.
+        if self.folder.is_file() {
+            self.config.push(std::mem::replace(&mut self.folder, ".".into()));
+        }
+        let configs = self.config.iter().map(Config::open).collect::<Result<_, _>>()?;
+        let lobby = Lobby::new(&self.game, &self.agent, configs, &Progress::default())?;
         for warning in lobby.warnings() {
             warn(&warning);
         }

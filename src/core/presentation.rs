@@ -56,6 +56,16 @@ pub trait Presentation<G: Game> {
         Vec::new()
     }
 
+    /// What to ask a person who makes the move on the picture.
+    fn click_prompt(&self, _view: &G::View) -> String {
+        "your move".into()
+    }
+
+    /// Why no legal move begins with these spots, which a person has clicked.
+    fn explain_clicks(&self, _view: &G::View, _spots: &[String]) -> Option<String> {
+        None
+    }
+
     /// What [`Game::length`] counts, in the plural.
     fn length_unit(&self) -> Option<&'static str> {
         None

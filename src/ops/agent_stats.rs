@@ -13,6 +13,8 @@ use crate::runs::Incident;
 use crate::util::text::without_quotes;
 
 const MAX_LOSSES: usize = 12;
+/// Forfeits get this many of the places for losses, and any that the other losses leave free.
+const PLACES_FOR_FORFEITS: usize = 4;
 const MAX_CAUSES: usize = 50;
 const GAMES_PER_CAUSE: usize = 10;
 const EXAMPLES_PER_CAUSE: usize = 3;
@@ -26,9 +28,34 @@ pub struct AgentStats {
     groups: BTreeMap<String, ForfeitGroup>,
     /// The first forfeits by game number, each with its details from `forfeits.jsonl`.
     incidents: BTreeMap<u64, Incident>,
-    /// The lost games to show, each with the number of earlier losses at its table.
-    losses: Vec<(u64, Record)>,
-    losses_by_table: BTreeMap<usize, u64>,
+    /// The lost games to show, from as many tables as possible.
+    losses: Assortment<usize>,
+    /// The forfeited games to show, with as many causes as possible.
+    forfeited: Assortment<String>,
+    /// The number of losses that are too long to show.
+    pub too_long: u64,
+}
+
+/// Some games, in which the first of each kind comes before the second of any. Chance decides
+/// between kinds, since the order of the tables would tell who the opponents are.
+#[derive(Default)]
+struct Assortment<Kind> {
+    /// Each game has the number of earlier games of its kind.
+    games: Vec<(u64, Record)>,
+    counts: BTreeMap<Kind, u64>,
+}
+
+impl<Kind: Ord> Assortment<Kind> {
+    fn add(&mut self, kind: Kind, record: &Record) {
+        let earlier = self.counts.entry(kind).or_default();
+        let key = |earlier: u64, record: &Record| (earlier, record.fixture.chance_seed);
+        let place = self.games.partition_point(|own| key(own.0, &own.1) <= key(*earlier, record));
+        if place < MAX_LOSSES {
+            self.games.insert(place, (*earlier, record.clone()));
+            self.games.truncate(MAX_LOSSES);
+        }
+        *earlier += 1;
+    }
 }
 
 impl AgentStats {
@@ -38,8 +65,9 @@ impl AgentStats {
             balances: BTreeMap::new(),
             groups: BTreeMap::new(),
             incidents: BTreeMap::new(),
-            losses: Vec::new(),
-            losses_by_table: BTreeMap::new(),
+            losses: Assortment::default(),
+            forfeited: Assortment::default(),
+            too_long: 0,
         }
     }
 
@@ -64,7 +92,7 @@ impl AgentStats {
     }
 
     fn add_forfeit(&mut self, incident: Incident) {
-        let cause = self.group_of(&incident);
+        let cause = self.group_of(&incident.cause);
         let new = || ForfeitGroup {
             cause: cause.clone(),
             count: 0,
@@ -82,28 +110,19 @@ impl AgentStats {
         }
     }
 
-    fn group_of(&self, incident: &Incident) -> String {
-        let cause = without_quotes(&incident.cause);
+    fn group_of(&self, cause: &str) -> String {
+        let cause = without_quotes(cause);
         let has_room = self.groups.len() < MAX_CAUSES || self.groups.contains_key(&cause);
         if has_room { cause } else { "other causes".into() }
     }
 
-    /// Keeps the losses that teach the author most. Finished games come before forfeits, and a loss
-    /// at a new table comes before another loss at the same table. Chance decides between tables,
-    /// since their order would tell who the opponents are.
     fn add_loss(&mut self, record: &Record) {
-        if !(1..=ShownGames::MAX_MOVES).contains(&record.moves.len()) {
-            return;
+        match (record.moves.len(), &record.forfeit) {
+            (0, _) => {}
+            (moves, _) if moves > ShownGames::MAX_MOVES => self.too_long += 1,
+            (_, Some(forfeit)) => self.forfeited.add(self.group_of(&forfeit.reason), record),
+            (_, None) => self.losses.add(record.fixture.id.table, record),
         }
-        let earlier = self.losses_by_table.entry(record.fixture.id.table).or_default();
-        let key = |(earlier, record): &(u64, Record)| {
-            (record.forfeit.is_some(), *earlier, record.fixture.chance_seed)
-        };
-        let loss = (*earlier, record.clone());
-        *earlier += 1;
-        let place = self.losses.partition_point(|other| key(other) <= key(&loss));
-        self.losses.insert(place, loss);
-        self.losses.truncate(MAX_LOSSES);
     }
 
     /// Adds the details from a line of `forfeits.jsonl`, if it matches one of this agent's stored
@@ -146,7 +165,7 @@ impl AgentStats {
 
     pub fn forfeits(&self) -> Vec<ForfeitGroup> {
         let by_cause =
-            self.incidents.values().into_group_map_by(|incident| self.group_of(incident));
+            self.incidents.values().into_group_map_by(|incident| self.group_of(&incident.cause));
         let with_examples = |group: &ForfeitGroup| {
             let incidents = by_cause.get(&group.cause).into_iter().flatten();
             // Incidents without details, which did not fit in `forfeits.jsonl`, come last.
@@ -170,8 +189,10 @@ impl AgentStats {
     }
 
     pub fn losses(&self) -> Vec<Record> {
-        self.losses
-            .iter()
+        let forfeits = PLACES_FOR_FORFEITS.max(MAX_LOSSES - self.losses.games.len());
+        let shown = self.forfeited.games.iter().take(forfeits).chain(&self.losses.games);
+        shown
+            .take(MAX_LOSSES)
             .map(|(_, record)| record.clone())
             .sorted_by_key(|record| record.fixture.id.number)
             .collect()

@@ -1,6 +1,6 @@
 //! Annotates a game for the browser, with a value for each position and a verdict on each move.
 
-use std::time::{Duration, Instant};
+use std::ops::Range;
 
 use serde::Serialize;
 
@@ -11,9 +11,6 @@ use crate::report::transcript::Transcript;
 use crate::solve::{Assessment, Coach};
 use crate::util::error::Error;
 
-/// The time limit for a review's searches. Moves that are reached later are not searched.
-const REVIEW_TIME: Duration = Duration::from_secs(10);
-
 /// The notes on one frame of a game. The web app's addresses and scripts call them "insights".
 #[derive(Default, Serialize)]
 pub(crate) struct Annotation {
@@ -22,38 +19,47 @@ pub(crate) struct Annotation {
     pub value: Option<String>,
     /// The mistake in the move that led to this frame, if any.
     pub mistake: Option<String>,
+    /// The spots of a move that was better than the mistake.
+    pub better: Vec<String>,
     /// The seat that made the move that led to this frame.
     #[serde(skip)]
     pub seat: usize,
 }
 
-/// Annotates up to `frames` frames, starting at `first`, with the expected payoff of `seat`.
+/// Annotates frames with the expected payoff of `seat`. It ends early, though not before the first
+/// frame, once `must_stop` is true.
 pub(crate) fn annotate(
     coach: &Coach,
     transcript: &Transcript,
-    first: usize,
-    frames: usize,
+    frames: Range<usize>,
     seat: usize,
+    must_stop: impl Fn() -> bool,
 ) -> Result<Vec<Annotation>, Error> {
-    let deadline = Instant::now() + REVIEW_TIME;
     let game = &transcript.game;
-    let mut replay = transcript.after(first);
+    // A frame's move is judged in the position before it.
+    let first_move = frames.start.saturating_sub(1);
+    let mut replay = transcript.after(first_move);
     let mut assessment = coach.assess(game, &replay.state)?;
-    let mut annotations =
-        vec![Annotation::of(transcript, &replay.state, assessment.as_ref(), seat)];
-    for &mv in transcript.moves.iter().skip(first).take(frames - 1) {
+    let mut annotations = Vec::new();
+    if frames.start == 0 {
+        annotations.push(Annotation::of(transcript, &replay.state, assessment.as_ref(), seat));
+    }
+    for &mv in &transcript.moves[first_move..frames.end - 1] {
         let mover = replay.mover().unwrap_or_default();
-        let judged = assessment.take().filter(|_| !replay.is_opening(mv));
+        let judged = assessment.filter(|_| !replay.is_opening(mv));
         let mistake = judged.and_then(|assessment| assessment.mistake(mv));
+        let better = mistake.as_ref().and_then(|mistake| mistake.better.first());
         replay.play(mv);
-        if !coach.searches(game) || Instant::now() < deadline {
-            assessment = coach.assess(game, &replay.state)?;
-        }
+        assessment = coach.assess(game, &replay.state)?;
         annotations.push(Annotation {
+            better: better.map_or(Vec::new(), |&mv| game.presentation().spots(mv)),
             mistake: mistake.map(|mistake| mistake.text),
             seat: mover,
             ..Annotation::of(transcript, &replay.state, assessment.as_ref(), seat)
         });
+        if must_stop() {
+            break;
+        }
     }
     Ok(annotations)
 }

@@ -92,6 +92,7 @@ impl<'a> Feedback<'a> {
                 let aliases = aliases.seen_by(&review.agent);
                 let plan = aliases.apply_to_plan(run.plan());
                 let mut losses = ShownGames::of(&stats.losses(), &plan, &run.schedule);
+                losses.too_long = stats.too_long;
                 if !aliases.is_empty() {
                     losses.hide_numbers();
                 }

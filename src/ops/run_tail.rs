@@ -14,15 +14,13 @@ use super::games::find_agent;
 use crate::report::html;
 use crate::report::report_data::ReportData;
 use crate::report::review::Review;
-use crate::runs::{GamesReader, StoredRun, current_path};
+use crate::runs::{GamesReader, StoredRun, written};
 use crate::stats::{RunDescription, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
-use crate::util::files;
-use crate::util::guard::{MANIFEST, SUMMARY};
+use crate::util::guard::MANIFEST;
 
-/// If more bytes than this are unread, the summary that the run has stored is used instead.
-const QUICK_BYTES: u64 = 32 << 20;
-const MAX_SUMMARY_MIB: u64 = 32;
+/// A page that wants the rest of a run asks for it within this time.
+const NEXT_READ: Duration = Duration::from_secs(10);
 
 struct Totals<'a> {
     report_data: ReportData<'a>,
@@ -38,90 +36,71 @@ self_cell!(
     }
 );
 
-pub(crate) struct LiveStandings {
-    /// The data that `results.html` shows.
-    pub results: Value,
-    pub is_unfinished: bool,
-    /// The fraction of the stored games that has been read.
-    pub share_read: f64,
-}
-
 pub(crate) struct RunTail {
     totals: RunWithTotals,
     /// The time when `run.json` was written. Every run that uses the folder writes that file.
     manifest_time: Option<SystemTime>,
     bytes_read: u64,
+    /// The end of the last read, if that left games unread.
+    paused: Option<Instant>,
     /// The fraction of the stored games that had been read at the end of the last read.
     pub share_read: f64,
 }
 
 impl RunTail {
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let manifest_time = manifest_time(folder);
+        let manifest_time = written(folder, MANIFEST);
         let totals = RunWithTotals::new(StoredRun::open(folder)?, |run| Totals {
             report_data: ReportData::new(run.plan(), &run.schedule, true),
             agent_stats: (0..run.agents().len()).map(AgentStats::new).collect(),
         });
-        Ok(Self { totals, manifest_time, bytes_read: 0, share_read: 0.0 })
+        Ok(Self { totals, manifest_time, bytes_read: 0, paused: None, share_read: 0.0 })
     }
 
     pub fn run(&self) -> &StoredRun {
         self.totals.borrow_owner()
     }
 
+    pub fn is_being_read(&self) -> bool {
+        self.paused.is_some_and(|time| time.elapsed() < NEXT_READ)
+    }
+
     /// Whether the games that have been read are still valid.
     pub fn is_current(&self) -> bool {
-        manifest_time(&self.run().folders[0]) == self.manifest_time
+        written(&self.run().folders[0], MANIFEST) == self.manifest_time
             && self.run().stored_bytes() >= self.bytes_read
     }
 
-    /// Reads games for up to `time`, and returns the standings.
-    pub fn standings(&mut self, time: Duration) -> Result<LiveStandings, Error> {
-        if let Some(summary) = self.stored_summary() {
-            let results = html::results(self.run().plan(), &summary, None);
-            return Ok(LiveStandings {
-                results,
-                is_unfinished: summary.unplayed.is_some(),
-                share_read: 1.0,
-            });
-        }
+    /// Reads games for up to `time`, and returns the data that `results.html` shows.
+    pub fn standings(&mut self, time: Duration) -> Result<Value, Error> {
         self.read(time).or_kind(ErrorKind::Data)?;
-        let report_data = &self.totals.borrow_dependent().report_data;
-        let summary = self.summary();
-        let results = html::results(report_data.plan, &summary, report_data.sampler.as_ref());
-        Ok(LiveStandings {
-            results,
-            is_unfinished: summary.unplayed.is_some(),
-            share_read: self.share_read,
-        })
+        let sampler = self.totals.borrow_dependent().report_data.sampler.as_ref();
+        Ok(html::results(self.run().plan(), &self.summary(), sampler))
     }
 
     pub fn review(&mut self, agent: &str, time: Duration) -> Result<Review, Error> {
         let agent = find_agent(self.run().agents(), agent)?;
         self.read(time).or_kind(ErrorKind::Data)?;
-        let summary = self.stored_summary().unwrap_or_else(|| self.summary());
+        let summary = self.summary();
         let review = self.totals.with_dependent_mut(|run, totals| {
             reviews(run, &mut [&mut totals.agent_stats[agent]], &summary)
         });
         Ok(review?.swap_remove(0))
     }
 
+    /// Until all games are read, the summary that the run has stored is used if it has them all.
     fn summary(&self) -> Summary {
-        self.totals.borrow_dependent().report_data.results.summary()
+        let stored = if self.share_read < 1.0 { self.stored_summary() } else { None };
+        stored.unwrap_or_else(|| self.totals.borrow_dependent().report_data.results.summary())
     }
 
     fn stored_summary(&self) -> Option<Summary> {
         let run = self.run();
-        if run.stored_bytes().saturating_sub(self.bytes_read) <= QUICK_BYTES {
-            return None;
-        }
-        let text =
-            files::read_text(&current_path(&run.folders[0], SUMMARY), MAX_SUMMARY_MIB).ok()?;
-        let summary: Summary = serde_json::from_str(&text).ok()?;
+        let summary = run.written_summary()?;
         let games = summary.points.iter().map(|point| point.games).sum();
         let fits = summary.seed == run.seed()
             && summary.points.len() == run.plan().points.len()
-            && summary.points.iter().all(|point| point.standings.len() == run.agents().len())
+            && summary.points.iter().all(|point| point.standings.len() <= run.agents().len())
             // A summary without ranks also counts the tables of retired agents.
             && summary.points.iter().all(|point| point.games == 0 || point.standings.iter().any(|agent| agent.rank.is_some()))
             && run.games_played().ok()? == Some(games);
@@ -138,10 +117,12 @@ impl RunTail {
             self.bytes_read = read;
             if Instant::now() > deadline {
                 self.share_read = read as f64 / all as f64;
+                self.paused = Some(Instant::now());
                 return Ok(());
             }
         }
         self.share_read = 1.0;
+        self.paused = None;
         Ok(())
     }
 }
@@ -157,8 +138,4 @@ impl Totals<'_> {
         }
         Ok(())
     }
-}
-
-fn manifest_time(folder: &Path) -> Option<SystemTime> {
-    current_path(folder, MANIFEST).metadata().ok()?.modified().ok()
 }

@@ -31,6 +31,9 @@ pub(crate) struct Frame {
     pub story: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub opening: bool,
+    /// The spots of the move, unless it is secret.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub spots: Vec<String>,
     /// The picture of the position, as HTML.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
@@ -93,13 +96,14 @@ impl Transcript {
             self.moves.iter().take(range.end.saturating_sub(1)).skip(range.start.saturating_sub(1))
         {
             let opening = replay.is_opening(mv);
-            let is_own_secret =
-                replay.mover() == options.viewer && self.game.next_move_is_secret(&replay.state);
+            let is_secret = self.game.next_move_is_secret(&replay.state);
+            let is_own_secret = is_secret && replay.mover() == options.viewer;
+            let spots = if is_secret { Vec::new() } else { self.game.presentation().spots(mv) };
             let mut story = strip_str(&replay.tell(mv)).to_string();
             if is_own_secret {
                 story += &format!(" It is {mv}.");
             }
-            frames.push(Frame { story, opening, ..self.frame(&replay, options) });
+            frames.push(Frame { story, opening, spots, ..self.frame(&replay, options) });
         }
         frames
     }

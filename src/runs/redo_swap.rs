@@ -45,6 +45,17 @@ fn committed_draft(folder: &Path) -> Option<PathBuf> {
     is_draft.then_some(unmarked)
 }
 
+pub fn is_draft(folder: &Path) -> bool {
+    folder.join(MARKER).exists()
+}
+
+/// The drafts of redos that are not complete.
+pub fn drafts_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    contents(folder).into_iter().filter(|path| {
+        path.file_name().unwrap_or_default().to_string_lossy().starts_with(DRAFT) && is_draft(path)
+    })
+}
+
 /// Makes or finds the draft folder for the redo with this checksum. Drafts of other redos are moved
 /// to `replaced`.
 pub fn draft_folder(folder: &Path, checksum: &str) -> Result<PathBuf> {
@@ -57,11 +68,8 @@ pub fn draft_folder(folder: &Path, checksum: &str) -> Result<PathBuf> {
             path.display()
         );
     }
-    for path in contents(folder) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with(DRAFT) && path.join(MARKER).exists() && path != own {
-            rename(&path, &next_replaced_folder(folder))?;
-        }
+    for path in drafts_in(folder).filter(|path| *path != own) {
+        rename(&path, &next_replaced_folder(folder))?;
     }
     let mark = fs::create_dir_all(&own).and_then(|()| fs::write(own.join(MARKER), ""));
     mark.with_context(|| format!("cannot write to {}", own.display()))?;

@@ -178,6 +178,11 @@ impl StoredRun {
         Ok(Some(played))
     }
 
+    /// Whether the folder holds only the games that a redo has replaced.
+    pub(crate) fn is_set_aside(&self) -> bool {
+        self.manifest.is_set_aside
+    }
+
     pub(crate) fn is_joined(&self) -> bool {
         self.folders.len() > 1
     }

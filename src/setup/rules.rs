@@ -84,6 +84,11 @@ pub trait GameSpec: Any + Send + Sync {
         ""
     }
 
+    /// What the web app calls a key. Without this it shows the key's name.
+    fn key_label(&self, _key: &str) -> Option<&'static str> {
+        None
+    }
+
     /// `#[typetag::serde]` writes this method, so an `impl` without it does not compile.
     #[doc(hidden)]
     fn typetag_deserialize(&self);

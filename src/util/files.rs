@@ -202,6 +202,22 @@ impl Lock {
         let _ = self.0.unlock();
     }
 
+    /// Whether a process has the folder's lock, if the system tells. Trying to take the lock would
+    /// keep out a run that starts at that moment.
+    #[cfg(target_os = "linux")]
+    pub fn is_held(folder: &Path) -> Option<bool> {
+        use std::os::unix::fs::MetadataExt;
+
+        let Ok(file) = folder.join(LOCK).metadata() else { return Some(false) };
+        // A lock of another machine or container is not listed, so only a listed one is certain.
+        procfs::locks().ok()?.iter().any(|lock| lock.inode == file.ino()).then_some(true)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn is_held(_folder: &Path) -> Option<bool> {
+        None
+    }
+
     pub fn acquire(folder: &Path) -> Result<Self> {
         let failure = || format!("cannot write to {}", folder.display());
         std::fs::create_dir_all(folder).with_context(failure)?;

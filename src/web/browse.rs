@@ -1,5 +1,6 @@
 //! The pages of stored runs.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use axum::extract::{Path, Query};
@@ -9,16 +10,14 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde_json::{Value, json};
 
+use super::App;
+use super::game_key::GameKey;
 use super::reply::{self, AppState, HttpError};
 use super::run_index::{IndexedRun, MAX_RUNS};
-use super::viewer::ViewerQuery;
+use crate::ops::run_tail::RunTail;
 use crate::ops::{FoundGame, GameResult, Games};
-use crate::play::record::Record;
 use crate::report::html;
-use crate::report::html::shown_game::{self, ShownGame};
-use crate::report::transcript::Transcript;
-use crate::runs::StoredRun;
-use crate::setup::rules::Rules;
+use crate::runs::{self, StoredRun};
 use crate::stats::{RunDescription, label};
 use crate::util::error::Error;
 use crate::util::parallel::lock;
@@ -28,14 +27,46 @@ use crate::util::parallel::lock;
 const READING_TIME: Duration = Duration::from_millis(300);
 const GAMES_PER_PAGE: usize = 50;
 
-/// Adds the run's key and title, which every page of a run shows.
-fn with_run(run: &IndexedRun, mut content: Value) -> Value {
-    content["run"] = json!({ "key": run.key(), "title": run.title() });
+/// Adds the run's address and title, which every page of a run shows.
+pub fn with_run(run: &IndexedRun, mut content: Value) -> Value {
+    content["run"] = json!({ "address": run.address(), "title": run.title() });
     content
 }
 
+/// Makes the data of a page that follows a run, and adds what `progress.html` shows.
+fn following(
+    app: &App,
+    key: &str,
+    content: impl FnOnce(&mut RunTail) -> Result<Value, HttpError>,
+) -> Result<Value, HttpError> {
+    let run = app.run_index.find(key)?;
+    // The stamp is taken first, so that no change after it is missed.
+    let stamp = runs::stamp(&run.folder);
+    let tail = app.run_index.open(&run)?;
+    let mut tail = lock(&tail);
+    let mut content = content(&mut tail)?;
+    let link = |run: &IndexedRun| json!({ "address": run.address(), "title": run.title() });
+    content["stamp"] = stamp.into();
+    content["status"] = tail.run().status()?.split('`').collect();
+    content["replaced"] = app.run_index.replaced_in(&run).iter().map(link).collect();
+    Ok(with_run(&run, content))
+}
+
+pub async fn stamp(app: AppState, Path(key): Path<String>) -> Response {
+    reply::data(app, move |app, _| Ok(runs::stamp(&app.run_index.find(&key)?.folder).into())).await
+}
+
+/// The key of each game by its number, for the links to it.
+fn keys_of(run: &StoredRun, games: impl Iterator<Item = u64>) -> BTreeMap<u64, String> {
+    let key = |number| {
+        let record = run.jump_to(run.schedule.find(number)?).ok()??;
+        Some((number, GameKey::of(&record, run).to_string()))
+    };
+    games.filter_map(key).collect()
+}
+
 pub async fn runs(app: AppState) -> Response {
-    reply::page(app, "runs.html", |app| {
+    reply::run_page(app, "runs.html", |app, _| {
         let runs = app.run_index.runs();
         let card = |run| {
             let error = |why| json!({ "error": format!("{why:#}") });
@@ -57,22 +88,18 @@ fn describe(run: &IndexedRun) -> anyhow::Result<Value> {
     Ok(json!({
         "game": RunDescription::of(plan).game,
         "agents": plan.agents,
+        "status": stored.status()?.split('`').collect_vec(),
         "played": stored.games_played()?,
         "planned": (!plan.is_open_ended && plan.sprt.is_none()).then(|| stored.schedule.len()),
     }))
 }
 
 pub async fn standings(app: AppState, Path(key): Path<String>) -> Response {
-    reply::page(app, "standings.html", move |app| {
-        let (run, tail) = app.run_index.find(&key)?;
-        let standings = lock(&tail).standings(READING_TIME)?;
-        let content = json!({
-            "title": run.title(),
-            "results": standings.results,
-            "is_unfinished": standings.is_unfinished,
-            "share_read": standings.share_read,
-        });
-        Ok(with_run(&run, content))
+    reply::run_page(app, "standings.html", move |app, _| {
+        following(app, &key, |tail| {
+            let results = tail.standings(READING_TIME)?;
+            Ok(json!({ "results": results, "share_read": tail.share_read }))
+        })
     })
     .await
 }
@@ -87,17 +114,21 @@ pub async fn agent(
     Path(key): Path<String>,
     Query(AgentQuery { name }): Query<AgentQuery>,
 ) -> Response {
-    reply::page(app, "agent.html", move |app| {
-        let (run, tail) = app.run_index.find(&key)?;
-        let mut tail = lock(&tail);
-        let review = tail.review(&name, READING_TIME)?;
-        let content = json!({
-            "title": name,
-            "feedback": html::feedback(&review),
-            "is_unfinished": !review.warnings.is_empty(),
-            "share_read": tail.share_read,
-        });
-        Ok(with_run(&run, content))
+    reply::run_page(app, "agent.html", move |app, _| {
+        following(app, &key, |tail| {
+            let review = tail.review(&name, READING_TIME)?;
+            let forfeits = review.forfeits.iter().flat_map(|group| {
+                group.games.iter().copied().chain(group.examples.iter().map(|it| it.game))
+            });
+            let slowest = review.times.iter().flat_map(|times| &times.slowest).map(|it| it.game);
+            Ok(json!({
+                "title": name,
+                "name": name,
+                "feedback": html::feedback(&review),
+                "game_keys": keys_of(tail.run(), forfeits.chain(slowest)),
+                "share_read": tail.share_read,
+            }))
+        })
     })
     .await
 }
@@ -145,83 +176,30 @@ pub async fn games(
     Path(key): Path<String>,
     Query(form): Query<FilterForm>,
 ) -> Response {
-    reply::page(app, "games.html", move |app| {
-        let (run, tail) = app.run_index.find(&key)?;
-        let tail = lock(&tail);
-        let stored = tail.run();
-        let points =
-            stored.plan().points.iter().map(|point| label(&point.params.iter().cloned().collect()));
-        let mut content = json!({
-            "title": format!("games of {}", run.title()),
-            "agents": stored.agents(),
-            "points": points.collect_vec(),
-            "choices": form,
-            "lack": form.missing_choice(),
-        });
-        if form.missing_choice().is_none() {
-            let page =
-                form.apply(Games::new(stored))?.page(form.from, GAMES_PER_PAGE, READING_TIME)?;
-            let row = |game: &FoundGame| json!({ "game": game, "verdict": game.verdict });
-            content["rows"] = page.games.iter().map(row).collect();
-            content["is_full"] = (page.games.len() == GAMES_PER_PAGE).into();
-            content["next"] = page.next.into();
-        }
-        Ok(with_run(&run, content))
+    reply::run_page(app, "games.html", move |app, _| {
+        following(app, &key, |tail| list_games(tail.run(), &form))
     })
     .await
 }
 
-fn find_game(stored: &StoredRun, number: u64) -> Result<Record, HttpError> {
-    let record = stored.schedule.find(number).map_or(Ok(None), |id| stored.jump_to(id))?;
-    record.ok_or_else(|| HttpError::not_found(format!("this folder holds no game {number}")))
-}
-
-fn rules_of(stored: &StoredRun, record: &Record) -> Result<Rules, Error> {
-    Rules::stored(&stored.plan().points[stored.schedule.point_of(record.fixture.id)])
-}
-
-pub async fn game(
-    app: AppState,
-    Path((key, number)): Path<(String, u64)>,
-    Query(query): Query<ViewerQuery>,
-) -> Response {
-    reply::page(app, "game.html", move |app| {
-        let (run, tail) = app.run_index.find(&key)?;
-        let tail = lock(&tail);
-        let stored = tail.run();
-        let record = find_game(stored, number)?;
-        let mut content = match rules_of(stored, &record) {
-            Ok(rules) => {
-                let transcript = Transcript::of(&record, &rules, stored.agents())?;
-                let title = shown_game::title(&record, &transcript.names, stored.plan(), &stored.schedule);
-                query.page(&transcript, title)?
-            }
-            Err(why) => {
-                let game = ShownGame::without_rules(&record, stored.plan(), &stored.schedule);
-                json!({ "title": game.title, "games": [game], "styles": [], "omission": why.to_string() })
-            }
-        };
-        content["number"] = number.into();
-        Ok(with_run(&run, content))
-    })
-    .await
-}
-
-pub async fn insights(
-    app: AppState,
-    Path((key, number)): Path<(String, u64)>,
-    Query(query): Query<ViewerQuery>,
-) -> Response {
-    reply::data(app, move |app| {
-        let (_, tail) = app.run_index.find(&key)?;
-        let tail = lock(&tail);
-        let record = find_game(tail.run(), number)?;
-        let rules = rules_of(tail.run(), &record)?;
-        let transcript = Transcript::of(&record, &rules, tail.run().agents())?;
-        // The run's other pages need not wait for the review.
-        drop(tail);
-        let rules = rules.for_fixture(&record.fixture)?;
-        query.insights(app, &rules, &transcript)
-    })
-    .await
+fn list_games(stored: &StoredRun, form: &FilterForm) -> Result<Value, HttpError> {
+    let points =
+        stored.plan().points.iter().map(|point| label(&point.params.iter().cloned().collect()));
+    let mut content = json!({
+        "title": "games",
+        "agents": stored.agents(),
+        "points": points.collect_vec(),
+        "choices": form,
+        "lack": form.missing_choice(),
+    });
+    if form.missing_choice().is_none() {
+        let page = form.apply(Games::new(stored))?.page(form.from, GAMES_PER_PAGE, READING_TIME)?;
+        let row = |game: &FoundGame| json!({ "game": game, "verdict": game.verdict });
+        let numbers = page.games.iter().map(|game| game.record.number);
+        content["rows"] = page.games.iter().map(row).collect();
+        content["game_keys"] = json!(keys_of(stored, numbers));
+        content["is_full"] = (page.games.len() == GAMES_PER_PAGE).into();
+        content["next"] = page.next.into();
+    }
+    Ok(content)
 }

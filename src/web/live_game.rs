@@ -6,29 +6,35 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::lobby::{Lobby, Order};
+use super::lobby::{Lobby, Order, Seat};
+use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
+use crate::core::payoffs::PayoffRange;
 use crate::play::replay::seat_names;
 use crate::play::session::Session;
 use crate::report::transcript::{FrameOptions, Transcript};
 use crate::setup::rules::Rules;
 use crate::util::error::{Error, ErrorKind};
-use crate::util::observer::Quiet;
+use crate::util::observer::Observer;
 
 const STORIES_SHOWN: usize = 200;
 const MAX_MOVES: usize = 100_000;
 
 pub struct LiveGame {
     pub rules: Rules,
-    order: Order,
+    rematch: Order,
     pub session: Session<AnyGame>,
+    /// An agent may need the files that its factory keeps.
+    _factories: Vec<Factory<AnyGame>>,
     names: Vec<String>,
     people: Vec<usize>,
-    /// The number of moves before each move of a person. Undo returns to these points.
-    undo_points: Vec<usize>,
+    /// The moves that undo can take back, each as the number of moves before it and its seat.
+    undo_points: Vec<(usize, usize)>,
+    /// Whether the mover at a shared screen has said that the others look away.
+    is_mover_alone: bool,
     /// The number of changes so far, which makes a click on an outdated page do nothing.
-    version: u64,
+    pub version: u64,
 }
 
 #[derive(Deserialize)]
@@ -40,23 +46,37 @@ pub enum Action {
     },
     /// The agent that is next moves.
     Step,
+    /// The mover at a shared screen asks for their secrets.
+    Look,
     Undo,
 }
 
 impl LiveGame {
-    pub fn open(lobby: &Lobby, order: Order) -> Result<Self, Error> {
-        let rules = lobby.rules(&order)?;
-        let seats = lobby.seats(&order, &rules)?;
+    pub fn open(lobby: &Lobby, order: &Order, request: &dyn Observer) -> Result<Self, Error> {
+        let rules = lobby.rules(order)?;
+        let seats = lobby.seats(order, &rules)?;
         let mut session = Session::new(rules.game().clone(), rand::random())?;
-        for text in seats.iter().filter_map(|(_, agent)| agent.as_ref()).unique() {
-            let agents = rules.agent(text, &Quiet)?;
-            for seat in seats.iter().positions(|(_, agent)| agent.as_ref() == Some(text)) {
+        let mut factories = Vec::new();
+        for opponent in seats.iter().flat_map(|seat| &seat.opponent).unique_by(|own| &own.name) {
+            let agents = lobby.opponents.build(opponent, &rules, request)?;
+            let is_its_seat = |seat: &Seat| seat.opponent.is_some() && seat.name == opponent.name;
+            for seat in seats.iter().positions(is_its_seat) {
                 session.seat(seat, agents.make())?;
             }
+            factories.push(agents);
         }
-        let names = seat_names(&seats.iter().map(|(name, _)| name.as_str()).collect_vec());
-        let people = seats.iter().positions(|(_, agent)| agent.is_none()).collect();
-        Ok(Self { rules, order, session, names, people, undo_points: Vec::new(), version: 0 })
+        let names = seat_names(&seats.iter().map(|seat| seat.name.as_str()).collect_vec());
+        Ok(Self {
+            rules,
+            rematch: order.rematch(&seats, &names),
+            session,
+            _factories: factories,
+            names,
+            people: seats.iter().positions(|seat| seat.opponent.is_none()).collect(),
+            undo_points: Vec::new(),
+            is_mover_alone: false,
+            version: 0,
+        })
     }
 
     pub fn act(&mut self, action: Action, version: u64) -> Result<(), Error> {
@@ -64,31 +84,73 @@ impl LiveGame {
             return Err(Error::new(ErrorKind::Conflict, "the game has moved on"));
         }
         let played = self.session.moves().len();
+        let is_look = matches!(action, Action::Look);
         match action {
+            Action::Look => _ = self.person_to_move()?,
             Action::Undo => {
-                let kept = self
-                    .undo_points
-                    .pop()
-                    .ok_or_else(|| Error::input("there is no move to take back"))?;
-                self.session.rewind(kept)?;
+                let none = || Error::input("there is no move to take back");
+                self.session.rewind(self.undo_points.pop().ok_or_else(none)?.0)?;
             }
             _ if played >= MAX_MOVES => {
                 return Err(Error::input(format!("a game here ends after {MAX_MOVES} moves")));
             }
             Action::Move { r#move } => {
-                self.person_to_move()?;
-                self.session.play_text(&r#move)?;
-                self.undo_points.push(played);
+                let seat = self.person_asked()?;
+                let reveals = self.advance(|session| session.play_text(&r#move).map(drop))?;
+                if !reveals && !self.has_shared_secrets() {
+                    self.undo_points.push((played, seat));
+                }
             }
-            Action::Step => _ = self.session.step()?,
+            Action::Step => _ = self.advance(|session| session.step().map(drop))?,
         }
+        self.is_mover_alone = is_look;
         self.version += 1;
         Ok(())
     }
 
-    pub fn person_to_move(&self) -> Result<usize, Error> {
+    /// Makes a move, and returns whether it may have told of a secret. No undo crosses such a move.
+    fn advance(
+        &mut self,
+        play: impl FnOnce(&mut Session<AnyGame>) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let game = self.rules.game();
+        let round = |session: &Session<AnyGame>| game.presentation().round(session.state());
+        let is_secret = game.next_move_is_secret(self.session.state());
+        let before = round(&self.session);
+        play(&mut self.session)?;
+        // The last secret move of a round may reveal them all.
+        let goes_on = before.is_some() && round(&self.session) == before;
+        let reveals =
+            !(game.hides_nothing() || is_secret && goes_on && self.session.mover().is_some());
+        if reveals {
+            self.undo_points.clear();
+        }
+        Ok(reveals)
+    }
+
+    /// Whether several people share the screen in a game with hidden information.
+    fn has_shared_secrets(&self) -> bool {
+        self.people.len() > 1 && !self.session.game().hides_nothing()
+    }
+
+    fn person_to_move(&self) -> Result<usize, Error> {
         let mover = self.session.mover().filter(|seat| self.people.contains(seat));
         mover.ok_or_else(|| Error::input("no person is to move"))
+    }
+
+    /// The person who is to move, once their secrets may be shown.
+    pub fn person_asked(&self) -> Result<usize, Error> {
+        let seat = self.person_to_move()?;
+        if self.has_shared_secrets() && !self.is_mover_alone {
+            let why = format!("{} has not said that the others look away", self.names[seat]);
+            return Err(Error::new(ErrorKind::Conflict, why));
+        }
+        Ok(seat)
+    }
+
+    /// Hides the mover's secrets again, since anybody may have loaded the page.
+    pub fn hide_secrets(&mut self) {
+        self.is_mover_alone = false;
     }
 
     pub fn transcript(&self) -> Transcript {
@@ -102,16 +164,12 @@ impl LiveGame {
         }
     }
 
-    /// Returns everything that the browser may know. If several people share the screen in a game
-    /// with hidden information, the mover's secrets are left out until `is_alone` is true.
-    pub fn state(&self, is_alone: bool) -> Value {
-        let game = self.session.game();
-        let person = self.person_to_move().ok();
-        let is_shared = self.people.len() > 1 && !game.hides_nothing();
-        let asked = person.filter(|_| is_alone || !is_shared);
+    /// Returns everything that the browser may know.
+    pub fn state(&self) -> Value {
+        let asked = self.person_asked().ok();
         let viewer = match self.people[..] {
             [only] => Some(only),
-            _ => asked.filter(|_| is_shared),
+            _ => asked.filter(|_| self.has_shared_secrets()),
         };
         let transcript = self.transcript();
         let played = transcript.moves.len();
@@ -125,19 +183,40 @@ impl LiveGame {
         let question = asked.map(|seat| self.question(seat, picture.is_some()));
         json!({
             "version": self.version,
-            "order": self.order,
+            "rematch": self.rematch,
             "names": self.names,
             "mover": self.session.mover().map(|seat| &self.names[seat]),
-            "waits_for_privacy": person.is_some() && asked.is_none(),
+            "waits_for_privacy": self.person_to_move().is_ok() && asked.is_none(),
             "question": question,
             "picture": picture,
             "drawing": stories.iter().rev().find_map(|frame| frame.drawing.as_ref()),
             "first": first,
             "stories": stories.iter().map(|frame| &frame.story).collect_vec(),
-            "can_undo": !self.undo_points.is_empty(),
+            "spots": stories.last().map(|frame| &frame.spots),
+            "undo": self.undo_points.last().map(|&(_, seat)| self.undo_label(seat)),
             "viewer": viewer.map(|seat| seat + 1),
             "verdict": transcript.verdict,
+            "headline": transcript.verdict.is_some().then(|| self.headline()),
+            "is_won": self.session.winner().is_some_and(|seat| self.people.contains(&seat)),
+            "stderr": self.session.forfeit().map(|forfeit| &forfeit.details),
         })
+    }
+
+    fn undo_label(&self, seat: usize) -> String {
+        match self.people[..] {
+            [_] => "Undo".into(),
+            _ => format!("Undo for {}", self.names[seat]),
+        }
+    }
+
+    /// The result in a few words, once the game is over.
+    fn headline(&self) -> String {
+        match self.session.winner() {
+            Some(seat) if self.people == [seat] => "You win!".into(),
+            Some(seat) => format!("{} wins", self.names[seat]),
+            None if PayoffRange::of(self.session.game()).is_shares() => "A draw".into(),
+            None => "Game over".into(),
+        }
     }
 
     fn question(&self, seat: usize, has_picture: bool) -> Value {
@@ -146,7 +225,8 @@ impl LiveGame {
         let legal = self.session.legal_moves();
         // A prompt says what to type, which does not fit a move that is made on the picture.
         let is_clicked = has_picture && legal.iter().all(|&mv| !presentation.spots(mv).is_empty());
-        let prompt = if is_clicked { "your move".into() } else { presentation.prompt(&view) };
+        let prompt =
+            if is_clicked { presentation.click_prompt(&view) } else { presentation.prompt(&view) };
         let reminder = presentation.reminder(&view).filter(|_| !has_picture);
         let option = |&mv| json!({ "move": format!("{mv}"), "spots": presentation.spots(mv) });
         json!({

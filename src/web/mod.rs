@@ -4,48 +4,64 @@
 //! them up to date, and turn clicks into moves.
 
 mod browse;
+mod game_key;
+mod game_options;
 mod live_game;
 mod lobby;
 mod lru_cache;
+mod opponents;
 mod origin_check;
 mod play;
+mod preparations;
 mod reply;
 mod run_index;
+mod stored_game;
 mod viewer;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use include_dir::{Dir, include_dir};
 use minijinja::Environment;
+use tokio::runtime::{Builder, Runtime};
 
 pub(crate) use lobby::Lobby;
 
+use crate::ops::annotations::Annotation;
 use crate::report::html;
 use crate::solve::Coach;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use live_game::LiveGame;
-use lru_cache::LruCache;
+use lru_cache::{LruCache, Shared};
+use preparations::Preparations;
 use run_index::RunIndex;
 
 static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/pages");
 
-const MAX_REQUEST_BYTES: usize = 4096;
-const MAX_REQUESTS_AT_ONCE: usize = 8;
+const MAX_REQUEST_BYTES: usize = 16 << 10;
+/// A request that waits holds a thread, so there must be many more than a browser can occupy.
+const MAX_REQUESTS_AT_ONCE: usize = 256;
+const STACK_BYTES: usize = 8 << 20;
 const MAX_LIVE_GAMES: usize = 64;
 const MAX_COACHES: usize = 4;
+const MAX_REVIEWS: usize = 16;
 
 struct App {
     templates: Environment<'static>,
     run_index: RunIndex,
+    /// The one thread that reads whole runs. Each further thread would keep as much memory again.
+    run_reader: Runtime,
     lobby: Lobby,
-    live_games: LruCache<LiveGame>,
+    live_games: LruCache<Shared<LiveGame>>,
     /// The coach for each game, with the game's rules as the key.
-    coaches: LruCache<Coach>,
+    coaches: Preparations<Coach>,
+    /// The annotations that have been made so far for a page of a game.
+    reviews: LruCache<Shared<Vec<Annotation>>>,
 }
 
 pub(crate) struct Server {
@@ -60,9 +76,16 @@ impl Server {
         let app = App {
             templates: html::templates(&[&html::PARTS, &PAGES]).or_kind(ErrorKind::Data)?,
             run_index: RunIndex::new(folder)?,
+            run_reader: Builder::new_current_thread()
+                .max_blocking_threads(1)
+                .thread_keep_alive(Duration::MAX)
+                .thread_stack_size(STACK_BYTES)
+                .build()
+                .map_err(|why| Error::new(ErrorKind::Io, why))?,
             lobby,
             live_games: LruCache::new(MAX_LIVE_GAMES),
-            coaches: LruCache::new(MAX_COACHES),
+            coaches: Preparations::new(MAX_COACHES),
+            reviews: LruCache::new(MAX_REVIEWS),
         };
         let bind_error = |why: std::io::Error| {
             let cause = if why.kind() == std::io::ErrorKind::AddrInUse {
@@ -79,32 +102,37 @@ impl Server {
 
     /// Serves until the process ends.
     pub fn run(self) -> std::io::Result<()> {
+        let app = Arc::new(self.app);
         let routes = Router::new()
             .route("/", get(play::lobby))
             .route("/scripts/{name}", get(reply::script))
+            .route("/progress", get(play::progress))
             .route("/tables", post(play::open))
             .route("/tables/{id}", get(play::page))
             .route("/tables/{id}/state", get(play::state))
             .route("/tables/{id}/act", post(play::act))
             .route("/tables/{id}/hint", get(play::hint))
+            .route("/tables/{id}/explain", post(play::explain))
             .route("/tables/{id}/review", get(play::review))
             .route("/tables/{id}/review/insights", get(play::insights))
             .route("/runs", get(browse::runs))
             .route("/runs/{run}", get(browse::standings))
             .route("/runs/{run}/agent", get(browse::agent))
             .route("/runs/{run}/games", get(browse::games))
-            .route("/runs/{run}/games/{number}", get(browse::game))
-            .route("/runs/{run}/games/{number}/insights", get(browse::insights))
+            .route("/runs/{run}/stamp", get(browse::stamp))
+            .route("/runs/{run}/games/{number}", get(stored_game::page))
+            .route("/runs/{run}/games/{number}/insights", get(stored_game::insights))
             .fallback(reply::no_such_page)
+            .layer(axum::middleware::from_fn_with_state(app.clone(), reply::error_pages))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
             .layer(axum::middleware::from_fn_with_state(self.port, origin_check::check))
-            .with_state(Arc::new(self.app));
+            .with_state(app);
         self.listener.set_nonblocking(true)?;
-        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        let mut runtime = Builder::new_multi_thread();
         runtime
             .worker_threads(1)
             .max_blocking_threads(MAX_REQUESTS_AT_ONCE)
-            .thread_stack_size(8 << 20);
+            .thread_stack_size(STACK_BYTES);
         let serve =
             async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await };
         runtime.enable_all().build()?.block_on(serve)

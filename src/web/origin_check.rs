@@ -11,7 +11,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'unsafe-i
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub async fn check(State(port): State<u16>, request: Request, next: Next) -> Response {
-    if !is_allowed(request.headers(), port) {
+    if !is_allowed(request.headers()) {
         let why = format!("This server answers only its own pages, at http://127.0.0.1:{port}/.");
         return (StatusCode::FORBIDDEN, why).into_response();
     }
@@ -26,18 +26,16 @@ pub async fn check(State(port): State<u16>, request: Request, next: Next) -> Res
     response
 }
 
-fn is_allowed(headers: &HeaderMap, port: u16) -> bool {
-    let is_this_server = |address: &str| {
-        let (name, given) = address.split_once(':').unwrap_or((address, "80"));
-        ["127.0.0.1", "localhost"].contains(&name) && given.parse() == Ok(port)
-    };
+fn is_allowed(headers: &HeaderMap) -> bool {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let site = text(HeaderName::from_static("sec-fetch-site"));
     // A link on another site may open a page here, but that site's scripts and images may not load
     // anything.
     let is_visit = text(HeaderName::from_static("sec-fetch-dest")) == Some("document");
-    text(header::HOST).is_some_and(is_this_server)
-        && text(header::ORIGIN)
-            .is_none_or(|origin| origin.strip_prefix("http://").is_some_and(is_this_server))
+    // The port may be any, since a tunnel such as `ssh -L` changes it.
+    let host = text(header::HOST).unwrap_or_default();
+    let name = host.rsplit_once(':').map_or(host, |(name, _)| name);
+    ["127.0.0.1", "localhost", "[::1]"].contains(&name)
+        && text(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
         && (is_visit || site.is_none_or(|site| ["same-origin", "none"].contains(&site)))
 }

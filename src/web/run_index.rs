@@ -2,6 +2,7 @@
 //! a path, which prevents path traversal.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 use walkdir::WalkDir;
@@ -9,7 +10,7 @@ use walkdir::WalkDir;
 use super::lru_cache::{LruCache, Shared};
 use super::reply::HttpError;
 use crate::ops::run_tail::RunTail;
-use crate::runs::current_path;
+use crate::runs::{REPLACED, current_path};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::guard::{MANIFEST, RUN_FILES};
 use crate::util::parallel::lock;
@@ -18,10 +19,14 @@ const MAX_DEPTH: usize = 5;
 const MAX_ENTRIES: usize = 50_000;
 pub const MAX_RUNS: usize = 500;
 const MAX_TAILS: usize = 4;
+/// The memory of a run that has been read grows with its tables. Before another is opened, the
+/// open ones are closed down to this many tables in all.
+const MAX_OTHER_TABLES: u64 = 25_000;
 
 pub struct RunIndex {
     pub root: PathBuf,
-    tails: LruCache<RunTail>,
+    /// The open runs, each with its number of tables.
+    tails: LruCache<(Shared<RunTail>, u64)>,
 }
 
 pub struct IndexedRun {
@@ -34,6 +39,15 @@ impl IndexedRun {
     /// The run's part of an address. It begins with `@`, so that even the root's key is not empty.
     pub fn key(&self) -> String {
         format!("@{}", self.name)
+    }
+
+    pub fn address(&self) -> String {
+        let escape = |byte: u8| match byte {
+            b'@' | b'-' | b'_' => char::from(byte).to_string(),
+            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+            _ => format!("%{byte:02X}"),
+        };
+        format!("/runs/{}", self.key().bytes().map(escape).join(""))
     }
 
     pub fn title(&self) -> String {
@@ -51,29 +65,42 @@ impl RunIndex {
         Ok(Self { root, tails: LruCache::new(MAX_TAILS) })
     }
 
-    /// Lists the runs, those nearest to the root first. Links to folders are not followed.
+    /// Lists the runs, those nearest to the root first.
     pub fn runs(&self) -> Vec<IndexedRun> {
-        let may_enter = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0
-                || entry.file_type().is_dir()
-                    && !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        let folders =
-            WalkDir::new(&self.root).max_depth(MAX_DEPTH).into_iter().filter_entry(may_enter);
-        let folders = folders.flatten().take(MAX_ENTRIES).map(|entry| entry.path().to_owned());
-        let indexed = |folder: PathBuf| {
-            let name = folder
-                .strip_prefix(&self.root)
-                .ok()?
-                .iter()
-                .map(|part| part.to_string_lossy())
-                .join("/");
-            Some(IndexedRun { name, folder })
-        };
-        let runs = folders.filter(|folder| self.is_run(folder)).filter_map(indexed);
+        let runs = self.walk(|_| true);
         runs.sorted_by_key(|run| (run.folder.iter().count(), run.name.clone()))
             .take(MAX_RUNS)
             .collect()
+    }
+
+    /// The folders with the games that a run has set aside, the latest first.
+    pub fn replaced_in(&self, run: &IndexedRun) -> Vec<IndexedRun> {
+        let place = Path::new(&run.name).join(REPLACED);
+        let is_inside = |name: &str| Path::new(name).parent() == Some(&place);
+        let runs = self.walk(|name| place.starts_with(name) || is_inside(name));
+        let runs = runs.filter(|run| is_inside(&run.name));
+        runs.sorted_by_key(|run| (run.name.len(), run.name.clone())).rev().collect()
+    }
+
+    /// Finds the runs in the folders whose names pass `may_enter`. Links to folders are not
+    /// followed.
+    fn walk(&self, may_enter: impl Fn(&str) -> bool) -> impl Iterator<Item = IndexedRun> {
+        let name_of = |folder: &Path| {
+            let parts = folder.iter().skip(self.root.iter().count());
+            parts.map(|part| part.to_string_lossy()).join("/")
+        };
+        let is_wanted = move |entry: &walkdir::DirEntry| {
+            let is_replaced = || entry.path().iter().rev().take(2).any(|part| part == REPLACED);
+            entry.depth() == 0
+                || entry.file_type().is_dir()
+                    && !entry.file_name().as_encoded_bytes().starts_with(b".")
+                    && (entry.depth() <= MAX_DEPTH || is_replaced())
+                    && may_enter(&name_of(entry.path()))
+        };
+        let entries = WalkDir::new(&self.root).max_depth(MAX_DEPTH + 2).into_iter();
+        let entries = entries.filter_entry(is_wanted).flatten().take(MAX_ENTRIES);
+        let folders = entries.map(walkdir::DirEntry::into_path).filter(|path| self.is_run(path));
+        folders.map(move |folder| IndexedRun { name: name_of(&folder), folder })
     }
 
     /// Whether the folder holds a run. It is rejected if one of its files is a link that leads out
@@ -86,14 +113,24 @@ impl RunIndex {
         folder.join(MANIFEST).is_file() && RUN_FILES.iter().all(stays_inside)
     }
 
-    pub fn find(&self, key: &str) -> Result<(IndexedRun, Shared<RunTail>), HttpError> {
-        let run = self.runs().into_iter().find(|run| run.key() == key);
-        let run =
-            run.ok_or_else(|| HttpError::not_found("there is no such run in the served folder"))?;
-        let tail = match self.tails.get(key).filter(|tail| lock(tail).is_current()) {
-            Some(tail) => tail,
-            None => self.tails.put(key, RunTail::open(&run.folder)?),
-        };
-        Ok((run, tail))
+    pub fn find(&self, key: &str) -> Result<IndexedRun, HttpError> {
+        let wanted = Path::new(key.strip_prefix('@').unwrap_or_default());
+        let run = self.walk(|name| wanted.starts_with(name)).find(|run| run.key() == key);
+        run.ok_or_else(|| HttpError::not_found("this run is not in the served folder, or is gone"))
+    }
+
+    /// Returns the run with the games that have been read so far.
+    pub fn open(&self, run: &IndexedRun) -> Result<Shared<RunTail>, Error> {
+        let kept = self.tails.get(&run.name).map(|(tail, _)| tail);
+        if let Some(tail) = kept.filter(|tail| lock(tail).is_current()) {
+            return Ok(tail);
+        }
+        self.tails.remove(&run.name);
+        // Runs that closed each other while they were being read would never be read to the end.
+        let is_idle = |tail: &Shared<RunTail>| tail.try_lock().is_ok_and(|it| !it.is_being_read());
+        self.tails.shrink_to(MAX_OTHER_TABLES, |&(_, tables)| tables, |(tail, _)| is_idle(tail));
+        let tail = RunTail::open(&run.folder)?;
+        let tables = tail.run().schedule.tables.len() as u64;
+        Ok(self.tails.put(&run.name, (Arc::new(Mutex::new(tail)), tables)).0)
     }
 }

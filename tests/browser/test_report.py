@@ -142,3 +142,104 @@ def test_feedback(desk, page):
     assert page.locator(".curves svg polyline").count() > 0
     page.press("#step", "End")
     assert "wins" in page.inner_text("#verdict")
+
+
+LONG = "Surname-Othersurname_Firstname_Middlename_assignsubmission_"
+
+
+@pytest.mark.parametrize("media", ["screen", "print"])
+def test_long_names_are_whole_and_a_wide_table_says_that_it_scrolls(desk, page, media):
+    page.goto(desk.run(crowd(3).replace("agent-", LONG)))
+    page.emulate_media(media=media)
+    for name in page.locator(".agent").all():
+        box, cell = name.bounding_box(), name.locator("..").bounding_box()
+        assert box["x"] + box["width"] <= cell["x"] + cell["width"]
+        assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    hint = "box => getComputedStyle(box, '::before').visibility"
+    if media == "screen":
+        is_phone = page.viewport_size["width"] < 500
+        table = page.locator(".standings .scroll")
+        assert table.evaluate("box => box.scrollWidth > box.clientWidth") == is_phone
+        page.wait_for_function(
+            f"({hint})(document.querySelector('.scroll')) === '{'visible' if is_phone else 'hidden'}'"
+        )
+    page.emulate_media(media="screen")
+
+
+def test_figures_after_an_arabic_name_keep_their_order(desk, page):
+    page.goto(desk.run(DUEL.replace(HOSTILE, "لاعب جديد").replace("= 20", "= 200")))
+    page.add_style_tag(content="li { white-space: nowrap; font-size: 5px }")
+    lefts = page.locator(".standings li").evaluate("""item => {
+        const text = item.firstChild;
+        return ["ل", "+", "±", "Elo"].map(part => {
+            const range = new Range();
+            range.setStart(text, text.data.indexOf(part));
+            range.setEnd(text, text.data.indexOf(part) + 1);
+            return range.getBoundingClientRect().left;
+        });
+    }""")
+    assert lefts == sorted(lefts)
+
+
+SOMETIMES_ILLEGAL = """
+[[agents]]
+type = "external"
+name = "bot"
+command = ["python3", "bot.py"]
+retire_after = 1000
+"""
+
+
+def test_forfeits_are_stepped_through_beside_many_losses(desk, page):
+    desk.ok("copy", "bot")
+    starter = (desk.folder / "bots/starter.py").read_text()
+    faulty = starter.replace("return rng.", "return 'x' if rng.random() < 0.02 else rng.")
+    (desk.folder / "bot.py").write_text(faulty)
+    desk.run(crowd(1).replace("games = 4", "games = 200") + SOMETIMES_ILLEGAL)
+    desk.ok("report", "run", "--agent", "bot")
+    page.goto((desk.folder / "run/feedback/bot.html").as_uri())
+    titles = page.locator("#game option").all_inner_texts()
+    assert (len(titles), sum("forfeits" in title for title in titles)) == (12, 4)
+
+
+def test_feedback_says_why_long_games_are_not_shown(desk, page):
+    desk.run(crowd(2, "game.pebbles = 60"))
+    desk.ok("report", "run", "--agent", "agent-0")
+    page.goto((desk.folder / "run/feedback/agent-0.html").as_uri())
+    expect(page.locator("#too-long")).to_contain_text("400 moves")
+
+
+def test_every_crashing_bot_is_sampled_and_found_by_its_games_number(desk, page):
+    bots = "".join(CRASHER.replace('"bot"', f'"bot-{n}"') for n in range(36))
+    address = desk.run(crowd(1, 'match.format = "gauntlet"') + bots)
+    page.goto(address)
+    titles = page.locator("#game option").all_inner_texts()
+    assert all(any(f"bot-{n} forfeits" in title for title in titles) for n in range(36))
+    number = titles[-1].split()[1].strip(":")
+    page.goto(f"{address}#game={number}")
+    expect(page.locator("#game option:checked")).to_have_text(titles[-1])
+    page.goto(f"{address}#game=9999")
+    expect(page.locator("#absent")).to_contain_text("Game 9999 is not on this page")
+
+
+def test_a_sweep_keeps_intervals_apart_and_has_a_heat_map_for_everyone(desk, page):
+    page.goto(desk.run(crowd(7, "sweep.game.pebbles = [1, 2, 3]")))
+    places = page.locator("#sweep circle").evaluate_all(
+        "all => all.map(dot => dot.cx.baseVal.value)"
+    )
+    assert all(b - a >= 4.9 for a, b in zip(sorted(places), sorted(places)[1:]))
+    keys = "sweep.game = { pebbles = [1, 2], max_stalled_rounds = [50, 60] }"
+    page.goto(desk.run(crowd(10, keys), out="maps"))
+    expect(page.locator("#sweep .matrix")).to_have_count(10)
+
+
+def test_an_unfinished_sequential_test_is_not_told_to_raise_its_games(desk, page):
+    desk.run(crowd(2, "sprt = { elo1 = 5 }").replace("games = 4", "games = 40"))
+    report = (desk.folder / "run/report.html").as_uri()
+    page.goto(report)
+    expect(page.locator("#sprt")).to_contain_text("raise games")
+    games = desk.folder / "run/games.jsonl"
+    games.write_text("".join(games.read_text().splitlines(keepends=True)[:20]))
+    desk.ok("report", "run")
+    page.goto(report)
+    expect(page.locator("#sprt")).to_contain_text("games left to play")

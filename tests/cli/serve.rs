@@ -15,6 +15,7 @@ struct Server {
 
 struct Answer {
     status: u16,
+    location: Option<String>,
     body: String,
 }
 
@@ -36,11 +37,14 @@ impl Server {
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
         let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-        Answer { status: head.split(' ').nth(1).unwrap().parse().unwrap(), body: body.into() }
+        let status = head.split(' ').nth(1).unwrap().parse().unwrap();
+        let location = head.lines().find_map(|line| line.strip_prefix("location: "));
+        Answer { status, location: location.map(Into::into), body: body.into() }
     }
 
     fn get(&self, path: &str) -> Answer {
-        self.send(&format!("GET {path}"), &format!("Host: {}", self.host), "")
+        let answer = self.send(&format!("GET {path}"), &format!("Host: {}", self.host), "");
+        answer.location.as_ref().map(|other| self.get(other)).unwrap_or(answer)
     }
 
     fn post(&self, path: &str, body: Value) -> Answer {
@@ -54,6 +58,10 @@ impl Server {
 
     fn open(&self, game: &str, players: &[&str]) -> String {
         self.order(json!({ "game": game, "players": players }))
+    }
+
+    fn act(&self, table: &str, version: u64, action: &str) -> Answer {
+        self.post(&format!("{table}/act"), json!({ "version": version, "action": action }))
     }
 
     fn play(&self, table: &str, version: u64, mv: &str) -> Answer {
@@ -88,6 +96,8 @@ fn other_sites_are_refused() {
         (format!("Host: {host}\r\nOrigin: http://example.test"), 403),
         (format!("Host: {host}\r\nOrigin: http://127.0.0.1:1"), 403),
         (format!("Host: {host}\r\nOrigin: null"), 403),
+        ("Host: localhost:9000\r\nOrigin: http://localhost:9000".into(), 200),
+        (format!("Host: localhost:9000\r\nOrigin: http://{host}"), 403),
         (format!("Host: {host}\r\nSec-Fetch-Site: cross-site"), 403),
     ] {
         assert_eq!(server.send("GET /", &headers, "").status, status, "{headers}");
@@ -125,7 +135,8 @@ fn a_browser_names_no_program_and_no_file() {
         (json!({ "game": "bobail", "keys": { "x=1,y": 1 }, "players": ["easy"] }), 400),
         (json!({ "game": "bobail", "keys": { "max_turns": "a" }, "players": ["easy"] }), 422),
         (json!({ "game": "three-pebbles", "keys": { "players": 99 }, "players": ["easy"] }), 400),
-        (json!({ "game": "x".repeat(5000) }), 413),
+        (json!({ "game": "x".repeat(20_000) }), 413),
+        (json!({ "game": "bobail", "players": ["person"], "names": ["x".repeat(41)] }), 400),
     ] {
         assert_eq!(server.post("/tables", order.clone()).status, status, "{order}");
     }
@@ -139,12 +150,59 @@ fn a_hidden_hand_changes_nothing_that_the_next_player_is_sent() {
         let keys = json!({ "starter": 1 });
         let table =
             server.order(json!({ "game": "three-pebbles", "keys": keys, "players": ["person"] }));
-        let reply = server.play(&table, 0, hand).json();
+        assert_eq!(server.play(&table, 0, hand).status, 409);
+        server.act(&table, 0, "look").json();
+        let reply = server.play(&table, 1, hand).json();
+        assert_eq!(server.get(&format!("{table}/hint")).status, 409);
+        assert_eq!(server.act(&table, 2, "undo").status, 400);
         assert_eq!(server.get(&format!("{table}/review")).status, 409);
         assert_eq!(server.get(&format!("{table}/review/insights")).status, 409);
-        [reply, server.get(&format!("{table}/state?alone=true")).json()]
+        [reply, server.act(&table, 2, "look").json()]
     });
     assert_eq!(none, all);
+}
+
+#[test]
+fn undo_stops_at_a_move_that_tells_of_a_secret() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let keys = json!({ "starter": 1 });
+    let table = server
+        .order(json!({ "game": "three-pebbles", "keys": keys, "players": ["person", "easy"] }));
+    server.play(&table, 0, "1").json();
+    server.act(&table, 1, "step").json();
+    assert_eq!(server.act(&table, 2, "undo").json()["stories"].as_array().unwrap().len(), 1);
+    server.play(&table, 3, "2").json();
+    server.act(&table, 4, "step").json();
+    server.play(&table, 5, "3").json();
+    server.act(&table, 6, "step").json();
+    assert_eq!(server.act(&table, 7, "undo").status, 400);
+}
+
+#[test]
+fn a_review_in_parts_marks_the_same_moves_and_says_what_it_counts() {
+    let desk = Desk::with_config(
+        "seed = 1\ngame = { type = 'three-pebbles', pebbles = 1 }\nmatch.games = 40\nagents = [{ type = 'random' }]",
+    );
+    desk.ok("run config.toml --out run");
+    let server = Server::start(&desk, "run");
+    let mut marked = 0;
+    for game in 1..=40 {
+        let part = |from| server.get(&format!("/runs/@/games/{game}/insights?from={from}")).json();
+        let whole = part(0);
+        assert!(!whole["tally"].as_str().unwrap().contains("Only moves"));
+        for (from, insight) in whole["insights"].as_array().unwrap().iter().enumerate() {
+            if !insight["mistake"].is_null() && from > 1 {
+                marked += 1;
+                assert_eq!(part(from)["insights"][0], *insight);
+                assert_has(
+                    part(from)["tally"].as_str().unwrap(),
+                    &[&format!("Only moves {from} to")],
+                );
+            }
+        }
+    }
+    assert!(marked > 0);
 }
 
 #[test]

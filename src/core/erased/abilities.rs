@@ -43,6 +43,14 @@ impl<G: Game> Presentation<AnyGame> for Typed<G> {
         self.0.presentation().spots(mv.typed())
     }
 
+    fn click_prompt(&self, view: &AnyView) -> String {
+        self.0.presentation().click_prompt(view.typed())
+    }
+
+    fn explain_clicks(&self, view: &AnyView, spots: &[String]) -> Option<String> {
+        self.0.presentation().explain_clicks(view.typed(), spots)
+    }
+
     fn length_unit(&self) -> Option<&'static str> {
         self.0.presentation().length_unit()
     }

@@ -21,7 +21,10 @@ pub fn board(
         seats.reverse();
     }
     let cells = squares.into_iter().map(|square| cell(position, square, recent)).join("");
-    let [far, near] = seats.map(|seat| format!("<p class=side-{}>{}</p>", seat + 1, names[seat]));
+    let [far, near] = seats.map(|seat| {
+        let (name, row) = (names[seat], ['A', 'E'][seat]);
+        format!("<p class=side-{}>{name} <small>home row {row}</small></p>", seat + 1)
+    });
     format!("<div class=bobail>{far}<div class=squares>{cells}</div>{near}</div>")
 }
 

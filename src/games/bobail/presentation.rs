@@ -71,7 +71,8 @@ impl Presentation<Self> for Bobail {
     }
 
     fn rules_in_brief(&self) -> String {
-        "Bring the yellow bobail to your home row, or leave your opponent with no move.\n\
+        "Bring the yellow bobail to your home row, or leave your opponent with no move. Your home \
+         row is the one on which your pawns start: A for red, and E for blue.\n\
          A turn is two moves, each along a row, column or diagonal. First step the bobail to an \
          empty neighbouring square; the game's first turn skips this. Then slide one of your pawns \
          as far as it can go.\n\
@@ -85,6 +86,28 @@ impl Presentation<Self> for Bobail {
 
     fn spots(&self, Move { from, to }: Move) -> Vec<String> {
         vec![from.to_string(), to.to_string()]
+    }
+
+    fn click_prompt(&self, view: &State) -> String {
+        match view.position.phase() {
+            Phase::Bobail => "first step the bobail (move 1 of 2)",
+            Phase::Pawn if view.turns == 0 => "slide a pawn (the first turn has no bobail move)",
+            Phase::Pawn => "now slide a pawn (move 2 of 2)",
+        }
+        .into()
+    }
+
+    fn explain_clicks(&self, view: &State, spots: &[String]) -> Option<String> {
+        let position = &view.position;
+        let squares = read_squares(&spots.join(" ")).ok()?;
+        let (from, to) = (*squares.first()?, *squares.last()?);
+        let is_own_pawn = position.owner(to) == Some(position.mover());
+        match position.phase() {
+            Phase::Bobail if is_own_pawn => Some("The bobail moves first, and then a pawn.".into()),
+            Phase::Bobail => step(position, Move { from: position.bobail(), to }).err(),
+            Phase::Pawn if is_own_pawn => Some(format!("The pawn on {to} has no room to slide.")),
+            Phase::Pawn => slide(position, Move { from, to }).err(),
+        }
     }
 
     fn length_unit(&self) -> Option<&'static str> {

@@ -197,6 +197,18 @@ impl Schedule {
         Some(number.max(stretch.games_before + 1)).filter(|&number| number <= self.len())
     }
 
+    /// The game with this index at each table that has one.
+    pub fn games_with_index(&self, index: u64) -> impl Iterator<Item = GameId> {
+        self.stretches.iter().filter_map(move |stretch| {
+            // Games change their order only within a cycle.
+            let cycle = self.tables[stretch.table].seating.cycle();
+            let first = index - index % cycle;
+            let end = first.saturating_add(cycle).min(stretch.ordinals.end);
+            let ordinals = first.max(stretch.ordinals.start)..end;
+            ordinals.map(|ordinal| self.game(stretch, ordinal)).find(|id| id.index == index)
+        })
+    }
+
     /// A table's game, in a run that has never been extended: each table is then one stretch.
     pub fn at_table(&self, table: usize, ordinal: u64) -> Option<GameId> {
         let stretch = &self.stretches[table];

@@ -37,9 +37,9 @@ impl<'a> GameSampler<'a> {
         }
     }
 
-    /// Whether this game belongs in the sample. The sample has a loss of each agent, each kind of
-    /// forfeit that each agent makes, and the first games of tables that are spread over the run.
-    pub fn wants(&self, record: &Record) -> bool {
+    /// Whether this game belongs in the sample. The sample has a loss and a forfeit of each agent,
+    /// some further kinds of forfeit, and the first games of tables that are spread over the run.
+    fn wants(&self, record: &Record) -> bool {
         let id = record.fixture.id;
         let tables = self.schedule.tables.len();
         let is_spread = id.table.is_multiple_of(tables.div_ceil(SPREAD_GAMES))
@@ -54,7 +54,9 @@ impl<'a> GameSampler<'a> {
         let kind = (record.fixture.seats[forfeit.seat], without_quotes(&forfeit.reason));
         let is_new_cause = self.forfeits.iter().all(|(_, cause)| *cause != kind.1);
         let room = if is_new_cause { 2 * MAX_FORFEITS } else { MAX_FORFEITS };
-        (self.forfeits.len() < room && !self.forfeits.contains(&kind)).then_some(kind)
+        let is_new_agent = self.forfeits.iter().all(|(agent, _)| *agent != kind.0);
+        (is_new_agent || self.forfeits.len() < room && !self.forfeits.contains(&kind))
+            .then_some(kind)
     }
 
     pub fn add(&mut self, record: &Record) {

@@ -2,6 +2,7 @@
 //! builds its pages from the same parts.
 
 mod chart;
+pub(crate) mod direction;
 mod game_sampler;
 mod heat;
 mod results;
@@ -43,6 +44,7 @@ pub(crate) fn page(
         "games": sample.games,
         "styles": sample.styles,
         "omission": sample.omission,
+        "max_moves": ShownGames::MAX_MOVES,
     });
     render(&templates(&[&PARTS])?, "report.html", content)
 }
@@ -77,6 +79,8 @@ pub(crate) fn review_page(
         "games": losses.games,
         "styles": losses.styles,
         "omission": losses.omission,
+        "too_long": losses.too_long,
+        "max_moves": ShownGames::MAX_MOVES,
     });
     render(&templates(&[&PARTS])?, "review.html", content)
 }
@@ -131,5 +135,6 @@ pub(crate) fn templates(folders: &[&'static Dir]) -> Result<Environment<'static>
 }
 
 pub(crate) fn render(templates: &Environment, page: &str, content: Value) -> Result<String> {
-    Ok(without_bidi(&templates.get_template(page)?.render(Serde(content))?))
+    let html = without_bidi(&templates.get_template(page)?.render(Serde(content))?);
+    Ok(direction::with_marks(html))
 }

@@ -22,12 +22,16 @@ pub(crate) struct ShownGames {
     /// The CSS of the games' pictures.
     pub styles: BTreeSet<&'static str>,
     pub omission: Option<String>,
+    /// The number of games that are left out because they have more than `MAX_MOVES`.
+    pub too_long: u64,
     picture_bytes: usize,
 }
 
 #[derive(Serialize)]
 pub(crate) struct ShownGame {
     pub title: String,
+    /// The game's number in its run, if it may be shown.
+    pub number: Option<u64>,
     /// The number of the first frame's move.
     pub first: usize,
     pub frames: Vec<Frame>,
@@ -42,6 +46,7 @@ impl ShownGame {
         let stories = std::iter::once(FIRST_STORY).chain(record.moves.iter());
         Self {
             title: title(record, &names, plan, schedule),
+            number: Some(record.fixture.id.number),
             first: 0,
             frames: stories
                 .map(|story| Frame { story: story.into(), ..Frame::default() })
@@ -70,6 +75,7 @@ impl ShownGames {
     /// so a number would tell who is behind an alias.
     pub fn hide_numbers(&mut self) {
         for game in &mut self.games {
+            game.number = None;
             game.title = game.title.split_once(": ").unwrap_or_default().1.into();
         }
         self.games.sort_by(|a, b| a.title.cmp(&b.title));
@@ -85,7 +91,8 @@ impl ShownGames {
             frames.iter().flat_map(|frame| &frame.picture).map(String::len).sum::<usize>();
         self.styles.insert(rules.game().presentation().picture_style());
         let title = title(record, &transcript.names, plan, schedule);
-        self.games.push(ShownGame { title, first: 0, frames, verdict: transcript.verdict });
+        let number = Some(record.fixture.id.number);
+        self.games.push(ShownGame { title, number, first: 0, frames, verdict: transcript.verdict });
         Ok(())
     }
 }

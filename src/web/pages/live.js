@@ -1,51 +1,75 @@
-// Keeps a page of a run up to date, and continues a search of its games.
+// Keeps a page of runs or games up to date, and applies its filters.
 
-import { fetchPage, pause } from "./server.js";
+import { elementById, fetchData, fetchPage, pause, showNotice } from "./server.js";
+import { update } from "./update.js";
 
-const RETRY_MS = 3000;
+const CHECK_MS = 2000;
 const GAMES_PER_PAGE = 50;
 
+const live = elementById("live");
+/** Only the latest load may change the page. */
+let loads = 0;
+
 /**
- * Replaces the content, and keeps the open sections and the scroll positions.
- * @param {HTMLElement} live
- * @param {HTMLElement} fresh
+ * Shows the page at an address. A search of its games goes on until the list is full.
+ * @param {string} address
+ * @param {boolean} showsSteps Whether to show the list while it grows.
  */
-function refresh(live, fresh) {
-  const freshDetails = fresh.querySelectorAll("details");
-  live.querySelectorAll("details").forEach((details, place) => {
-    freshDetails[place]?.toggleAttribute("open", details.open);
-  });
-  if (fresh.innerHTML === live.innerHTML) return;
-  const scrolled = [...live.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
-  live.replaceChildren(...fresh.childNodes);
-  live.querySelectorAll(".scroll").forEach((box, place) => (box.scrollLeft = scrolled[place] ?? 0));
-}
-
-/** @param {HTMLElement} live */
-async function follow(live) {
-  for (let again; (again = live.querySelector("[data-again]")); ) {
-    await pause(Number(again.getAttribute("data-again")));
-    const page = document.hidden ? null : await fetchPage(location.href).catch(() => null);
-    const fresh = page?.getElementById("live");
-    if (fresh) refresh(live, fresh);
-    else await pause(RETRY_MS);
+async function load(address, showsSteps) {
+  const own = ++loads;
+  const page = await fetchPage(address);
+  const show = () => update(live, page.getElementById("live") ?? live);
+  while (own === loads) {
+    const more = page.querySelector("a[data-is-searching]");
+    if (!more || page.querySelectorAll("#found > li").length >= GAMES_PER_PAGE) return show();
+    if (showsSteps) show();
+    const next = await fetchPage(more.getAttribute("href") ?? "");
+    page.getElementById("found")?.append(...next.querySelectorAll("#found > li"));
+    more.replaceWith(next.getElementById("more") ?? "");
   }
 }
 
-/** @param {HTMLElement} found */
-async function continueSearch(found) {
-  let more = document.querySelector("a[data-is-searching]");
-  while (more instanceof HTMLAnchorElement && found.children.length < GAMES_PER_PAGE) {
-    const page = await fetchPage(more.href);
-    found.append(...page.querySelectorAll("#found > li"));
-    more.replaceWith(page.getElementById("more") ?? "");
-    more = document.querySelector("a[data-is-searching]");
+async function isOutdated() {
+  const { stamp, stampAddress } = live.querySelector("#status") ? elementById("status").dataset : {};
+  return !stampAddress || live.querySelector("#reading") || stamp !== (await fetchData(stampAddress));
+}
+
+/** @param {unknown} [why] What keeps the page from following, if anything does. */
+function showConnection(why) {
+  showNotice(why instanceof Error ? `${why.message} This page may be out of date.` : "");
+  document.body.classList.toggle("is-cut-off", Boolean(why));
+}
+
+/** The filters' loads, which the regular ones wait for. */
+let filtering = Promise.resolve();
+
+async function follow() {
+  for (;;) {
+    await pause(live.querySelector("#reading") && !document.body.matches(".is-cut-off") ? 0 : CHECK_MS);
+    if (document.hidden) {
+      await pause(CHECK_MS);
+      continue;
+    }
+    try {
+      if (await isOutdated()) await filtering.then(() => load(location.href, false));
+      showConnection();
+    } catch (why) {
+      showConnection(why);
+    }
   }
 }
 
-const form = document.querySelector("form[data-submits-itself]");
-if (form instanceof HTMLFormElement) form.onchange = () => form.submit();
-const live = document.getElementById("live");
-if (live) void follow(live);
-const found = document.getElementById("found");
-if (found) void continueSearch(found);
+/** @param {Event} event */
+function filter(event) {
+  const form = live.querySelector("form");
+  if (!form) return;
+  event.preventDefault();
+  const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+  history.pushState(null, "", `?${new URLSearchParams(fields)}`);
+  filtering = load(location.href, true).catch(showConnection);
+}
+
+live.onchange = live.onsubmit = filter;
+addEventListener("popstate", () => location.reload());
+if (live.querySelector("a[data-is-searching]")) filtering = load(location.href, true).catch(showConnection);
+void follow();

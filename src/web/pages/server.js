@@ -1,5 +1,10 @@
 // The helpers that the app's scripts share.
 
+const PROGRESS_MS = 700;
+
+/** A request that got no answer, and may be worth sending again. */
+export class NoAnswer extends Error {}
+
 /** @param {string} id */
 export function elementById(id) {
   const found = document.getElementById(id);
@@ -8,38 +13,72 @@ export function elementById(id) {
 }
 
 /**
- * Sends a request and returns the response. With a `body`, the request is a POST.
+ * Sends a request and returns the response's text. With a `body`, the request is a POST.
  * @param {string} address
  * @param {object} [body]
+ * @param {AbortSignal} [signal]
  */
-export async function callServer(address, body) {
+async function fetchText(address, body, signal) {
   const change = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(address, body && change).catch(() => {
-    throw new Error("The server does not answer. Is tournoi serve still running?");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+  const fail = () => Promise.reject(new NoAnswer("The server does not answer. Is tournoi serve still running?"));
+  const response = await fetch(address, { ...(body && change), signal }).catch(fail);
+  const text = await response.text().catch(fail);
+  if (!response.ok) throw new Error(`${text.charAt(0).toUpperCase()}${text.slice(1)}.`);
+  return text;
 }
+
+/**
+ * @param {string} address
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ */
+export const fetchData = async (address, body, signal) => JSON.parse(await fetchText(address, body, signal));
 
 /**
  * Fetches and parses the current version of a page.
  * @param {string} address
  */
-export async function fetchPage(address) {
-  return new DOMParser().parseFromString(await (await callServer(address)).text(), "text/html");
+export const fetchPage = async (address) => new DOMParser().parseFromString(await fetchText(address), "text/html");
+
+/**
+ * Waits for a slow request, and meanwhile says what the server is preparing.
+ * @template T
+ * @param {Promise<T>} request
+ * @param {(text: string) => void} say
+ */
+export async function withProgress(request, say) {
+  let isWaiting = true;
+  const timer = setInterval(async () => {
+    const sentences = await fetchData("/progress").catch(() => []);
+    if (isWaiting && sentences.length > 0) say(sentences.join(" "));
+  }, PROGRESS_MS);
+  try {
+    return await request;
+  } finally {
+    isWaiting = false;
+    clearInterval(timer);
+  }
 }
 
-/** @param {unknown} why */
-export function showError(why) {
-  elementById("notice").textContent = why instanceof Error ? why.message : String(why);
+/** @param {unknown} message A text or an error. */
+export function showNotice(message) {
+  elementById("notice").textContent = message instanceof Error ? message.message : String(message);
 }
+
+let isOpening = false;
 
 /** @param {object} order */
 export async function openTable(order) {
-  elementById("notice").textContent = "Getting the players ready…";
-  const { address } = await (await callServer("/tables", order)).json();
-  elementById("notice").textContent = "";
-  location.assign(address);
+  if (isOpening) return;
+  isOpening = true;
+  showNotice("Getting the players ready…");
+  try {
+    const { address } = await withProgress(fetchData("/tables", order), showNotice);
+    showNotice("");
+    location.assign(address);
+  } finally {
+    isOpening = false;
+  }
 }
 
 /** @param {number} milliseconds */

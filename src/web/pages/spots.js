@@ -1,8 +1,15 @@
 // Builds a move from clicks on the picture's spots (its clickable places), or else on buttons.
 
+import { drawArrows } from "./board.js";
+import { allowDragging } from "./drag.js";
 import { elementById } from "./server.js";
 
 /** @typedef {{ move: string, spots: string[] }} Option */
+/**
+ * @typedef {object} Player
+ * @property {(move: string, wasDragged: boolean) => void} play
+ * @property {(spots: string[]) => unknown} explain Gets spots that begin no move, or none after a good click.
+ */
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -11,8 +18,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 let options = [];
 /** The spots that have been picked so far. @type {string[]} */
 let picked = [];
-/** @type {(move: string) => void} */
-let play = () => {};
+/** @type {Player} */
+let player;
 
 const allSpots = () =>
   [...elementById("board").querySelectorAll("[data-spot]")].filter(
@@ -41,32 +48,46 @@ function markSpots() {
   }
 }
 
-/** @param {string} name */
-function pick(name) {
+/**
+ * @param {string} name
+ * @param {boolean} wasDragged
+ */
+function pick(name, wasDragged = false) {
+  if (options.length === 0) return;
+  /** @type {string[]} */
+  let refused = [];
   if (matchingOptions().some(({ spots }) => spots[picked.length] === name)) {
     picked.push(name);
   } else if (firstSpots().includes(name) && picked[0] !== name) {
     picked = [name];
   } else {
+    if (name && name !== picked[0]) refused = [...picked, name];
     resetPicked();
   }
   const whole = matchingOptions().find(({ spots }) => spots.length > 0 && spots.length === picked.length);
-  if (whole) play(whole.move);
-  else markSpots();
+  if (whole) return player.play(whole.move, wasDragged);
+  markSpots();
+  player.explain(refused);
+}
+
+/** @param {string} name */
+function lift(name) {
+  if (options.some(({ spots }) => spots.length > 1 && spots[0] === name)) picked = [name];
+  markSpots();
 }
 
 /**
  * @param {Option[]} offered
- * @param {(move: string) => void} onMove
+ * @param {Player} asked
  */
-export function showOptions(offered, onMove) {
+export function showOptions(offered, asked) {
   options = offered;
-  play = onMove;
+  player = asked;
   resetPicked();
   markSpots();
   const hasSpots = allSpots().length > 0;
   const button = (/** @type {Option} */ { move }) =>
-    Object.assign(document.createElement("button"), { textContent: move, onclick: () => play(move) });
+    Object.assign(document.createElement("button"), { textContent: move, onclick: () => player.play(move, false) });
   const needButtons = options.filter(({ spots }) => !hasSpots || spots.length === 0);
   elementById("moves").replaceChildren(...needButtons.map(button));
 }
@@ -75,6 +96,7 @@ export function showOptions(offered, onMove) {
 export function highlight(moves) {
   const spots = options.find(({ move }) => move === moves[0])?.spots ?? [];
   allSpots().forEach((spot) => spot.classList.toggle("is-hinted", spots.includes(spot.dataset.spot ?? "")));
+  drawArrows([{ spots, kind: "hint" }]);
   for (const button of elementById("moves").children) {
     button.classList.toggle("is-hinted", moves.includes(button.textContent));
   }
@@ -104,6 +126,7 @@ function neighbour(from, [right, down]) {
 /** @param {Event} event */
 const spotOf = ({ target }) => (target instanceof Element ? target.closest("[data-spot]")?.getAttribute("data-spot") : null);
 
+allowDragging(lift, (spot) => pick(spot, true));
 elementById("board").onclick = (event) => pick(spotOf(event) ?? "");
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;

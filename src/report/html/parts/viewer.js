@@ -1,8 +1,10 @@
 // Steps through games. The address holds the game and the move, so Back and links keep them.
 
-/** @typedef {{ story: string, opening?: boolean, picture?: string, drawing?: string, view?: string }} Frame */
-/** @typedef {{ first: number, frames: Frame[], verdict: string | null }} ShownGame */
-/** @typedef {{ chance: number | null, value: string | null, mistake: string | null }} Insight */
+import { drawArrows, drawBoard, slide } from "./board.js";
+
+/** @typedef {{ story: string, opening?: boolean, spots?: string[], picture?: string, drawing?: string, view?: string }} Frame */
+/** @typedef {{ number: number | null, first: number, frames: Frame[], verdict: string | null }} ShownGame */
+/** @typedef {{ chance: number | null, value: string | null, mistake: string | null, better: string[] }} Insight */
 
 /**
  * @template {Element} T
@@ -25,6 +27,10 @@ const story = element("story", HTMLOListElement);
 const games = JSON.parse(part("games").textContent);
 /** @type {Insight[]} */
 let insights = [];
+let shownStep = 0;
+
+/** A game's number in the run. Feedback that hides those has its own. */
+const numbers = games.map(({ number }, place) => number ?? place + 1);
 
 /**
  * @param {Frame} frame
@@ -49,15 +55,29 @@ function listMoves() {
   slider.max = String(frames.length - 1);
 }
 
-/** @param {Frame[]} seen */
-function drawBoard(seen) {
-  const last = seen.findLast((frame) => frame.picture ?? frame.drawing);
-  if (last?.picture) {
-    part("board").innerHTML = last.picture;
-  } else {
-    const textContent = last?.drawing ?? "";
-    part("board").replaceChildren(Object.assign(document.createElement("pre"), { textContent }));
+/** The steps of the nearest mistakes before and after the one shown. Where there is none, it is -1. */
+const nearestMistakes = () => [
+  insights.findLastIndex(({ mistake }, step) => mistake && step < shownStep),
+  insights.findIndex(({ mistake }, step) => mistake && step > shownStep),
+];
+
+/**
+ * @param {Frame[]} frames
+ * @param {number} step
+ */
+function showPosition(frames, step) {
+  const last = frames.slice(0, step + 1).findLast((frame) => frame.picture ?? frame.drawing);
+  const spots = frames[step].spots ?? [];
+  drawBoard(last?.picture, last?.drawing);
+  if (step === shownStep + 1) slide(spots);
+  if (insights[step]?.mistake) {
+    drawArrows([{ spots, kind: "played" }, { spots: insights[step].better, kind: "better" }]);
   }
+  shownStep = step;
+  const [earlier, later] = nearestMistakes();
+  part("previous-mistake").ariaDisabled = String(earlier < 0);
+  part("next-mistake").ariaDisabled = String(later < 0);
+  part("latest").replaceChildren(...line(frames[step], step).childNodes);
 }
 
 /** @param {number} wanted */
@@ -69,7 +89,7 @@ function show(wanted) {
   // A disabled button would lose the focus.
   part("previous").ariaDisabled = String(step === 0);
   part("next").ariaDisabled = String(isLast);
-  drawBoard(frames.slice(0, step + 1));
+  showPosition(frames, step);
   part("verdict").textContent = isLast ? verdict : "";
   part("seen").hidden = !frames[step].view;
   part("view").textContent = frames[step].view ?? "";
@@ -78,7 +98,7 @@ function show(wanted) {
   current.ariaCurrent = "step";
   story.scrollTop = current.offsetTop - story.clientHeight / 2;
   drawChances(step);
-  const place = games.length > 1 ? `game=${menu.selectedIndex + 1}&` : "";
+  const place = games.length > 1 ? `game=${numbers[menu.selectedIndex]}&` : "";
   if (step > 0 || menu.selectedIndex > 0 || location.hash) {
     history.replaceState(null, "", `#${place}move=${first + step}`);
   }
@@ -87,51 +107,51 @@ function show(wanted) {
 /** @param {number} step */
 function drawChances(step) {
   if (insights.length === 0) return;
-  const x = (/** @type {number} */ place) => (1000 * place) / Math.max(insights.length - 1, 1);
+  const x = (/** @type {number} */ place) => (1000 * place) / Math.max(Number(slider.max), 1);
   const points = insights.flatMap(({ chance }, place) => (chance === null ? [] : `${x(place)},${100 - 100 * chance}`));
   const marks = insights.flatMap(({ mistake }, place) => (mistake ? `M${x(place)} 0V100` : []));
-  element("chances", SVGSVGElement).innerHTML = `<polygon points="0,100 ${points.join(" ")} 1000,100"/>
+  element("chances", SVGSVGElement).innerHTML = `<polygon points="0,100 ${points.join(" ")} ${x(insights.length - 1)},100"/>
     <path class="marks" d="${marks.join("")}"/><path class="cursor" d="M${x(step)} 0V100"/>`;
-  part("value").textContent = insights.slice(0, step + 1).findLast((insight) => insight.value)?.value ?? "";
+  const known = step < insights.length ? insights.slice(0, step + 1) : [];
+  part("value").textContent = known.findLast((insight) => insight.value)?.value ?? "";
 }
 
 function showAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
-  const chosen = Number(address.get("game")) - 1;
-  menu.selectedIndex = chosen in games ? chosen : 0;
+  const wanted = address.get("game");
+  const chosen = wanted === null ? 0 : numbers.indexOf(Number(wanted));
+  menu.selectedIndex = Math.max(chosen, 0);
+  part("absent").hidden = chosen >= 0;
+  part("absent").textContent = `Game ${wanted} is not on this page, so the first one is shown.`;
   listMoves();
-  show((Number(address.get("move")) || 0) - games[menu.selectedIndex].first);
+  show(chosen < 0 ? 0 : (Number(address.get("move")) || 0) - games[chosen].first);
+  if (wanted !== null) part("viewer").scrollIntoView();
 }
 
-/** @param {string} address */
-async function fetchInsights(address) {
-  const tally = part("tally");
-  tally.hidden = false;
-  tally.textContent = "Looking for mistakes…";
-  const response = await fetch(address).catch(() => null);
-  if (!response?.ok) {
-    tally.textContent = `No review: ${response ? await response.text() : "the server does not answer"}.`;
-    return;
-  }
-  /** @type {{ insights: Insight[], tally: string }} */
-  const review = await response.json();
-  insights = review.insights;
-  tally.textContent = review.tally;
+/** @param {Insight[]} known The notes on the first frames. */
+export function showInsights(known) {
+  insights = known;
   part("values").hidden = insights.filter((insight) => insight.chance !== null).length < 2;
   listMoves();
-  show(slider.valueAsNumber);
+  show(shownStep);
 }
 
+/** @param {number} step */
+const showMistake = (step) => step >= 0 && show(step);
+
 menu.onchange = () => {
+  part("absent").hidden = true;
   listMoves();
   show(0);
 };
 slider.oninput = () => show(slider.valueAsNumber);
 part("previous").onclick = () => show(slider.valueAsNumber - 1);
 part("next").onclick = () => show(slider.valueAsNumber + 1);
+part("previous-mistake").onclick = () => showMistake(nearestMistakes()[0]);
+part("next-mistake").onclick = () => showMistake(nearestMistakes()[1]);
 element("chances", SVGSVGElement).onclick = (event) => {
   const box = element("chances", SVGSVGElement).getBoundingClientRect();
-  show(Math.round(((event.clientX - box.left) / box.width) * (insights.length - 1)));
+  show(Math.round(((event.clientX - box.left) / box.width) * Number(slider.max)));
 };
 document.addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -143,5 +163,3 @@ for (const link of document.querySelectorAll("a.keeps-move")) {
 }
 addEventListener("hashchange", showAddress);
 showAddress();
-const { insights: address } = part("viewer").dataset;
-if (address) void fetchInsights(address);

@@ -1,0 +1,88 @@
+//! Says what a run folder is and what is happening to it, without taking its lock.
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use super::redo_swap::{current_path, drafts_in, is_draft};
+use super::{GamesReader, StoredRun};
+use crate::play::schedule::Shard;
+use crate::stats::{Summary, Verdict};
+use crate::util::files::{self, Lock};
+use crate::util::guard::{GAMES, MANIFEST, SUMMARY};
+
+/// Where locks cannot be seen, a run counts as going on for this long after its last game.
+const RECENT: Duration = Duration::from_secs(30);
+const MAX_SUMMARY_MIB: u64 = 32;
+
+/// A text that changes whenever the folder's games or its status do. It is quick to make.
+pub(crate) fn stamp(folder: &Path) -> String {
+    let folders = std::iter::once(folder.to_owned()).chain(drafts_in(folder));
+    let states = folders.map(|folder| {
+        let times = [MANIFEST, GAMES, SUMMARY].map(|name| written(&folder, name));
+        (times, current_path(&folder, GAMES).metadata().map_or(0, |file| file.len()))
+    });
+    files::checksum(format!("{:?} {}", Vec::from_iter(states), is_in_use(folder)).as_bytes())
+}
+
+/// The time when one of a run's files was last written.
+pub(crate) fn written(folder: &Path, name: &str) -> Option<SystemTime> {
+    current_path(folder, name).metadata().ok()?.modified().ok()
+}
+
+fn is_in_use(folder: &Path) -> bool {
+    // A run writes its summary when it ends.
+    let has_new_games = |folder: &Path| {
+        let games = written(folder, GAMES);
+        games > written(folder, SUMMARY)
+            && games.is_some_and(|time| time.elapsed().unwrap_or_default() < RECENT)
+    };
+    Lock::is_held(folder)
+        .unwrap_or_else(|| has_new_games(folder) || drafts_in(folder).any(|it| has_new_games(&it)))
+}
+
+impl StoredRun {
+    /// What the folder is, in sentences.
+    pub(crate) fn status(&self) -> Result<String> {
+        let folder = &self.folders[0];
+        if self.manifest.is_set_aside {
+            return Ok("Replaced: a redo or a withdrawal set these games aside.".into());
+        }
+        if is_draft(folder) {
+            return Ok("The draft of a redo. Its games count only once it is complete.".into());
+        }
+        let status = match (is_in_use(folder), drafts_in(folder).next().is_some()) {
+            (true, true) => "A redo is being played. Until it is complete, the old games count.",
+            (false, true) => "A redo has stopped before its end, so the old games count.",
+            _ if self.is_finished()? => "Finished.",
+            (true, false) => "Running.",
+            (false, false) => "Stopped before its end. The same command resumes it.",
+        };
+        Ok(match self.manifest.shard {
+            Shard::WHOLE => status.into(),
+            shard => format!("Shard {shard}, which `tournoi report` joins to the others. {status}"),
+        })
+    }
+
+    fn is_finished(&self) -> Result<bool> {
+        let plan = self.plan();
+        if plan.is_open_ended {
+            return Ok(!is_in_use(&self.folders[0]));
+        }
+        let test = plan.sprt.as_ref().and_then(|_| self.written_summary()?.sprt);
+        let is_up_to_date = written(&self.folders[0], SUMMARY) >= written(&self.folders[0], GAMES);
+        if is_up_to_date && test.is_some_and(|test| test.verdict != Verdict::Undecided) {
+            return Ok(true);
+        }
+        let mut games = (1..=self.schedule.len()).rev().filter_map(|game| self.schedule.find(game));
+        let last = games.find(|&id| self.manifest.shard.holds(id));
+        last.map_or(Ok(true), |last| GamesReader::open(&self.folders[0])?.skip_to(last.number))
+    }
+
+    /// The summary that was last written to the folder, which may lack later games.
+    pub(crate) fn written_summary(&self) -> Option<Summary> {
+        let text = files::read_text(&current_path(&self.folders[0], SUMMARY), MAX_SUMMARY_MIB);
+        serde_json::from_str(&text.ok()?).ok()
+    }
+}

@@ -1,0 +1,169 @@
+//! The agents that the lobby offers, and how each is built.
+
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::preparations::Preparations;
+use crate::agents::{LEVELS, SELF_CONTAINED, lacks_its_table};
+use crate::core::agent::Factory;
+use crate::core::erased::AnyGame;
+use crate::core::game::Game;
+use crate::setup::config::Config;
+use crate::setup::inline;
+use crate::setup::registry::{self, bundled_name};
+use crate::setup::rules::Rules;
+use crate::setup::tournament::Tournament;
+use crate::spec::DynAgentSpec;
+use crate::util::error::Error;
+use crate::util::observer::{Observer, Quiet};
+
+const MAX_PREPARED: usize = 8;
+
+pub struct Opponents {
+    /// The agents that the command line has added, each as a name and the text that describes the
+    /// agent.
+    extra: Vec<(String, String)>,
+    configs: Vec<OfferedConfig>,
+    prepared: Preparations<Factory<AnyGame>>,
+}
+
+struct OfferedConfig {
+    config: Config,
+    agents: Vec<String>,
+    /// The `[game]` table at each point of the sweep. The agents are offered for these games only.
+    games: Vec<Value>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Opponent {
+    pub name: String,
+    about: &'static str,
+    group: &'static str,
+    #[serde(skip)]
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    /// A bundled agent, as the command line writes it.
+    Bundled(String),
+    /// A user's agent, as the command line writes it.
+    Extra(String),
+    Config {
+        config: Config,
+        point: usize,
+    },
+}
+
+impl Opponents {
+    /// An agent is written `TEXT` or `NAME=TEXT`.
+    pub fn new(agents: &[String]) -> Result<Self, Error> {
+        Ok(Self {
+            extra: agents.iter().map(|text| parse_extra_agent(text)).try_collect()?,
+            configs: Vec::new(),
+            prepared: Preparations::new(MAX_PREPARED),
+        })
+    }
+
+    pub fn add_config(&mut self, config: Config, tournament: &Tournament) {
+        let games = tournament.setups.iter().map(|setup| setup.rules.table()).collect();
+        self.configs.push(OfferedConfig { config, agents: tournament.agents().into(), games });
+    }
+
+    /// Returns a warning for each extra agent that can play none of the games, with the reason from
+    /// the first game. This is not an error, because the agent may play a game with other keys.
+    pub fn warnings(&self, games: &[Rules]) -> Vec<String> {
+        let warning = |(name, text): &(String, String)| {
+            let errors = games.iter().map(|rules| rules.agent(text, &Quiet).err());
+            let errors: Vec<_> = errors.collect::<Option<_>>()?;
+            Some(format!("`{name}` cannot play: {}", errors.first()?))
+        };
+        self.extra.iter().filter_map(warning).collect()
+    }
+
+    pub fn offered(&self, rules: &Rules) -> Vec<Opponent> {
+        let (game, table) = (rules.game(), rules.table());
+        let mut offered = Vec::new();
+        let mut offer = |name: &str, about, group, source| {
+            offered.push(Opponent { name: name.into(), about, group, source });
+        };
+        for (name, text) in &self.extra {
+            offer(name, "", "Yours", Source::Extra(text.clone()));
+        }
+        for OfferedConfig { config, agents, games } in &self.configs {
+            let Some(point) = games.iter().position(|game| *game == table) else { continue };
+            for name in agents {
+                offer(name, "", "Yours", Source::Config { config: config.clone(), point });
+            }
+        }
+        for level in &LEVELS {
+            let agent = level.agent(game);
+            if game.can_sample() || about_if_it_plays(agent, game).is_some() {
+                offer(level.name, level.about, "Levels", Source::Bundled(agent.into()));
+            }
+        }
+        for name in SELF_CONTAINED.into_iter().filter(|name| !lacks_its_table(name, game)) {
+            if let Some(about) = about_if_it_plays(&bundled_name(name), game) {
+                offer(name, about, "Agents", Source::Bundled(bundled_name(name)));
+            }
+        }
+        offered.into_iter().unique_by(|opponent| opponent.name.clone()).collect()
+    }
+
+    pub fn build(
+        &self,
+        opponent: &Opponent,
+        rules: &Rules,
+        request: &dyn Observer,
+    ) -> Result<Factory<AnyGame>, Error> {
+        let Opponent { name, source, .. } = opponent.clone();
+        let key = format!("{name} {} {:?}", rules.table(), rules.version());
+        let rules = rules.clone();
+        let built =
+            self.prepared.get(&key, &opponent.name, request, move |observer| match source {
+                Source::Bundled(text) | Source::Extra(text) => rules.agent(&text, observer),
+                Source::Config { config, point } => {
+                    from_config(config.prepare(observer)?, point, &name)
+                }
+            })?;
+        // A user's agent is built again for each game, since its files may have been edited.
+        if !matches!(opponent.source, Source::Bundled(_)) {
+            self.prepared.forget(&key);
+        }
+        Ok(built)
+    }
+
+    pub fn progress(&self) -> Vec<String> {
+        self.prepared.progress()
+    }
+}
+
+fn from_config(
+    tournament: Tournament,
+    point: usize,
+    name: &str,
+) -> Result<Factory<AnyGame>, Error> {
+    let agent = tournament.agents().iter().position(|own| own == name);
+    let entry = tournament.setups.get(point).and_then(|setup| setup.entries.get(agent?));
+    let changed = || Error::input("the config's agents have changed; start the server again");
+    let factory = entry.ok_or_else(changed)?.factory.clone().erased();
+    // A bundled config's bots have their files for as long as the tournament lives.
+    Ok(Factory::new(move || {
+        let _kept = &tournament;
+        factory.make()
+    }))
+}
+
+fn about_if_it_plays(agent: &str, game: &AnyGame) -> Option<&'static str> {
+    let spec = registry::read::<DynAgentSpec>(&inline::table(agent).ok()?).ok()?.spec;
+    spec.plays(game).unwrap_or(true).then(|| spec.about())
+}
+
+fn parse_extra_agent(text: &str) -> Result<(String, String), Error> {
+    let named = text.split_once('=').filter(|(name, _)| !name.contains(':'));
+    let (name, agent) = named.unwrap_or((text.split(':').next().unwrap_or_default(), text));
+    registry::read::<DynAgentSpec>(&inline::table(agent)?)
+        .map_err(|problem| problem.typed_as(agent))?;
+    Ok((name.into(), agent.into()))
+}
