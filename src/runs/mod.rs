@@ -37,7 +37,7 @@ pub(crate) use manifest::Manifest;
 pub use played_moves::PlayedMove;
 pub(crate) use reader::GamesReader;
 pub(crate) use redo::Redo;
-pub(crate) use redo_swap::{REPLACED, current_path};
+pub(crate) use redo_swap::{REPLACED, current_path, is_pending_draft};
 pub(crate) use status::{stamp, written};
 pub use stored_run::StoredRun;
 pub(crate) use times::Times;

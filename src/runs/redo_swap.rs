@@ -51,9 +51,12 @@ pub fn is_draft(folder: &Path) -> bool {
 
 /// The drafts of redos that are not complete.
 pub fn drafts_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    contents(folder).into_iter().filter(|path| {
-        path.file_name().unwrap_or_default().to_string_lossy().starts_with(DRAFT) && is_draft(path)
-    })
+    contents(folder).into_iter().filter(|path| is_pending_draft(path))
+}
+
+/// Whether a folder is a draft that may yet be completed, and so may move.
+pub fn is_pending_draft(path: &Path) -> bool {
+    path.file_name().unwrap_or_default().to_string_lossy().starts_with(DRAFT) && is_draft(path)
 }
 
 /// Makes or finds the draft folder for the redo with this checksum. Drafts of other redos are moved

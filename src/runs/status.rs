@@ -1,6 +1,6 @@
 //! Says what a run folder is and what is happening to it, without taking its lock.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -50,18 +50,31 @@ impl StoredRun {
             return Ok("Replaced: a redo or a withdrawal set these games aside.".into());
         }
         if is_draft(folder) {
-            return Ok("The draft of a redo. Its games count only once it is complete.".into());
+            return Ok("The draft of a redo that was not completed. Its games do not count.".into());
         }
-        let status = match (is_in_use(folder), drafts_in(folder).next().is_some()) {
-            (true, true) => "A redo is being played. Until it is complete, the old games count.",
-            (false, true) => "A redo has stopped before its end, so the old games count.",
-            _ if self.is_finished()? => "Finished.",
-            (true, false) => "Running.",
-            (false, false) => "Stopped before its end. The same command resumes it.",
+        // Any other run in the folder writes the manifest when it starts, and a redo does not.
+        let is_latest = |draft: PathBuf| {
+            written(&draft, GAMES).max(written(&draft, MANIFEST)) > written(folder, MANIFEST)
+        };
+        let has_redo = drafts_in(folder).any(is_latest);
+        let is_in_use = is_in_use(folder);
+        let own = if self.is_finished()? {
+            "Finished."
+        } else if is_in_use && !has_redo {
+            "Running."
+        } else {
+            "Stopped before its end. The same command resumes it."
+        };
+        let redo = match (has_redo, is_in_use) {
+            (true, true) => " A redo is being played. Until it is complete, the old games count.",
+            (true, false) => " A redo has stopped before its end, so the old games count.",
+            (false, _) => "",
         };
         Ok(match self.manifest.shard {
-            Shard::WHOLE => status.into(),
-            shard => format!("Shard {shard}, which `tournoi report` joins to the others. {status}"),
+            Shard::WHOLE => format!("{own}{redo}"),
+            shard => {
+                format!("Shard {shard}, which `tournoi report` joins to the others. {own}{redo}")
+            }
         })
     }
 
@@ -70,9 +83,11 @@ impl StoredRun {
         if plan.is_open_ended {
             return Ok(!is_in_use(&self.folders[0]));
         }
-        let test = plan.sprt.as_ref().and_then(|_| self.written_summary()?.sprt);
-        let is_up_to_date = written(&self.folders[0], SUMMARY) >= written(&self.folders[0], GAMES);
-        if is_up_to_date && test.is_some_and(|test| test.verdict != Verdict::Undecided) {
+        if plan.sprt.is_some()
+            && let Some(Summary { sprt: Some(test), points, .. }) = self.written_summary()
+            && test.verdict != Verdict::Undecided
+            && self.games_played()? == Some(points.iter().map(|point| point.games).sum())
+        {
             return Ok(true);
         }
         let mut games = (1..=self.schedule.len()).rev().filter_map(|game| self.schedule.find(game));

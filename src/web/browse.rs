@@ -20,6 +20,7 @@ use crate::report::html;
 use crate::runs::{self, StoredRun};
 use crate::stats::{RunDescription, label};
 use crate::util::error::Error;
+use crate::util::observer::check_cancelled;
 use crate::util::parallel::lock;
 
 /// The longest time for which one request reads games. A page that needs more sends another
@@ -66,16 +67,19 @@ fn keys_of(run: &StoredRun, games: impl Iterator<Item = u64>) -> BTreeMap<u64, S
 }
 
 pub async fn runs(app: AppState) -> Response {
-    reply::run_page(app, "runs.html", |app, _| {
+    reply::run_page(app, "runs.html", |app, request| {
         let runs = app.run_index.runs();
-        let card = |run| {
+        let card = |run: &IndexedRun| {
+            check_cancelled(request)?;
+            let stamp = runs::stamp(&run.folder);
             let error = |why| json!({ "error": format!("{why:#}") });
-            with_run(run, describe(run).unwrap_or_else(error))
+            let new = || (stamp.clone(), with_run(run, describe(run).unwrap_or_else(error)));
+            Ok(app.run_cards.get_or_put(&run.name, |(old, _)| *old == stamp, new).1)
         };
         Ok(json!({
             "title": "runs",
             "root": app.run_index.root.display().to_string(),
-            "runs": runs.iter().map(card).collect_vec(),
+            "runs": runs.iter().map(card).collect::<Result<Vec<_>, Error>>()?,
             "is_cut": runs.len() == MAX_RUNS,
         }))
     })

@@ -23,10 +23,16 @@ impl GameKey {
         let names = record.fixture.names(run.agents());
         let (moves, payoffs) =
             (record.moves.iter().format(" "), record.outcome.payoffs.iter().format(" "));
+        // Two versions of a bot may fail at the same move, with different standard errors.
+        let forfeit = record.forfeit.as_ref().map_or(String::new(), |forfeit| {
+            let point = &run.plan().points[run.schedule.point_of(record.fixture.id)];
+            let offender = &point.agents[record.fixture.seats[forfeit.seat]];
+            format!("{} {}", forfeit.reason, offender.checksums.join(" "))
+        });
         Self {
             index: record.fixture.id.index,
             seeds: seeds_of(&record.fixture),
-            play: short_checksum(&format!("{} {moves} {payoffs}", names.join(" "))),
+            play: short_checksum(&format!("{} {moves} {payoffs} {forfeit}", names.join(" "))),
         }
     }
 

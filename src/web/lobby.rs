@@ -105,7 +105,7 @@ impl Lobby {
             Ok(rules) => {
                 content["seats"] = rules.game().players().into();
                 content["rules"] = rules.game().presentation().rules_in_brief().into();
-                content["opponents"] = json!(self.opponents.offered(&rules));
+                content["opponents"] = json!(self.opponents.offered(&chosen.name, &rules));
             }
             Err(why) => content["error"] = why.to_string().into(),
         }
@@ -122,7 +122,7 @@ impl Lobby {
         if !(1..=seats).contains(&order.players.len()) {
             return Err(Error::input(format!("name 1 to {seats} players")));
         }
-        let offered = self.opponents.offered(rules);
+        let offered = self.opponents.offered(&order.game, rules);
         let players =
             order.players.iter().chain(order.players.last().into_iter().cycle()).take(seats);
         let seat = |(seat, player): (usize, &String)| {

@@ -29,7 +29,7 @@ impl<T: Clone> LruCache<T> {
         self.get_or_put(key, |_| false, || item)
     }
 
-    /// Returns the item if it `is_valid`, and else a new one. Both functions must be quick.
+    /// Returns the item if it `is_valid`, and else a new one. The cache is locked meanwhile.
     pub fn get_or_put(
         &self,
         key: &str,

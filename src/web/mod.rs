@@ -56,6 +56,8 @@ struct App {
     run_index: RunIndex,
     /// The one thread that reads whole runs. Each further thread would keep as much memory again.
     run_reader: Runtime,
+    /// Each run's entry in the list of runs, with the folder's stamp at that time.
+    run_cards: LruCache<(String, serde_json::Value)>,
     lobby: Lobby,
     live_games: LruCache<Shared<LiveGame>>,
     /// The coach for each game, with the game's rules as the key.
@@ -82,6 +84,7 @@ impl Server {
                 .thread_stack_size(STACK_BYTES)
                 .build()
                 .map_err(|why| Error::new(ErrorKind::Io, why))?,
+            run_cards: LruCache::new(run_index::MAX_RUNS),
             lobby,
             live_games: LruCache::new(MAX_LIVE_GAMES),
             coaches: Preparations::new(MAX_COACHES),

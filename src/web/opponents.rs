@@ -82,7 +82,8 @@ impl Opponents {
         self.extra.iter().filter_map(warning).collect()
     }
 
-    pub fn offered(&self, rules: &Rules) -> Vec<Opponent> {
+    /// `chosen` is the game's name in the lobby. If that is a config, its agents come first.
+    pub fn offered(&self, chosen: &str, rules: &Rules) -> Vec<Opponent> {
         let (game, table) = (rules.game(), rules.table());
         let mut offered = Vec::new();
         let mut offer = |name: &str, about, group, source| {
@@ -91,7 +92,8 @@ impl Opponents {
         for (name, text) in &self.extra {
             offer(name, "", "Yours", Source::Extra(text.clone()));
         }
-        for OfferedConfig { config, agents, games } in &self.configs {
+        let configs = self.configs.iter().sorted_by_key(|own| own.config.name() != chosen);
+        for OfferedConfig { config, agents, games } in configs {
             let Some(point) = games.iter().position(|game| *game == table) else { continue };
             for name in agents {
                 offer(name, "", "Yours", Source::Config { config: config.clone(), point });
@@ -118,20 +120,22 @@ impl Opponents {
         request: &dyn Observer,
     ) -> Result<Factory<AnyGame>, Error> {
         let Opponent { name, source, .. } = opponent.clone();
-        let key = format!("{name} {} {:?}", rules.table(), rules.version());
-        let rules = rules.clone();
-        let built =
-            self.prepared.get(&key, &opponent.name, request, move |observer| match source {
-                Source::Bundled(text) | Source::Extra(text) => rules.agent(&text, observer),
-                Source::Config { config, point } => {
-                    from_config(config.prepare(observer)?, point, &name)
-                }
-            })?;
+        let origin = match &source {
+            Source::Bundled(text) | Source::Extra(text) => text,
+            Source::Config { config, .. } => config.name(),
+        };
+        let key = format!("{name} {origin} {} {:?}", rules.table(), rules.version());
         // A user's agent is built again for each game, since its files may have been edited.
-        if !matches!(opponent.source, Source::Bundled(_)) {
-            self.prepared.forget(&key);
+        if !matches!(source, Source::Bundled(_)) {
+            self.prepared.forget_if_made(&key);
         }
-        Ok(built)
+        let rules = rules.clone();
+        self.prepared.get(&key, &opponent.name, request, move |observer| match source {
+            Source::Bundled(text) | Source::Extra(text) => rules.agent(&text, observer),
+            Source::Config { config, point } => {
+                from_config(config.prepare(observer)?, point, &name)
+            }
+        })
     }
 
     pub fn progress(&self) -> Vec<String> {

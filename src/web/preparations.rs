@@ -65,8 +65,10 @@ impl<T: Clone + Send + 'static> Preparations<T> {
         }
     }
 
-    pub fn forget(&self, key: &str) {
-        self.by_key.remove(key);
+    pub fn forget_if_made(&self, key: &str) {
+        if self.by_key.get(key).is_some_and(|preparation| lock(&preparation.outcome).is_some()) {
+            self.by_key.remove(key);
+        }
     }
 
     /// A sentence on each preparation that is under way.

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::lru_cache::{LruCache, Shared};
 use super::reply::HttpError;
 use crate::ops::run_tail::RunTail;
-use crate::runs::{REPLACED, current_path};
+use crate::runs::{REPLACED, current_path, is_pending_draft};
 use crate::util::error::{Error, ErrorKind};
 use crate::util::guard::{MANIFEST, RUN_FILES};
 use crate::util::parallel::lock;
@@ -104,13 +104,15 @@ impl RunIndex {
     }
 
     /// Whether the folder holds a run. It is rejected if one of its files is a link that leads out
-    /// of the root.
+    /// of the root. A redo's draft is told of on its run's page instead.
     fn is_run(&self, folder: &Path) -> bool {
         let stays_inside = |name: &&str| {
             let target = current_path(folder, name).canonicalize();
             target.map_or(true, |target| target.starts_with(&self.root) && target.is_file())
         };
-        folder.join(MANIFEST).is_file() && RUN_FILES.iter().all(stays_inside)
+        folder.join(MANIFEST).is_file()
+            && !is_pending_draft(folder)
+            && RUN_FILES.iter().all(stays_inside)
     }
 
     pub fn find(&self, key: &str) -> Result<IndexedRun, HttpError> {

@@ -149,6 +149,15 @@ def test_a_page_says_what_its_folder_is_and_when_it_is_cut_off(desk, page):
     expect(page.locator("#notice")).to_contain_text("does not answer")
 
 
+def test_a_dropped_filter_is_applied_later(desk, page):
+    desk.run(trio(("a", "random"), ("b", "random"), ("c", "tree")))
+    page.goto(desk.serve() + "runs/@run/games")
+    page.route(re.compile("agent=a"), lambda route: route.abort(), times=1)
+    page.select_option("[name=agent]", "a")
+    expect(page.locator("#found li")).to_have_count(8)
+    expect(page.locator("#notice")).to_be_hidden()
+
+
 def test_a_wrong_address_leads_back(desk, page):
     desk.run(SWEEP)
     server = desk.serve()

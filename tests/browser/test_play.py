@@ -17,6 +17,7 @@ def sit_down(page, server, game, seats, **keys):
         page.select_option(f"[name=seat-{seat}]", player)
     page.get_by_text("Start the game").click()
     expect(page.locator("#story li").first).to_be_visible()
+    expect(page.locator("#moves")).not_to_have_attribute("disabled", "")
 
 
 def press(page, selector):
@@ -65,6 +66,18 @@ def test_bobail_by_keyboard(desk, page):
         page.keyboard.press(key)
     expect(page.locator("[data-spot=D1]")).to_have_attribute("data-piece", "red pawn")
     expect(page.locator(".is-target:focus")).to_have_count(1)
+
+
+def test_undo_keeps_the_focus_and_is_heeded_while_an_agent_thinks(desk, page):
+    server = desk.serve("--agent", "slow=mcts:time_ms=1000")
+    sit_down(page, server, "bobail", ["person", "slow"])
+    press(page, "[data-spot=A1]")
+    with page.expect_request(lambda request: '"step"' in (request.post_data or "")):
+        press(page, "[data-spot=D1]")
+    expect(page.locator("#moves")).not_to_have_attribute("disabled", "")
+    page.press("#undo", "Enter")
+    expect(page.locator("#story li")).to_have_count(1)
+    expect(page.locator("#undo")).to_be_focused()
 
 
 def test_a_lost_game_is_reviewed(desk, page):

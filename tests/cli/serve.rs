@@ -240,6 +240,32 @@ fn illegal_and_outdated_moves_change_nothing() {
 }
 
 #[test]
+fn each_config_has_its_own_agents_and_a_forfeits_address_outlasts_a_resubmission() {
+    let desk = Desk::new();
+    let config = |bot| {
+        format!(
+            "seed = 1\ngame.type = 'bobail'\nmatch.games = 2\nagents = [{{ type = 'random' }}, \
+             {{ type = 'external', name = 'mine', command = ['sh', '{bot}'] }}]"
+        )
+    };
+    for name in ["old", "other"] {
+        desk.write(&format!("{name}.toml"), config(format!("{name}.sh")));
+        desk.write(&format!("{name}.sh"), format!("echo from-{name} >&2; exit 1"));
+    }
+    desk.ok("run old.toml --out run");
+    let server = Server::start(&desk, "--config old.toml --config other.toml");
+    let table = server.open("other.toml", &["mine"]);
+    assert_has(&server.act(&table, 0, "step").body, &["from-other"]);
+
+    let host = format!("Host: {}", server.host);
+    let address = server.send("GET /runs/@run/games/1", &host, "").location.unwrap();
+    desk.write("old.sh", "echo from-new >&2; exit 1");
+    desk.ok("run old.toml --out run --redo mine");
+    assert_has(&server.get(&address).body, &["from-old", "no longer counts"]);
+    assert_has(&server.get("/runs/@run/games/1").body, &["from-new"]);
+}
+
+#[test]
 fn the_table_unused_for_longest_makes_room() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");

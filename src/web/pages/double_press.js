@@ -16,13 +16,12 @@ let timer = 0;
  * @param {() => void} whenOver
  */
 export function guard(whenOver) {
-  const buttons = ["moves", "actions"].map(elementById);
   guarded = pointer;
-  buttons.forEach((group) => group.toggleAttribute("disabled", true));
+  elementById("moves").toggleAttribute("disabled", true);
   clearTimeout(timer);
   timer = setTimeout(() => {
     guarded = null;
-    buttons.forEach((group) => group.toggleAttribute("disabled", false));
+    elementById("moves").toggleAttribute("disabled", false);
     whenOver();
   }, GUARD_MS);
 }

@@ -29,9 +29,11 @@ async function load(address, showsSteps) {
   }
 }
 
+const isCutOff = () => document.body.matches(".is-cut-off");
+
 async function isOutdated() {
   const { stamp, stampAddress } = live.querySelector("#status") ? elementById("status").dataset : {};
-  return !stampAddress || live.querySelector("#reading") || stamp !== (await fetchData(stampAddress));
+  return !stampAddress || isCutOff() || live.querySelector("#reading") || stamp !== (await fetchData(stampAddress));
 }
 
 /** @param {unknown} [why] What keeps the page from following, if anything does. */
@@ -45,14 +47,13 @@ let filtering = Promise.resolve();
 
 async function follow() {
   for (;;) {
-    await pause(live.querySelector("#reading") && !document.body.matches(".is-cut-off") ? 0 : CHECK_MS);
+    await pause(live.querySelector("#reading") && !isCutOff() ? 0 : CHECK_MS);
     if (document.hidden) {
       await pause(CHECK_MS);
       continue;
     }
     try {
-      if (await isOutdated()) await filtering.then(() => load(location.href, false));
-      showConnection();
+      if (await isOutdated()) await filtering.then(() => load(location.href, false)).then(() => showConnection());
     } catch (why) {
       showConnection(why);
     }

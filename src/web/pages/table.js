@@ -58,9 +58,11 @@ async function synchronise() {
  * @param {boolean} slides Whether the piece is seen to move.
  */
 function act(action, slides) {
-  const { version } = state;
+  const seen = state.version;
   queue = queue.then(async () => {
-    if (state.version !== version) return;
+    const { version } = state;
+    // An undo is still meant after an agent has moved in the meantime.
+    if (version !== seen && action.action !== "undo") return;
     try {
       show(await fetchData(`${table}/act`, { version, ...action }), slides);
     } catch (why) {
@@ -123,7 +125,7 @@ function showEnd() {
 
 /** The button that shows a person's secrets never takes the focus by itself. */
 function restoreFocus() {
-  if (!usesKeyboard || document.activeElement !== document.body) return;
+  if (!state || !usesKeyboard || document.activeElement !== document.body) return;
   if (state.verdict) elementById("review").focus();
   else if (state.question) focusFirst();
 }
@@ -176,4 +178,6 @@ elementById("undo").onclick = () => state.undo && choose({ action: "undo" });
 elementById("again").onclick = () => openTable(state.rematch).catch(showNotice);
 addEventListener("keydown", () => (usesKeyboard = true));
 addEventListener("pointerdown", () => (usesKeyboard = false));
+// The press that opened this page may have a second half too.
+guard(restoreFocus);
 queue = synchronise();
