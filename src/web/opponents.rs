@@ -9,6 +9,7 @@ use crate::agents::{LEVELS, SELF_CONTAINED, lacks_its_table};
 use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
+use crate::play::plan::Point;
 use crate::setup::config::Config;
 use crate::setup::inline;
 use crate::setup::registry::{self, bundled_name};
@@ -30,9 +31,8 @@ pub struct Opponents {
 
 struct OfferedConfig {
     config: Config,
-    agents: Vec<String>,
-    /// The `[game]` table at each point of the sweep. The agents are offered for these games only.
-    games: Vec<Value>,
+    /// For each point of the sweep, its `[game]` table and the agents that play there.
+    points: Vec<(Value, Vec<String>)>,
 }
 
 #[derive(Clone, Serialize)]
@@ -67,8 +67,13 @@ impl Opponents {
     }
 
     pub fn add_config(&mut self, config: Config, tournament: &Tournament) {
-        let games = tournament.setups.iter().map(|setup| setup.rules.table()).collect();
-        self.configs.push(OfferedConfig { config, agents: tournament.agents().into(), games });
+        let playing = |point: &Point| {
+            let agents = tournament.agents().iter().zip(&point.agents);
+            agents.filter(|(_, agent)| !agent.sits_out).map(|(name, _)| name.clone()).collect()
+        };
+        let points = tournament.setups.iter().zip(&tournament.plan.points);
+        let points = points.map(|(setup, point)| (setup.rules.table(), playing(point)));
+        self.configs.push(OfferedConfig { config, points: points.collect() });
     }
 
     /// Returns a warning for each extra agent that can play none of the games, with the reason from
@@ -93,9 +98,9 @@ impl Opponents {
             offer(name, "", "Yours", Source::Extra(text.clone()));
         }
         let configs = self.configs.iter().sorted_by_key(|own| own.config.name() != chosen);
-        for OfferedConfig { config, agents, games } in configs {
-            let Some(point) = games.iter().position(|game| *game == table) else { continue };
-            for name in agents {
+        for OfferedConfig { config, points } in configs {
+            let Some(point) = points.iter().position(|(game, _)| *game == table) else { continue };
+            for name in &points[point].1 {
                 offer(name, "", "Yours", Source::Config { config: config.clone(), point });
             }
         }

@@ -266,6 +266,20 @@ fn each_config_has_its_own_agents_and_a_forfeits_address_outlasts_a_resubmission
 }
 
 #[test]
+fn an_agent_is_not_offered_where_it_sits_out() {
+    let desk = Desk::with_config(
+        "game.type = 'three-pebbles'\nmatch.sit_out = ['exact']\nsweep.game.players = [3, 2]\n\
+         agents = [{ type = 'perfect', name = 'exact' }, { type = 'random' }, { type = 'tree' }]",
+    );
+    let server = Server::start(&desk, "config.toml");
+    for (players, status) in [(3, 400), (2, 200)] {
+        let keys = json!({ "players": players });
+        let order = json!({ "game": "three-pebbles", "keys": keys, "players": ["exact"] });
+        assert_eq!(server.post("/tables", order).status, status);
+    }
+}
+
+#[test]
 fn the_table_unused_for_longest_makes_room() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
