@@ -109,15 +109,10 @@ fn expected_payoff(
     let Some(mover) = game.mover(state) else {
         return Some(range.normalise(game.payoff(state, seat)));
     };
-    let for_mover = match assessment {
-        Some(Assessment::Exact(moves)) => Some(moves.best().normalised()),
-        Some(Assessment::Expected(moves)) if seat == mover => {
-            return Some(range.normalise(moves.best()));
-        }
-        Some(Assessment::Expected(moves)) => Some(range.normalise(moves.best())),
-        Some(Assessment::Searched(moves)) => Some(moves.best().value),
-        _ => None,
-    };
+    let for_mover = assessment.and_then(Assessment::value).map(|(value, _)| value);
+    if seat == mover && matches!(assessment, Some(Assessment::Expected(_))) {
+        return for_mover;
+    }
     if let Some(payoff) = for_mover.filter(|_| game.players() == 2 && range.sum.is_some()) {
         return Some(if seat == mover { payoff } else { 1.0 - payoff });
     }

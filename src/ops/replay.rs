@@ -8,7 +8,6 @@ use crate::play::game_record::GameRecord;
 use crate::play::record::Record;
 use crate::play::replay::seat_names;
 use crate::runs::StoredRun;
-use crate::setup::rules::Rules;
 use crate::solve::{Coach, solution_at_hand};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::{Observer, check_cancelled};
@@ -75,8 +74,7 @@ impl<'a> Replay<'a> {
     pub fn judge(self, observer: &dyn Observer) -> Result<GameReview, Error> {
         let run = self.run;
         let record = run.record(self.number, observer)?;
-        let rules = Rules::stored(&run.plan().points[run.schedule.point_of(record.fixture.id)])?;
-        let rules = rules.for_fixture(&record.fixture)?;
+        let rules = run.rules_of(&record)?.for_fixture(&record.fixture)?;
         GameReview::of(run, &record, &rules.game, &coach_for(&rules, observer)?, observer)
     }
 
@@ -84,7 +82,7 @@ impl<'a> Replay<'a> {
     pub(crate) fn verify(mut self, observer: &dyn Observer) -> Result<Record, Error> {
         let plan = self.run.plan();
         let record = self.run.record(self.number, observer)?;
-        let rules = Rules::stored(&plan.points[self.run.schedule.point_of(record.fixture.id)])?;
+        let rules = self.run.rules_of(&record)?;
         let game = rules.game_for(&record.fixture)?;
         let coach = if self.reviews {
             Some(coach_for(&rules.for_fixture(&record.fixture)?, observer)?)

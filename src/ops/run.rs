@@ -153,8 +153,7 @@ impl<'a> Run<'a> {
         };
         if locked.may_be_reordered && played.is_finished() && played.order_matters {
             locked.reorder(observer).or_kind(ErrorKind::Data)?;
-            // The callback has been given the new games already.
-            self.on_game = None;
+            // The first play has used up the callback, so no game is passed to it twice.
             played = self.play(Some(locked), shard, observer)?;
         }
         if let Some(redo) = locked.redo.as_ref().filter(|_| played.is_finished()) {

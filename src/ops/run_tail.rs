@@ -97,13 +97,11 @@ impl RunTail {
     fn stored_summary(&self) -> Option<Summary> {
         let run = self.run();
         let summary = run.written_summary()?;
-        let games = summary.points.iter().map(|point| point.games).sum();
         let fits = summary.seed == run.seed()
             && summary.points.len() == run.plan().points.len()
             && summary.points.iter().all(|point| point.standings.len() <= run.agents().len())
             // A summary without ranks also counts the tables of retired agents.
-            && summary.points.iter().all(|point| point.games == 0 || point.standings.iter().any(|agent| agent.rank.is_some()))
-            && run.games_played().ok()? == Some(games);
+            && summary.points.iter().all(|point| point.games == 0 || point.standings.iter().any(|agent| agent.rank.is_some()));
         fits.then(|| Summary { background: Some(RunDescription::of(run.plan())), ..summary })
     }
 

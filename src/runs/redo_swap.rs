@@ -34,7 +34,7 @@ pub fn current_path(folder: &Path, name: &str) -> PathBuf {
 
 fn committed_draft(folder: &Path) -> Option<PathBuf> {
     let marked = folder.join(REDONE);
-    if marked.join(MARKER).exists() {
+    if is_draft(&marked) {
         return Some(marked);
     }
     // Only a draft has a run directly in `replaced`, and only a user's run has a lock.
@@ -66,7 +66,7 @@ pub fn draft_folder(folder: &Path, checksum: &str) -> Result<PathBuf> {
     for path in [&own, &folder.join(REDONE)] {
         let is_free = !path.exists() || path.is_dir() && contents(path).is_empty();
         ensure!(
-            is_free || path.join(MARKER).exists(),
+            is_free || is_draft(path),
             "{} is in the way of the redo; rename it",
             path.display()
         );

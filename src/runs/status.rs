@@ -58,7 +58,7 @@ impl StoredRun {
         };
         let has_redo = drafts_in(folder).any(is_latest);
         let is_in_use = is_in_use(folder);
-        let own = if self.is_finished()? {
+        let own = if self.is_finished(is_in_use)? {
             "Finished."
         } else if is_in_use && !has_redo {
             "Running."
@@ -78,16 +78,13 @@ impl StoredRun {
         })
     }
 
-    fn is_finished(&self) -> Result<bool> {
+    fn is_finished(&self, is_in_use: bool) -> Result<bool> {
         let plan = self.plan();
         if plan.is_open_ended {
-            return Ok(!is_in_use(&self.folders[0]));
+            return Ok(!is_in_use);
         }
-        if plan.sprt.is_some()
-            && let Some(Summary { sprt: Some(test), points, .. }) = self.written_summary()
-            && test.verdict != Verdict::Undecided
-            && self.games_played()? == Some(points.iter().map(|point| point.games).sum())
-        {
+        let test = plan.sprt.as_ref().and_then(|_| self.written_summary()?.sprt);
+        if test.is_some_and(|test| test.verdict != Verdict::Undecided) {
             return Ok(true);
         }
         let mut games = (1..=self.schedule.len()).rev().filter_map(|game| self.schedule.find(game));
@@ -95,9 +92,11 @@ impl StoredRun {
         last.map_or(Ok(true), |last| GamesReader::open(&self.folders[0])?.skip_to(last.number))
     }
 
-    /// The summary that was last written to the folder, which may lack later games.
+    /// The summary that was last written to the folder, if it has all the folder's games.
     pub(crate) fn written_summary(&self) -> Option<Summary> {
         let text = files::read_text(&current_path(&self.folders[0], SUMMARY), MAX_SUMMARY_MIB);
-        serde_json::from_str(&text.ok()?).ok()
+        let summary: Summary = serde_json::from_str(&text.ok()?).ok()?;
+        let games = summary.points.iter().map(|point| point.games).sum();
+        (self.games_played().ok()? == Some(games)).then_some(summary)
     }
 }

@@ -12,6 +12,7 @@ use crate::play::game_record::GameRecord;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
 use crate::play::schedule::{Schedule, Shard};
+use crate::setup::rules::Rules;
 use crate::stats::{Results, Summary};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files;
@@ -143,6 +144,11 @@ impl StoredRun {
 
     pub(crate) fn plan(&self) -> &Plan {
         &self.manifest.plan
+    }
+
+    /// The game at a record's point of the sweep.
+    pub(crate) fn rules_of(&self, record: &Record) -> Result<Rules, Error> {
+        Rules::stored(&self.plan().points[self.schedule.point_of(record.fixture.id)])
     }
 
     pub(crate) fn stored_bytes(&self) -> u64 {

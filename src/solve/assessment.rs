@@ -99,11 +99,12 @@ impl Assessment {
         match self {
             Self::Exact(valued) => {
                 let value = valued.blunder(played)?;
-                let better = valued.best_moves().iter().join(" or ");
+                let better = valued.best_moves();
+                let choices = better.iter().join(" or ");
                 let text =
-                    format!("A blunder: this is {value}, and {better} was {}.", valued.best());
+                    format!("A blunder: this is {value}, and {choices} was {}.", valued.best());
                 let cost = Some(valued.best().normalised() - value.normalised());
-                Some(Mistake { is_proven: true, text, cost, better: valued.best_moves() })
+                Some(Mistake { is_proven: true, text, cost, better })
             }
             Self::Expected(moves) => moves.mistake(played),
             Self::Searched(ranked) => ranked.mistake(played),

@@ -30,8 +30,12 @@ const GAMES_PER_PAGE: usize = 50;
 
 /// Adds the run's address and title, which every page of a run shows.
 pub fn with_run(run: &IndexedRun, mut content: Value) -> Value {
-    content["run"] = json!({ "address": run.address(), "title": run.title() });
+    content["run"] = link(run);
     content
+}
+
+fn link(run: &IndexedRun) -> Value {
+    json!({ "address": run.address(), "title": run.title() })
 }
 
 /// Makes the data of a page that follows a run, and adds what `progress.html` shows.
@@ -46,7 +50,6 @@ fn following(
     let tail = app.run_index.open(&run)?;
     let mut tail = lock(&tail);
     let mut content = content(&mut tail)?;
-    let link = |run: &IndexedRun| json!({ "address": run.address(), "title": run.title() });
     content["stamp"] = stamp.into();
     content["status"] = tail.run().status()?.split('`').collect();
     content["replaced"] = app.run_index.replaced_in(&run).iter().map(link).collect();

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use walkdir::WalkDir;
 
 use super::lru_cache::{LruCache, Shared};
@@ -42,12 +43,8 @@ impl IndexedRun {
     }
 
     pub fn address(&self) -> String {
-        let escape = |byte: u8| match byte {
-            b'@' | b'-' | b'_' => char::from(byte).to_string(),
-            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
-        format!("/runs/{}", self.key().bytes().map(escape).join(""))
+        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'@').remove(b'-').remove(b'_');
+        format!("/runs/{}", utf8_percent_encode(&self.key(), ESCAPED))
     }
 
     pub fn title(&self) -> String {

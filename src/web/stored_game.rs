@@ -14,8 +14,6 @@ use crate::play::record::Record;
 use crate::report::html::shown_game::{self, ShownGame};
 use crate::report::transcript::Transcript;
 use crate::runs::{Incident, StoredRun};
-use crate::setup::rules::Rules;
-use crate::util::error::Error;
 use crate::util::parallel::lock;
 
 /// The run's key and the game's number.
@@ -60,10 +58,6 @@ fn with_game<T>(
     Err(HttpError::not_found("this game is neither in the run nor among its replaced games"))
 }
 
-fn rules_of(stored: &StoredRun, record: &Record) -> Result<Rules, Error> {
-    Rules::stored(&stored.plan().points[stored.schedule.point_of(record.fixture.id)])
-}
-
 fn standard_error(run: &IndexedRun, stored: &StoredRun, record: &Record) -> Option<String> {
     let own = Incident::of(record, stored.agents())?;
     let incidents = Incident::read_all(&run.folder);
@@ -75,7 +69,7 @@ pub async fn page(app: AppState, path: GamePath, Query(query): Query<ViewerQuery
     reply::page(app, "game.html", move |app, _| {
         with_game(app, &path, &query, "", |run, stored, record| {
             let (plan, schedule) = (stored.plan(), &stored.schedule);
-            let mut content = match rules_of(stored, &record) {
+            let mut content = match stored.rules_of(&record) {
                 Ok(rules) => {
                     let transcript = Transcript::of(&record, &rules, stored.agents())?;
                     let title = shown_game::title(&record, &transcript.names, plan, schedule);
@@ -101,7 +95,7 @@ pub async fn insights(app: AppState, path: GamePath, Query(query): Query<ViewerQ
         // The review is made afterwards, so that the run's other pages need not wait for it.
         let (name, rules, transcript) =
             with_game(app, &path, &query, "/insights", |run, stored, record| {
-                let rules = rules_of(stored, &record)?;
+                let rules = stored.rules_of(&record)?;
                 let transcript = Transcript::of(&record, &rules, stored.agents())?;
                 let name = format!("{} {}", run.key(), GameKey::of(&record, stored));
                 Ok((name, rules.for_fixture(&record.fixture)?, transcript))

@@ -16,11 +16,12 @@ use serde::Serialize;
 use crate::core::payoffs::PayoffRange;
 use crate::report::tables;
 use crate::runs::check_same_game;
+use crate::setup::problem::no_such_agent;
 use crate::stats::pooled::PooledSummary;
 use crate::stats::{Gap, PointSummary, Standing};
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::observer::Observer;
-use crate::util::text::{count, excerpt, printable, suggest};
+use crate::util::text::{count, printable};
 use pool::Pool;
 use sources::{Agents, Source};
 
@@ -185,11 +186,7 @@ impl Rate {
         let versions =
             names.iter().filter(|other| other.starts_with(&format!("{name}@"))).join(", ");
         ensure!(versions.is_empty(), "the anchor has several versions; name one of {versions}");
-        bail!(
-            "no agent is named `{}`; {}",
-            excerpt(name),
-            suggest(name, names.iter().map(String::as_str))
-        )
+        bail!(no_such_agent(name, names))
     }
 }
 
