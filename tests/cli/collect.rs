@@ -251,3 +251,47 @@ fn a_wrong_argument_is_an_error() {
     }
     assert!(!desk.path("class").exists());
 }
+
+#[test]
+fn files_beside_a_bot_do_not_make_a_class_of_one_student() {
+    let desk = Desk::new();
+    for (name, other) in [("ann", "report.pdf"), ("bob", "data/weights.json")] {
+        let [bot, other] = ["code/bot.py", other].map(|file| format!("{name}/{file}"));
+        let students = collect(&desk, &[(&bot, name.as_bytes()), (&other, b"")]);
+        assert_eq!(students[name]["status"], "new");
+    }
+    assert_eq!(desk.read("class/ann/bot.py"), "ann");
+}
+
+#[test]
+fn numbers_in_names_are_not_taken_for_those_of_canvas() {
+    let desk = Desk::new();
+    let own = zip(&[("bot.py", b"a"), ("w_3_100_end.npy", b""), ("w_4_100_end.npy", b"")]);
+    let students = collect(&desk, &[("Ann_1_assignsubmission_file_own.zip", &own)]);
+    assert_eq!(overview(&desk, &students), ["ann 1 0 a"]);
+    let folders: [(&str, &[u8]); 2] = [("hw_1_101_bo/bot.py", b"b"), ("hw_1_102_cy/bot.py", b"c")];
+    assert_eq!(collect(&Desk::new(), &folders).len(), 2);
+}
+
+#[test]
+fn what_had_to_be_guessed_is_named() {
+    let flat: [(&str, &[u8]); 2] = [("ann.py", b""), ("bot.py", b"")];
+    let again: [(&str, &[u8]); 3] =
+        [("lee_1_51_bot.py", b""), ("lee_1_41_w.json", b""), ("lee_1_52_w-1.json", b"")];
+    for (files, expected) in [(&flat[..], "one hand-in"), (&again, "a later version")] {
+        let students = collect(&Desk::new(), files);
+        assert_has(&students.values().next().unwrap()["problems"].to_string(), &[expected]);
+    }
+}
+
+#[test]
+fn the_bot_is_the_script_that_no_other_imports_and_may_come_again_by_mail() {
+    let desk = Desk::new();
+    let [main, helper] =
+        ["main.py", "plan.py"].map(|name| format!("Ann Lee_1_assignsubmission_file_/{name}"));
+    let students = collect(&desk, &[(&main, b"import plan"), (&helper, b"")]);
+    assert_eq!(overview(&desk, &students), ["ann-lee 1 1 import plan"]);
+    let students = collect(&desk, &[("Ann Lee.py", b"again")]);
+    assert_eq!((students.len(), &*desk.read("class/ann-lee/bot.py")), (1, "again"));
+    assert_has(&desk.read("class/.collected.json"), &["\"id\": \"1\""]);
+}

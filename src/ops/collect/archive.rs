@@ -89,6 +89,11 @@ impl<'a> Archive<'a> {
         }
         // Opening a pipe would wait for ever.
         ensure!(path.metadata()?.is_file(), "it is neither a zip nor a folder");
+        let is_script = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py"));
+        ensure!(
+            !is_script,
+            "put the script in a folder, under its author's name, and collect that"
+        );
         Self::of_zip(BufReader::new(File::open(path)?), limit)
     }
 

@@ -18,6 +18,7 @@ use crate::util::text::excerpt;
 
 /// A hand-in that is replaced goes to `.earlier/NAME/1`, and so on.
 const EARLIER: &str = ".earlier";
+const NAMELESS: &str = "student";
 const MAX_NAME_LETTERS: usize = 50;
 
 pub struct ClassFolder<'a> {
@@ -29,7 +30,7 @@ pub struct ClassFolder<'a> {
 /// The name that an author's folder has, unless another student has the same.
 pub fn plain_name(author: &Author) -> String {
     let plain = hyphenated(author.login().or(author.name.as_deref()).unwrap_or_default());
-    if plain.is_empty() { "student".into() } else { plain }
+    if plain.is_empty() { NAMELESS.into() } else { plain }
 }
 
 fn hyphenated(text: &str) -> String {
@@ -59,6 +60,15 @@ impl<'a> ClassFolder<'a> {
         let plain = plain_name(author);
         let has_namesake =
             download.iter().any(|other| other != author && plain_name(other) == plain);
+        // A file that came by mail has a name and no id.
+        let same_name = students.iter().filter(|(_, listed)| plain_name(&listed.author) == plain);
+        if let Ok((name, _)) = same_name.exactly_one()
+            && author.id.is_none()
+            && !has_namesake
+            && plain != NAMELESS
+        {
+            return name.clone();
+        }
         let with_id = author.id.iter().map(|id| format!("{plain}-{}", hyphenated(id)));
         let numbered =
             (if has_namesake { 1 } else { 2 }..).map(|number| format!("{plain}-{number}"));
@@ -88,6 +98,8 @@ impl<'a> ClassFolder<'a> {
             let failure = || format!("cannot write {}", folder.display());
             self.replace(name, submission).with_context(failure)?;
         }
+        let with_id = self.list.students.get(name).filter(|_| author.id.is_none());
+        let author = with_id.map_or(author, |listed| &listed.author);
         let listed = Listed { author: author.clone(), checksum: checksum.unwrap_or_default() };
         if self.list.students.insert(name.into(), listed.clone()) != Some(listed) {
             self.list.write(self.path)?;

@@ -8,9 +8,12 @@ use super::archive::{Kind, Member};
 use super::entry::{extension, is_archive, is_version_of};
 use crate::play::plan::Author;
 use crate::setup::class_list::ClassList;
+use crate::util::text::excerpt;
 
 /// No student has one of these names.
 const PROJECT_FOLDERS: [&str; 3] = ["src", "tests", "lib"];
+/// In a folder's name, a smaller number is part of a date or an exercise, and no upload on Canvas.
+const LEAST_UPLOAD_NUMBER: u64 = 10_000;
 
 /// A member of the download, with its path inside the student's own files.
 pub struct Upload {
@@ -23,6 +26,8 @@ pub struct Download {
     pub students: BTreeMap<Author, Vec<Upload>>,
     /// The paths that belong to nobody.
     pub ignored: Vec<String>,
+    /// What had to be guessed of a student's uploads.
+    pub doubts: BTreeMap<Author, Vec<String>>,
 }
 
 /// What the name of a file or folder at the top of a download says.
@@ -72,21 +77,39 @@ impl Label {
     fn of_platform(text: &str) -> Option<Self> {
         Self::of_moodle(text).or_else(|| Self::of_canvas(text))
     }
+
+    /// Canvas names only files, so a folder has such a name only if it was unpacked from one.
+    fn of_folder(text: &str) -> Option<Self> {
+        let is_upload = |label: &Self| label.upload_number >= LEAST_UPLOAD_NUMBER;
+        Self::of_moodle(text).or_else(|| Self::of_canvas(text).filter(is_upload))
+    }
+
+    fn of_top(member: &Member) -> Option<Self> {
+        let top = &member.path[0];
+        if is_in_folder(member) { Self::of_folder(top) } else { Self::of_platform(top) }
+    }
 }
 
 /// Whether these paths have the names that a platform gives to the files of several students.
-pub fn is_of_several_students(members: &[Member]) -> bool {
-    let labels = members.iter().flat_map(|member| member.path.iter().take(2));
-    labels.filter_map(|name| Label::of_platform(name)).map(|label| label.author).dedup().count() > 1
+pub fn is_of_several_students(members: &[Member], entry: &str) -> bool {
+    // Beside a bot, names such as `weights_3_100_final.npy` are the student's own.
+    let is_own_entry = |member: &Member| {
+        member.path.last().is_some_and(|name| is_version_of(entry, name))
+            && member.path.iter().all(|part| Label::of_platform(part).is_none())
+    };
+    let names = members.iter().flat_map(|member| member.path.iter().take(2));
+    let authors = names.filter_map(|name| Label::of_platform(name)).map(|label| label.author);
+    authors.dedup().count() > 1 && !members.iter().any(is_own_entry)
 }
 
 /// Undoes Canvas's renaming. A number may be the student's own, as in `layer-1.npy`, so a file of data
-/// keeps its name, and is copied to the plain one if no other could have that.
-fn restore_names(uploads: &mut Vec<Upload>, entry: &str) {
+/// keeps its name, and is copied to the plain one if no other could have that. Returns the doubts.
+fn restore_names(uploads: &mut Vec<Upload>, entry: &str) -> Vec<String> {
     let is_renamed = |upload: &Upload| upload.number > 0 && upload.member.path.len() == 1;
     let plain_name = |upload: &Upload| without_version(&upload.member.path[0]);
     let claims = uploads.iter().filter(|upload| is_renamed(upload)).counts_by(plain_name);
     let mut copies = Vec::new();
+    let mut doubts = Vec::new();
     for upload in uploads.iter_mut().filter(|upload| is_renamed(upload)) {
         let plain = plain_name(upload);
         if is_archive(&plain) || extension(&plain) == extension(entry) {
@@ -95,9 +118,12 @@ fn restore_names(uploads: &mut Vec<Upload>, entry: &str) {
             let mut member = upload.member.clone();
             member.path[0] = plain;
             copies.push(Upload { member, number: upload.number });
+        } else if claims[&plain] > 1 && upload.member.path[0] == plain {
+            doubts.push(format!("{} may have a later version beside it", excerpt(&plain)));
         }
     }
     uploads.extend(copies);
+    doubts
 }
 
 /// Canvas turns a second `bot.py` into `bot-1.py`.
@@ -119,7 +145,13 @@ impl Download {
         list: &ClassList,
     ) -> Self {
         let mut ignored = Vec::new();
+        let mut doubt = None;
         if is_one_hand_in(&title, &members, entry, list) {
+            let is_named = Label::of_moodle(&title).is_some() || known_as(&title, list).is_some();
+            let scripts = members.iter().filter(|member| is_script(&member.path[0], entry));
+            if !is_named && scripts.filter(|member| !is_in_folder(member)).count() > 1 {
+                doubt = Some(format!("the whole download is one hand-in, since it has {entry}"));
+            }
             members.iter_mut().for_each(|member| member.path.insert(0, title.clone()));
         }
         loop {
@@ -137,7 +169,7 @@ impl Download {
         for mut member in members {
             let top = &member.path[0];
             let plain = |author, file| Label { author, upload_number: 0, file };
-            let label = match Label::of_platform(top) {
+            let label = match Label::of_top(&member) {
                 Some(label) => label,
                 None if is_in_folder(&member) => {
                     let login = assignment.as_ref().and_then(|prefix| top.strip_prefix(prefix));
@@ -157,9 +189,18 @@ impl Download {
             let upload = Upload { member, number: label.upload_number };
             students.entry(label.author).or_default().push(upload);
         }
-        students.values_mut().for_each(|uploads| restore_names(uploads, entry));
-        Self { students, ignored }
+        let mut doubts = BTreeMap::new();
+        for (author, uploads) in &mut students {
+            let mut own = restore_names(uploads, entry);
+            own.extend(doubt.clone());
+            doubts.insert(author.clone(), own);
+        }
+        Self { students, ignored, doubts }
     }
+}
+
+fn is_script(name: &str, entry: &str) -> bool {
+    extension(name) == extension(entry)
 }
 
 fn is_in_folder(member: &Member) -> bool {
@@ -171,7 +212,7 @@ fn is_stray(member: &Member, entry: &str) -> bool {
     let top = &member.path[0];
     let may_be_hand_in = is_in_folder(member)
         || is_archive(top)
-        || extension(top) == extension(entry)
+        || is_script(top, entry)
         || Label::of_platform(top).is_some();
     top.starts_with('.') || !may_be_hand_in
 }
@@ -187,7 +228,7 @@ fn known_as<'a>(folder: &str, list: &'a ClassList) -> Option<&'a Author> {
 /// Whether a folder of this name, with these `members` in it, is one student's and not a class's.
 fn is_one_hand_in(name: &str, members: &[Member], entry: &str, list: &ClassList) -> bool {
     let tops = members.iter().map(|member| &member.path[0]).unique().collect_vec();
-    let has_labels = tops.iter().any(|top| Label::of_platform(top).is_some());
+    let has_labels = members.iter().any(|member| Label::of_top(member).is_some());
     let is_entry = |name: &String| is_version_of(entry, name);
     let with_entry = members
         .iter()
@@ -205,11 +246,16 @@ fn wrapper(members: &[Member], entry: &str, list: &ClassList) -> Option<String> 
     let mut inside = members.iter().filter(|member| member.path.len() > 1).cloned().collect_vec();
     inside.iter_mut().for_each(|member| drop(member.path.remove(0)));
     let tops: BTreeSet<_> = inside.iter().map(|member| &member.path[0]).collect();
-    let may_be_class = tops.len() > 1
+    let is_code = |member: &&Member| {
+        let is_code = |name: &String| is_script(name, entry) || is_archive(name);
+        member.kind != Kind::Folder && member.path.last().is_some_and(is_code)
+    };
+    // One student's code often has a report or a folder of data beside it.
+    let tops_with_code = inside.iter().filter(is_code).unique_by(|member| &member.path[0]).count();
+    let may_be_class = tops.len() > 1 && tops_with_code != 1
         || name.ends_with("submissions") && !tops.is_empty()
-        || tops
-            .iter()
-            .any(|top| Label::of_platform(top).is_some() || known_as(top, list).is_some());
+        || inside.iter().any(|member| Label::of_top(member).is_some())
+        || tops.iter().any(|top| known_as(top, list).is_some());
     (may_be_class && !is_one_hand_in(name, &inside, entry, list)).then(|| name.clone())
 }
 

@@ -137,19 +137,20 @@ impl Collect {
             let folder = class.name_for(&author, &authors);
             let mut submission = Submission::unpack(uploads, &mut archive, &self.entry);
             let status = class.store(&folder, &author, submission.as_mut().ok())?;
-            let problems = match submission {
+            let mut problems = match submission {
                 Ok(submission) => submission.problems,
                 Err(why) => vec![format!("not collected, since {why}")],
             };
+            problems.extend_from_slice(&download.doubts[&author]);
             students.push(Student { problems, ..Student::new(folder, author, status) });
         }
         let namesakes = class.list.students.values().counts_by(|listed| plain_name(&listed.author));
         for (folder, listed) in class.list.students {
             let has_namesake = namesakes[&plain_name(&listed.author)] > 1;
             match students.iter_mut().find(|student| student.folder == folder) {
-                Some(student) if has_namesake => {
-                    student.problems.push("another has this name".into())
-                }
+                Some(student) if has_namesake => student
+                    .problems
+                    .push("another has this name; if they are one, keep one folder".into()),
                 None if self.folder.join(&folder).exists() => {
                     students.push(Student::new(folder, listed.author, Status::Absent));
                 }

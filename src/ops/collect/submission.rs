@@ -41,6 +41,17 @@ impl File {
         shown(&self.member)
     }
 
+    /// Whether a line of this script imports the other by its name.
+    fn imports(&self, other: &Self) -> bool {
+        let module = other.name().split('.').next();
+        let names_it = |line: &str| {
+            let mut words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            (line.contains("import") || line.contains("require"))
+                && words.any(|word| Some(word) == module)
+        };
+        self.name() != other.name() && String::from_utf8_lossy(&self.bytes).lines().any(names_it)
+    }
+
     fn is_below(&self, other: &Self) -> bool {
         self.zips == other.zips
             && self.folder().len() > other.folder().len()
@@ -138,7 +149,7 @@ impl<'a> Submission<'a> {
     fn open_zip(&mut self, zip: &File, has_script: bool) -> Result<bool> {
         let (mut archive, members) = Archive::of_zip(Cursor::new(&zip.bytes), LIMIT)?;
         ensure!(
-            !is_of_several_students(&members),
+            !is_of_several_students(&members, self.entry),
             "it is a download of its own; collect it by itself"
         );
         let mut names = members.iter().filter_map(|member| member.path.last());
@@ -194,7 +205,10 @@ impl<'a> Submission<'a> {
         let all = versions.clone();
         versions.retain(|&one| !all.iter().any(|&other| files[one].is_below(&files[other])));
         if versions.is_empty() {
-            versions = files.iter().positions(|file| self.is_script(file)).collect();
+            let scripts = files.iter().positions(|file| self.is_script(file)).collect_vec();
+            let is_helper =
+                |one: usize| scripts.iter().any(|&other| files[other].imports(&files[one]));
+            versions = scripts.iter().copied().filter(|&place| !is_helper(place)).collect();
             let names = versions.iter().map(|&place| copy_number(files[place].name()).0);
             if names.unique().count() != 1 {
                 self.problems.push(self.lack_of_entry());
@@ -216,8 +230,11 @@ impl<'a> Submission<'a> {
         let names = self.files.iter().map(File::shown).collect_vec();
         let is_other_archive =
             |file: &File| is_archive(file.name()) && extension(file.name()) != "zip";
-        let hint =
-            if self.files.iter().any(is_other_archive) { "; only zips are unpacked" } else { "" };
+        let hint = if self.files.iter().any(is_other_archive) {
+            "; only zips are unpacked"
+        } else {
+            "; rename the bot in its folder"
+        };
         match names.len() {
             0 => format!("no {}, and no other file", self.entry),
             _ => format!("no {} among {}{hint}", self.entry, listed(&names)),
