@@ -33,9 +33,9 @@ impl AgentSpec for BestResponse {
         }
         let effort = Effort::new(all_cores(), slot.observer());
         let exam = Exam { agents, samples: self.samples, seed: 0, explains: false, effort };
-        let response = Grader::new(slot.game(), slot.observer())?.grade_with_player(&exam)?;
-        slot.info.evaluation += u32::from(response.is_revised);
-        let player = response.player.expect("the general methods give their player");
+        let response = Grader::new(slot.game(), slot.observer()).grade(&exam)?;
+        slot.info.revision += u32::from(response.is_revised);
+        let player = response.player.expect("every checked grade has its player");
         slot.fill_with::<AnyGame>(move || player.make());
         Ok(())
     }

@@ -34,8 +34,8 @@ impl AgentSpec for Cfr {
         let key = format!("cfr with effort {} at {}", self.effort, slot.rules());
         let agents = slot.shared(&key, || equilibrium_agents(slot.game(), effort))?;
         slot.depend_on(METHOD);
-        // A run may have been stored before its game said that it hides nothing.
-        slot.info.evaluation = Positions::suit(slot.game()).into();
+        // A stored run must notice when its game begins to be solved by value iteration.
+        slot.info.revision = Positions::suit(slot.game()).into();
         slot.fill_with::<AnyGame>(move || agents.make());
         Ok(())
     }

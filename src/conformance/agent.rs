@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::core::agent::{Agent, Factory, Turn};
 use crate::core::game::Game;
-use crate::core::referee::{ask, brief, checked_moves};
+use crate::core::referee::{ask, ask_policy, brief, checked_moves};
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
 use crate::setup::rules::agents_for;
@@ -60,6 +60,8 @@ fn play_series<G: Game>(
     seed: u64,
 ) -> Result<Vec<G::Move>, String> {
     let mut agent = agents.make();
+    // Asking the agent that plays might change its play, so a copy states the policies.
+    let mut copy = agents.make();
     if catch_unwind(AssertUnwindSafe(|| agent.explain())).is_err() {
         return Err("`explain` panics before the first move; it should return `None`".into());
     }
@@ -69,7 +71,13 @@ fn play_series<G: Game>(
         let seat = (first_seat + place as usize) % game.players();
         brief(&mut *agent, Briefing::new(seat, place + 1, games, &ids))
             .map_err(|fault| fault.to_string())?;
-        moves.extend(play_against_random(game, &mut *agent, seat, seed * games + place)?);
+        moves.extend(play_against_random(
+            game,
+            &mut *agent,
+            &mut *copy,
+            seat,
+            seed * games + place,
+        )?);
         ids.rotate_right(1);
     }
     Ok(moves)
@@ -78,6 +86,7 @@ fn play_series<G: Game>(
 fn play_against_random<G: Game>(
     game: &G,
     agent: &mut dyn Agent<G>,
+    copy: &mut dyn Agent<G>,
     seat: usize,
     seed: u64,
 ) -> Result<Vec<G::Move>, String> {
@@ -91,6 +100,8 @@ fn play_against_random<G: Game>(
             checked_moves(game, &state, mover, &mut buffer).map_err(|fault| fault.to_string())?;
         let view = game.view(&state, mover);
         let mv = if mover == seat {
+            ask_policy(copy, Turn::new(game, seat, &view, legal, &mut Rng::new(0)))
+                .map_err(|fault| format!("`policy` fails: {fault}"))?;
             ask(agent, Turn::new(game, seat, &view, legal, &mut agent_rng))
                 .map_err(|fault| format!("{fault}, in {view:?}"))?
         } else {
@@ -99,7 +110,11 @@ fn play_against_random<G: Game>(
         game.play(&mut state, mv, &mut game_rng);
         moves.push(mv);
     }
-    agent.see_end(&game.view(&state, seat));
-    agent.finish(&(0..game.players()).map(|seat| game.payoff(&state, seat)).collect::<Vec<_>>());
+    let payoffs: Vec<_> = (0..game.players()).map(|seat| game.payoff(&state, seat)).collect();
+    let finish = AssertUnwindSafe(|| {
+        agent.see_end(&game.view(&state, seat));
+        agent.finish(&payoffs);
+    });
+    catch_unwind(finish).map_err(|_| "`see_end` or `finish` panics")?;
     Ok(moves)
 }

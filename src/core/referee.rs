@@ -29,6 +29,24 @@ pub(crate) fn ask<G: Game>(agent: &mut dyn Agent<G>, turn: Turn<G>) -> Result<G:
     }
 }
 
+/// Asks an agent for its policy, and turns a panic or weights that do not fit into a fault.
+pub(crate) fn ask_policy<G: Game>(
+    agent: &mut dyn Agent<G>,
+    turn: Turn<G>,
+) -> Result<Option<Vec<f64>>, Fault> {
+    let Turn { view, legal, .. } = turn;
+    let Some(policy) = catch(|| agent.policy(turn)).map_err(|panic| blame(&*panic))? else {
+        return Ok(None);
+    };
+    let are_weights = policy.iter().all(|weight| (0.0..f64::INFINITY).contains(weight));
+    if policy.len() != legal.len() || !are_weights {
+        return Err(Fault::Forfeit(format!(
+            "its policy {policy:?} is not a weight for each legal move in {view:?}"
+        )));
+    }
+    Ok(Some(policy))
+}
+
 #[cold]
 fn illegal(mv: &dyn std::fmt::Display) -> Fault {
     Fault::Forfeit(format!("played the illegal move `{mv}`"))

@@ -76,8 +76,8 @@ pub trait Solution<G: Game>: Send + Sync {
         Ok(None)
     }
 
-    /// What a legal move pays its mover on average, with best play after it, in a game of chance
-    /// that [hides nothing](Game::hides_nothing).
+    /// What a legal move pays its mover on average, with best play after it, in a game that
+    /// [hides nothing](Game::hides_nothing) but has chance, or other results than a win or a draw.
     fn expected_payoff(&self, _view: &G::View, _mv: G::Move) -> Option<f64> {
         None
     }
@@ -135,7 +135,7 @@ pub struct Exam<'a, G: Game> {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BestResponse {
-    /// The response's mean payoff, averaged over the seats.
+    /// The response's mean payoff in the game's own units, averaged over the seats.
     #[serde(rename = "best_response_score")]
     pub score: f64,
     /// Whether the agent's strategy was known, not sampled.
@@ -193,7 +193,8 @@ impl BestResponse {
         }
     }
 
-    /// The same grade with an agent that plays the response, by which the score is checked.
+    /// The same grade with an agent that plays the response at the solver's `game`. Where that is too
+    /// large to list, the score is checked by this agent's games.
     #[must_use]
     pub fn played_by<G: Game>(
         self,

@@ -16,7 +16,7 @@ use crate::core::value::ExactValue;
 use crate::play::record::some_from_one;
 use crate::play::session::Session;
 use crate::setup::rules::Rules;
-use crate::solve::{Assessment, solution_at_hand, solution_for_advice};
+use crate::solve::{Assessment, quick_solution};
 use crate::util::error::{Error, SpecError};
 use crate::util::grid::grid;
 use crate::util::observer::{Observer, Task};
@@ -210,12 +210,9 @@ fn assess_by_solution(
 ) -> Result<Option<Assessment>, Error> {
     let game = session.game();
     let Some(seat) = session.mover() else { return Ok(None) };
-    let solution = if game.perfect_information() {
-        solution_at_hand(game, "For exact values", observer)?
-    } else {
-        solution_for_advice(game, observer)?
+    let Some(solution) = quick_solution(game, "For exact values", observer)? else {
+        return Ok(None);
     };
-    let Some(solution) = solution else { return Ok(None) };
     Assessment::by_solution(game, &*solution, &session.view(seat), session.legal_moves())
 }
 

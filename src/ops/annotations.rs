@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::core::erased::{AnyGame, AnyState};
+use crate::core::erased::{AnyGame, AnyMove, AnyState};
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
 use crate::report::transcript::Transcript;
@@ -41,11 +41,23 @@ pub(crate) fn annotate(
     let mut replay = transcript.after(first_move);
     let mut assessment = coach.assess(game, &replay.state)?;
     let mut annotations = Vec::new();
+    let mut winner = None;
     if frames.start == 0 {
-        annotations.push(Annotation::of(transcript, &replay.state, assessment.as_ref(), seat));
+        annotations.push(Annotation::of(
+            transcript,
+            &replay.state,
+            assessment.as_ref(),
+            None,
+            seat,
+        ));
     }
     for &mv in &transcript.moves[first_move..frames.end - 1] {
         let mover = replay.mover().unwrap_or_default();
+        // No reply escapes a proven win, though a search from there may not prove that again.
+        if winner.is_none_or(|winner| winner == mover) {
+            let keeps_win = assessment.iter().any(|own| keeps_a_proven_win(own, mv));
+            winner = (keeps_win && game.players() == 2).then_some(mover);
+        }
         let judged = assessment.filter(|_| !replay.is_opening(mv));
         let mistake = judged.and_then(|assessment| assessment.mistake(mv));
         let better = mistake.as_ref().and_then(|mistake| mistake.better.first());
@@ -55,7 +67,7 @@ pub(crate) fn annotate(
             better: better.map_or(Vec::new(), |&mv| game.presentation().spots(mv)),
             mistake: mistake.map(|mistake| mistake.text),
             seat: mover,
-            ..Annotation::of(transcript, &replay.state, assessment.as_ref(), seat)
+            ..Annotation::of(transcript, &replay.state, assessment.as_ref(), winner, seat)
         });
         if must_stop() {
             break;
@@ -64,16 +76,24 @@ pub(crate) fn annotate(
     Ok(annotations)
 }
 
+fn keeps_a_proven_win(assessment: &Assessment, mv: AnyMove) -> bool {
+    assessment.value() == Some((1.0, true)) && assessment.advice().moves.contains(&mv)
+}
+
 impl Annotation {
-    /// The value of a position for `seat`.
+    /// The value of a position for `seat`. The `winner` is known from an earlier position.
     fn of(
         transcript: &Transcript,
         state: &AnyState,
         assessment: Option<&Assessment>,
+        winner: Option<usize>,
         seat: usize,
     ) -> Self {
         let Transcript { game, names, .. } = transcript;
-        let chance = expected_payoff(game, state, assessment, seat);
+        let chance = match winner {
+            Some(winner) => Some(f64::from(winner == seat)),
+            None => expected_payoff(game, state, assessment, seat),
+        };
         let mover = game.mover(state);
         let value = if let Some(mover) = mover
             && let Some(Assessment::Exact(moves)) = assessment
@@ -86,7 +106,7 @@ impl Annotation {
                 Some(Assessment::Expected(_)) if game.players() == 2 || mover == Some(seat) => {
                     "with best play"
                 }
-                _ if is_proven || mover.is_none() => "certain",
+                _ if is_proven || winner.is_some() || mover.is_none() => "certain",
                 _ => "estimated",
             };
             let range = PayoffRange::of(game);

@@ -1,29 +1,19 @@
 //! Counts the blunders in a tournament's games.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::executor::Executor;
 use super::forfeit_warnings::ForfeitWarnings;
-use crate::agents::analyst;
-use crate::core::erased::{AnyGame, AnyMove};
-use crate::core::game::{Game, moves_of};
-use crate::core::rng::Rng;
-use crate::core::solution::Solution;
-use crate::play::plan::Opening;
+use crate::core::erased::AnyMove;
 use crate::play::record::Record;
 use crate::play::replay::Replayer;
-use crate::setup::rules::Rules;
-use crate::solve::general::{Exhaustive, SolvedPositions};
-use crate::solve::{Assessment, Coach, alpha_beta};
+use crate::solve::{Assessment, Coach};
 use crate::util::error::{Error, ErrorKind, OrKind};
-use crate::util::observer::{Observer, Task, check_cancelled};
+use crate::util::observer::{Task, check_cancelled};
 use crate::util::parallel::try_for_each;
-use crate::util::text::excerpt;
+use crate::util::text::percent;
 
 /// So many games for each thread are judged together.
 const GAMES_AT_ONCE: usize = 32;
@@ -72,104 +62,11 @@ impl Blunders {
             *self.proven_blunders.get_or_insert(0) += proven;
         }
     }
-}
 
-/// What a game's solver makes of it.
-#[derive(Clone)]
-enum Solvability {
-    /// The game has secrets or chance, or more than two players.
-    Undefined,
-    Solved(Arc<dyn Solution<AnyGame>>),
-    OutOfReach,
-}
-
-/// A coach for each point, if its moves have values. A search gets so many `nodes` for a move.
-pub fn find_coaches<'a>(
-    rules_of_points: impl IntoIterator<Item = &'a Rules>,
-    book: &[Arc<Opening>],
-    nodes: u64,
-    observer: &dyn Observer,
-) -> Result<Vec<Option<Coach>>, Error> {
-    // Points that agree in what their solution covers share it.
-    let mut known: BTreeMap<String, Solvability> = BTreeMap::new();
-    let mut coaches = Vec::new();
-    for rules in rules_of_points {
-        let values = match rules.game.solver().map(|solver| known.entry(solver.covers())) {
-            Some(Entry::Occupied(entry)) => entry.get().clone(),
-            Some(Entry::Vacant(entry)) => {
-                entry.insert(solvability_of(&rules.game, observer)?).clone()
-            }
-            None => solvability_of(&rules.game, observer)?,
-        };
-        coaches.push(match values {
-            Solvability::Undefined => None,
-            Solvability::Solved(solution)
-                if covers_the_openings(&*solution, rules, book, observer)? =>
-            {
-                Some(Coach::by_solution(solution))
-            }
-            _ => {
-                let build = |text: &str| rules.agent(text, observer);
-                Some(Coach::by_search(analyst(&rules.game, nodes, build)?))
-            }
-        });
+    /// The share of blunders, as a table shows it.
+    pub(super) fn rate(&self) -> String {
+        if self.moves == 0 { "-".into() } else { percent(self.blunders as f64 / self.moves as f64) }
     }
-    Ok(coaches)
-}
-
-fn solvability_of(game: &AnyGame, observer: &dyn Observer) -> Result<Solvability, Error> {
-    if !game.perfect_information() {
-        let solved = SolvedPositions::of(game, observer)?;
-        return Ok(
-            solved.map_or(Solvability::Undefined, |solved| Solvability::Solved(Arc::new(solved)))
-        );
-    }
-    let solution = match game.solver() {
-        Some(solver) => solver.check().and_then(|()| solver.open()).map(Some),
-        None => Exhaustive::solve(game, observer)
-            .map(|solved| solved.has_values.then(|| solved.boxed())),
-    };
-    let is_out_of_reach =
-        |error: &Error| matches!(error.kind(), ErrorKind::Unsolved | ErrorKind::Unsupported);
-    match solution {
-        Err(error) if is_out_of_reach(&error) && alpha_beta::supports(game) => {
-            observer.note(&format!(
-                "Search judges the moves. A solution would make the counts exact, but {error}."
-            ));
-            Ok(Solvability::OutOfReach)
-        }
-        other => {
-            Ok(other?
-                .map_or(Solvability::Undefined, |solution| Solvability::Solved(solution.into())))
-        }
-    }
-}
-
-/// An opening's position may have other pieces, or be out of reach from the game's start.
-fn covers_the_openings(
-    solution: &dyn Solution<AnyGame>,
-    rules: &Rules,
-    book: &[Arc<Opening>],
-    observer: &dyn Observer,
-) -> Result<bool, Error> {
-    let covered = |game: &AnyGame| game.solver().map(|solver| solver.covers());
-    for opening in book {
-        let Opening::Position(position) = &**opening else { continue };
-        let game = rules.game_at(position)?;
-        let start = game.start(&mut Rng::new(0));
-        let view = game.view(&start, game.mover(&start).unwrap_or_default());
-        let known = || Assessment::by_solution(&game, solution, &view, &moves_of(&game, &start));
-        if covered(&game) != covered(&rules.game)
-            || !matches!(known()?, Some(Assessment::Exact(_) | Assessment::Expected(_)))
-        {
-            observer.note(&format!(
-                "Search judges the moves, since the game's solution lacks the opening `{}`.",
-                excerpt(position)
-            ));
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 /// Plays the games of the points that have `coaches`. The result is by point, and then by agent.
@@ -228,8 +125,7 @@ fn review(
     let game = executor.setup(fixture.id).rules.game_for(fixture)?;
     let reviewed = Replayer::choices(&game, record, |state, seat, played| {
         check_cancelled(executor.observer)?;
-        let has_choice = moves_of(&game, state).len() > 1;
-        let assessment = if has_choice { coach.assess(&game, state)? } else { None };
+        let assessment = coach.assess_choice(&game, state)?;
         counts[seat].add(Blunders::of_move(assessment.as_ref(), played, coach.searches(&game)));
         Ok(())
     });

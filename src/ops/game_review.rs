@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::blunders::Blunders;
 use crate::core::erased::AnyGame;
-use crate::core::game::{Game, moves_of};
+use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
 use crate::play::record::{Record, from_one, some_from_one};
 use crate::play::replay::Replayer;
@@ -31,7 +31,7 @@ pub struct GameReview {
     /// The number of mistakes that each seat made.
     pub mistakes: Vec<u64>,
     /// What the verdicts rest on, in a sentence.
-    pub method: &'static str,
+    pub method: String,
     /// All moves, in order.
     pub moves: Vec<ReviewedMove>,
 }
@@ -75,6 +75,9 @@ pub struct ReviewedMove {
     /// Whether `value` is certain.
     #[serde(skip)]
     pub(super) is_value_proven: bool,
+    /// Whether `position` is in the game's notation, and no view.
+    #[serde(skip)]
+    pub(super) has_notation: bool,
 }
 
 impl GameReview {
@@ -96,14 +99,16 @@ impl GameReview {
             let mv = replay.read(text).or_kind(ErrorKind::Data)?;
             let (state, seat) = (&replay.state, replay.mover().unwrap_or_default());
             let is_opening = replay.is_opening(mv);
-            let has_choice = moves_of(game, state).len() > 1;
             // The first position's value tells whether the opening had decided the game.
             let is_first = moves.last().is_none_or(|last| last.is_opening);
-            let assessment = if !is_opening && (has_choice || is_first) {
+            let assessment = if is_opening {
+                None
+            } else if is_first {
                 coach.assess(game, state)?
             } else {
-                None
+                coach.assess_choice(game, state)?
             };
+            let notation = replay.position();
             let value = assessment.as_ref().and_then(Assessment::value);
             let mistake = assessment.as_ref().and_then(|assessment| assessment.mistake(mv));
             let view = || serde_json::to_string(&game.view(state, seat)).ok();
@@ -114,7 +119,8 @@ impl GameReview {
                 agent: seats[seat].clone(),
                 mv: text.into(),
                 is_opening,
-                position: replay.position().or_else(|| mistake.as_ref().and_then(|_| view())),
+                has_notation: notation.is_some(),
+                position: notation.or_else(|| mistake.as_ref().and_then(|_| view())),
                 value: value.map(|(value, _)| range.in_units(value)),
                 is_value_proven: value.is_some_and(|(_, is_proven)| is_proven),
                 counts: Blunders::of_move(assessment.as_ref(), mv, coach.searches(game)),
@@ -138,7 +144,7 @@ impl GameReview {
             seats,
             winner: record.outcome.winner,
             mistakes,
-            method: coach.method(game),
+            method: coach.method(game).into(),
             moves,
         })
     }

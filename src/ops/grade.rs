@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::blunders::{self, Blunders};
+use super::coaching::{coach_for_grade, for_each_point};
 use super::executor::Executor;
 use crate::core::solution::{BestResponse, Effort, Exam};
 use crate::play::plan::show_value;
@@ -17,11 +18,11 @@ use crate::setup::tournament::{PointSetup, Tournament};
 use crate::solve::examine::{DEFAULT_SAMPLES, SAMPLES};
 use crate::solve::general::Grader;
 use crate::solve::summary_text::MULTIPLAYER_CAVEAT;
-use crate::stats::label;
+use crate::stats::at_point;
 use crate::util::error::{Error, SpecError};
 use crate::util::grid::grid;
 use crate::util::observer::{Observer, check_cancelled};
-use crate::util::text::{percent, printable, thousands};
+use crate::util::text::{printable, thousands};
 
 const FORMAT: u32 = 1;
 
@@ -125,8 +126,9 @@ impl<'a> Grade<'a> {
         let Tournament { plan, setups, .. } = self.tournament;
         let executor = Executor::whole(self.tournament, observer);
         executor.announce_seed();
-        let rules = setups.iter().map(|setup| &setup.rules);
-        let coaches = blunders::find_coaches(rules, &plan.book, self.nodes, observer)?;
+        let coach =
+            |point: usize| coach_for_grade(&setups[point].rules, &plan.book, self.nodes, observer);
+        let coaches = for_each_point(plan, coach)?;
         let counts = blunders::count(&executor, &coaches)?;
         let mut agents = Vec::new();
         for (point, setup, coach, counts) in izip!(&plan.points, setups, coaches, counts) {
@@ -163,8 +165,8 @@ impl<'a> Grade<'a> {
         observer: &dyn Observer,
     ) -> Result<Vec<Option<BestResponse>>, Error> {
         let Tournament { plan, threads, .. } = self.tournament;
-        let grader = Grader::new(&setup.rules.game, observer)?;
-        if has_values && !grader.is_listed() {
+        let grader = Grader::new(&setup.rules.game, observer);
+        if has_values && !grader.is_listed()? {
             return Ok(vec![None; agents.len()]);
         }
         let mut responses = Vec::new();
@@ -272,20 +274,15 @@ impl AgentGrade {
             None if has_responses => cells.extend(["-"; 3].map(String::from)),
             None => {}
         }
-        if let Some(Blunders { moves, blunders, .. }) = self.blunders {
-            let rate =
-                if moves == 0 { "-".into() } else { percent(blunders as f64 / moves as f64) };
-            cells.extend([thousands(blunders), thousands(moves), rate]);
+        if let Some(counts) = self.blunders {
+            cells.extend([thousands(counts.blunders), thousands(counts.moves), counts.rate()]);
         }
         cells.extend(self.proven_blunders().map(thousands));
         cells
     }
 
     fn label(&self) -> String {
-        if self.params.is_empty() {
-            return self.name.clone();
-        }
-        format!("{} at {}", self.name, label(&self.params))
+        at_point(&self.name, &self.params)
     }
 
     fn explanation(&self) -> String {

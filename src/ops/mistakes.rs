@@ -7,19 +7,19 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Grade;
-use super::blunders::{Blunders, find_coaches};
+use super::blunders::Blunders;
+use super::coaching::{coach_for_grade, coach_for_review, for_each_point};
 use super::game_review::{GameReview, ReviewedMove};
-use crate::agents::analyst;
 use crate::play::record::Record;
 use crate::runs::StoredRun;
 use crate::setup::rules::Rules;
 use crate::solve::{Coach, LOST};
-use crate::stats::label;
+use crate::stats::at_point;
 use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
 use crate::util::grid::grid;
 use crate::util::observer::{Observer, Task};
 use crate::util::parallel::{all_cores, try_for_each};
-use crate::util::text::{count, percent, printable, thousands};
+use crate::util::text::{count, printable, thousands};
 
 const POSITIONS_KEPT: usize = 10;
 const POSITIONS_PRINTED: usize = 3;
@@ -172,7 +172,10 @@ impl<'a> FindMistakes<'a> {
         let finish = |((point, agent), totals): ((usize, usize), Totals)| AgentMistakes {
             name: run.agents()[agent].clone(),
             params: run.plan().points[point].params.iter().cloned().collect(),
-            positions: most_costly(totals.positions.into_values()).take(POSITIONS_KEPT).collect(),
+            positions: most_costly(totals.positions)
+                .take(POSITIONS_KEPT)
+                .map(|(_, it)| it)
+                .collect(),
             ..totals.counts
         };
         let methods = coaches.iter().zip(&rules).map(|(coach, rules)| coach.method(&rules.game));
@@ -183,40 +186,35 @@ impl<'a> FindMistakes<'a> {
     /// The coaches of a grade, and where a grade has none, those of a review.
     fn coaches(&self, rules: &[Rules], observer: &dyn Observer) -> Result<Vec<Coach>, Error> {
         let plan = self.run.plan();
-        let mut coaches: Vec<Coach> = Vec::new();
-        for (point, rules) in rules.iter().enumerate() {
-            let is_same_game =
-                |earlier: &usize| plan.points[*earlier].game == plan.points[point].game;
-            let exact = || match find_coaches([rules], &plan.book, self.nodes, observer) {
+        for_each_point(plan, |point| {
+            let rules = &rules[point];
+            let of_grade = match coach_for_grade(rules, &plan.book, self.nodes, observer) {
                 Err(why) if matches!(why.kind(), ErrorKind::Unsolved | ErrorKind::Unsupported) => {
-                    Ok(None)
+                    None
                 }
-                found => Ok::<_, Error>(found?.pop().flatten()),
+                found => found?,
             };
-            let coach = if let Some(earlier) = (0..point).find(is_same_game) {
-                coaches[earlier].clone()
-            } else if let Some(coach) = exact()? {
-                coach
-            } else {
-                let analyst = analyst(&rules.game, self.nodes, |text| rules.agent(text, observer))?;
-                Coach::open(&rules.game, analyst, observer)?
+            let coach = match of_grade {
+                Some(coach) => coach,
+                None => coach_for_review(rules, self.nodes, observer)?,
             };
             if !coach.can_judge(&rules.game) {
                 let why =
                     "this game has secrets or chance, and is too large for its moves to be judged";
                 return Err(Error::new(ErrorKind::Unsupported, why));
             }
-            coaches.push(coach);
-        }
-        Ok(coaches)
+            Ok(coach)
+        })
     }
 }
+
+/// What tells one mistake from another: its position or else its verdict, and its move.
+type MistakeKey = (Option<String>, String);
 
 #[derive(Default)]
 struct Totals {
     counts: AgentMistakes,
-    /// The mistakes by position and move.
-    positions: HashMap<(String, String), CostlyPosition>,
+    positions: HashMap<MistakeKey, CostlyPosition>,
 }
 
 impl Totals {
@@ -248,12 +246,13 @@ impl Totals {
     }
 
     fn add_mistake(&mut self, game: u64, played: &ReviewedMove) {
-        let key = |mistake: &CostlyPosition| (mistake.position.clone(), mistake.mv.clone());
         if self.positions.len() >= MAX_POSITIONS {
-            let kept = most_costly(std::mem::take(&mut self.positions).into_values());
-            self.positions =
-                kept.take(MAX_POSITIONS / 2).map(|mistake| (key(&mistake), mistake)).collect();
+            let all = std::mem::take(&mut self.positions);
+            self.positions = most_costly(all).take(MAX_POSITIONS / 2).collect();
         }
+        // A view also has facts such as the round's number, so the same one hardly ever recurs.
+        let situation = if played.has_notation { &played.position } else { &played.comment };
+        let key = (situation.clone(), played.mv.clone());
         let first = CostlyPosition {
             position: played.position.clone().unwrap_or_default(),
             mv: played.mv.clone(),
@@ -265,7 +264,7 @@ impl Totals {
             number: played.number,
             comment: played.comment.clone().unwrap_or_default(),
         };
-        let mistake = self.positions.entry(key(&first)).or_insert(first);
+        let mistake = self.positions.entry(key).or_insert(first);
         mistake.times += 1;
         mistake.cost = played.cost.map(|cost| cost + mistake.cost.unwrap_or(0.0));
     }
@@ -288,21 +287,17 @@ fn lost_by_opening(review: &GameReview, record: &Record) -> Option<bool> {
 }
 
 fn most_costly(
-    mistakes: impl Iterator<Item = CostlyPosition>,
-) -> impl Iterator<Item = CostlyPosition> {
+    mistakes: HashMap<MistakeKey, CostlyPosition>,
+) -> impl Iterator<Item = (MistakeKey, CostlyPosition)> {
     let cost = |mistake: &CostlyPosition| mistake.cost.unwrap_or(mistake.times as f64);
-    mistakes.sorted_by(|a, b| {
+    mistakes.into_iter().sorted_by(|(_, a), (_, b)| {
         cost(b).total_cmp(&cost(a)).then((a.game, a.number).cmp(&(b.game, b.number)))
     })
 }
 
 impl AgentMistakes {
     fn title(&self) -> String {
-        if self.params.is_empty() {
-            self.name.clone()
-        } else {
-            format!("{} at {}", self.name, label(&self.params))
-        }
+        at_point(&self.name, &self.params)
     }
 
     fn row(&self) -> Vec<String> {
@@ -318,7 +313,7 @@ impl AgentMistakes {
             with_proven(self.opening_losses, self.proven_opening_losses),
             with_proven(blunders, proven_blunders.unwrap_or(blunders)),
             thousands(moves),
-            if moves == 0 { "-".into() } else { percent(blunders as f64 / moves as f64) },
+            self.blunders.rate(),
         ]
     }
 }

@@ -106,21 +106,21 @@ impl<'a> Replay<'a> {
         )?;
         for (text, number) in record.moves.iter().zip(1..) {
             check_cancelled(observer)?;
-            let mv = emitter.game.read(text).or_kind(ErrorKind::Data);
+            let mv = emitter.replay.read(text).or_kind(ErrorKind::Data);
             let mv = mv.map_err(|error| broken(error.during(format!("move {number}"))))?;
             let mut mark = None;
             if let Some(coach) = &coach
-                && !emitter.game.is_opening(mv)
-                && let Some(assessment) = coach.assess(&game, &emitter.game.state)?
+                && !emitter.replay.is_opening(mv)
+                && let Some(assessment) = coach.assess_choice(&game, &emitter.replay.state)?
             {
                 mark = assessment.mistake(mv).map(|mistake| mistake.text);
             }
             if mark.is_some() {
-                with_mistakes.extend(emitter.game.mover());
+                with_mistakes.extend(emitter.replay.mover());
             }
             emitter.emit_move(mv, mark)?;
         }
-        emitter.game.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
+        emitter.replay.verify(&record).or_kind(ErrorKind::Data).map_err(broken)?;
         emitter.end(&record)?;
         if let Some(coach) = coach.filter(|_| self.reviews) {
             let text =

@@ -72,7 +72,7 @@ pub(super) type SceneHandler<'a> = dyn FnMut(Scene) -> Result<(), Fault> + Send 
 
 /// Turns a game's moves into scenes.
 pub(super) struct SceneEmitter<'a, 'b> {
-    pub game: Replayer<'a>,
+    pub replay: Replayer<'a>,
     start: Replayer<'a>,
     people: Vec<usize>,
     played: Vec<AnyMove>,
@@ -94,10 +94,10 @@ impl<'a, 'b> SceneEmitter<'a, 'b> {
             names: names.to_vec(),
             people: people.clone(),
         })?;
-        let game = Replayer::new(game, fixture, names.iter().map(String::as_str).collect());
+        let replay = Replayer::new(game, fixture, names.iter().map(String::as_str).collect());
         let mut emitter = Self {
-            start: game.clone(),
-            game,
+            start: replay.clone(),
+            replay,
             people,
             played: Vec::new(),
             shows_positions,
@@ -109,8 +109,8 @@ impl<'a, 'b> SceneEmitter<'a, 'b> {
 
     pub fn emit_move(&mut self, mv: AnyMove, blunder: Option<String>) -> Result<(), Fault> {
         self.played.push(mv);
-        let is_opening = self.game.is_opening(mv);
-        let story = self.game.tell(mv);
+        let is_opening = self.replay.is_opening(mv);
+        let story = self.replay.tell(mv);
         (self.on_scene)(Scene::Move {
             number: self.played.len() as u64,
             is_opening,
@@ -126,27 +126,27 @@ impl<'a, 'b> SceneEmitter<'a, 'b> {
             Step::Back(moves) => moves,
         };
         self.played.truncate(self.played.len() - moves as usize);
-        self.game = self.start.clone();
-        self.played.iter().for_each(|&mv| self.game.play(mv));
+        self.replay = self.start.clone();
+        self.played.iter().for_each(|&mv| self.replay.play(mv));
         (self.on_scene)(Scene::Undo { moves })?;
         self.show_board()
     }
 
     pub fn end(self, record: &Record) -> Result<(), Fault> {
-        (self.on_scene)(Scene::End { verdict: record.verdict(&self.game.names) })
+        (self.on_scene)(Scene::End { verdict: record.verdict(&self.replay.names) })
     }
 
     /// Shows the board before each move of a person, and before each whole turn of an agent.
     fn show_board(&mut self) -> Result<(), Fault> {
-        let mover = self.game.mover();
+        let mover = self.replay.mover();
         let is_agent = mover.is_some_and(|seat| !self.people.contains(&seat));
-        if is_agent && self.game.is_mid_turn() {
+        if is_agent && self.replay.is_mid_turn() {
             return Ok(());
         }
-        if let Some(drawing) = self.game.draw() {
+        if let Some(drawing) = self.replay.draw() {
             (self.on_scene)(Scene::Board { drawing, mover })?;
         }
-        match self.game.position().filter(|_| self.shows_positions) {
+        match self.replay.position().filter(|_| self.shows_positions) {
             Some(text) => (self.on_scene)(Scene::Position { text }),
             None => Ok(()),
         }

@@ -14,12 +14,14 @@ use crate::util::error::Error;
 use crate::util::text::percent;
 
 /// A move with a smaller probability is not worth naming.
-const RARE: f64 = 0.005;
+fn rare(moves: usize) -> f64 {
+    (0.5 / moves as f64).min(0.005)
+}
 
 pub(crate) enum Assessment {
     /// The exact value of each move.
     Exact(ValuedMoves<AnyMove>),
-    /// What each move pays on average with best play, in a game of chance.
+    /// What each move pays with best play, on average where there is chance.
     Expected(ExpectedPayoffs),
     /// The value that search finds for each move.
     Searched(RankedMoves),
@@ -128,14 +130,16 @@ impl Assessment {
             Self::Expected(moves) => moves.allows_a_mistake(),
             Self::Searched(ranked) => ranked.allows_a_mistake(),
             Self::Mixed(_, Some(regrets)) => regrets.allows_a_mistake(),
-            Self::Mixed(policy, None) => policy.iter().any(|&(_, probability)| probability < RARE),
+            Self::Mixed(policy, None) => {
+                policy.iter().any(|&(_, probability)| probability < rare(policy.len()))
+            }
             Self::Recommended(_) => false,
         }
     }
 }
 
 fn advice_to_mix(policy: &[(AnyMove, f64)]) -> Advice {
-    let likely = policy.iter().filter(|&&(_, probability)| probability >= RARE);
+    let likely = policy.iter().filter(|&&(_, probability)| probability >= rare(policy.len()));
     let likely = likely.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
     let text = match &likely[..] {
         [(only, _)] => format!("A sound strategy plays {only}."),

@@ -1,10 +1,10 @@
 //! The one judge of moves, behind hints, reviews and the blunder counts of a grade.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::analyst::Analyst;
 use super::assessment::{Advice, Assessment};
-use super::solutions::{solution_at_hand, solution_for_advice};
+use super::solutions::quick_solution;
 use crate::core::erased::{AnyGame, AnyState};
 use crate::core::game::{Game, moves_of};
 use crate::core::rng::Rng;
@@ -18,35 +18,26 @@ use crate::util::observer::Observer;
 pub(crate) struct Coach {
     solution: Option<Arc<dyn Solution<AnyGame>>>,
     analyst: Option<Analyst>,
+    method: OnceLock<&'static str>,
 }
 
 impl Coach {
-    /// A coach with the best solution that can be had at once, or can be learnt in seconds.
     pub fn open(game: &AnyGame, analyst: Analyst, observer: &dyn Observer) -> Result<Self, Error> {
-        let solution = if game.perfect_information() {
-            solution_at_hand(game, "For exact verdicts", observer)?
-        } else {
-            solution_for_advice(game, observer)?
-        };
-        Ok(Self { solution: solution.map(Arc::from), analyst: Some(analyst) })
+        let solution = quick_solution(game, "For exact verdicts", observer)?;
+        Ok(Self { solution: solution.map(Arc::from), ..Self::by_search(analyst) })
     }
 
     pub fn by_solution(solution: Arc<dyn Solution<AnyGame>>) -> Self {
-        Self { solution: Some(solution), analyst: None }
+        Self { solution: Some(solution), analyst: None, method: OnceLock::new() }
     }
 
     pub fn by_search(analyst: Analyst) -> Self {
-        Self { solution: None, analyst: Some(analyst) }
+        Self { solution: None, analyst: Some(analyst), method: OnceLock::new() }
     }
 
     /// Whether the verdicts rest on search, which is slow and mostly proves nothing.
     pub fn searches(&self, game: &AnyGame) -> bool {
         self.solution.is_none() && game.perfect_information()
-    }
-
-    fn has_regrets(&self, game: &AnyGame) -> bool {
-        let at_start = self.assess(game, &game.start(&mut Rng::new(0)));
-        matches!(at_start, Ok(Some(Assessment::Mixed(_, Some(_)))))
     }
 
     pub fn can_judge(&self, game: &AnyGame) -> bool {
@@ -55,19 +46,31 @@ impl Coach {
 
     /// What the verdicts rest on, in a sentence.
     pub fn method(&self, game: &AnyGame) -> &'static str {
-        match (self.solution.is_some(), game.perfect_information()) {
-            (true, _) if game.hides_nothing() => "Values and mistakes are exact.",
-            (false, true) => {
-                "Values and mistakes are estimates by search, unless they say that they are proven."
+        if self.searches(game) {
+            return "Values and mistakes are estimates by search, unless they say that they are proven.";
+        }
+        self.method.get_or_init(|| match self.assess(game, &game.start(&mut Rng::new(0))) {
+            Ok(Some(Assessment::Exact(_) | Assessment::Expected(_))) => {
+                "Values and mistakes are exact."
             }
-            (true, _) if self.has_regrets(game) => {
+            Ok(Some(Assessment::Mixed(_, Some(_)))) => {
                 "Marked are the moves that lose against sound play, however they are mixed."
             }
-            (true, _) => {
-                "Marked are the moves that one sound strategy hardly ever makes; another might."
+            Ok(Some(Assessment::Recommended(_))) => {
+                "The game's solution gives no values, so no move was judged."
             }
-            (false, false) => "This game is too large to judge its moves.",
-        }
+            _ if self.solution.is_none() => "This game is too large to judge its moves.",
+            _ => "Marked are the moves that one sound strategy hardly ever makes; another might.",
+        })
+    }
+
+    /// As `assess`, but a forced move is not worth a search.
+    pub fn assess_choice(
+        &self,
+        game: &AnyGame,
+        state: &AnyState,
+    ) -> Result<Option<Assessment>, Error> {
+        if moves_of(game, state).len() > 1 { self.assess(game, state) } else { Ok(None) }
     }
 
     /// What is known of the mover's moves. Search cannot tell a mistake in a game with secrets,

@@ -14,10 +14,10 @@ use super::verify::{Claim, Verifier};
 use crate::core::agent::{Factory, Fault, Turn};
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
-use crate::core::referee::{ask, dismiss};
+use crate::core::referee::{ask, ask_policy, dismiss};
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
-use crate::util::error::{Error, ErrorKind};
+use crate::util::error::Error;
 use crate::util::observer::{Task, check_cancelled};
 use crate::util::parallel::try_for_each;
 
@@ -121,17 +121,9 @@ pub fn stated_policies<G: Game>(
         for info_set in 0..form.info_sets.len() {
             check_cancelled(exam.effort.observer)?;
             let Observation { seat, view, legal } = observe(part, info_set);
-            let Some(policy) = agent.policy(Turn::new(game, seat, &view, &legal, &mut Rng::new(0)))
-            else {
-                return Ok(None);
-            };
-            let are_weights = policy.iter().all(|weight| (0.0..f64::INFINITY).contains(weight));
-            if policy.len() != legal.len() || !are_weights {
-                let message = format!(
-                    "its policy {policy:?} is not a weight for each legal move in {view:?}"
-                );
-                return Err(Error::new(ErrorKind::Agent, message));
-            }
+            let mut rng = Rng::new(0);
+            let turn = Turn::new(game, seat, &view, &legal, &mut rng);
+            let Some(policy) = ask_policy(&mut *agent, turn)? else { return Ok(None) };
             if policy.iter().sum::<f64>() == 0.0 {
                 return Ok(None);
             }

@@ -9,7 +9,7 @@ use crate::core::solution::{BestResponse, Exam};
 use crate::play::session::Session;
 use crate::stats::EffectiveBinomial;
 use crate::util::error::{Error, ErrorKind};
-use crate::util::observer::Task;
+use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::parallel::try_for_each;
 
 /// Starts a game in which the agents hold every seat except `free_seat`.
@@ -89,13 +89,20 @@ pub fn lower_bound<G: Game>(
 
 /// A seat's mean payoff when the exam's agents hold them all.
 pub fn self_play_score<G: Game>(game: &G, exam: &Exam<G>) -> Result<f64, Error> {
-    Ok(self_play(game, &exam.agents, exam.samples)?.iter().sum::<f64>() / game.players() as f64)
+    let means = self_play(game, &exam.agents, exam.samples, exam.effort.observer)?;
+    Ok(means.iter().sum::<f64>() / game.players() as f64)
 }
 
 /// Each seat's mean payoff when the agents play this many games against themselves.
-pub fn self_play<G: Game>(game: &G, agents: &Factory<G>, games: u32) -> Result<Vec<f64>, Error> {
+pub fn self_play<G: Game>(
+    game: &G,
+    agents: &Factory<G>,
+    games: u32,
+    observer: &dyn Observer,
+) -> Result<Vec<f64>, Error> {
     let mut means = vec![0.0; game.players()];
     for seed in 0..games {
+        check_cancelled(observer)?;
         let mut session = session_with_agents(game, agents, None, seed.into())?;
         session.advance()?;
         for (seat, mean) in means.iter_mut().enumerate() {

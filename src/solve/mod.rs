@@ -27,5 +27,5 @@ pub(crate) use analyst::{Analyst, LOST};
 pub(crate) use assessment::Assessment;
 pub(crate) use coach::Coach;
 pub(crate) use player::SolutionPlayer;
-pub(crate) use solutions::{solution_at_hand, solution_for_advice};
+pub(crate) use solutions::{quick_solution, solution_at_hand, solution_for_advice};
 pub(crate) use valued_moves::ValuedMoves;

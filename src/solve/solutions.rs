@@ -42,6 +42,19 @@ pub(crate) fn solution_at_hand(
     }
 }
 
+/// The best solution that can be had at once, or can be learnt in seconds.
+pub(crate) fn quick_solution(
+    game: &AnyGame,
+    purpose: &str,
+    observer: &dyn Observer,
+) -> Result<Option<AnySolution>, Error> {
+    if game.perfect_information() {
+        solution_at_hand(game, purpose, observer)
+    } else {
+        solution_for_advice(game, observer)
+    }
+}
+
 /// The exact solution, or else one that is close to an equilibrium.
 pub(crate) fn solution_for_advice(
     game: &AnyGame,

@@ -14,6 +14,7 @@ use crate::core::agent::{Factory, Turn};
 use crate::core::erased::for_any_game;
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
+use crate::core::referee::ask_policy;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::util::error::{Error, ErrorKind};
@@ -80,6 +81,7 @@ pub struct Verifier<'a, G: Game> {
     exam: &'a Exam<'a, G>,
     rng: Rng,
     doubt: Option<String>,
+    has_seen_another_policy: bool,
     forfeits: usize,
     candidates: Vec<(Factory<G>, Tally)>,
 }
@@ -87,7 +89,15 @@ pub struct Verifier<'a, G: Game> {
 impl<'a, G: Game> Verifier<'a, G> {
     pub fn new(game: &'a G, exam: &'a Exam<'a, G>) -> Self {
         let rng = Rng::new(!exam.seed);
-        Self { game, exam, rng, doubt: None, forfeits: 0, candidates: Vec::new() }
+        Self {
+            game,
+            exam,
+            rng,
+            doubt: None,
+            has_seen_another_policy: false,
+            forfeits: 0,
+            candidates: Vec::new(),
+        }
     }
 
     /// Whether the agent has forfeited, after which no grade can be exact and nothing can be learnt.
@@ -97,7 +107,7 @@ impl<'a, G: Game> Verifier<'a, G> {
 
     /// Whether the last claim failed because the agent's `policy` heeds more than was assumed.
     pub fn has_seen_another_policy(&self) -> bool {
-        self.doubt.as_deref() == Some(STATES_ANOTHER_POLICY)
+        self.has_seen_another_policy && !self.has_seen_a_forfeit()
     }
 
     /// Gives up a claim without trying it.
@@ -120,6 +130,7 @@ impl<'a, G: Game> Verifier<'a, G> {
         // A random player leads the agent where the response never goes.
         self.play(None, Some(&claim), samples / 4, &mut count)?;
 
+        self.has_seen_another_policy = states_another_policy;
         let doubt = match counts.misfit() {
             _ if self.has_seen_a_forfeit() => self.doubt.take(),
             _ if states_another_policy => Some(STATES_ANOTHER_POLICY.into()),
@@ -240,7 +251,8 @@ fn play_one<G: Game>(
             Observation { seat, view: session.view(seat), legal: session.legal_moves().into() };
         let (info_set, weights) = (claim.lookup)(histories[seat], &seen);
         if let Some(copy) = copy.as_mut().filter(|_| seen.legal.len() > 1) {
-            let stated = copy.policy(Turn::new(game, seat, &seen.view, &seen.legal, &mut rng));
+            let stated =
+                ask_policy(&mut **copy, Turn::new(game, seat, &seen.view, &seen.legal, &mut rng))?;
             states_another_policy |= !stated.is_some_and(|stated| is_same(stated, &weights));
         }
         let ply = session.moves().len();
@@ -248,6 +260,10 @@ fn play_one<G: Game>(
         let played = seen.legal.iter().position(|&other| other == mv).unwrap_or(0);
         histories[seat] = HistoryHash::after(info_set, played);
         choices.push(Choice { info_set, weights, played, seat, ply });
+    }
+    if let Some(own) = session.forfeit().filter(|forfeit| forfeit.seat == free_seat) {
+        let why = format!("the player of the best response fails: {}", own.reason);
+        return Err(Error::new(ErrorKind::Game, why));
     }
     let forfeit = session.forfeit().map(|forfeit| forfeit.reason.clone());
     let range = PayoffRange::of(game);

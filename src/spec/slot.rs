@@ -52,7 +52,7 @@ pub(crate) struct AgentInfo {
     /// The file that each checksum is of, where that is known.
     pub sources: BTreeMap<String, String>,
     /// The revision of the game's evaluation or of a solver, if the agent's play rests on that.
-    pub evaluation: u32,
+    pub revision: u32,
     pub evidence: Evidence,
     /// Whether any of the agent's code is the user's, and runs in this process.
     pub is_users_code: bool,
@@ -79,7 +79,7 @@ impl AgentInfo {
         self.checksums.extend(inner.checksums);
         self.derived.extend(inner.derived);
         self.sources.extend(inner.sources);
-        self.evaluation = self.evaluation.max(inner.evaluation);
+        self.revision = self.revision.max(inner.revision);
         self.evidence.include(inner.evidence);
         self.is_users_code |= inner.is_users_code;
         self.is_bot |= inner.is_bot;
@@ -216,7 +216,7 @@ impl<'a> Slot<'a> {
     /// Says that the agent's play rests on the game's [evaluation](Game::evaluate). A run that was
     /// stored under another [revision](Game::evaluation_revision) of it is resumed with a notice.
     pub fn rely_on_evaluation(&mut self) {
-        self.info.evaluation = self.game.evaluation_revision();
+        self.info.revision = self.game.evaluation_revision();
     }
 
     pub(crate) fn depend_on_file(&mut self, name: String, checksum: String) {

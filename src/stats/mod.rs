@@ -27,8 +27,8 @@ pub use best::BestPoint;
 pub(crate) use interval::{EffectiveBinomial, Estimate};
 pub(crate) use repetition::Repetition;
 pub use sprt::{SprtReport, Verdict};
+pub(crate) use summary::{FORMAT as SUMMARY_FORMAT, RunDescription, at_point, label};
 pub use summary::{Gap, PointSummary, Standing, Summary};
-pub(crate) use summary::{RunDescription, label};
 pub(crate) use tally::cluster_size;
 
 use crate::play::plan::{Plan, Point, Seats};

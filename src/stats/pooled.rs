@@ -64,8 +64,10 @@ impl<'a> PooledResults<'a> {
         let groups =
             by_group.into_iter().sorted_by_key(|(place, _)| *place).map(summarize).collect_vec();
 
-        let mut warnings =
-            warnings::of_repetitions(played.iter().copied(), names, |_| String::new());
+        let counts =
+            |tally: &&TableTally| groups.iter().all(|group| group.counts(tally.table, names));
+        let counted = played.iter().copied().filter(counts);
+        let mut warnings = warnings::of_repetitions(counted, names, |_| String::new());
         warnings.extend(warnings::of_ratings(&groups[..groups.len().min(1)], anchor));
         if played.iter().any(|tally| !tally.table.seating.rotates) {
             warnings.push(warnings::FIXED_SEATS.into());

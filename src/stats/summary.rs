@@ -12,6 +12,7 @@ use super::interval::Estimate;
 use super::sprt::SprtReport;
 use crate::core::payoffs::PayoffRange;
 use crate::play::plan::{Format, Plan, Point, show_spec, show_value};
+use crate::play::schedule::ScheduledTable;
 
 pub const FORMAT: u32 = 1;
 
@@ -158,6 +159,15 @@ impl PointSummary {
     pub fn standing(&self, name: &str) -> Option<&Standing> {
         self.standings.iter().find(|standing| standing.name == name)
     }
+
+    pub(crate) fn is_retired(&self, name: &str) -> bool {
+        self.standing(name).is_some_and(|standing| standing.retired)
+    }
+
+    /// Whether a table's games count for those of its agents that have not retired.
+    pub(crate) fn counts(&self, table: &ScheduledTable, names: &[String]) -> bool {
+        !table.agents.iter().any(|&agent| self.is_retired(&names[agent]))
+    }
 }
 
 /// One agent's results. Until it has played, its scores and ratings are NaN, and `null` in JSON.
@@ -241,6 +251,11 @@ pub struct Gap {
 /// JSON has `null` for what is not a number.
 fn or_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     Ok(Option::deserialize(deserializer)?.unwrap_or(f64::NAN))
+}
+
+/// An agent's name with a point's swept values, if there are any.
+pub(crate) fn at_point(name: &str, params: &BTreeMap<String, serde_json::Value>) -> String {
+    if params.is_empty() { name.into() } else { format!("{name} at {}", label(params)) }
 }
 
 /// A point's swept values, as in `game.players = 3`.

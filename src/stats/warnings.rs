@@ -62,8 +62,7 @@ pub(super) fn of_repetitions<'a>(
             tally.repetition.games,
         ))
     };
-    let counted = tallies.filter(|tally| tally.retired().next().is_none());
-    let mut repetitions = counted.filter_map(repetition);
+    let mut repetitions = tallies.filter_map(repetition);
     let mut warnings = repetitions.by_ref().take(MAX_TABLES).collect_vec();
     if let more @ 1.. = repetitions.count() {
         warnings.push(format!("the same holds for {}", count(more as u64, "more table")));
@@ -77,7 +76,12 @@ impl Results<'_> {
             values if values.is_empty() => values,
             values => format!(" at {values}"),
         };
-        let mut warnings = of_repetitions(self.tallies.iter(), &self.plan.agents, place);
+        let names = &self.plan.agents;
+        let counted = self
+            .tallies
+            .iter()
+            .filter(|tally| points[tally.table.point].counts(tally.table, names));
+        let mut warnings = of_repetitions(counted, names, place);
         if let Some(games) = self.unplayed() {
             warnings.push(format!("these results lack {} of the run", count(games, "game")));
         }

@@ -83,3 +83,12 @@ fn with_more_seats_a_mistake_is_a_move_that_a_sound_strategy_avoids() {
     assert_eq!(desk.json("replay run 3")["game"], 3);
     assert_has(&desk.fails("grade run --seed 2"), &["played already"]);
 }
+
+#[test]
+fn one_mistake_in_different_rounds_adds_up() {
+    let desk = Desk::new();
+    desk.ok("run three-pebbles --set match.games=200 --seed 1 --out run");
+    let worst = &desk.json("grade run")["agents"][0]["positions"][0];
+    assert!(worst["times"].as_u64().unwrap() >= 10, "{worst}");
+    assert_has(&desk.fails("grade run --explain"), &["need a config"]);
+}

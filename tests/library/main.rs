@@ -10,6 +10,7 @@ mod grades;
 mod inference;
 mod learners;
 mod operations;
+mod own_solvers;
 mod parsers;
 mod payoffs;
 mod proofs;

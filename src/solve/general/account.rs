@@ -117,7 +117,7 @@ fn of_sampled(game: &AnyGame, effort: Effort, range: PayoffRange) -> Result<Acco
     progress.push(Checkpoint { iterations: moves, exploitability: last });
 
     let agents = TablePlayer::new(table.clone(), large_game.remembers).factory();
-    let values = self_play(game, &agents, GAMES)?;
+    let values = self_play(game, &agents, GAMES, effort.observer)?;
     let method = format!(
         "CFR {}. An iteration is one move.\nThe figures come from {} each, against responses that may not be the best.",
         sampling_note(&large_game),

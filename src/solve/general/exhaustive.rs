@@ -126,6 +126,14 @@ impl Solution<AnyGame> for Exhaustive {
         })
     }
 
+    fn expected_payoff(&self, view: &AnyView, mv: AnyMove) -> Option<f64> {
+        if self.has_values {
+            return None;
+        }
+        let (seat, outcome) = self.after(view, mv).ok()?;
+        Some(PayoffRange::of(&self.game).in_units(outcome.payoffs[seat]))
+    }
+
     fn policy(&self, view: &AnyView, legal: &[AnyMove]) -> Option<Vec<f64>> {
         if self.has_values {
             return None;

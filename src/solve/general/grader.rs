@@ -1,5 +1,7 @@
 //! Finds the best response to an agent, by the best method that a game allows.
 
+use std::cell::OnceCell;
+
 use super::game_tree::GameTree;
 use super::info_set_key::view_key;
 use super::large_game::LargeGame;
@@ -9,6 +11,7 @@ use crate::core::agent::{Factory, Turn};
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
+use crate::core::referee::ask_policy;
 use crate::core::rng::Rng;
 use crate::core::solution::{BestResponse, Exam};
 use crate::solve::examine::{self, EnumeratedGame, Observation, Strategy};
@@ -27,7 +30,9 @@ pub(super) trait ListedGame: EnumeratedGame<AnyGame> {
     fn walks(&self, samples: usize) -> usize;
     /// The agents that play the best response to these policies.
     fn response_to(&self, policies: &Strategy) -> Factory<AnyGame>;
-    /// Whether every score since the last call has been computed to full precision.
+    /// Forgets the scores that have not settled, before another agent is graded.
+    fn begin_grade(&self) {}
+    /// Whether every score of this grade has been computed to full precision.
     fn have_scores_settled(&self) -> bool {
         true
     }
@@ -35,25 +40,48 @@ pub(super) trait ListedGame: EnumeratedGame<AnyGame> {
     fn habits(&self, policies: &Strategy, range: PayoffRange) -> Vec<String>;
 }
 
-/// Grades agents at one game. The game is listed once for all of them.
-pub(crate) struct Grader<'a> {
-    game: &'a AnyGame,
-    listed: Option<Box<dyn ListedGame>>,
+#[derive(Default)]
+struct Listing {
+    game: Option<Box<dyn ListedGame>>,
+    /// Whether positions are listed, which may recur, instead of a tree.
     has_positions: bool,
 }
 
-impl<'a> Grader<'a> {
-    pub fn new(game: &'a AnyGame, observer: &dyn Observer) -> Result<Self, Error> {
+impl Listing {
+    fn of(game: &AnyGame, observer: &dyn Observer) -> Result<Self, Error> {
         if let Some(tree) = GameTree::of(game, observer)? {
-            return Ok(Self { game, listed: Some(Box::new(tree)), has_positions: false });
+            return Ok(Self { game: Some(Box::new(tree)), has_positions: false });
         }
-        let positions = PositionGrades::of(game, observer)?;
-        let has_positions = positions.is_some();
-        Ok(Self { game, listed: positions.map(|own| Box::new(own) as _), has_positions })
+        Ok(match PositionGrades::of(game, observer)? {
+            Some(positions) => Self { game: Some(Box::new(positions)), has_positions: true },
+            None => Self::default(),
+        })
+    }
+}
+
+/// Grades agents at one game. The game is listed once for all of them, unless its own solver does
+/// without.
+pub(crate) struct Grader<'a> {
+    game: &'a AnyGame,
+    observer: &'a dyn Observer,
+    listing: OnceCell<Listing>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(game: &'a AnyGame, observer: &'a dyn Observer) -> Self {
+        Self { game, observer, listing: OnceCell::new() }
     }
 
-    pub fn is_listed(&self) -> bool {
-        self.listed.is_some()
+    fn listing(&self) -> Result<&Listing, Error> {
+        if let Some(listing) = self.listing.get() {
+            return Ok(listing);
+        }
+        let listing = Listing::of(self.game, self.observer)?;
+        Ok(self.listing.get_or_init(|| listing))
+    }
+
+    pub fn is_listed(&self) -> Result<bool, Error> {
+        Ok(self.listing()?.game.is_some())
     }
 
     pub fn grade(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
@@ -73,13 +101,8 @@ impl<'a> Grader<'a> {
         }
     }
 
-    /// A grade with the agents that play its response.
-    pub fn grade_with_player(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
-        let response = self.grade(exam)?;
-        if response.player.is_some() { Ok(response) } else { self.grade_generally(exam) }
-    }
-
-    /// Checks the grade of a game's own solver. If that gives no player, the general one stands in.
+    /// Checks the grade of a game's own solver by the general method, or in a game that is too large
+    /// to list, by the games of the solver's player.
     fn verify_solvers(
         &self,
         mut own: BestResponse,
@@ -87,25 +110,34 @@ impl<'a> Grader<'a> {
     ) -> Result<BestResponse, Error> {
         let Self { game, .. } = *self;
         let range = PayoffRange::of(game);
-        let Some(player) = own.player.clone() else {
+        let margin = AGREEMENT * range.width();
+        // A seat that copies the agent gets its fair share, so the best response gets no less.
+        let least = range.fair_share(game.players()).unwrap_or(range.low);
+        let is_possible = own.high >= least - margin
+            && [range.low - margin, own.score, range.high + margin].is_sorted()
+            && [own.low, own.score, own.high].is_sorted();
+        let needs_player = is_possible && !self.is_listed()?;
+        let Some(player) = own.player.clone().filter(|_| needs_player) else {
             let general = self.grade_generally(exam)?;
-            if general.is_lower_bound {
-                let doubt = "the game's solver gives no player to check its figure with";
-                return Ok(BestResponse { doubt: general.doubt.or(Some(doubt.into())), ..general });
-            }
-            let margin = AGREEMENT * range.width();
-            if own.high < general.low - margin || own.low > general.high + margin {
+            let disagrees = own.high < general.low - margin || own.low > general.high + margin;
+            if !is_possible || disagrees && !general.is_lower_bound {
                 let caveat =
                     "the game's solver gives another grade than its rules do, so it is not used";
                 return Ok(BestResponse { caveat: Some(caveat.into()), ..general });
             }
+            if general.is_lower_bound {
+                let doubt = "the game's solver gives no player to check its figure with";
+                return Ok(BestResponse { doubt: general.doubt.or(Some(doubt.into())), ..general });
+            }
             let habits = if own.habits.is_empty() { general.habits } else { own.habits };
-            return Ok(BestResponse { habits, self_play_score: general.self_play_score, ..own });
+            let BestResponse { self_play_score, player, is_revised, .. } = general;
+            return Ok(BestResponse { habits, self_play_score, player, is_revised, ..own });
         };
         let lookup = |_, seen: &Observation<AnyGame>| {
             let mut rng = Rng::new(0);
             let turn = Turn::new(game, seen.seat, &seen.view, &seen.legal, &mut rng);
-            let mut weights = own.exact.then(|| exam.agents.make().policy(turn)).flatten();
+            let ask = || ask_policy(&mut *exam.agents.make(), turn).ok().flatten();
+            let mut weights = own.exact.then(ask).flatten();
             weights.iter_mut().for_each(|weights| normalise(weights));
             (
                 view_key(seen.seat, &seen.view),
@@ -125,7 +157,7 @@ impl<'a> Grader<'a> {
     }
 
     fn grade_generally(&self, exam: &Exam<AnyGame>) -> Result<BestResponse, Error> {
-        let response = match &self.listed {
+        let response = match &self.listing()?.game {
             Some(listed) => self.grade_listed(&**listed, exam)?,
             None => self.grade_by_learning(exam)?,
         };
@@ -147,6 +179,7 @@ impl<'a> Grader<'a> {
     ) -> Result<BestResponse, Error> {
         let Self { game, .. } = *self;
         let range = PayoffRange::of(game);
+        listed.begin_grade();
         let sample = || examine::sampled(game, exam, listed, listed.walks(exam.samples as usize));
         let mut examined = examine::stated(game, exam, listed)?.map_or_else(sample, Ok)?;
         let mut verifier = Verifier::new(game, exam);
@@ -160,7 +193,8 @@ impl<'a> Grader<'a> {
         let mut response = match confirmed {
             Some(response) => {
                 let own = range.sum.is_none().then(|| listed.self_play_score(&examined.policies));
-                BestResponse { self_play_score: own, is_revised: self.has_positions, ..response }
+                let is_revised = self.listing()?.has_positions;
+                BestResponse { self_play_score: own, is_revised, ..response }
             }
             None if verifier.has_seen_a_forfeit() => verifier.lower_bound()?,
             None => {
@@ -184,6 +218,7 @@ impl<'a> Grader<'a> {
 
     fn learn_whole_games(&self, exam: &Exam<AnyGame>) -> Result<Factory<AnyGame>, Error> {
         // Where positions recur, there are too many pasts to learn each.
-        learnt_response::learn(self.game, !self.has_positions, exam, &mut Rng::new(exam.seed))
+        let remembers = !self.listing()?.has_positions;
+        learnt_response::learn(self.game, remembers, exam, &mut Rng::new(exam.seed))
     }
 }

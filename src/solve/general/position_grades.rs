@@ -21,7 +21,7 @@ use crate::solve::SolutionPlayer;
 use crate::solve::examine::{EnumeratedGame, Observation, Strategy};
 use crate::solve::sequence_form::SequenceForm;
 use crate::util::error::Error;
-use crate::util::observer::Observer;
+use crate::util::observer::{Observer, Quiet};
 
 /// An agent that states no policy is asked this often for each sample, and at least twice at each position.
 const QUESTIONS_PER_SAMPLE: usize = 200;
@@ -74,7 +74,7 @@ impl PositionGrades {
 
     /// The values when `seat` plays best against the policies, or when all follow them.
     fn values(&self, policies: &Strategy, seat: Option<usize>) -> Values {
-        let values = Values::of(&self.positions, &self.components, |position| {
+        let values = Values::of(&self.positions, &self.components, &Quiet, |position| {
             (self.positions.mover(position) != seat).then(|| self.policy(policies, position))
         });
         self.have_settled.fetch_and(values.has_settled, Relaxed);
@@ -176,8 +176,12 @@ impl ListedGame for PositionGrades {
             .next_multiple_of(2 * positions.max(1))
     }
 
+    fn begin_grade(&self) {
+        self.have_settled.store(true, Relaxed);
+    }
+
     fn have_scores_settled(&self) -> bool {
-        self.have_settled.swap(true, Relaxed)
+        self.have_settled.load(Relaxed)
     }
 
     fn response_to(&self, policies: &Strategy) -> Factory<AnyGame> {

@@ -8,6 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use siphasher::sip::SipHasher13;
 
+use super::info_set_key::{chain, view_key};
 use super::tree_builder::MAX_OUTCOMES;
 use crate::core::erased::{AnyGame, AnyMove, AnyState, AnyView};
 use crate::core::game::{Game, list_moves};
@@ -44,8 +45,7 @@ pub(crate) struct Positions {
 /// The seat and its moves are part of the key, since the JSON of a view may leave out whose turn it
 /// is, or which kind of turn.
 pub(super) fn key(seat: usize, view: &AnyView, legal: &[AnyMove]) -> u64 {
-    let text = serde_json::to_vec(view).unwrap_or_else(|_| format!("{view:?}").into());
-    SipHasher13::new_with_keys(seat as u64, FxBuildHasher.hash_one(legal)).hash(&text)
+    chain(view_key(seat, view), FxBuildHasher.hash_one(legal))
 }
 
 impl Positions {

@@ -15,7 +15,7 @@ use crate::core::rng::Rng;
 use crate::core::solution::{Account, Solution};
 use crate::solve::sequence_form::normalise;
 use crate::util::error::Error;
-use crate::util::observer::{Observer, Task};
+use crate::util::observer::{Observer, Task, check_cancelled};
 use crate::util::text::thousands;
 
 const PRECISION: f64 = 1e-11;
@@ -37,6 +37,7 @@ impl Values {
     pub fn of<'a>(
         positions: &Positions,
         components: &[Vec<u32>],
+        observer: &dyn Observer,
         policy: impl Fn(usize) -> Option<&'a [f64]>,
     ) -> Self {
         let players = positions.game.players();
@@ -48,9 +49,9 @@ impl Values {
             values.by_position[ending * players..][..players].copy_from_slice(payoffs);
         }
         let mut best = Vec::new();
-        for component in components {
-            let mut sweeps = 0..MAX_SWEEPS.min(MAX_UPDATES / component.len());
-            values.has_settled &= sweeps.any(|_| {
+        values.has_settled = components.iter().all(|component| {
+            let sweeps = 0..MAX_SWEEPS.min(MAX_UPDATES / component.len());
+            sweeps.take_while(|_| !observer.is_cancelled()).any(|_| {
                 let mut change = 0.0_f64;
                 for position in component.iter().map(|&position| position as usize) {
                     if positions.mover(position).is_some() {
@@ -60,8 +61,8 @@ impl Values {
                     }
                 }
                 change < PRECISION
-            });
-        }
+            })
+        });
         values
     }
 
@@ -121,16 +122,17 @@ pub(super) fn components(positions: &Positions) -> Vec<Vec<u32>> {
     const DONE: usize = usize::MAX - 1;
     // The place of each position in `open`, which holds those whose component is not complete.
     let mut places = vec![UNSEEN; positions.len()];
-    let (mut finished, mut clock) = (vec![None; positions.len()], 0_u32..);
+    let (mut finished, mut clock) = (vec![0; positions.len()], 0_u32);
     let (mut open, mut roots, mut components) = (Vec::new(), Vec::new(), Vec::new());
     let starts = positions.starts.iter().map(|&(start, _)| start as u32).collect_vec();
-    let mut path = vec![(None, starts.iter())];
+    let mut path = vec![(None::<usize>, starts.iter())];
     while let Some((position, successors)) = path.last_mut() {
         let Some(&next) = successors.next() else {
-            position.iter().for_each(|&own| finished[own] = clock.next());
-            if let Some(root) =
-                roots.pop_if(|root| position.is_some_and(|own: usize| places[own] == *root))
-            {
+            // The bottom of the path stands for the draw of a start, and is no position.
+            let Some(own) = *position else { break };
+            clock += 1;
+            finished[own] = clock;
+            if let Some(root) = roots.pop_if(|root| places[own] == *root) {
                 let mut component = open.split_off(root);
                 // A sweep gets furthest if it updates each position after those that follow it.
                 component.sort_by_key(|&member| finished[member as usize]);
@@ -147,7 +149,10 @@ pub(super) fn components(positions: &Positions) -> Vec<Vec<u32>> {
             open.push(next);
             path.push((Some(next as usize), positions.successors(next as usize).iter()));
         }
-        while roots.pop_if(|root| *root > place).is_some() {}
+        // A way back to an open position merges the components that have begun since.
+        while roots.last().is_some_and(|&root| root > place) {
+            roots.pop();
+        }
     }
     components
 }
@@ -173,7 +178,8 @@ impl SolvedPositions {
             return Ok(None);
         };
         let _task = Task::begin(observer, "solving", None);
-        let values = Values::of(&positions, &components(&positions), |_| None);
+        let values = Values::of(&positions, &components(&positions), observer, |_| None);
+        check_cancelled(observer)?;
         Ok(values.has_settled.then(|| Self { positions: positions.into(), values }))
     }
 

@@ -130,6 +130,7 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
                     game,
                     &SolutionPlayer::factory(Box::new(abstract_policy)),
                     GAMES,
+                    effort.observer,
                 )?,
                 strategy,
             )
@@ -152,7 +153,8 @@ pub fn account(game: &ThreePebbles, effort: Effort) -> Result<Account, Error> {
 fn exploitability(method: &Method, table: PolicyTable, effort: Effort) -> Result<f64, Error> {
     match method {
         Method::Listed(rounds) => {
-            Ok(rounds.respond(&rounds.policies(&table)).score - 1.0 / rounds.players as f64)
+            let policies = rounds.policies(&table);
+            Ok(rounds.score(&policies, &policies) - 1.0 / rounds.players as f64)
         }
         Method::Abstracted(game) => {
             let agents = SolutionPlayer::factory(Box::new(AbstractPolicy(table)));
@@ -186,6 +188,6 @@ pub fn add_facts(
         .with_fact("method", "exact")
         .with_fact("value", values[0])
         .with_fact("seat_values", values)
-        .with_fact("exploitability", (rounds.respond(&policies).score - 0.5).max(0.0))
+        .with_fact("exploitability", (rounds.score(&policies, &policies) - 0.5).max(0.0))
         .with_fact("strategy", strategy_json(&rounds, &policies))
 }

@@ -4,7 +4,7 @@
 //! real games contradict it, the next allows for the last round too. If they contradict that, a
 //! response is learnt from whole games.
 
-use super::memory_response::Habits;
+use super::memory_response::OpponentModel;
 use super::observed::{expected_rounds, watch, watch_against_random};
 use super::rounds::Rounds;
 use super::{approximation, habits, last_round};
@@ -77,7 +77,7 @@ fn listed(
     let Some(plays) = plays.filter(|_| !verifier.has_seen_a_forfeit()) else {
         return verifier.lower_bound().map(Some);
     };
-    let learnt = Habits::learn(game, &plays);
+    let learnt = OpponentModel::learn(game, &plays);
     let habits = learnt.describe(&plays);
     if verifier.has_seen_another_policy()
         && let Some(response) = last_round::grade(game, exam, &mut verifier)?
@@ -95,8 +95,8 @@ pub fn by_hand_inference(
 ) -> Result<BestResponse, Error> {
     check_length(game, exam.samples)?;
     let plays = watch(game, exam, rng)?;
-    let learnt = Habits::learn(game, &plays);
-    let (is_revised, habits) = (learnt.use_the_past(), learnt.describe(&plays));
+    let learnt = OpponentModel::learn(game, &plays);
+    let (is_revised, habits) = (learnt.uses_the_past(), learnt.describe(&plays));
     let player = if is_revised {
         learnt.into_response()
     } else {

@@ -48,7 +48,7 @@ struct Ending {
 }
 
 /// Every round with every round that may come before it. A *place* is `round * 2 + position`.
-struct Rounds {
+struct RoundsWithPast {
     game: ThreePebbles,
     stages: Vec<Stage>,
     /// A state at the start of each round, as a real game reaches it, and its stage.
@@ -62,7 +62,7 @@ pub fn grade(
     exam: &Exam<ThreePebbles>,
     verifier: &mut Verifier<ThreePebbles>,
 ) -> Result<Option<BestResponse>, Error> {
-    let Some(rounds) = Rounds::of(game) else { return Ok(None) };
+    let Some(rounds) = RoundsWithPast::of(game) else { return Ok(None) };
     let tree = |place: usize| &rounds.stages[rounds.rounds[place / 2].1].tree;
     let parts =
         (0..2 * rounds.rounds.len()).map(|place| &tree(place).positions[place % 2]).collect_vec();
@@ -86,7 +86,7 @@ pub fn grade(
     })
 }
 
-impl Rounds {
+impl RoundsWithPast {
     fn of(game: &ThreePebbles) -> Option<Self> {
         let piles = game.pebbles.iter().map(|&pile| pile.into()).collect_vec();
         // The limit keeps every number of a key within its bits.

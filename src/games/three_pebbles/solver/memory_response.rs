@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::hand_inference::HandInference;
 use super::observed::ObservedPlay;
 use super::past::Past;
-use super::predictor::{Decision, Predictor};
+use super::predictor::{Predicted, Predictor};
 use super::round::{RoundPayoffs, RoundTree, info_set_of, piles_of, position_of};
 use crate::core::agent::{Agent, Factory, Fault, Turn};
 use crate::core::game::Game;
@@ -19,19 +19,19 @@ use crate::games::three_pebbles::{Phase, ThreePebbles, View};
 const MAX_PILE: usize = 6;
 
 /// What an agent's games have shown.
-pub struct Habits {
+pub struct OpponentModel {
     hands: Predictor,
     guesses: Option<Predictor>,
     pub inference: HandInference,
 }
 
-impl Habits {
+impl OpponentModel {
     pub fn learn(game: &ThreePebbles, plays: &[ObservedPlay]) -> Self {
         let predictor = |decision| Predictor::new(decision, game.players(), plays);
         let is_small = game.players() == 2 && game.largest_pile() <= MAX_PILE;
         Self {
-            hands: predictor(Decision::Hand),
-            guesses: is_small.then(|| predictor(Decision::Guess)),
+            hands: predictor(Predicted::Hand),
+            guesses: is_small.then(|| predictor(Predicted::Guess)),
             inference: HandInference::new(plays),
         }
     }
@@ -40,31 +40,35 @@ impl Habits {
         std::iter::once(&self.hands).chain(&self.guesses)
     }
 
-    pub fn use_the_past(&self) -> bool {
+    pub fn uses_the_past(&self) -> bool {
         self.predictors().any(Predictor::uses_the_past)
     }
 
-    /// Those that depend on the past, as sentences.
+    /// The habits that depend on the past, as sentences.
     pub fn describe(&self, plays: &[ObservedPlay]) -> Vec<String> {
         self.predictors().filter_map(|predictor| predictor.habit(plays)).collect()
     }
 
     pub fn into_response(self) -> Factory<ThreePebbles> {
-        let habits = Arc::new(self);
+        let model = Arc::new(self);
         Factory::new(move || {
-            Box::new(Response { habits: habits.clone(), past: Past::default(), moves: Vec::new() })
+            Box::new(MemoryPlayer {
+                model: model.clone(),
+                past: Past::default(),
+                moves: Vec::new(),
+            })
         })
     }
 }
 
-struct Response {
-    habits: Arc<Habits>,
+struct MemoryPlayer {
+    model: Arc<OpponentModel>,
     past: Past,
     /// The best move in each information set of this round, with two players.
     moves: Vec<usize>,
 }
 
-impl Response {
+impl MemoryPlayer {
     /// What is known of the player at a position before the round is played.
     fn rival(&self, view: &View, position: usize) -> ObservedPlay {
         let piles = piles_of(view);
@@ -76,7 +80,7 @@ impl Response {
     fn best_moves(&self, view: &View, guesses: &Predictor) -> Vec<usize> {
         let (own, tree) = (position_of(view), RoundTree::new(piles_of(view)));
         let rival = self.rival(view, 1 - own);
-        let mut weights = [vec![1.0], self.habits.hands.predict(&rival).0].concat();
+        let mut weights = [vec![1.0], self.model.hands.predict(&rival).0].concat();
         for hand in 0..=rival.pile {
             let openings =
                 if own == 0 { (0..=rival.in_play).map(Some).collect() } else { vec![None] };
@@ -97,7 +101,7 @@ impl Response {
     }
 }
 
-impl Agent<ThreePebbles> for Response {
+impl Agent<ThreePebbles> for MemoryPlayer {
     fn begin(&mut self, _: Briefing) {
         self.past = Past::default();
     }
@@ -108,15 +112,17 @@ impl Agent<ThreePebbles> for Response {
         if view.phase() == Phase::Hand || !self.past.has_begun() {
             self.past.add(view);
             self.moves =
-                self.habits.guesses.iter().flat_map(|own| self.best_moves(view, own)).collect();
+                self.model.guesses.iter().flat_map(|own| self.best_moves(view, own)).collect();
         }
-        if let Some(&mv) = self.moves.get(info_set_of(view)).and_then(|&best| legal.get(best)) {
+        if !self.moves.is_empty()
+            && let Some(&mv) = self.moves.get(info_set_of(view)).and_then(|&best| legal.get(best))
+        {
             return Ok(mv);
         }
         let by_the_past = |position| {
-            let (chances, usual) = self.habits.hands.predict(&self.rival(view, position));
+            let (chances, usual) = self.model.hands.predict(&self.rival(view, position));
             chances.iter().zip(usual).map(|(chance, usual)| chance / usual).collect_vec()
         };
-        Ok(legal[turn.rng.weighted(&self.habits.inference.weights(view, legal, by_the_past))])
+        Ok(legal[turn.rng.weighted(&self.model.inference.weights(view, legal, by_the_past))])
     }
 }

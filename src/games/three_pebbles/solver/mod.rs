@@ -72,6 +72,9 @@ impl Solver<Self> for ThreePebbles {
     }
 
     fn solve(&self, effort: Effort) -> Result<Option<Account>, Error> {
+        if self.has_low_stall_limit() {
+            effort.observer.warn("the strategy and its values disregard `max_stalled_rounds`");
+        }
         if self.check().is_err() {
             return approximation::account(self, effort).map(Some);
         }

@@ -18,7 +18,7 @@ const PRIOR: f64 = 2.0;
 const REPEATS: f64 = 0.7;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Decision {
+pub enum Predicted {
     Hand,
     Guess,
 }
@@ -28,7 +28,7 @@ type Group = ([u16; 5], [u8; MAX_FACTS]);
 type Counts = FxHashMap<Group, Vec<f64>>;
 
 pub struct Predictor {
-    decision: Decision,
+    decision: Predicted,
     has_two_players: bool,
     facts: Vec<usize>,
     usual: Counts,
@@ -36,7 +36,7 @@ pub struct Predictor {
 }
 
 impl Predictor {
-    pub fn new(decision: Decision, players: usize, plays: &[ObservedPlay]) -> Self {
+    pub fn new(decision: Predicted, players: usize, plays: &[ObservedPlay]) -> Self {
         let (usual, by_facts) = Default::default();
         let mut predictor =
             Self { decision, has_two_players: players == 2, facts: Vec::new(), usual, by_facts };
@@ -74,8 +74,8 @@ impl Predictor {
     /// The move, and one more than the highest possible one.
     fn choice(&self, play: &ObservedPlay) -> (usize, usize) {
         match self.decision {
-            Decision::Hand => (play.hand, play.pile + 1),
-            Decision::Guess => (play.guess, play.in_play + 1),
+            Predicted::Hand => (play.hand, play.pile + 1),
+            Predicted::Guess => (play.guess, play.in_play + 1),
         }
     }
 
@@ -83,10 +83,10 @@ impl Predictor {
         let &ObservedPlay { position, pile, in_play, hand, previous_guess, .. } = play;
         let round = match self.decision {
             // At a larger table, few rounds have the same number of pebbles in play.
-            Decision::Hand => {
+            Predicted::Hand => {
                 [pile, position.min(3), if self.has_two_players { in_play } else { 0 }, 0, 0]
             }
-            Decision::Guess => [pile, position, in_play, hand, previous_guess],
+            Predicted::Guess => [pile, position, in_play, hand, previous_guess],
         };
         let value = |place| facts.get(place).map_or(0, |&fact: &usize| play.facts[fact]);
         (round.map(|number| number as u16), std::array::from_fn(value))
@@ -141,7 +141,7 @@ impl Predictor {
         let repeats =
             known().filter(|play| play.hand == play.pile.min(play.facts[first].into())).count();
         let share = repeats as f64 / known().count() as f64;
-        if self.decision == Decision::Hand && FACTS[first].is_a_hand && share >= REPEATS {
+        if self.decision == Predicted::Hand && FACTS[first].is_a_hand && share >= REPEATS {
             let name = FACTS[first].name;
             return Some(format!(
                 "it holds {name} again, or all that it has left ({} of the time)",
@@ -161,8 +161,8 @@ impl Predictor {
             value => format!("{} is {value}", FACTS[fact].name),
         });
         let action = match self.decision {
-            Decision::Hand => format!("holds {mv}"),
-            Decision::Guess => format!("guesses {mv} with a hand of {}", play.hand),
+            Predicted::Hand => format!("holds {mv}"),
+            Predicted::Guess => format!("guesses {mv} with a hand of {}", play.hand),
         };
         Some(format!(
             "when {}, it {action} ({} of the time, as guesser {} with {} left)",

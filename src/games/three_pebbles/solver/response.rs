@@ -17,12 +17,6 @@ use crate::solve::sequence_form::{SequenceForm, expected_value};
 
 const MAX_IMPROVEMENTS: usize = 100;
 
-pub struct Response {
-    pub score: f64,
-    /// The moves of the response, by place and then by information set.
-    pub moves: Vec<Vec<usize>>,
-}
-
 /// For each sequence of a place, what it earns from rounds that somebody wins, and its probability
 /// of a stall.
 pub struct SequenceValues {
@@ -111,7 +105,8 @@ impl Rounds<'_> {
         chances
     }
 
-    pub fn respond(&self, policies: &Strategy) -> Response {
+    /// The moves of the best response, by place and then by information set.
+    fn respond(&self, policies: &Strategy) -> Vec<Vec<usize>> {
         let mut chances = vec![0.0; self.places()];
         let mut moves = vec![Vec::new(); self.places()];
         let draw = 1.0 / self.players as f64;
@@ -141,7 +136,7 @@ impl Rounds<'_> {
                 }
             }
         }
-        Response { score: self.mean(&chances), moves }
+        moves
     }
 
     /// The agents that play the best response.
@@ -154,7 +149,7 @@ impl Rounds<'_> {
                 max_stalled_rounds: self.game.max_stalled_rounds,
             }));
         }
-        let moves = self.respond(policies).moves.into_iter().enumerate();
+        let moves = self.respond(policies).into_iter().enumerate();
         let own = moves.map(|(place, moves)| self.sequence_form(place).pure_policy(&moves));
         SolutionPlayer::factory(Box::new(RoundPolicy(self.table(own))))
     }
@@ -220,7 +215,7 @@ impl EnumeratedGame<ThreePebbles> for Rounds<'_> {
                 )
             }));
         }
-        let moves = self.respond(believed).moves;
+        let moves = self.respond(believed);
         self.mean(
             &self.evaluate(real, |place| {
                 self.sequence_form(place).pure_realization_plan(&moves[place])
