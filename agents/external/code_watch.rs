@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use itertools::Itertools;
 
 use super::sources::Sources;
+use super::working_folder::in_own_folder;
 use crate::core::agent::Fault;
 use crate::spec::Slot;
 use crate::util::error::{ErrorKind, OrKind, SpecError};
@@ -25,12 +26,13 @@ struct FileVersion {
 pub struct CodeWatch {
     code: Vec<Arc<FileVersion>>,
     data: Vec<Arc<FileVersion>>,
-    is_hand_in: bool,
+    /// The canonical path of the bot's hand-in, if it is one.
+    hand_in: Option<PathBuf>,
 }
 
 impl CodeWatch {
     /// Makes the files that `command` leads to part of the slot's agent.
-    pub fn begin(command: &[String], slot: &mut Slot) -> Result<Arc<Self>, SpecError> {
+    pub fn record(command: &[String], slot: &mut Slot) -> Result<Arc<Self>, SpecError> {
         let watch = slot.shared(&format!("{command:?} {:?}", slot.entry()), || {
             Ok::<_, SpecError>(Self::new(command, slot))
         })?;
@@ -46,7 +48,11 @@ impl CodeWatch {
         let folder = slot.absolute_folder();
         let is_another_hand_in =
             |path: &Path| slot.entry().is_some() && slot.is_in_another_hand_in(path);
-        let sources = Sources::find(command, &folder, &is_another_hand_in);
+        let (command, start) =
+            in_own_folder(command, slot).unwrap_or_else(|| (command.into(), folder.clone()));
+        let sources = Sources::find(&command, &start, &is_another_hand_in);
+        // All files of a hand-in count already, and it must not make another's file its own.
+        let opened = sources.opened.iter().filter(|_| slot.entry().is_none());
         // A file that cannot be read here is left to the bot, which may have other rights.
         let version = |path: &PathBuf| {
             let read = || FileVersion::read(path, &folder).or_kind(ErrorKind::Io);
@@ -54,17 +60,19 @@ impl CodeWatch {
         };
         Self {
             code: sources.code.iter().filter_map(version).collect(),
-            data: sources.data.iter().filter_map(version).collect(),
-            is_hand_in: slot.entry().is_some(),
+            data: sources.data.iter().chain(opened).filter_map(version).collect(),
+            hand_in: slot.own_hand_in(),
         }
     }
 
     /// Fails if games from now on would be those of another bot. One hand-in must not stop a whole
-    /// class, so it only forfeits.
+    /// class, so it only forfeits, unless the file is the teacher's.
     pub fn check(&self) -> Result<(), Fault> {
-        let Some(file) = self.code.iter().find(|file| file.has_changed()) else { return Ok(()) };
+        let is_own = |file: &FileVersion| self.hand_in.iter().any(|own| file.path.starts_with(own));
+        let changed = self.code.iter().filter(|file| file.has_changed());
+        let Some(file) = changed.min_by_key(|file| is_own(file)) else { return Ok(()) };
         let why = format!("{} has changed while the games were being played", file.name);
-        Err(if self.is_hand_in { Fault::Forfeit(why) } else { Fault::Abort(why) })
+        Err(if is_own(file) { Fault::Forfeit(why) } else { Fault::Abort(why) })
     }
 }
 

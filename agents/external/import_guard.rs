@@ -1,7 +1,8 @@
-//! Keeps one student's `random.py` from being imported by the others.
+//! Keeps one student's `random.py` from being imported by the others, and lets all import what the
+//! teacher shares.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::util::temporary::Temporary;
@@ -21,7 +22,8 @@ impl ImportGuard {
         self.0.path()
     }
 
-    pub fn protect(&self, bot: &mut Command) {
+    pub fn protect(&self, bot: &mut Command, shared_folders: &[PathBuf]) {
+        bot.env("TOURNOI_SHARED_FOLDERS", std::env::join_paths(shared_folders).unwrap_or_default());
         let own =
             bot.get_envs().find(|(name, _)| *name == "PYTHONPATH").and_then(|(_, value)| value);
         let usual = own.map(Into::into).or_else(|| std::env::var_os("PYTHONPATH"));

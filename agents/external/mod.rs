@@ -72,7 +72,7 @@ impl AgentSpec for External {
         for (file, checksum) in checksums.map_err(blame)?.iter().cloned() {
             slot.depend_on_file(file, checksum);
         }
-        let code = CodeWatch::begin(&command, slot)?;
+        let code = CodeWatch::record(&command, slot)?;
         let program = shared_program(command, &keys, Vec::new(), slot)?;
         enter_bot(program, code, keys, false, slot)
     }
@@ -117,6 +117,7 @@ fn enter_bot(
 
     let pool = slot.shared("bots", || Ok::<_, SpecError>(Pool::default()))?;
     let name = format!("{:p}", Arc::as_ptr(&program));
+    slot.info.evidence.is_confined = program.is_confined();
     if program.is_confined() {
         let program = program.clone();
         slot.info.sandboxes.push(Arc::new(move |path| program.sandbox_shows(path)));

@@ -6,6 +6,8 @@ use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use itertools::Itertools;
+
 use super::import_guard::ImportGuard;
 use super::keys::BotKeys;
 use super::launch::command_for;
@@ -15,6 +17,7 @@ use super::working_folder;
 use crate::spec::Slot;
 use crate::util::error::SpecError;
 use crate::util::hand_in::MARKER_VARIABLE;
+use crate::util::wildcards::has_any;
 
 /// The Python package finds a game's file from here.
 const CONFIG_FOLDER_VARIABLE: &str = "TOURNOI_CONFIG_FOLDER";
@@ -32,6 +35,7 @@ pub struct Program {
 struct Surroundings {
     config_folder: PathBuf,
     import_guard: Option<Arc<ImportGuard>>,
+    shared_folders: Vec<PathBuf>,
     sandbox: Option<Sandbox>,
     may_use_bundled_agents: bool,
 }
@@ -54,7 +58,7 @@ impl Program {
         let is_hand_in = slot.entry().is_some();
         let is_confined = keys.sandbox.unwrap_or(is_hand_in);
         let may_use_bundled_agents = keys.bundled_agents.unwrap_or(!is_hand_in && !is_confined);
-        let import_guard = import_guard(slot)?;
+        let import_guard = import_guard(keys, slot)?;
         paths.extend(import_guard.iter().map(|guard| guard.folder().to_owned()));
         let needs = Needs {
             command: &command,
@@ -68,6 +72,7 @@ impl Program {
         let surroundings = Surroundings {
             config_folder: folder.clone(),
             import_guard,
+            shared_folders: shared_folders(keys.files, &folder),
             sandbox,
             may_use_bundled_agents,
         };
@@ -87,9 +92,7 @@ impl Program {
 
     /// The same program in its hand-in, if that is a folder.
     pub fn in_own_folder(&self, slot: &Slot) -> Option<Self> {
-        let own = slot.own_hand_in().filter(|path| path.is_dir())?;
-        let entry = slot.hand_in.as_ref()?.argument();
-        let command = working_folder::rewrite(&self.command, &entry, &self.folder, &own);
+        let (command, own) = working_folder::in_own_folder(&self.command, slot)?;
         Some(Self::of(command, own, self.surroundings.clone()))
     }
 
@@ -113,7 +116,7 @@ impl Program {
             sandbox.set_environment(&mut bot);
         }
         if let Some(guard) = import_guard {
-            guard.protect(&mut bot);
+            guard.protect(&mut bot, &self.surroundings.shared_folders);
         }
         if !self.surroundings.may_use_bundled_agents {
             bot.env(MARKER_VARIABLE, "1");
@@ -128,9 +131,20 @@ impl Program {
     }
 }
 
+/// The folders from which Python can import what `files` names, as `lib.search` or as `search`.
+fn shared_folders(files: &[String], config_folder: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for pattern in files {
+        let fixed: PathBuf = pattern.split('/').take_while(|part| !has_any(part)).join("/").into();
+        let path = config_folder.join(fixed);
+        folders.extend(path.ancestors().take(2).filter(|path| path.is_dir()).map(Into::into));
+    }
+    folders
+}
+
 /// A file that `each` has matched may lie among the other students' files.
-fn import_guard(slot: &Slot) -> Result<Option<Arc<ImportGuard>>, SpecError> {
-    if !slot.entry().is_some_and(|entry| slot.path(entry).is_file()) {
+fn import_guard(keys: &BotKeys, slot: &Slot) -> Result<Option<Arc<ImportGuard>>, SpecError> {
+    if !slot.entry().is_some_and(|entry| slot.path(entry).is_file() || !keys.files.is_empty()) {
         return Ok(None);
     }
     let guard = slot.shared("import guard", ImportGuard::new);

@@ -42,7 +42,7 @@ impl AgentSpec for Python {
         let interpreter = format!("package of {python}, {}", program.is_confined());
         slot.shared(&interpreter, || check_package(&program))?;
         slot.depend_on_paths("file", file, &[file.into()])?;
-        let code = CodeWatch::begin(std::slice::from_ref(file), slot)?;
+        let code = CodeWatch::record(std::slice::from_ref(file), slot)?;
         enter_bot(program, code, keys, true, slot)
     }
 

@@ -1,4 +1,4 @@
-"""Has imports look in the script's own folder last, where Python would look there first."""
+"""Has imports look in the script's own folder after Python's, and then in what the class shares."""
 
 import importlib
 import os
@@ -31,3 +31,4 @@ try:
     import_the_users_own()
 finally:
     search_the_scripts_folder_last()
+    sys.path.extend(filter(None, os.environ.get("TOURNOI_SHARED_FOLDERS", "").split(os.pathsep)))

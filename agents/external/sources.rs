@@ -12,6 +12,8 @@ use crate::util::wildcards::is_generated;
 
 pub const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
 const OTHER_CODE_EXTENSIONS: [&str; 8] = ["cjs", "ts", "php", "r", "pm", "bash", "java", "class"];
+/// A line with one of these writes the files that it names.
+const SIGNS_OF_OUTPUT: [&str; 7] = ["write", "save", "dump", "log", "append", "\"w", "\"a"];
 /// A larger file is not read for the names of others.
 const MAX_SCRIPT_MIB: u64 = 4;
 
@@ -21,6 +23,8 @@ pub struct Sources<'a> {
     pub code: BTreeSet<PathBuf>,
     /// The other files that the command names.
     pub data: BTreeSet<PathBuf>,
+    /// The other files that the scripts name and do not seem to write.
+    pub opened: BTreeSet<PathBuf>,
     /// The folders that a relative name may be in.
     folders: BTreeSet<PathBuf>,
     unread: Vec<PathBuf>,
@@ -36,6 +40,7 @@ impl<'a> Sources<'a> {
         let mut sources = Self {
             code: BTreeSet::new(),
             data: BTreeSet::new(),
+            opened: BTreeSet::new(),
             folders: BTreeSet::from_iter(folder.canonicalize()),
             unread: Vec::new(),
             is_another_hand_in,
@@ -115,6 +120,7 @@ impl<'a> Sources<'a> {
         let (Ok(text), Some(folder)) = (read_text(path, MAX_SCRIPT_MIB), path.parent()) else {
             return;
         };
+        self.add_opened(&text, folder);
         if extension == "py" || interpreter.contains("python") {
             return self.add_python_imports(&text, folder);
         }
@@ -133,6 +139,27 @@ impl<'a> Sources<'a> {
                     self.add_named(&format!("{name}/index.{extension}"), false);
                 }
             }
+        }
+    }
+
+    /// Adds the files of data whose names a script in `folder` has in quotes.
+    fn add_opened(&mut self, text: &str, folder: &Path) {
+        let is_output = |line: &&str| {
+            let mut rest = line.replace('\'', "\"");
+            quoted(line)
+                .filter(|name| name.contains('.'))
+                .for_each(|name| rest = rest.replace(name, ""));
+            SIGNS_OF_OUTPUT.iter().any(|sign| rest.to_lowercase().contains(sign))
+        };
+        let written: BTreeSet<_> = text.lines().filter(is_output).flat_map(quoted).collect();
+        let names = text.lines().flat_map(quoted).filter(|name| name.contains('.'));
+        for name in names.unique().filter(|name| !written.contains(name) && !name.starts_with('/'))
+        {
+            let paths = self.resolve(Path::new(name)).chain(folder.join(name).canonicalize());
+            let is_data =
+                |path: &PathBuf| path.is_file() && !has_code_extension(path) && is_input(path);
+            let found = paths.filter(is_data).collect_vec();
+            self.opened.extend(found);
         }
     }
 

@@ -52,7 +52,7 @@ mod linux {
         group: i32,
         token: String,
         /// The two processes that keep a sandbox are copies of Tournoi, so their memory does not count.
-        keepers: Vec<i32>,
+        sandbox_helpers: Vec<i32>,
         members: BTreeMap<i32, Member>,
         /// Each other process of the machine is looked at only once.
         unrelated: BTreeSet<i32>,
@@ -74,7 +74,7 @@ mod linux {
             let bot = bot.id().cast_signed();
             Self {
                 bot,
-                keepers: init.map_or(Vec::new(), |init| vec![bot, init]),
+                sandbox_helpers: init.map_or(Vec::new(), |init| vec![bot, init]),
                 group: group.id(),
                 token: group.token.clone(),
                 members: BTreeMap::new(),
@@ -113,7 +113,8 @@ mod linux {
 
         /// The highest peak of one process, or what all hold now if that is more.
         fn memory_kb(&self, limit_mb: Option<u64>) -> u64 {
-            let counted = || self.members.iter().filter(|(id, _)| !self.keepers.contains(id));
+            let counted =
+                || self.members.iter().filter(|(id, _)| !self.sandbox_helpers.contains(id));
             let peaks = || counted().map(|(_, member)| member.peak_kb);
             // The sum counts shared pages again for each process, but is far quicker to find.
             let at_most = peaks().sum();

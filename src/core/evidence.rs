@@ -14,6 +14,12 @@ pub(crate) struct Evidence {
     /// the bot's own output.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub data: BTreeMap<String, String>,
+    /// The checksum of each file in a hand-in's folder.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub hand_in: BTreeMap<String, String>,
+    /// Whether the bot has a sandbox, so that it cannot have added files to its folder.
+    #[serde(skip)]
+    pub is_confined: bool,
     /// The checksum of the source of an agent in this process.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
@@ -39,6 +45,8 @@ impl Evidence {
     pub fn include(&mut self, inner: Self) {
         self.code.extend(inner.code);
         self.data.extend(inner.data);
+        self.hand_in.extend(inner.hand_in);
+        self.is_confined |= inner.is_confined;
         let parts = [
             (&mut self.source, inner.source),
             (&mut self.version, inner.version),
@@ -52,8 +60,12 @@ impl Evidence {
 
     /// The bot's files that differ from those of `stored`.
     pub fn changed_files<'a>(&'a self, stored: &'a Self) -> impl Iterator<Item = &'a String> {
-        let code = stored.code.keys().chain(self.code.keys());
-        code.filter(|&name| stored.code.get(name) != self.code.get(name))
-            .chain(stored.data.keys().filter(|&name| stored.data.get(name) != self.data.get(name)))
+        let differ = |new: &'a BTreeMap<_, _>, old: &'a BTreeMap<_, _>, counts_new_files: bool| {
+            let names = old.keys().chain(new.keys().filter(move |_| counts_new_files));
+            names.filter(move |&name| old.get(name) != new.get(name))
+        };
+        differ(&self.code, &stored.code, true)
+            .chain(differ(&self.hand_in, &stored.hand_in, self.is_confined))
+            .chain(differ(&self.data, &stored.data, false))
     }
 }

@@ -7,8 +7,8 @@ use crate::core::game::{Game, find_move, moves_of};
 use crate::core::presentation::narrate;
 use crate::core::rng::Rng;
 use crate::play::record::{Fixture, Record};
+use crate::play::record_checker::check_result;
 use crate::play::stepper::goes_on_after;
-use crate::play::verifier::check_result;
 use crate::util::text::{excerpt, printable};
 
 #[derive(Clone)]

@@ -1,14 +1,13 @@
 //! Compares a run's stored plan with a new plan, to find which stored games are still valid.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::play::plan::{Edition, Entrant, Format, Match, Plan, Point};
+use crate::play::plan::{Entrant, Format, Match, Plan, Point};
 use crate::setup::registry::{self, Registered};
 use crate::setup::rules::DynGameSpec;
 use crate::spec::DynAgentSpec;
@@ -131,6 +130,7 @@ pub(super) fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Resu
     ensure!(old.sits_out == new.sits_out, "`{name}` now sits out other points of the sweep");
     check_same(&format!("agents.{name}"), &agent_keys(old), &agent_keys(new))?;
     let mut changed_files = Vec::new();
+    let mut advice = "";
     if let (Some(before), Some(after)) = (&old.evidence, &new.evidence) {
         let show = |version: &Option<String>| version.as_deref().map_or("unset".into(), excerpt);
         let (was, is) = (show(&before.version), show(&after.version));
@@ -142,11 +142,11 @@ pub(super) fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Resu
         let plays_alike = before.play.as_ref().zip(after.play.as_ref()).is_none_or(|(a, b)| a == b);
         ensure!(plays_alike, "`{name}` {CHANGED_PLAY}: it plays differently");
         changed_files.extend(after.changed_files(before).cloned());
-        if changed_files.iter().all(|file| before.data.contains_key(file)) {
-            changed_files
-                .iter_mut()
-                .take(1)
-                .for_each(|file| *file += "; if the bot writes that, delete it before the redo");
+        let may_be_output = |file| {
+            before.data.contains_key(file) || !after.is_confined && !before.code.contains_key(file)
+        };
+        if !changed_files.is_empty() && changed_files.iter().all(may_be_output) {
+            advice = "; if the bot writes that, delete it before the redo";
         }
     }
     // A folder with no evidence has the checksum of an agent's objects among the others.
@@ -165,80 +165,8 @@ pub(super) fn check_same_agent(name: &str, old: &Entrant, new: &Entrant) -> Resu
     let files = before.symmetric_difference(&after).filter_map(file_of).chain(changed_files);
     let files = files.unique_by(|file| file.trim_start_matches("./").to_owned());
     let files = files.take(MAX_FILES_NAMED).join(", ");
-    let detail = if files.is_empty() { files } else { format!(" ({files})") };
+    let detail = if files.is_empty() { files } else { format!(" ({files}{advice})") };
     bail!("the model or script of `{name}` has changed{detail}")
-}
-
-/// Copies the stored checksums of trained models into `new`, and returns the agents whose checksums
-/// differed. In format 1, an SVM that was trained at the start of a run depended on the processor,
-/// so it cannot be made again. Such runs continue with the stored checksums.
-pub fn keep_derived_checksums(old: &Plan, new: &mut Plan) -> BTreeSet<String> {
-    if old.edition != Edition::First {
-        return BTreeSet::new();
-    }
-    update_common_agents(old, new, |_, before, after| {
-        let mut kept = after.checksums.clone();
-        for (checksum, stored) in kept.iter_mut().zip(&before.checksums) {
-            if after.derived.contains(checksum) {
-                checksum.clone_from(stored);
-            }
-        }
-        (kept != after.checksums).then(|| Entrant { checksums: kept, ..after.clone() })
-    })
-}
-
-/// Leaves out of `new` the files that a bot's command names and that did not exist at first, since
-/// the bot has written them.
-pub fn leave_out_new_data(old: &Plan, new: &mut Plan) {
-    update_common_agents(old, new, |_, before, after| {
-        let now = after.evidence.as_ref()?;
-        let is_known = |name: &String| {
-            before.evidence.as_ref().is_some_and(|stored| stored.data.contains_key(name))
-        };
-        if now.data.keys().all(is_known) || before.spec != after.spec {
-            return None;
-        }
-        let mut evidence = now.clone();
-        evidence.data.retain(|name, _| is_known(name));
-        Some(Entrant { evidence: Some(evidence), ..after.clone() })
-    });
-}
-
-/// Copies the stored revision of the game's evaluation into `new`, and returns the agents whose
-/// revision differed. The stored revision stays in the plan until the agent's games are redone.
-pub fn keep_evaluations(old: &Plan, new: &mut Plan, redo: &[String]) -> BTreeSet<String> {
-    update_common_agents(old, new, |name, before, after| {
-        let differs = !redo.contains(name) && before.evaluation != after.evaluation;
-        differs.then(|| Entrant { evaluation: before.evaluation, ..after.clone() })
-    })
-}
-
-/// Returns the agents whose revision of the game's evaluation differs between the two plans.
-pub fn differ_in_evaluation(one: &Plan, other: &Plan) -> BTreeSet<String> {
-    keep_evaluations(one, &mut other.clone(), &[])
-}
-
-/// Calls `update` for each agent that both plans have at a point. Returns the agents for which it
-/// gave a replacement.
-fn update_common_agents(
-    old: &Plan,
-    new: &mut Plan,
-    update: impl Fn(&String, &Entrant, &Entrant) -> Option<Entrant>,
-) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    let by_identity: BTreeMap<_, _> =
-        old.points.iter().map(|point| (point.identity(), point)).collect();
-    for after in &mut new.points {
-        let Some(before) = by_identity.get(&after.identity()) else { continue };
-        for (name, entrant) in new.agents.iter().zip(&mut after.agents) {
-            let Some(place) = old.agents.iter().position(|other| other == name) else { continue };
-            if let Some(updated) = update(name, &before.agents[place], entrant) {
-                *entrant = Arc::new(updated);
-                names.insert(name.clone());
-            }
-        }
-    }
-    names
 }
 
 /// Adds the defaults of keys that the type has gained since the table was stored.

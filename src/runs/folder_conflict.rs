@@ -23,7 +23,8 @@ impl FolderConflict<'_> {
         let name = self.folder.components().as_path().display();
         let mut others = (2..).map(|number| format!("{name}-{number}"));
         let other = others.find(|other| !Path::new(other).exists()).unwrap_or_default();
-        self.error(why, "The stored games do not fit that, so use a new folder", &["--out", &other])
+        let advice = "The stored games do not fit that, so use a new folder";
+        self.error(why, advice, &["--out", &other], &format!("such as {other}"))
     }
 
     /// Builds the error for agents that have changed. `changes` has the reason for each agent.
@@ -38,16 +39,24 @@ impl FolderConflict<'_> {
         for (name, flag) in changes.keys().zip(&flags) {
             if name.starts_with('-') { words.push(flag) } else { words.extend(["--redo", name]) }
         }
-        self.error(reasons.join(";\n  "), "To set those games aside and keep the rest", &words)
+        let in_code = format!("give `redo` the name `{}`", changes.keys().format("` and `"));
+        self.error(
+            reasons.join(";\n  "),
+            "To set those games aside and keep the rest",
+            &words,
+            &in_code,
+        )
     }
 
-    fn error(&self, why: impl Display, advice: &str, words: &[&str]) -> Error {
-        let command =
-            command_line(self.command.iter().map(String::as_str).chain(words.iter().copied()));
-        let message = format!(
-            "{} holds a different run: {why}.\n{advice}:\n  {command}",
-            self.folder.display()
-        );
+    /// The `advice` ends with the command and its new `words`, or for the library with `in_code`.
+    fn error(&self, why: impl Display, advice: &str, words: &[&str], in_code: &str) -> Error {
+        let command = self.command.iter().map(String::as_str).chain(words.iter().copied());
+        let how = match self.command {
+            [] => format!(", {in_code}."),
+            _ => format!(":\n  {}", command_line(command)),
+        };
+        let message =
+            format!("{} holds a different run: {why}.\n{advice}{how}", self.folder.display());
         Error::new(ErrorKind::Conflict, message)
     }
 }

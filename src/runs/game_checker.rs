@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use super::GamesReader;
 use crate::play::plan::Plan;
 use crate::play::record::{GameId, Record};
+use crate::play::record_checker::RecordChecker;
 use crate::play::schedule::Schedule;
-use crate::play::verifier::Verifier;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::PointSetup;
 
@@ -21,7 +21,7 @@ pub(crate) struct GameChecker<'a> {
 
 struct KnownGame {
     rules: Rules,
-    verifier: Box<dyn Verifier>,
+    record_checker: Box<dyn RecordChecker>,
 }
 
 impl<'a> GameChecker<'a> {
@@ -37,8 +37,13 @@ impl<'a> GameChecker<'a> {
     /// Parses the reader's current line, which must belong to the game `id`.
     pub fn read(&mut self, id: GameId, reader: &GamesReader) -> Result<Record> {
         let record = reader.record(id, self.plan, self.schedule, true)?;
-        let broken =
-            || format!("{}: game {} does not follow the rules", reader.damage_message(), id.number);
+        let broken = || {
+            format!(
+                "{}, or the rules have changed: game {} does not follow the rules",
+                reader.damage_message(),
+                id.number
+            )
+        };
         self.check(&record).with_context(broken)?;
         Ok(record)
     }
@@ -48,14 +53,16 @@ impl<'a> GameChecker<'a> {
         if self.current.as_ref().is_none_or(|(last, _)| *last != point) {
             let in_play = self.setups.get(point).map(|setup| setup.rules.clone());
             let rules = in_play.or_else(|| Rules::stored(&self.plan.points[point]).ok());
-            self.current =
-                Some((point, rules.map(|rules| KnownGame { verifier: rules.verifier(), rules })));
+            self.current = Some((
+                point,
+                rules.map(|rules| KnownGame { record_checker: rules.record_checker(), rules }),
+            ));
         }
-        let Some((_, Some(KnownGame { rules, verifier }))) = &mut self.current else {
+        let Some((_, Some(KnownGame { rules, record_checker }))) = &mut self.current else {
             return Ok(());
         };
         let has_opening = record.fixture.opening.is_some();
         let start = if has_opening { Some(rules.game_for(&record.fixture)?) } else { None };
-        verifier.check(record, start.as_ref())
+        record_checker.check(record, start.as_ref())
     }
 }

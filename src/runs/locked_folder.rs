@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::changes::{changed_agents, keep_evaluations};
+use super::changes::changed_agents;
 use super::folder_conflict::FolderConflict;
 use super::games::renumber_points;
 use super::replay_check::changed_play;
+use super::stored_agents::keep_evaluations;
 use super::{GamesReader, Manifest, Redo, StoredRun, redo_swap};
 use crate::play::plan::Edition;
+use crate::play::schedule::Shard;
 use crate::play::schedule::Stage;
 use crate::setup::problem::no_such_agent;
 use crate::setup::tournament::Tournament;
@@ -206,9 +208,11 @@ impl LockedFolder {
             ));
             return Ok(());
         }
-        let Manifest { earlier, plan, .. } = &self.manifest;
-        self.may_be_reordered = earlier.len() > stored.earlier.len()
+        let Manifest { earlier, plan, shard, .. } = &self.manifest;
+        let is_extended = earlier.len() > stored.earlier.len()
             || !earlier.is_empty() && plan.edition >= Edition::Third;
+        // All shards must keep one order, and each knows only its own forfeits.
+        self.may_be_reordered = is_extended && *shard == Shard::WHOLE;
         let [before, after] =
             [stored, &self.manifest].map(|manifest| Stage::of(&manifest.plan).points);
         // No code reads a line's point, so it does no harm if the process is killed between these

@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::changes::{check_extends, keep_derived_checksums, leave_out_new_data};
+use super::changes::check_extends;
 use super::names::{hand_ins_of, keep_names};
 use super::packed_points::{PackedEntrant, pack, unpack};
 use super::redo_swap::current_path;
+use super::stored_agents::{keep_derived_checksums, leave_out_new_data};
 use crate::play::plan::{Edition, Match, Plan};
 use crate::play::schedule::{Schedule, Shard, Stage};
 use crate::setup::config::check_plan;
@@ -151,7 +152,7 @@ impl Manifest {
 
     /// Whether this run adds games to a series that `stored` ended early. Such a series must be
     /// played again from its start.
-    pub fn lengthens_a_series_of(&self, stored: &Self) -> bool {
+    fn lengthens_a_series_of(&self, stored: &Self) -> bool {
         let Match { games, series, .. } = stored.plan.settings;
         games < self.plan.settings.games && !games.is_multiple_of(series)
     }

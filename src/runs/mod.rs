@@ -21,6 +21,7 @@ mod redo_swap;
 mod replay_check;
 mod shards;
 mod status;
+mod stored_agents;
 mod stored_run;
 mod times;
 mod tuning;

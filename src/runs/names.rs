@@ -35,6 +35,11 @@ pub fn keep_names(old: &Plan, new: &mut Plan) {
         Some((after.clone(), new.hand_ins.get(before)?.clone()))
     };
     new.hand_ins = new.agents.iter().zip(&names).filter_map(author).collect();
+    for name in [&mut new.settings.anchor, &mut new.settings.fill].into_iter().flatten() {
+        if let Some(agent) = new.agents.iter().position(|own| own == name) {
+            name.clone_from(&names[agent]);
+        }
+    }
     new.agents = names;
 }
 

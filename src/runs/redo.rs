@@ -167,14 +167,15 @@ fn find_kept(
     let mut checker = GameChecker::new(old.plan(), &old.schedule);
     old.for_each(observer, |id, reader| {
         // A damaged game that is played again anyway must not stand in the way.
-        let is_walkover = mapping.of(id).is_some() && checker.read(id, reader)?.is_walkover();
+        let new_id = mapping.of(id);
+        let is_walkover = new_id.is_some() && checker.read(id, reader)?.is_walkover();
         let game = |new: GameId| KeptGame {
             new_number: new.number,
             old_number: id.number,
             offset: reader.offset(),
             is_walkover,
         };
-        series.push(mapping.of(id).map(game));
+        series.push(new_id.map(game));
         if id.rest == 0 {
             let whole: Option<Vec<_>> = series.drain(..).collect();
             kept.extend(

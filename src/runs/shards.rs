@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::changes::differ_in_evaluation;
+use super::stored_agents::differ_in_evaluation;
 use super::{Manifest, StoredRun};
 use crate::play::schedule::Shard;
 use crate::util::error::{ErrorKind, OrKind};

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::redo_swap::{current_path, drafts_in, is_draft};
 use super::{GamesReader, StoredRun};
 use crate::play::schedule::Shard;
-use crate::stats::{Summary, Verdict};
+use crate::stats::{SUMMARY_FORMAT, Summary, Verdict};
 use crate::util::files::{self, Lock};
 use crate::util::guard::{GAMES, MANIFEST, SUMMARY};
 
@@ -95,7 +95,7 @@ impl StoredRun {
     /// The summary that was last written to the folder, if it has all the folder's games.
     pub(crate) fn written_summary(&self) -> Option<Summary> {
         let text = files::read_text(&current_path(&self.folders[0], SUMMARY), MAX_SUMMARY_MIB);
-        let summary: Summary = serde_json::from_str(&text.ok()?).ok()?;
+        let summary: Summary = files::parse_versioned(&text.ok()?, SUMMARY_FORMAT).ok()?;
         let games = summary.points.iter().map(|point| point.games).sum();
         (self.games_played().ok()? == Some(games)).then_some(summary)
     }

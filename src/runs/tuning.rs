@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::changes::{check_extends, keep_evaluations};
+use super::changes::check_extends;
+use super::names::keep_names;
+use super::stored_agents::keep_evaluations;
+use crate::play::plan::Author;
 use crate::play::plan::Plan;
 use crate::setup::config::{TuneRange, check_plan};
 use crate::stats::clop::TrialResult;
@@ -160,6 +163,11 @@ impl TuningFolder {
         if uses_stored_seed {
             tuning_state.plan.set_seed(stored.plan.seed);
         }
+        // Not every stored tuning lists its hand-ins, so any of its agents may be one.
+        let mut listed = stored.plan.clone();
+        listed.hand_ins =
+            listed.agents.iter().map(|name| (name.clone(), Author::default())).collect();
+        keep_names(&listed, &mut tuning_state.plan);
         stored
             .check_same_tuning(tuning_state)
             .map_err(|why| conflict(format!("another tuning: {why}")))?;

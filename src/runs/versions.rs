@@ -1,5 +1,7 @@
 //! Tells whether the agents of two runs are the same.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -9,8 +11,6 @@ use crate::play::plan::Entrant;
 use crate::setup::registry::{bundled_name, is_known, plain_name};
 use crate::spec::DynAgentSpec;
 use crate::util::error::{Error, ErrorKind, OrKind};
-
-const COMPARED_GAMES: usize = 20;
 
 /// An agent as it played at one point of a run.
 pub(crate) struct Version {
@@ -27,11 +27,17 @@ enum Play {
     Fingerprint(String),
     Trials(String),
     /// Nothing is known of its code, so it is the same only where it has played the same games.
-    FirstGames(u64),
+    AllGames(u64),
 }
 
 impl Version {
-    pub fn of(run: &StoredRun, point: usize, agent: usize) -> Result<Self, Error> {
+    /// `game_hashes` keeps the hash of each agent's games from one point of the run to the next.
+    pub fn of(
+        run: &StoredRun,
+        point: usize,
+        agent: usize,
+        game_hashes: &mut BTreeMap<usize, u64>,
+    ) -> Result<Self, Error> {
         let points = &run.plan().points;
         let entrant = points[point].agents[agent].clone();
         let evidence = entrant.evidence.clone().unwrap_or_default();
@@ -45,7 +51,10 @@ impl Version {
             (Some(fingerprint), _) => Play::Fingerprint(fingerprint),
             _ if is_described => Play::Described,
             (_, Some(checksum)) => Play::Trials(checksum),
-            _ => Play::FirstGames(first_games(run, agent)?),
+            _ => Play::AllGames(match game_hashes.entry(agent) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(place) => *place.insert(hash_of_games(run, agent)?),
+            }),
         };
         Ok(Self { entrant, play })
     }
@@ -76,10 +85,10 @@ impl Version {
     }
 }
 
-fn first_games(run: &StoredRun, agent: usize) -> Result<u64, Error> {
+fn hash_of_games(run: &StoredRun, agent: usize) -> Result<u64, Error> {
     let records = run.records(|id| run.schedule.tables[id.table].agents.contains(&agent));
     let mut hasher = DefaultHasher::new();
-    for record in records.or_kind(ErrorKind::Data)?.take(COMPARED_GAMES) {
+    for record in records.or_kind(ErrorKind::Data)? {
         let record = record?;
         (&record.fixture.seat_seeds, Vec::from_iter(record.moves.iter())).hash(&mut hasher);
     }

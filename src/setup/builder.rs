@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use toml::{Table, Value};
 
+use super::config::agent_table::VALUE_TYPE;
 use super::config::extras::{AgentValue, ConfigExtras};
 use super::config::prepare::prepare;
-use super::problem::Problem;
+use super::problem::{Problem, no_such_agent};
 use super::registry::{Read, to_json};
 use super::rules::{GameSpec, Rules};
 use super::tournament::Tournament;
@@ -238,6 +239,10 @@ impl TournamentBuilder {
         context.console = self.console.clone();
         let prepared = prepare(&self.config, &self.extras, &context);
         let mut tournament = prepared.map_err(|problem| self.explain(&problem))?;
+        let agents = tournament.agents();
+        if let Some(name) = self.extras.versions.keys().find(|name| !agents.contains(name)) {
+            return Err(Error::input(no_such_agent(name, agents)).during("agent_version"));
+        }
         tournament.config = self.config.to_string();
         Ok(tournament)
     }
@@ -289,5 +294,5 @@ impl TournamentBuilder {
 
 /// The table that holds a value's place in the config.
 fn placeholder(table: &serde_json::Value) -> Table {
-    Table::from_iter([("type".into(), table["type"].as_str().unwrap_or(AgentValue::TYPE).into())])
+    Table::from_iter([("type".into(), table["type"].as_str().unwrap_or(VALUE_TYPE).into())])
 }

@@ -19,7 +19,7 @@ use crate::play::batch::Batch;
 use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
-use crate::play::verifier::{TypedVerifier, Verifier};
+use crate::play::record_checker::{RecordChecker, TypedVerifier};
 use crate::solve::solution_for_advice;
 use crate::spec::{Compiled, Context, ErasedFactory, GenericSpec, Slot, collect_registrations};
 use crate::util::error::{Error, ErrorKind, SpecError};
@@ -124,7 +124,7 @@ pub struct Rules {
     pub(crate) loaded: Option<Arc<Loaded>>,
     compiled: Compiled,
     new_lineup: Arc<NewLineup>,
-    new_verifier: Arc<dyn Fn() -> Box<dyn Verifier> + Send + Sync>,
+    new_verifier: Arc<dyn Fn() -> Box<dyn RecordChecker> + Send + Sync>,
     new_batch: fn(&AnyGame, usize, u64) -> Result<Batch, Error>,
 }
 
@@ -330,7 +330,7 @@ impl Rules {
         wrapping::enter_text(text, &mut self.slot(&table, &context))
     }
 
-    pub(crate) fn verifier(&self) -> Box<dyn Verifier> {
+    pub(crate) fn record_checker(&self) -> Box<dyn RecordChecker> {
         (self.new_verifier)()
     }
 

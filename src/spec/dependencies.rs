@@ -1,5 +1,6 @@
 //! The files that an agent's play depends on, beyond those that it loads.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -39,8 +40,7 @@ impl Slot<'_> {
     /// When nothing matches, which for an [entry](Self::entry) is only a warning, or
     /// when a file cannot be read. The error is blamed on `key`.
     pub fn depend_on_files(&mut self, key: &str, pattern: &str) -> Result<(), SpecError> {
-        // A folder stands for all that it holds, so a closing `**` would only repeat files.
-        let tidy = pattern.strip_suffix("/**").unwrap_or(pattern);
+        let tidy = wildcards::without_contents(pattern);
         let find = || wildcards::find(&self.context.folder, tidy).or_kind(ErrorKind::Input);
         let found = self.shared(&format!("matches of {tidy}"), find);
         let paths = found.map_err(|why| SpecError::caused_by(key, why))?;
@@ -50,10 +50,7 @@ impl Slot<'_> {
                 return Err(SpecError::new(key, message));
             }
             // Not every student hands in every file.
-            self.shared(&message, || {
-                self.observer().warn(&format!("{key}: {message}"));
-                Ok::<_, SpecError>(())
-            })?;
+            self.warn_once(&format!("{key}: {message}"));
         }
         self.depend_on_paths(key, pattern, &paths)
     }
@@ -67,12 +64,22 @@ impl Slot<'_> {
             return Err(SpecError::new("each", why));
         };
         self.depend_on_paths("each", name, std::slice::from_ref(entry))?;
-        if path != entry {
-            let versions =
-                self.versions("each", &path.to_string_lossy(), std::slice::from_ref(path))?;
-            self.info.evidence.code.extend(versions.iter().cloned());
+        if path == entry {
+            return Ok(());
+        }
+        match self.versions("each", &path.to_string_lossy(), std::slice::from_ref(path)) {
+            Ok(versions) => self.info.evidence.hand_in.extend(versions.iter().cloned()),
+            // A folder with a `venv` in it may be too large, and its bot still works.
+            Err(why) => self.warn_once(&format!("only the scripts of {name} are checked: {why}")),
         }
         Ok(())
+    }
+
+    fn warn_once(&self, message: &str) {
+        let Ok(_) = self.shared(message, || {
+            self.observer().warn(message);
+            Ok::<_, Infallible>(())
+        });
     }
 
     /// `name` stands for all the `paths`, which are relative to the config.

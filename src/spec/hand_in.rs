@@ -23,6 +23,13 @@ impl HandIn {
         }
         text.into()
     }
+
+    /// Whether a word of a command is only what `{name}` stood for. The student has chosen that, so
+    /// it must not be taken for a path.
+    pub fn is_named(&self, word: &str) -> bool {
+        let names = [self.path.file_name(), self.path.file_stem()];
+        self.path != Path::new(word) && names.contains(&Some(word.as_ref()))
+    }
 }
 
 impl Slot<'_> {

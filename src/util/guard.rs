@@ -15,9 +15,11 @@ pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const TUNING: &str = "tune.json";
 pub(crate) const TIMES: &str = "times.json";
 pub(crate) const MARKS: &str = "marks.csv";
+pub(crate) const STANDINGS: &str = "standings.csv";
+pub(crate) const PAGE: &str = "report.html";
 pub(crate) const LOCK: &str = ".lock";
 pub(crate) const RUN_FILES: [&str; 7] =
-    [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, "standings.csv", "report.html"];
+    [MANIFEST, GAMES, FORFEITS, TIMES, SUMMARY, STANDINGS, PAGE];
 
 /// Every kind of content can be recognised from this many bytes at the start of a file.
 const HEAD_BYTES: u64 = 4096;

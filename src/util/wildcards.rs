@@ -15,6 +15,11 @@ pub(crate) fn has_any(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 
+/// A folder stands for all that it holds, so a closing `**` would only repeat files.
+pub(crate) fn without_contents(pattern: &str) -> &str {
+    pattern.strip_suffix("/**").unwrap_or(pattern)
+}
+
 /// The files and folders that match in any letter case, relative to `folder` and in order.
 ///
 /// The folders are walked here, since `glob` cannot read a name that is not UTF-8.

@@ -18,7 +18,8 @@ fn every_file_that_a_bot_is_made_of_counts() {
     let files = [
         ("bot.py", imports.as_str()),
         ("near.py", "def late():\n    import lazy"),
-        ("lazy.py", ""),
+        ("lazy.py", "def load():\n    return open('book.txt'), open('errors.txt', 'a')"),
+        ("book.txt", "1"),
         ("pack/__init__.py", ""),
         ("pack/inner.py", "from . import deep"),
         ("pack/deep.py", ""),
@@ -30,7 +31,7 @@ fn every_file_that_a_bot_is_made_of_counts() {
         ("bot (1).py", "import runpy; runpy.run_path('class/bot.py', run_name='__main__')"),
         ("nested.sh", "sh -c 'python3 class/bot.py class/weights.txt'"),
     ];
-    let modules = ["bot.py", "near.py", "lazy.py", "pack/deep.py", "lib/added.py"];
+    let modules = ["bot.py", "near.py", "lazy.py", "book.txt", "pack/deep.py", "lib/added.py"];
     for (command, parts) in [
         ("['python3', 'class/bot.py']", &modules[..]),
         (
@@ -103,5 +104,35 @@ fn a_file_after_an_option_that_only_looks_like_output_counts() {
         desk.ok(RUN);
         desk.write("class/table.txt", "2");
         assert_has(&desk.fails(RUN), &["table.txt"]);
+    }
+}
+
+#[test]
+fn a_teachers_script_that_is_edited_during_a_run_costs_no_student_a_game() {
+    let keys = "each = 'class/*.py'\ncommand = ['python3', 'runner.py', '{file}']\nsandbox = false";
+    let desk = class(keys, &[("a.py", STARTER), ("b.py", STARTER)]);
+    let runner = "import runpy, sys\nprint('#', file=open(__file__, 'a'), flush=True)\n\
+        runpy.run_path(sys.argv[1], None, '__main__')\n";
+    desk.write("runner.py", runner);
+    assert_has(&desk.fails(RUN), &["runner.py has changed while"]);
+    assert!(!desk.read("run/games.jsonl").contains("forfeit"));
+}
+
+#[test]
+fn a_new_file_in_a_hand_in_counts_unless_the_bot_can_have_written_it() {
+    let bot = format!("import utils\n{STARTER}");
+    for is_confined in [false, true] {
+        let keys = format!(
+            "each = 'class/*/bot.py'\ncommand = ['python3', '{{file}}']\nsandbox = {is_confined}"
+        );
+        let desk = class(&keys, &[("a/bot.py", &bot), ("a/utils.py", ""), ("b/bot.py", STARTER)]);
+        desk.write("utils.py", "# the teacher's");
+        desk.ok(RUN);
+        desk.write("utils.py", "# which no bot imports");
+        desk.ok(RUN);
+        desk.write("class/a/notes.txt", "1");
+        for _ in 0..2 {
+            assert_eq!(desk.typed(RUN, "").status.success(), !is_confined);
+        }
     }
 }

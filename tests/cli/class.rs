@@ -197,3 +197,40 @@ fn memory_that_processes_share_counts_once() {
         );
     }
 }
+
+#[test]
+fn hand_ins_in_folders_import_what_is_shared_which_is_no_agent() {
+    let bot = |line| format!("{line}\n{STARTER}");
+    let desk = class(
+        "each = 'class/*'\ncommand = ['python3', '{file}/bot.py']\nfiles = ['class/lib']",
+        &[
+            ("a/bot.py", &bot("import plan")),
+            ("b/bot.py", &bot("from lib import plan")),
+            ("lib/plan.py", ""),
+        ],
+    );
+    assert_eq!(forfeits(&desk.json("run config.toml")), ["a 0", "b 0"]);
+}
+
+#[test]
+fn a_command_whose_paths_cannot_be_rewritten_runs_in_the_configs_folder() {
+    for command in ["'sh', '-c', 'python3 runner.py {file}'", "'python3', '-m', 'class.{name}.bot'"]
+    {
+        let keys = format!("each = 'class/*/bot.py'\ncommand = [{command}]");
+        let desk = class(&keys, &[("a/bot.py", STARTER), ("b/bot.py", STARTER)]);
+        desk.write("runner.py", "import runpy, sys; runpy.run_path(sys.argv[1], None, '__main__')");
+        assert_eq!(forfeits(&desk.json("run config.toml")), ["a 0", "b 0"], "{command}");
+    }
+}
+
+#[test]
+fn only_a_student_that_no_table_enters_is_warned_of() {
+    let table = |file| format!("each = 'class/*/{file}'\ncommand = ['python3', '{{file}}']");
+    let keys = format!("{}\n[[agents]]\ntype = 'external'\n{}", table("bot.py"), table("main.py"));
+    let desk = class(&keys, &[("a/bot.py", STARTER), ("b/main.py", STARTER), ("c/report", "")]);
+    let notes = desk.both("run config.toml").1;
+    assert!(
+        notes.contains("there: class/c\n") && notes.matches("not entered").count() == 1,
+        "{notes}"
+    );
+}

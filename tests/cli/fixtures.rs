@@ -165,3 +165,12 @@ fn a_stored_class_keeps_its_names_and_its_working_folder() {
     desk.ok("report run --agent 0");
     assert!(!desk.read("run/feedback/0.html").contains("bot.py"));
 }
+
+#[test]
+fn a_stored_class_is_anchored_under_its_old_names() {
+    let desk = frozen_in("format-2-class");
+    let summary = desk.json("run config.toml --out run --set match.anchor=a");
+    let standings = summary["points"][0]["standings"].as_array().unwrap();
+    assert_eq!(summary["anchor"], "bot");
+    assert!(standings.iter().any(|agent| agent["name"] == "bot" && agent["elo"] == 0.0));
+}

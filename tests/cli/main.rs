@@ -26,8 +26,8 @@ mod redo;
 mod results;
 mod retirement;
 mod run;
-#[cfg(target_os = "linux")]
 mod sampled;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod series;
 #[cfg(feature = "web")]

@@ -75,3 +75,14 @@ fn agents_with_the_same_results_share_a_rank_everywhere() {
     assert_has(&desk.ok("report run --agent b"), &["Rank 1 of 2"]);
     assert!(!desk.read("run/report.html").contains("<span class=\"rank\">2"));
 }
+
+#[test]
+fn extended_shards_still_join() {
+    let desk = desk_with(&[("bad.sh", &bot("0123456789"))]);
+    for (games, shard) in itertools::iproduct!([2, 4], 1..=3) {
+        desk.ok(&format!(
+            "run config.toml --set match.games={games} --shard {shard}/3 --out {shard}"
+        ));
+    }
+    assert_eq!(desk.json("report 1 2 3")["points"][0]["games"], 12);
+}

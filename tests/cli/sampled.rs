@@ -91,3 +91,9 @@ fn a_drawn_seed_resumes_with_its_own_tables() {
     let desk = Desk::with_config(&config(0..9, 3, 4).replace("seed = 1", ""));
     assert_eq!(desk.json(RUN), desk.json(RUN));
 }
+
+#[test]
+fn a_sample_of_one_agent_resumes() {
+    let desk = Desk::with_config(&config(0..1, 2, 3));
+    assert_eq!(desk.ok("run config.toml --out run"), desk.ok("run config.toml --out run"));
+}

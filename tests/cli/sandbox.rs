@@ -75,6 +75,24 @@ impl Teacher {
 }
 
 #[test]
+fn a_students_name_opens_no_folder_of_that_name() {
+    for teacher in teachers("each = 'class/*'\ncommand = ['python3', '{file}/bot.py', '{name}']") {
+        teacher.desk.shell("mkdir mallory; echo 1 > mallory/mark");
+        teacher.assert_needs_sandbox(
+            "assert sys.argv[1] == 'mallory'\nfails(lambda: open('../../mallory/mark'))",
+        );
+    }
+}
+
+#[test]
+fn a_bot_with_a_name_like_pythons_is_confined_from_its_first_start() {
+    let desk = class("command = ['./python_bot']\nsandbox = true", &[]);
+    desk.write("python_bot", "#!/bin/sh\necho > marker\n");
+    desk.shell("chmod +x python_bot; tournoi run config.toml");
+    assert!(!desk.path("marker").exists());
+}
+
+#[test]
 fn a_hand_in_reads_and_writes_nothing_of_the_others() {
     for teacher in teachers(EACH_FOLDER) {
         teacher

@@ -82,6 +82,7 @@ impl Rate {
     }
 
     /// Adds a source that messages and the names of versions call by `label`, instead of its path.
+    #[doc(hidden)]
     pub fn labelled(mut self, source: impl AsRef<Path>, label: &str) -> Self {
         self.sources.push((source.as_ref().into(), Some(label.into())));
         self

@@ -20,8 +20,14 @@ use crate::util::observer::{Observer, check_cancelled};
 /// What tables have in common if their games are counted together.
 #[derive(PartialEq, Eq, Hash)]
 enum TableKey {
-    /// The agents, the seeds, and how seats, series and openings are arranged.
-    OfRun(Vec<usize>, u64, (Option<usize>, bool, u64, bool)),
+    OfRun {
+        agents: Vec<usize>,
+        seed: u64,
+        filler: Option<usize>,
+        rotates: bool,
+        series: u64,
+        shares_openings: bool,
+    },
     /// The agent of each seat, in ascending order.
     OfCsv(PerSeat<usize>),
 }
@@ -91,11 +97,15 @@ impl<'a> Pool<'a> {
             .iter_mut()
             .for_each(|agent| *agent = self.agents.place(source, own.point, *agent));
         let shares_openings = run.schedule.shares_openings();
-        let arrangement = (own.seating.filler, own.seating.rotates, own.series, shares_openings);
-        (
-            TableKey::OfRun(table.agents.clone(), own.seed(), arrangement),
-            PooledTable { table, shares_openings, has_moves: true },
-        )
+        let key = TableKey::OfRun {
+            agents: table.agents.clone(),
+            seed: own.seed(),
+            filler: own.seating.filler,
+            rotates: own.seating.rotates,
+            series: own.series,
+            shares_openings,
+        };
+        (key, PooledTable { table, shares_openings, has_moves: true })
     }
 
     fn seats_of(&self, source: usize, game: &[Row]) -> PerSeat<usize> {

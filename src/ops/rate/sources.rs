@@ -83,10 +83,13 @@ impl<'a> Agents<'a> {
 
     fn add_run(&mut self, run: &StoredRun, index: usize, source: &'a str) -> Result<()> {
         let plan = run.plan();
+        let mut game_hashes = BTreeMap::new();
         for (point, values) in plan.points.iter().enumerate() {
             for agent in plan.playing_at(values) {
-                let (name, version) =
-                    (composed(&plan.agents[agent]), Version::of(run, point, agent)?);
+                let (name, version) = (
+                    composed(&plan.agents[agent]),
+                    Version::of(run, point, agent, &mut game_hashes)?,
+                );
                 let is_same = |entry: &Entry| {
                     entry.name == name && entry.version.iter().any(|other| other.is_same(&version))
                 };

@@ -81,7 +81,7 @@ impl Design {
     pub fn complete(mut self, minimums: &[usize]) -> Vec<Table> {
         let most = tables_of_an_agent(self.agents, self.seats);
         let minimums = minimums.iter().map(|&minimum| minimum.min(most)).collect_vec();
-        if minimums.iter().all(|&minimum| minimum == most) {
+        if most == 1 || minimums.iter().all(|&minimum| minimum == most) {
             let all = (0..self.agents).combinations(self.seats);
             self.tables.extend(all.filter(|table| !self.copies.contains_key(table)));
             return self.tables;

@@ -23,11 +23,13 @@ pub fn read(list: &Value, context: &Context) -> Result<Vec<AgentTable>, Problem>
         agents.push(AgentTable { name, keys, origin, hand_in: None });
     }
     // Patterns are expanded last, so that no file can take a name that the config has given.
+    let mut passed_over = each::PassedOver::default();
     for (origin, keys) in patterns {
-        each::expand(keys, origin, &mut agents, context)
+        each::expand(keys, origin, &mut agents, &mut passed_over, context)
             .map_err(|problem| problem.within(origin).within("agents"))?;
         limits::check_agents(agents.len())?;
     }
+    passed_over.warn(&agents, context);
     agents.sort_by_key(|agent| agent.origin);
     Ok(agents)
 }

@@ -8,6 +8,9 @@ use crate::setup::problem::Problem;
 use crate::spec::HandIn;
 use crate::util::text::composed;
 
+/// The `type` that a run folder keeps for an agent that has no spec.
+pub const VALUE_TYPE: &str = "value";
+
 #[derive(Clone)]
 pub struct AgentTable {
     pub name: String,

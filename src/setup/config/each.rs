@@ -1,6 +1,7 @@
 //! `each`: one table that stands for an agent for every file or folder that a pattern matches.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use toml::{Table, Value};
@@ -8,11 +9,9 @@ use toml::{Table, Value};
 use super::agent_table::{AgentTable, take_name};
 use super::hand_ins::{HandInPattern, names};
 use super::limits;
-use crate::core::agent::{Agent, Fault, Turn};
-use crate::core::erased::{AnyGame, AnyMove};
 use crate::setup::problem::Problem;
 use crate::setup::registry;
-use crate::spec::{Context, DynAgentSpec, HandIn, Slot};
+use crate::spec::{Context, DynAgentSpec, HandIn};
 use crate::util::text::{composed, excerpt};
 
 const EACH: &str = "each";
@@ -25,11 +24,30 @@ pub fn is_used_by(keys: &Table) -> bool {
     keys.contains_key(EACH) && !registry::has_key::<DynAgentSpec>(kind, EACH)
 }
 
+/// The folders in which a table has found no hand-in, each with the table's patterns.
+#[derive(Default)]
+pub struct PassedOver(BTreeMap<PathBuf, String>);
+
+impl PassedOver {
+    /// Warns of the students that no table has entered.
+    pub fn warn(mut self, agents: &[AgentTable], context: &Context) {
+        let hand_ins = || agents.iter().flat_map(|agent| &agent.hand_in);
+        self.0.retain(|path, _| !hand_ins().any(|hand_in| hand_in.entry.starts_with(path)));
+        let groups = self.0.iter().into_group_map_by(|&(_, patterns)| patterns);
+        for (patterns, left_out) in groups.into_iter().sorted() {
+            let paths = left_out.iter().map(|(path, _)| path.display()).format(", ");
+            let warning = format!("not entered, since `{patterns}` finds nothing there: {paths}");
+            context.observer.warn(&warning);
+        }
+    }
+}
+
 /// Adds the table's agents, in the order of their paths.
 pub fn expand(
     mut keys: Table,
     origin: usize,
     agents: &mut Vec<AgentTable>,
+    left_out: &mut PassedOver,
     context: &Context,
 ) -> Result<(), Problem> {
     let given = keys.remove(EACH).unwrap_or(false.into());
@@ -52,7 +70,7 @@ pub fn expand(
     if !keys.entry("name").or_insert(NAME.into()).to_string().contains(NAME) {
         return Err(Problem::at("name", format!("with `each`, a name must contain `{NAME}`")));
     }
-    let hand_ins = find(&patterns, &text, context)?;
+    let hand_ins = find(&patterns, &keys, left_out, context)?;
     let all_names = hand_ins.iter().map(|hand_in| names(hand_in, &context.folder)).collect_vec();
     // A name that several could have goes to none, or a late entry might take it from another.
     let claims = all_names.iter().flat_map(|names| names.iter().unique()).counts();
@@ -79,13 +97,26 @@ pub fn expand(
     Ok(())
 }
 
-/// Finds the hand-ins, and warns of whoever would be left out. `keys` is the table as text.
-fn find(patterns: &[HandInPattern], keys: &str, context: &Context) -> Result<Vec<HandIn>, Problem> {
+/// Whether the key `files` names a whole folder, which then holds what the bots share.
+fn is_shared(folder: &Path, keys: &Table) -> bool {
+    let patterns = keys.get("files").and_then(Value::as_array).into_iter().flatten();
+    let folders = patterns.filter_map(Value::as_str).map(|text| text.trim_end_matches(['*', '/']));
+    folders.map(Path::new).contains(&folder)
+}
+
+/// Finds the hand-ins, and notes whoever would be left out.
+fn find(
+    patterns: &[HandInPattern],
+    keys: &Table,
+    left_out: &mut PassedOver,
+    context: &Context,
+) -> Result<Vec<HandIn>, Problem> {
     let shown = patterns.iter().map(|pattern| excerpt(pattern.text)).join("` or `");
     let failed = |why| Problem::at(EACH, format!("{why:#}"));
     let found = patterns.iter().map(HandInPattern::find).flatten_ok();
     let found: Vec<_> = found.try_collect().map_err(failed)?;
-    let hand_ins = found.into_iter().unique_by(|hand_in| hand_in.entry.clone()).collect_vec();
+    let mut hand_ins = found.into_iter().unique_by(|hand_in| hand_in.entry.clone()).collect_vec();
+    hand_ins.retain(|own| !(context.folder.join(&own.path).is_dir() && is_shared(&own.path, keys)));
     if hand_ins.is_empty() {
         return Err(Problem::at(EACH, format!("nothing matches `{shown}`")));
     }
@@ -93,15 +124,11 @@ fn find(patterns: &[HandInPattern], keys: &str, context: &Context) -> Result<Vec
     let passed_over = patterns.iter().map(|pattern| pattern.passed_over(&hand_ins)).flatten_ok();
     let mut passed_over: BTreeSet<_> = passed_over.try_collect().map_err(failed)?;
     // A folder that another key names holds what the bots share.
+    let text = keys.to_string();
     passed_over.retain(|path| {
-        ["/", "\""].iter().all(|end| !keys.contains(&format!("{}{end}", path.display())))
+        ["/", "\""].iter().all(|end| !text.contains(&format!("{}{end}", path.display())))
     });
-    if !passed_over.is_empty() {
-        let paths = passed_over.iter().map(|path| path.display()).format(", ");
-        context
-            .observer
-            .warn(&format!("not entered, since `{shown}` finds nothing there: {paths}"));
-    }
+    left_out.0.extend(passed_over.iter().map(|path| (path.clone(), shown.clone())));
     let paths = hand_ins.iter().map(|hand_in| &hand_in.path);
     for path in paths.clone().duplicates() {
         context.observer.warn(&format!(
@@ -123,25 +150,5 @@ fn fill_in(value: &mut Value, file: &str, name: &str) {
         Value::Array(list) => list.iter_mut().for_each(|value| fill_in(value, file, name)),
         Value::Table(keys) => keys.iter_mut().for_each(|(_, value)| fill_in(value, file, name)),
         _ => {}
-    }
-}
-
-/// Replaces an entry that cannot be built. It forfeits every game, so that the entry is ranked and
-/// its author is told why.
-#[derive(Clone)]
-pub struct BrokenAgent(String);
-
-impl BrokenAgent {
-    pub fn fill(slot: &mut Slot, why: &str) {
-        slot.factory = None;
-        slot.depend_on("broken");
-        slot.request_trial();
-        slot.fill::<AnyGame>(Self(why.into()));
-    }
-}
-
-impl Agent<AnyGame> for BrokenAgent {
-    fn choose(&mut self, _turn: Turn<AnyGame>) -> Result<AnyMove, Fault> {
-        Err(Fault::Forfeit(format!("could not be entered: {}", self.0)))
     }
 }

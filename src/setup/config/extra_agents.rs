@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
+use super::agent_table::VALUE_TYPE;
 use super::extras::{AgentValue, BuildAgent, ConfigExtras};
 use crate::setup::inline;
 use crate::setup::problem::Problem;
@@ -35,7 +36,7 @@ impl ExtraAgent {
                 extras
                     .agents
                     .insert(agents.len(), AgentValue { defaults: defaults.clone(), ..value });
-                inline::table(AgentValue::TYPE)?
+                inline::table(VALUE_TYPE)?
             }
         };
         table.insert("name".into(), self.name.as_str().into());

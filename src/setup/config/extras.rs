@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+use super::agent_table::VALUE_TYPE;
 use super::overrides::Override;
 use super::tuning_round::TuningRound;
 use crate::setup::problem::Problem;
@@ -39,9 +40,6 @@ pub(crate) struct AgentValue {
 }
 
 impl AgentValue {
-    /// The `type` that a run folder keeps for an agent that has no spec.
-    pub const TYPE: &str = "value";
-
     /// The agent's table with the `given` keys, and with the defaults of those that are `tuned`.
     pub fn table_with(&self, given: &toml::Table, tuned: &[&str]) -> Result<Value, Problem> {
         let mut table = self.table.clone();
@@ -79,7 +77,7 @@ impl AgentValue {
             build(slot).and_then(|()| wrapping::take_factory(slot, &name))
         };
         Self {
-            table: serde_json::json!({ "type": Self::TYPE }),
+            table: serde_json::json!({ "type": VALUE_TYPE }),
             defaults: None,
             enter: Box::new(enter),
         }

@@ -1,7 +1,8 @@
 //! Reads a config, and checks all of it before any game is played.
 
 mod agent_list;
-mod agent_table;
+pub(super) mod agent_table;
+mod broken_agent;
 mod each;
 mod extra_agents;
 pub(super) mod extras;

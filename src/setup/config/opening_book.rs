@@ -8,8 +8,8 @@ use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
 use crate::play::plan::Opening;
+use crate::play::record_checker::RecordChecker;
 use crate::play::session::Session;
-use crate::play::verifier::Verifier;
 use crate::setup::rules::Rules;
 use crate::setup::tournament::PointSetup;
 use crate::spec::Context;
@@ -34,7 +34,7 @@ pub fn read(
     let text = files::read_utf8(&path, MAX_MIB).or_kind(ErrorKind::Input).map_err(in_openings)?;
     let games =
         setups.iter().map(|setup| &setup.rules).unique_by(|rules| rules.table().to_string());
-    let mut games = games.map(|rules| (rules, rules.verifier())).collect_vec();
+    let mut games = games.map(|rules| (rules, rules.record_checker())).collect_vec();
     let mut book = Vec::new();
     for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
         check_cancelled(context.observer).map_err(in_openings)?;
@@ -46,8 +46,8 @@ pub fn read(
         let at_line =
             |error: Error| in_openings(error.during(format!("{}:{number}", path.display())));
         let opening = read_line(line, games[0].0).map_err(at_line)?;
-        for (rules, verifier) in &mut games[1..] {
-            if !fits(&opening, rules, &mut **verifier)
+        for (rules, record_checker) in &mut games[1..] {
+            if !fits(&opening, rules, &mut **record_checker)
                 && read_line(line, rules).map_err(at_line)? != opening
             {
                 return Err(at_line(Error::input("the swept games read it differently")));
@@ -63,9 +63,11 @@ pub fn read(
 
 /// Whether an opening that has been read suits another game too. This is far quicker than reading
 /// it again, but gives no reason.
-fn fits(opening: &Opening, rules: &Rules, verifier: &mut dyn Verifier) -> bool {
+fn fits(opening: &Opening, rules: &Rules, record_checker: &mut dyn RecordChecker) -> bool {
     match opening {
-        Opening::Moves(moves) => seeds_to_try(rules).all(|seed| verifier.is_opening(moves, seed)),
+        Opening::Moves(moves) => {
+            seeds_to_try(rules).all(|seed| record_checker.is_opening(moves, seed))
+        }
         Opening::Position(position) => rules.game_at(position).is_ok_and(|game| !is_over(&game)),
     }
 }

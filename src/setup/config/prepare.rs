@@ -8,7 +8,7 @@ use itertools::Itertools;
 use toml::Table;
 
 use super::agent_table::AgentTable;
-use super::each::BrokenAgent;
+use super::broken_agent::BrokenAgent;
 use super::extras::{AgentValue, ConfigExtras, FIXED_VALUE};
 use super::hand_ins::authors;
 use super::sections::Sections;
@@ -159,7 +159,7 @@ impl PointBuilder<'_> {
                 spec,
                 sits_out,
                 checksums: take(&mut slot.info.checksums),
-                evaluation: slot.info.evaluation,
+                evaluation: slot.info.revision,
                 evidence: Some(take(&mut slot.info.evidence)),
                 derived: take(&mut slot.info.derived),
                 sources: take(&mut slot.info.sources),

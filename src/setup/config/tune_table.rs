@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+use super::agent_table::VALUE_TYPE;
 use super::sweep::{SweepTarget, dotted_entries, resolve};
 use crate::setup::keys;
 use crate::setup::problem::Problem;
@@ -167,7 +168,8 @@ impl TuneRange {
         }
         if own.is_f64() {
             self.is_whole = false;
-        } else if own.is_number() && inner.is_none() {
+        } else if own.is_number() && inner.is_none() && table["type"] != VALUE_TYPE {
+            // Only a registered type says that a key takes no fractions.
             self.is_whole = self.min.fract() == 0.0 && self.max.fract() == 0.0;
         }
         Ok(())

@@ -68,11 +68,13 @@ pub fn view_for(
         }
     }
 
-    let named = names_in(needs.command, &folder).into_iter().map(|name| folder.join(name));
+    let mut names = names_in(needs.command, &folder);
+    names.retain(|name| !slot.hand_in.iter().any(|hand_in| hand_in.is_named(name)));
+    let named = names.iter().map(|name| folder.join(name));
     let (patterns, literal): (Vec<_>, Vec<_>) = needs
         .files
         .iter()
-        .map(|pattern| pattern.strip_suffix("/**").unwrap_or(pattern))
+        .map(|pattern| wildcards::without_contents(pattern))
         .partition(|pattern| wildcards::has_any(pattern));
     let matches = patterns.iter().flat_map(|pattern| wildcards::find(&folder, pattern)).flatten();
     let wanted = named

@@ -35,7 +35,9 @@ impl Interpreters {
             found.search_path.splice(..0, real.parent().map(Into::into));
         }
         let program = Path::new(&command[0]).file_name().unwrap_or_default().to_string_lossy();
-        if program.starts_with("python") || program.starts_with("pypy") {
+        // A bot with a name such as `python_bot` must not be run here, outside its sandbox.
+        let family = program.trim_end_matches(|letter| "0123456789.t".contains(letter));
+        if ["python", "pypy"].contains(&family) {
             let real = found.add_python(&command[0], slot);
             found.real_program = real.map(|real| real.display().to_string());
         }

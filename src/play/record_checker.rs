@@ -12,8 +12,8 @@ use crate::util::text::excerpt;
 
 const MAX_KNOWN_MOVES: usize = 1 << 16;
 
-/// A verifier for one game, whatever the game's type.
-pub(crate) trait Verifier: Send {
+/// A record_checker for one game, whatever the game's type.
+pub(crate) trait RecordChecker: Send {
     /// Checks that the record's moves are legal and lead to its result. `start` is the game from
     /// the opening's position, if there is one.
     fn check(&mut self, record: &Record, start: Option<&AnyGame>) -> Result<()>;
@@ -39,7 +39,7 @@ impl<G: Game> TypedVerifier<G> {
     }
 }
 
-impl<G: Game> Verifier for TypedVerifier<G> {
+impl<G: Game> RecordChecker for TypedVerifier<G> {
     fn check(&mut self, record: &Record, start: Option<&AnyGame>) -> Result<()> {
         let game = start.and_then(AnyGame::downcast).unwrap_or(&self.game);
         let state = self.reader.follow(game, record.moves.iter(), record.fixture.chance_seed)?;
