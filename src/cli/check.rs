@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::load::ConfigArgs;
 use super::progress::Progress;
 use super::terminal::{Terminal, print, warn};
+use crate::core::game::Game;
 use crate::ops::{Check, Run};
 use crate::util::text::{count, printable};
 
@@ -34,6 +35,10 @@ impl Args {
         let checked = Check::new(&tournament).games(self.games).execute(&progress)?;
         if checked.game_conforms {
             print("The game passed the conformance checks.")?;
+            // This shows a `view` that was forgotten or misspelt.
+            if tournament.setups[0].rules.game().hides_nothing() {
+                print("It has no secrets: every seat sees the whole state.")?;
+            }
         }
         let mut failures = 0;
         for trial in &checked.trials {

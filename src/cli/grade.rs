@@ -1,6 +1,6 @@
 //! `tournoi grade`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::load::{GameFile, TournamentArgs};
 use super::progress::Progress;
@@ -40,12 +40,17 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let progress = Progress::default();
         if let Some(run) = self.tournament.stored_run()? {
+            ensure!(
+                !self.explain && self.samples == DEFAULT_SAMPLES,
+                "`--explain` and `--samples` need a config, not a run folder"
+            );
             self.game.load_for(&run)?;
             let search = FindMistakes::new(&run).nodes(self.nodes);
             let mistakes =
                 self.tournament.threads.apply(search, FindMistakes::threads).execute(&progress)?;
             return if self.json { print_json(&mistakes) } else { Ok(print(mistakes)?) };
         }
+        ensure!(!self.game.is_given(), "`--game` is for a run folder; a config names its own game");
         let tournament = self.tournament.load(None, &progress)?;
         let mut grade = Grade::new(&tournament).samples(self.samples).nodes(self.nodes);
         if self.explain {

@@ -44,7 +44,10 @@ pub struct Threads {
 impl Threads {
     /// Gives the number to `work`, if one was chosen.
     pub fn apply<T>(&self, work: T, set_threads: fn(T, usize) -> T) -> T {
-        self.threads.map(usize::from).into_iter().fold(work, set_threads)
+        match self.threads {
+            Some(threads) => set_threads(work, threads.into()),
+            None => work,
+        }
     }
 }
 
@@ -96,6 +99,10 @@ pub struct GameFile {
 }
 
 impl GameFile {
+    pub fn is_given(&self) -> bool {
+        self.game.is_some()
+    }
+
     /// Loads the file, if one is named, and checks that it has the run's game.
     pub fn load_for(&self, run: &StoredRun) -> Result<(), Error> {
         let Some(file) = &self.game else { return Ok(()) };

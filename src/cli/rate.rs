@@ -28,7 +28,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let rate = self.anchor.as_deref().into_iter().fold(Rate::new(&self.sources), Rate::anchor);
+        let mut rate = Rate::new(&self.sources);
+        if let Some(anchor) = &self.anchor {
+            rate = rate.anchor(anchor);
+        }
         let ratings = rate.execute(&Progress::default())?;
         let printed = if self.json { print_json(&ratings) } else { Ok(print(&ratings)?) };
         ratings.warnings.iter().for_each(|warning| warn(warning));

@@ -48,6 +48,12 @@ impl Args {
         let run = StoredRun::open_shards(&self.folders)?;
         self.game.load_for(&run)?;
         let wants_feedback = self.agent.is_some() || self.every_agent;
+        let wants_standings = !wants_feedback && self.roster.is_none();
+        // One shard's own run would later write its share of the results over them.
+        ensure!(
+            wants_standings || self.folders.len() == 1 || self.out.is_some(),
+            "marks and feedback from several shards need `--out DIR`"
+        );
         if let Some(roster) = &self.roster {
             ensure!(
                 !(wants_feedback && self.json),
@@ -58,7 +64,7 @@ impl Args {
         if wants_feedback {
             self.give_feedback(&run)?;
         }
-        if wants_feedback || self.roster.is_some() {
+        if !wants_standings {
             return Ok(());
         }
         let mut report = Report::new(&run);
@@ -81,7 +87,10 @@ impl Args {
 
     fn give_feedback(&self, run: &StoredRun) -> Result<()> {
         let folder = self.out.clone().unwrap_or_else(|| self.folders[0].join(FEEDBACK));
-        let feedback = Feedback::new(run).folder(&folder).names(self.names);
+        let mut feedback = Feedback::new(run).folder(&folder);
+        if self.names {
+            feedback = feedback.names();
+        }
         let Some(name) = &self.agent else {
             let reviews = feedback.execute(&Progress::default())?;
             note(&format!(

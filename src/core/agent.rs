@@ -102,6 +102,7 @@ impl<'a, G: Game> Turn<'a, G> {
 
     /// The same turn, which this observer may cancel.
     #[must_use]
+    #[doc(hidden)]
     pub fn observed_by(self, observer: &'a dyn Observer) -> Self {
         Self { observer, ..self }
     }

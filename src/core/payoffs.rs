@@ -60,6 +60,7 @@ impl PayoffRange {
     ///
     /// # Errors
     /// Why they do not fit this range.
+    #[doc(hidden)]
     pub fn check(self, payoffs: &[f64]) -> Result<(), String> {
         let Self { low, high, sum } = self;
         let total: f64 = payoffs.iter().sum();

@@ -29,7 +29,7 @@ pub struct Checked {
     /// The number of points in the sweep.
     pub points: usize,
     /// Whether the game is written in Python, and has passed the [conformance](crate::conformance) suite.
-    pub game_conforms: bool,
+    pub(crate) game_conforms: bool,
     /// One trial for each agent that [asks for it](crate::Slot::request_trial), and for each set of
     /// its keys.
     pub trials: Vec<Trial>,

@@ -25,7 +25,7 @@ const GAMES_IN_A_ROW: usize = 10;
 const GUESSABLE_SEEDS: u64 = 1 << 40;
 
 /// A function that gives the record of a game that was played before, and need not be played again.
-pub(crate) type Archive<'a> = &'a (dyn Fn(&Fixture) -> Result<Option<Record>, Error> + Sync);
+pub(crate) type StoredGames<'a> = &'a (dyn Fn(&Fixture) -> Result<Option<Record>, Error> + Sync);
 
 pub(crate) struct Executor<'a> {
     pub tournament: &'a Tournament,
@@ -34,7 +34,7 @@ pub(crate) struct Executor<'a> {
     pub schedule: Schedule,
     pub keeps_moves: bool,
     pub observer: &'a dyn Observer,
-    pub archive: Option<Archive<'a>>,
+    pub stored_games: Option<StoredGames<'a>>,
     has_people: bool,
     /// The forfeits in a row at each point where an agent can retire.
     streaks: Vec<Option<Mutex<Streaks>>>,
@@ -58,7 +58,7 @@ impl<'a> Executor<'a> {
             (!streaks.is_empty()).then(|| Mutex::new(streaks))
         };
         Self {
-            archive: None,
+            stored_games: None,
             streaks: tournament.setups.iter().map(streaks).collect(),
             tournament,
             plan,
@@ -164,7 +164,7 @@ impl<'a> Executor<'a> {
         if let Some(walkover) = streaks.and_then(|streaks| streaks.walkover(fixture)) {
             return Ok(Some(walkover));
         }
-        self.archive.map_or(Ok(None), |archive| archive(fixture).map_err(Fault::abort))
+        self.stored_games.map_or(Ok(None), |find| find(fixture).map_err(Fault::abort))
     }
 
     /// Takes each game in order. A worker that played ahead could not know of a retirement, so its

@@ -62,8 +62,8 @@ impl<'a> Feedback<'a> {
     }
 
     /// Makes the pages name the other hand-ins, which they otherwise call by their ranks.
-    pub fn names(self, shows_names: bool) -> Self {
-        Self { hand_ins: if shows_names { HandIns::ByName } else { HandIns::ByRank }, ..self }
+    pub fn names(self) -> Self {
+        Self { hand_ins: HandIns::ByName, ..self }
     }
 
     /// Reads the games once, and returns the reviews in the config's order.
@@ -91,7 +91,8 @@ impl<'a> Feedback<'a> {
             for (review, stats) in reviews.iter_mut().zip(agent_stats.values()) {
                 let aliases = aliases.seen_by(&review.agent);
                 let plan = aliases.apply_to_plan(run.plan());
-                let mut losses = ShownGames::of(&stats.losses(), &plan, &run.schedule);
+                let mut losses =
+                    ShownGames::of(&stats.losses(), Some(stats.agent), &plan, &run.schedule);
                 losses.too_long = stats.too_long;
                 if !aliases.is_empty() {
                     losses.hide_numbers();
@@ -207,16 +208,12 @@ pub(super) fn reviews(
         // As in the standings, a retired agent's tables count for none of the others.
         let counted = |table: usize| {
             let table = &run.schedule.tables[table];
-            let is_retired = |&agent: &usize| {
-                summary.points[table.point]
-                    .standing(&run.agents()[agent])
-                    .is_some_and(|own| own.retired)
-            };
-            (is_retired(&stats.agent) || !table.agents.iter().any(is_retired)).then_some(table)
+            let point = &summary.points[table.point];
+            (point.is_retired(name) || point.counts(table, run.agents())).then_some(table)
         };
         Review {
             agent: name.clone(),
-            headline: sentences::headline_without_seed(summary),
+            headline: sentences::short_headline(summary),
             payoff_range: summary.payoff_range(),
             placings: summary.points.iter().filter_map(|point| placing(point, name)).collect(),
             opponents: stats.opponents(run.agents(), counted),

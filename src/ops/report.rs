@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::{feedback, marks};
 use crate::report::html::{self, Chart};
-use crate::report::report_data::{PAGE, ReportData};
+use crate::report::report_data::ReportData;
 use crate::runs::StoredRun;
+use crate::setup::rules::Rules;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files::{self, Lock};
+use crate::util::guard::PAGE;
 use crate::util::observer::Observer;
 
 /// `tournoi report`: writes a stored run's summary, spreadsheet and page again.
@@ -69,7 +71,10 @@ impl<'a> Report<'a> {
         run.for_each(observer, |id, reader| report_data.add_stored(id, reader).map(drop))?;
         let Some(folder) = folder else { return Ok(RunOutput::of(&report_data, None, observer)) };
         let write_files = || {
-            feedback::update_pages(folder, observer)?;
+            // Without the game's rules, the pages would lose the games that they show.
+            if Rules::stored(&run.plan().points[0]).is_ok() {
+                feedback::update_pages(folder, observer)?;
+            }
             let output = RunOutput::of(&report_data, Some(folder), observer);
             marks::update(folder, &output.summary, observer)?;
             Ok(output)
@@ -100,6 +105,7 @@ impl<'a> Report<'a> {
 ///
 /// # Errors
 /// When a game is damaged, or the observer cancels.
+#[doc(hidden)]
 pub fn charts(run: &StoredRun, observer: &dyn Observer) -> Result<Vec<Chart>, Error> {
     let mut data = ReportData::new(run.plan(), &run.schedule, true);
     run.for_each(observer, |id, reader| data.add_stored(id, reader).map(drop))?;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::executor::{Archive, Executor};
+use super::executor::{Executor, StoredGames};
 use super::result_sink::{OnGame, ResultSink};
 use super::scene::{Scene, SceneHandler};
 use super::trial::add_evidence_of_play;
@@ -15,12 +15,12 @@ use crate::core::agent::Fault;
 use crate::play::game_record::GameRecord;
 use crate::play::record::{Fixture, GameId};
 use crate::play::schedule::Shard;
-use crate::report::report_data::PAGE;
 use crate::runs::{FolderRequest, LockedFolder, Manifest};
 use crate::setup::tournament::Tournament;
 use crate::stats::Summary;
 use crate::util::error::{Error, ErrorKind, OrKind};
 use crate::util::files::Lock;
+use crate::util::guard::PAGE;
 use crate::util::observer::{Observer, Quiet, Task};
 use crate::util::parallel::lock;
 
@@ -174,7 +174,7 @@ impl<'a> Run<'a> {
         observer: &dyn Observer,
     ) -> Result<Played, Error> {
         let redo = locked.and_then(|locked| locked.redo.as_ref());
-        let archive = redo.map(|redo| |fixture: &Fixture| redo.record(fixture));
+        let stored_games = redo.map(|redo| |fixture: &Fixture| redo.record(fixture));
         let mut executor = match locked {
             Some(LockedFolder { manifest, .. }) => {
                 Executor::new(self.tournament, &manifest.plan, manifest.schedule(), observer)
@@ -182,7 +182,8 @@ impl<'a> Run<'a> {
             None => Executor::whole(self.tournament, observer),
         };
         executor.keeps_moves = self.folder.is_some() || self.on_game.is_some();
-        executor.archive = archive.as_ref().map(|archive| archive as Archive);
+        executor.stored_games =
+            stored_games.as_ref().map(|stored_games| stored_games as StoredGames);
         executor.announce_seed();
 
         let mut games = executor.schedule.games().filter(|&id| shard.holds(id)).peekable();

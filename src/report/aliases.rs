@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::review::Review;
-use crate::play::plan::Plan;
+use crate::play::plan::{Plan, owner};
 use crate::stats::Summary;
 
 /// For the name of each hand-in, what others see in its place.
@@ -16,15 +16,15 @@ pub(crate) struct Aliases(BTreeMap<String, String>);
 impl Aliases {
     /// The ranks are those of the first point.
     pub fn of(plan: &Plan, summary: &Summary) -> Self {
-        let standings = summary.points[0].standings.iter();
-        let hand_ins = standings.filter(|standing| plan.hand_ins.contains_key(&standing.name));
+        let hand_ins = plan.agents.iter().filter(|&name| plan.hand_ins.contains_key(name));
+        let rank_of = |name: &&String| summary.points[0].standing(name)?.rank;
         let mut aliases = BTreeMap::new();
-        for (rank, tied) in hand_ins.into_group_map_by(|standing| standing.rank) {
+        for (rank, tied) in hand_ins.into_group_map_by(rank_of) {
             let title = rank.map_or("unranked".into(), |rank| format!("rank {rank}"));
-            for (place, standing) in (1..).zip(&tied) {
+            for (place, &name) in (1..).zip(&tied) {
                 let alias =
                     if tied.len() > 1 { format!("{title} ({place})") } else { title.clone() };
-                aliases.insert(standing.name.clone(), alias);
+                aliases.insert(name.clone(), alias);
             }
         }
         Self(aliases)
@@ -70,10 +70,11 @@ impl Aliases {
 
     /// A swept key may belong to a hand-in, and its value may be the name of one.
     fn param(&self, key: &str, value: &Value) -> (String, Value) {
-        let renamed = |(name, alias): (&String, &String)| {
-            Some(format!("agents.{alias}.{}", key.strip_prefix(&format!("agents.{name}."))?))
+        let names = self.0.keys().cloned().collect_vec();
+        let key = match owner(key, &names) {
+            Some((agent, rest)) => format!("agents.{}.{rest}", self.name(&names[agent])),
+            None => key.into(),
         };
-        let value = value.as_str().map_or(value.clone(), |text| self.name(text).into());
-        (self.0.iter().rev().find_map(renamed).unwrap_or(key.into()), value)
+        (key, value.as_str().map_or(value.clone(), |text| self.name(text).into()))
     }
 }

@@ -13,10 +13,8 @@ use crate::report::spreadsheet;
 use crate::runs::{GameChecker, GamesReader};
 use crate::stats::{Results, Summary};
 use crate::util::files;
-use crate::util::guard::{FileKind, SUMMARY};
+use crate::util::guard::{FileKind, PAGE, STANDINGS, SUMMARY};
 use crate::util::observer::Observer;
-
-pub(crate) const PAGE: &str = "report.html";
 
 pub(crate) struct ReportData<'a> {
     pub plan: &'a Plan,
@@ -60,11 +58,7 @@ impl<'a> ReportData<'a> {
             FileKind::Run,
             serde_json::to_string_pretty(summary)? + "\n",
         )?;
-        files::write(
-            &folder.join("standings.csv"),
-            FileKind::Run,
-            spreadsheet::standings(summary)?,
-        )?;
+        files::write(&folder.join(STANDINGS), FileKind::Run, spreadsheet::standings(summary)?)?;
         let Some(sampler) = &self.sampler else { return Ok(()) };
         let sample = sampler.games(self.plan);
         if let Some(omission) = &sample.omission {

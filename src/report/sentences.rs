@@ -6,14 +6,15 @@ use crate::play::plan::{Format, Sprt};
 use crate::stats::{PointSummary, Summary, Verdict, label};
 use crate::util::text::{count, percent};
 
-/// The game, the format, the number of games and the seed.
-pub(crate) fn headline(summary: &Summary) -> String {
+/// The game, the format, the number of games, the anchor and perhaps the seed.
+pub(crate) fn headline(summary: &Summary, shows_seed: bool) -> String {
+    let seed = if shows_seed { format!(", seed {}", summary.seed) } else { String::new() };
     let anchor = summary.anchor.iter().map(|name| format!(", Elo counted from {name}")).format("");
-    format!("{}, seed {}{anchor}", headline_without_seed(summary), summary.seed)
+    format!("{}{seed}{anchor}", short_headline(summary))
 }
 
-/// The headline for an agent's author, who could use the seed in a resubmission.
-pub(crate) fn headline_without_seed(summary: &Summary) -> String {
+/// The headline for an agent's author, who may learn neither the seed nor another's name.
+pub(crate) fn short_headline(summary: &Summary) -> String {
     let games = count(summary.points.iter().map(|point| point.games).sum(), "game");
     let Some(background) = &summary.background else { return games };
     let format = match background.format {

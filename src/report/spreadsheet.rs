@@ -49,11 +49,14 @@ pub(crate) fn standings(summary: &Summary) -> Result<Vec<u8>> {
             rows.push(texts.chain(counts).chain(scores).chain(rest).collect());
         }
     }
-    csv_file(rows)
+    csv_file(rows, b',')
 }
 
-pub(crate) fn csv_file(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
+pub(crate) fn csv_file(
+    rows: impl IntoIterator<Item = Vec<String>>,
+    separator: u8,
+) -> Result<Vec<u8>> {
+    let mut csv = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
     rows.into_iter().try_for_each(|row| csv.write_record(row))?;
     let table = csv.into_inner()?;
     // Without a byte-order mark, Excel misreads anything but ASCII.

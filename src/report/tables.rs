@@ -17,7 +17,7 @@ const MAX_MATRIX: usize = 30;
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut parts = vec![printable(&sentences::headline(self))];
+        let mut parts = vec![printable(&sentences::headline(self, true))];
         match &self.points[..] {
             [point] if point.params.is_empty() => parts.extend(one_point(point)),
             _ => parts.extend(sweep(self)),
@@ -82,7 +82,7 @@ impl Columns {
 }
 
 /// A score in a matrix, whose title says if it is a percentage.
-pub(super) fn brief_score(score: f64, range: PayoffRange) -> String {
+fn brief_score(score: f64, range: PayoffRange) -> String {
     if range.is_shares() { format!("{:.0}", 100.0 * score) } else { range.show(score) }
 }
 

@@ -16,6 +16,7 @@ const MAX_TITLE_ROWS: usize = 50;
 pub struct CsvTable<'a> {
     text: &'a str,
     reader: csv::Reader<&'a [u8]>,
+    pub separator: u8,
     /// The columns' names, as they are compared; empty where a column has none.
     pub columns: Vec<String>,
     pub header: StringRecord,
@@ -70,7 +71,7 @@ impl<'a> CsvTable<'a> {
         let mut reader = open(separator);
         reader.records().nth(index);
         let columns = header.iter().map(normalise).collect();
-        Some(Self { text, reader, columns, header, record: StringRecord::new() })
+        Some(Self { text, reader, separator, columns, header, record: StringRecord::new() })
     }
 
     pub fn column(&self, name: &str) -> Result<usize> {

@@ -154,8 +154,9 @@ fn a_page_calls_the_other_hand_ins_by_rank_unless_names_are_asked_for() {
     for games in [20, 24] {
         desk.ok(&format!("{run} --set match.games={games}"));
         let page = desk.read("run/feedback/zelda.html");
-        assert_has(&page, &["zelda", "tree", " v rank "]);
-        for secret in ["quentin", "xavier", "918273645", "Game 1"] {
+        assert_has(&page, &["zelda", "tree", " v rank ", "hand own"]);
+        assert!(!desk.read("run/report.html").contains("918273645"));
+        for secret in ["quentin", "xavier", "918273645", "Game 1", "<th>Game"] {
             assert!(!page.contains(secret), "{secret}");
         }
         assert_has(&desk.read("run/feedback/xavier.html"), &["quentin", "zelda"]);

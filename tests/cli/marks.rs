@@ -24,7 +24,10 @@ fn marked_class() -> Desk {
 }
 
 fn marks(desk: &Desk) -> Vec<BTreeMap<String, String>> {
-    csv::Reader::from_path(desk.path("run/marks.csv")).unwrap().deserialize().try_collect().unwrap()
+    let text = desk.read("run/marks.csv");
+    let separator = text.as_bytes()[text.find("agent").unwrap() + "agent".len()];
+    let mut reader = csv::ReaderBuilder::new().delimiter(separator).from_reader(text.as_bytes());
+    reader.deserialize().try_collect().unwrap()
 }
 
 /// The agent of each row, or else the first word of its note.
@@ -113,6 +116,30 @@ fn marks_follow_the_run_and_keep_what_the_teacher_wrote() {
     assert_eq!(desk.read("run/marks.csv"), edited);
     desk.ok("report run --roster run/marks.csv");
     assert_current();
-    assert_eq!((marks(&desk)[0].len(), &*marks(&desk)[0]["grade"]), (11, "A"));
+    assert_eq!((marks(&desk)[0].len(), &*marks(&desk)[0]["grade"]), (12, "A"));
     assert_eq!(desk.read("run/marks-edited-1.csv"), edited);
+}
+
+#[test]
+fn marks_keep_the_rosters_separator_and_the_teachers_notes() {
+    let desk = marked_class();
+    desk.write("roster.csv", "Name;Points\nBo Wu;1,5\nCy;2");
+    desk.ok("report run --roster roster.csv");
+    let row = &marks(&desk)[0];
+    assert!(row["Points"] == "1,5" && row["score"].contains(',') && row["games"] == "16");
+    desk.write("run/marks.csv", desk.read("run/marks.csv").replace(";16;\n", ";16;late\n"));
+    desk.ok("report run --roster run/marks.csv");
+    assert_eq!(marks(&desk).iter().map(|row| &row["own_note"]).collect_vec(), ["late", ""]);
+}
+
+#[test]
+fn a_retired_bot_has_no_score_and_shards_get_a_folder_of_their_own() {
+    let keys = "each = 'class/*.py'\ncommand = ['python3', '{file}']\nretire_after = 1";
+    let desk = class(keys, &[("a.py", STARTER), ("b.py", STARTER), ("c.py", "")]);
+    desk.write("roster.csv", "name\na\nc");
+    desk.ok("run config.toml --shard 1/2 --out one");
+    desk.ok("run config.toml --shard 2/2 --out two");
+    assert_has(&desk.fails("report one two --roster roster.csv"), &["--out"]);
+    desk.ok("report one two --roster roster.csv --out run");
+    assert_eq!(marks(&desk).iter().map(|row| row["score"].is_empty()).collect_vec(), [false, true]);
 }

@@ -168,7 +168,7 @@ fn an_agent_value_resumes_only_if_it_plays_as_before_or_states_its_version() {
     };
     let [plain, stated] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     assert_eq!([0, 0].map(|place| run(plain.path(), place, None)), [Ok(()), Ok(())]);
-    assert!(run(plain.path(), 1, None).unwrap_err().contains("--redo nth"));
+    assert!(run(plain.path(), 1, None).unwrap_err().contains("`redo` the name `nth`"));
     assert_eq!([0, 1].map(|place| run(stated.path(), place, Some("1"))), [Ok(()), Ok(())]);
     assert!(run(stated.path(), 1, Some("2")).unwrap_err().contains("was 1, and is now 2"));
 }
@@ -254,4 +254,13 @@ fn shards_are_joined_only_if_an_agent_value_plays_alike_in_them() {
     let join = |second: usize| tournoi::StoredRun::open_shards(&[&folders[0], &folders[second]]);
     assert!(join(1).is_ok());
     assert!(join(2).is_err_and(|why| why.to_string().contains("`nth` has changed")));
+}
+
+#[test]
+fn the_builder_samples_tables_anchors_ratings_and_checks_names() {
+    let builder = || duel().agent("c", "random").agent("d", "random").games(2);
+    let sampled = builder().format(Format::Sampled).tables(2).anchor("b").build().unwrap();
+    let point = sampled.run().unwrap().points.remove(0);
+    assert_eq!((point.games, point.standing("b").unwrap().elo), (8, 0.0));
+    assert!(builder().agent_version("e", "1").build().is_err());
 }

@@ -91,6 +91,9 @@ impl<'a> Marks<'a> {
     /// When the roster cannot be read, a game is damaged, or the file cannot be written. A student
     /// without a match is not an error.
     pub fn execute(self, observer: &dyn Observer) -> Result<Marked, Error> {
+        if self.run.is_joined() && self.run.folders.contains(&self.folder) {
+            return Err(Error::input("the marks from several shards need a folder of their own"));
+        }
         let roster = Roster::read(&self.roster).or_kind(ErrorKind::Input);
         let roster =
             roster.map_err(|why| FileKind::Roster.explain_unless_csv(&self.roster, why))?;
@@ -155,9 +158,9 @@ fn mark(
             Match::Agent(agent) => (Some(name(agent)), note_on(&name(agent), summary)),
             Match::Ambiguous(agents) => (
                 None,
-                Some(format!("ambiguous: might be {}", agents.iter().map(name).join(" or "))),
+                Some(format!("{}{}", sheet::AMBIGUOUS, agents.iter().map(name).join(" or "))),
             ),
-            Match::Nobody => (None, Some("unmatched: no agent in the run".into())),
+            Match::Nobody => (None, Some(sheet::UNMATCHED.into())),
         };
         let cells = columns.iter().map(|&column| &row[column]);
         Mark { student: cells.filter(|cell| !cell.is_empty()).join(", "), agent, note }
@@ -176,9 +179,9 @@ fn mark(
 fn note_on(agent: &str, summary: &Summary) -> Option<String> {
     let mut standings = summary.points.iter().filter_map(|point| point.standing(agent));
     if standings.any(|standing| standing.retired) {
-        return Some("retired after too many forfeits in a row".into());
+        return Some(sheet::RETIRED.into());
     }
-    summary.unplayed.map(|_| "the run is not finished".into())
+    summary.unplayed.map(|_| sheet::UNFINISHED.into())
 }
 
 impl fmt::Display for Marked {

@@ -45,6 +45,7 @@ impl Heading {
 }
 
 pub struct Roster {
+    pub separator: u8,
     pub header: Vec<String>,
     /// Each row has a cell for every column.
     pub rows: Vec<Vec<String>>,
@@ -81,7 +82,7 @@ impl Roster {
             let mut columns = is_used.iter();
             row.retain(|_| columns.next() == Some(&true));
         }
-        Ok(Self { header, rows })
+        Ok(Self { separator: table.separator, header, rows })
     }
 
     pub fn heading(&self, column: usize) -> Heading {

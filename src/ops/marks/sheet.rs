@@ -15,7 +15,12 @@ use crate::util::observer::Observer;
 
 /// This file has the checksum of the marks as they were written.
 const CHECKSUM: &str = ".marks-checksum";
-const FIGURES: [&str; 5] = ["rank", "score", "score_low", "score_high", "forfeits"];
+const FIGURES: [&str; 6] = ["rank", "score", "score_low", "score_high", "forfeits", "games"];
+/// Any other note is the teacher's, and is kept.
+pub const AMBIGUOUS: &str = "ambiguous: might be ";
+pub const UNMATCHED: &str = "unmatched: no agent in the run";
+pub const RETIRED: &str = "retired after too many forfeits in a row";
+pub const UNFINISHED: &str = "the run is not finished";
 /// The new columns start with this if the roster has one of their names.
 const PREFIX: &str = "tournoi_";
 
@@ -27,7 +32,18 @@ pub fn remove_marks(roster: &mut Roster) {
         let last = first + 1 + names[first + 1..].iter().take_while(is_figure).count();
         (last > first + FIGURES.len() && names.get(last) == Some(&"note")).then_some(first..=last)
     });
-    let Some(columns) = columns else { return };
+    let Some(mut columns) = columns else { return };
+    let (first, notes) = columns.clone().into_inner();
+    for row in &mut roster.rows {
+        let is_generated = [UNMATCHED, RETIRED, UNFINISHED].contains(&row[notes].as_str());
+        if is_generated || row[notes].starts_with(AMBIGUOUS) {
+            row[notes].clear();
+        }
+    }
+    if roster.rows.iter().any(|row| !row[notes].is_empty()) {
+        roster.header[notes] = "own_note".into();
+        columns = first..=notes - 1;
+    }
     for row in roster.rows.iter_mut().chain([&mut roster.header]) {
         row.drain(columns.clone());
     }
@@ -57,18 +73,32 @@ pub fn contents(roster: &Roster, marks: &[Mark], summary: &Summary) -> Result<Ve
         let standings = summary.points.iter().map(|point| point.standing(agent?));
         let mut row = cells.iter().map(own).collect_vec();
         row.push(as_text(agent.unwrap_or_default()));
-        row.extend(standings.flat_map(|standing| standing.map(figures).unwrap_or_default()));
+        row.extend(standings.flat_map(|standing| {
+            standing.map(|own| figures(own, roster.separator)).unwrap_or_default()
+        }));
         row.push(mark.note.clone().unwrap_or_default());
         row
     };
-    csv_file(std::iter::once(header).chain(roster.rows.iter().zip(marks).map(row)))
+    csv_file(
+        std::iter::once(header).chain(roster.rows.iter().zip(marks).map(row)),
+        roster.separator,
+    )
 }
 
-fn figures(standing: &Standing) -> [String; 5] {
+fn figures(standing: &Standing, separator: u8) -> [String; 6] {
+    // A spreadsheet that separates with semicolons has the comma for its decimal mark.
+    let decimal_mark = if separator == b';' { "," } else { "." };
     let [score, low, high] =
-        [standing.score, standing.score_low, standing.score_high].map(|score| number(score, 6));
+        [standing.score, standing.score_low, standing.score_high].map(|score| {
+            // A retired bot's score is from tables that count for nobody else.
+            if standing.retired {
+                String::new()
+            } else {
+                number(score, 6).replace('.', decimal_mark)
+            }
+        });
     let rank = standing.rank.map(|rank| rank.to_string()).unwrap_or_default();
-    [rank, score, low, high, standing.forfeits.to_string()]
+    [rank, score, low, high, standing.forfeits.to_string(), standing.games.to_string()]
 }
 
 /// Whether the folder has ever been given marks, and still has the file.

@@ -24,7 +24,7 @@ const MAX_LABEL: usize = 26;
 const MAX_STEPS: f64 = 6.0;
 
 #[derive(Serialize)]
-pub struct Chart {
+pub struct LinePlot {
     key: String,
     left: f64,
     width: f64,
@@ -114,7 +114,7 @@ impl ScoreAxis {
 pub type Scores<'a> = (&'a String, Vec<Option<Estimate>>);
 
 /// Makes a chart of the best agents' learning curves, if they play in series.
-pub fn curves(standings: &[Standing], range: PayoffRange) -> Option<Chart> {
+pub fn curves(standings: &[Standing], range: PayoffRange) -> Option<LinePlot> {
     let shown = standings.iter().filter(|agent| !agent.learning_curve.is_empty());
     let shown = shown.take(MAX_LINES).collect_vec();
     let steps = shown.iter().map(|agent| &agent.learning_curve).max_by_key(|curve| curve.len())?;
@@ -128,7 +128,12 @@ pub fn curves(standings: &[Standing], range: PayoffRange) -> Option<Chart> {
 }
 
 /// Makes a chart with one line for each agent. Returns `None` if there is no score yet.
-pub fn lines(key: &str, values: &[String], agents: &[Scores], range: PayoffRange) -> Option<Chart> {
+pub fn lines(
+    key: &str,
+    values: &[String],
+    agents: &[Scores],
+    range: PayoffRange,
+) -> Option<LinePlot> {
     let bounds = agents
         .iter()
         .flat_map(|(_, scores)| scores)
@@ -166,7 +171,7 @@ pub fn lines(key: &str, values: &[String], agents: &[Scores], range: PayoffRange
     }
 
     let floor = TOP + PLOT_HEIGHT + 20.0;
-    Some(Chart {
+    Some(LinePlot {
         key: key.into(),
         left,
         width: round_to_tenth(left + step * values.len() as f64),

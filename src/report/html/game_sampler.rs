@@ -97,7 +97,7 @@ impl<'a> GameSampler<'a> {
     }
 
     pub fn games(&self, plan: &Plan) -> ShownGames {
-        ShownGames::of(&self.sample, plan, self.schedule)
+        ShownGames::of(&self.sample, None, plan, self.schedule)
     }
 }
 

@@ -24,8 +24,8 @@ pub use svg::Chart;
 pub(crate) use svg::charts;
 
 use super::aliases::Aliases;
+use super::elo;
 use super::review::{Placing, Review, show_ms};
-use super::{elo, sentences};
 use crate::play::plan::Plan;
 use crate::stats::{Summary, label};
 use crate::util::text::{percent, score, thousands, without_bidi};
@@ -39,7 +39,7 @@ pub(crate) fn page(
     sample: &ShownGames,
 ) -> Result<String> {
     let content = json!({
-        "title": sentences::headline(summary),
+        "title": results::headline(plan, summary),
         "results": results(plan, summary, Some(sampler)),
         "games": sample.games,
         "styles": sample.styles,

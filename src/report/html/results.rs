@@ -15,7 +15,7 @@ use crate::stats::{PointSummary, Summary, Verdict, label};
 /// The number of points that get their own section. Later points of a sweep appear only in its
 /// charts.
 const MAX_DETAILED_POINTS: usize = 100;
-const MAX_MATRIX: usize = 40;
+pub(super) const MAX_MATRIX: usize = 40;
 
 /// Returns the data for `results.html`. Without a sampler there is no chart of the games' lengths.
 pub(crate) fn results(plan: &Plan, summary: &Summary, sampler: Option<&GameSampler>) -> Value {
@@ -24,8 +24,8 @@ pub(crate) fn results(plan: &Plan, summary: &Summary, sampler: Option<&GameSampl
     };
     let detailed = plan.points.iter().zip(&summary.points).take(MAX_DETAILED_POINTS).enumerate();
     json!({
-        "headline": sentences::headline(summary),
-        "warnings": summary.warnings.iter().map(|warning| warning.split('`').collect_vec()).collect_vec(),
+        "headline": headline(plan, summary),
+        "warnings": summary.warnings,
         "sprt": sprt(plan, summary),
         "sweep": sweep::charts(plan, summary),
         "unit": plan.points.iter().take(MAX_DETAILED_POINTS).map(length_unit).unique().join(" or "),
@@ -33,6 +33,11 @@ pub(crate) fn results(plan: &Plan, summary: &Summary, sampler: Option<&GameSampl
         "points_left_out": summary.points.len().saturating_sub(MAX_DETAILED_POINTS),
         "max_matrix": MAX_MATRIX,
     })
+}
+
+/// A class's ranking is shown to its students, who could use the seed in a resubmission.
+pub(super) fn headline(plan: &Plan, summary: &Summary) -> String {
+    sentences::headline(summary, plan.hand_ins.is_empty())
 }
 
 fn section(point: &Point, results: &PointSummary, lengths: Vec<(String, u64)>) -> Value {
@@ -72,7 +77,7 @@ fn length_unit(point: &Point) -> &'static str {
 fn sprt(plan: &Plan, summary: &Summary) -> Option<Value> {
     let test = summary.sprt.as_ref()?;
     Some(json!({
-        "verdict": sentences::sprt(summary)?.lines().next()?.split('`').collect_vec(),
+        "verdict": sentences::sprt(summary)?.lines().next()?,
         "is_decided": test.verdict != Verdict::Undecided,
         "agents": plan.agents,
         "games": summary.points[0].games,

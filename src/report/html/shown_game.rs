@@ -60,11 +60,16 @@ impl ShownGames {
     pub const MAX_MOVES: usize = 400;
 
     /// Prepares the games that this program can replay. `omission` says why it cannot replay the
-    /// others.
-    pub fn of(records: &[Record], plan: &Plan, schedule: &Schedule) -> Self {
+    /// others. The games show the secrets of the agent `seen_by`, and no others.
+    pub fn of(
+        records: &[Record],
+        seen_by: Option<usize>,
+        plan: &Plan,
+        schedule: &Schedule,
+    ) -> Self {
         let mut sample = Self::default();
         for record in records {
-            if let Err(why) = sample.add(record, plan, schedule) {
+            if let Err(why) = sample.add(record, seen_by, plan, schedule) {
                 sample.omission = Some(format!("sample games are left out: {why:#}"));
             }
         }
@@ -81,11 +86,18 @@ impl ShownGames {
         self.games.sort_by(|a, b| a.title.cmp(&b.title));
     }
 
-    fn add(&mut self, record: &Record, plan: &Plan, schedule: &Schedule) -> anyhow::Result<()> {
+    fn add(
+        &mut self,
+        record: &Record,
+        seen_by: Option<usize>,
+        plan: &Plan,
+        schedule: &Schedule,
+    ) -> anyhow::Result<()> {
         let rules = Rules::stored(&plan.points[schedule.point_of(record.fixture.id)])?;
         let transcript = Transcript::of(record, &rules, &plan.agents)?;
-        let options =
-            FrameOptions { viewer: None, has_pictures: self.picture_bytes < MAX_PICTURE_BYTES };
+        let seat = record.fixture.seats.iter().position(|&agent| Some(agent) == seen_by);
+        let viewer = seat.filter(|_| !transcript.game.hides_nothing());
+        let options = FrameOptions { viewer, has_pictures: self.picture_bytes < MAX_PICTURE_BYTES };
         let frames = transcript.frames(0..usize::MAX, options);
         self.picture_bytes +=
             frames.iter().flat_map(|frame| &frame.picture).map(String::len).sum::<usize>();

@@ -4,12 +4,14 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::results::MAX_MATRIX;
 use super::{GameSampler, PARTS, render, results, templates};
 use crate::play::plan::Plan;
 use crate::stats::Summary;
 
 /// One of a report's charts.
 #[derive(Clone, Debug, Serialize)]
+#[doc(hidden)]
 #[non_exhaustive]
 pub struct Chart {
     /// A name that suits a file, such as `standings`. In a sweep it ends with the number of the
@@ -35,16 +37,16 @@ pub(crate) fn charts(
         parts.push(("heat-map", Some(number), map));
     }
     for (number, point) in (1..).zip(results["points"].as_array().into_iter().flatten()) {
-        let ranked = summary.points[number - 1].gaps.len() as u64 + 1;
+        let figures = &summary.points[number - 1];
+        let ranked = figures.gaps.len() + 1;
         let kinds = [
             ("standings", true),
-            ("head-to-head", ranked > 1 && Some(ranked) <= results["max_matrix"].as_u64()),
+            ("head-to-head", (2..=MAX_MATRIX).contains(&ranked)),
             ("learning-curves", !point["curves"].is_null()),
-            ("seats", point["is_rated"] == true),
+            ("seats", figures.is_rated()),
             ("lengths", !point["commonest_length"].is_null()),
         ];
-        let shown =
-            kinds.into_iter().filter(|&(_, is_shown)| is_shown && point["results"]["games"] != 0);
+        let shown = kinds.into_iter().filter(|&(_, is_shown)| is_shown && figures.games > 0);
         parts.extend(shown.map(|(kind, _)| (kind, (!sweep.is_null()).then_some(number), point)));
     }
     let templates = templates(&[&PARTS])?;
