@@ -29,7 +29,7 @@ pub const BASELINE: &str = "random";
 /// The type of a person.
 pub const PERSON: &str = "human";
 /// The opponent that a menu offers first.
-pub const DEFAULT_OPPONENT: &str = "mcts";
+pub const DEFAULT_OPPONENT: &str = "medium";
 
 /// The types that start no program and read no file of the user's, with their default keys.
 pub const SELF_CONTAINED: [&str; 12] = [

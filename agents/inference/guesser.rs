@@ -21,12 +21,15 @@ pub const BLUFFERS: [usize; 2] = [4, 5];
 pub const RANDOM: usize = 6;
 
 pub const STYLES: [Style; 7] = [
+    // The honest guessers come first: exact or careless, and deaf or listening.
     Style { prior: 0.30, honest_from: 0, listens: false, straying: 0.0 },
     Style { prior: 0.08, honest_from: 0, listens: false, straying: 0.7 },
     Style { prior: 0.07, honest_from: 0, listens: true, straying: 0.0 },
     Style { prior: 0.05, honest_from: 0, listens: true, straying: 0.7 },
+    // The bluffers hide their hands when they guess first, or always.
     Style { prior: 0.30, honest_from: 1, listens: false, straying: 0.4 },
     Style { prior: 0.10, honest_from: NEVER, listens: false, straying: 0.7 },
+    // The last one guesses at random.
     Style { prior: 0.10, honest_from: NEVER, listens: false, straying: 1000.0 },
 ];
 

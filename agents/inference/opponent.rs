@@ -28,7 +28,8 @@ pub struct Opponent {
     styles: [f64; STYLES.len()],
     holds: [f64; HOLDS.len()],
     /// The sum and the sum of squares of how far it guessed above an honest aim.
-    lean: [f64; 2],
+    lean_sum: f64,
+    lean_squares: f64,
 }
 
 impl Opponent {
@@ -40,7 +41,8 @@ impl Opponent {
         opponents.fold(Self::default(), |mut table, opponent| {
             add(&mut table.styles, &opponent.styles);
             add(&mut table.holds, &opponent.holds);
-            add(&mut table.lean, &opponent.lean);
+            table.lean_sum += opponent.lean_sum;
+            table.lean_squares += opponent.lean_squares;
             table
         })
     }
@@ -55,12 +57,13 @@ impl Opponent {
             *evidence = RETAINED * *evidence + libm::log(hand_chance(hold, guesser.pile, hand));
         }
         let lean = guess as f64 - guesser.aim(&STYLES[HONEST], hand);
-        self.lean = [self.lean[0] + lean, self.lean[1] + lean * lean];
+        self.lean_sum += lean;
+        self.lean_squares += lean * lean;
     }
 
     /// Whether its guesses have been too high by more than two standard errors.
     pub fn leans_high(&self) -> bool {
-        self.lean[0] > 2.0 * self.lean[1].sqrt()
+        self.lean_sum > 2.0 * self.lean_squares.sqrt()
     }
 
     /// The probability that it hides its hand, at least when it guesses first.

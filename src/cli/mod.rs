@@ -40,8 +40,10 @@ use crate::util::hand_in::check_is_no_hand_in;
 /// Game-playing agents meet, and you learn how good each one is.
 #[derive(Parser)]
 #[command(name = "tournoi", version, max_term_width = 100)]
-#[command(after_help = "Start with `tournoi run round-robin`, `tournoi play` or `tournoi list`.\n\
-                        `tournoi COMMAND --help` explains each command.")]
+#[command(
+    after_help = "Start with `tournoi run three-players`, `tournoi play` or `tournoi list`.\n\
+                        `tournoi COMMAND --help` explains each command."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -1,11 +1,12 @@
 //! `tournoi serve`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::progress::Progress;
-use super::terminal::{note, print, warn};
+use super::terminal::{Terminal, note, print, warn};
 use crate::setup::config::Config;
 use crate::web::{Lobby, Server};
 
@@ -31,6 +32,9 @@ pub struct Args {
     /// games are then shown in full. Repeatable
     #[arg(long)]
     game: Vec<String>,
+    /// Answer the other users of this machine too
+    #[arg(long)]
+    any_user: bool,
 }
 
 impl Args {
@@ -40,13 +44,14 @@ impl Args {
             self.config.push(std::mem::replace(&mut self.folder, ".".into()));
         }
         let configs = self.config.iter().map(Config::open).collect::<Result<_, _>>()?;
-        let lobby = Lobby::new(&self.game, &self.agent, configs, &Progress::default())?;
+        let terminal = Arc::new(Terminal::default());
+        let lobby = Lobby::new(&self.game, &self.agent, configs, terminal, &Progress::default())?;
         for warning in lobby.warnings() {
             warn(&warning);
         }
         let server = Server::bind(&self.folder, self.port, lobby)?;
         print(format!("http://127.0.0.1:{}/", server.port))?;
         note("Open that address in a browser. Ctrl-C ends the server.");
-        Ok(server.run()?)
+        Ok(server.run(self.any_user)?)
     }
 }

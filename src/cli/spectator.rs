@@ -20,7 +20,7 @@ pub fn show(scene: Scene, terminal: &Terminal, delay: Duration) -> Result<(), Fa
         }
         Scene::Move { story, .. } => terminal.show(story)?,
         Scene::Position { .. } | Scene::Review { .. } => {}
-        Scene::Undo { moves: 0 } => terminal.show("There is no move to take back.")?,
+        Scene::Undo { moves: 0 } => terminal.show("There is no move that can be taken back.")?,
         Scene::Undo { moves } => terminal.show(format!("Took back {}.", count(moves, "move")))?,
         Scene::End { verdict } => {
             terminal.show(format!("\n{BOLD}{}{BOLD:#}\n", printable(&verdict)))?

@@ -131,6 +131,15 @@ impl<G: Game> Presentation<G> for Plain {
     }
 }
 
+/// Whether the move from `before` to `after` may have told of a secret. No undo crosses such a move.
+pub(crate) fn may_reveal<G: Game>(game: &G, before: &G::State, after: &G::State) -> bool {
+    let round = |state| game.presentation().round(state);
+    // The last secret move of a round may reveal them all.
+    let round_goes_on =
+        round(before).is_some() && round(before) == round(after) && game.mover(after).is_some();
+    !(game.hides_nothing() || game.next_move_is_secret(before) && round_goes_on)
+}
+
 /// The game's own account of a move, or a plain one that keeps secrets.
 pub(crate) fn narrate<G: Game>(
     game: &G,

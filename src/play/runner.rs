@@ -11,7 +11,7 @@ use super::timing::SeatTime;
 use crate::core::agent::{Agent, Fault, MoveTime};
 use crate::core::erased::{AnyGame, AnyMove};
 use crate::core::game::{Game, find_move};
-use crate::core::presentation::narrate;
+use crate::core::presentation::{may_reveal, narrate};
 use crate::core::referee::brief;
 use crate::core::rng::Rng;
 use crate::core::series::Briefing;
@@ -255,19 +255,29 @@ impl<G: Game> Runner<'_, '_, G> {
     #[cold]
     fn play_and_trace(&mut self, mv: G::Move, is_opening: bool) -> Result<(), Fault> {
         let mover = self.stepper.mover().unwrap_or_default();
-        if !self.options.may_undo.is_empty() {
-            if !is_opening && self.options.may_undo.contains(&mover) {
-                self.undo_points.push(self.history.len());
-            }
-            self.history.push(mv);
-        }
-        let before = enabled!(Level::DEBUG).then(|| self.stepper.state().clone());
+        let before = self.stepper.state().clone();
         let checked = self.stepper.play(self.game, mv);
-        if let Some(before) = before {
+        if checked.is_ok() && !self.options.may_undo.is_empty() {
+            self.remember(&before, mover, mv, is_opening);
+        }
+        if enabled!(Level::DEBUG) {
             self.log(&before, mover, mv, is_opening);
         }
         self.tell_watcher(Step::Move(AnyMove::new(mv)))?;
         checked
+    }
+
+    /// Keeps what an undo needs.
+    fn remember(&mut self, before: &G::State, mover: usize, mv: G::Move, is_opening: bool) {
+        let people = self.options.may_undo;
+        // One person could take back another's secret move, and see it.
+        let shares_secrets = people.len() > 1 && !self.game.hides_nothing();
+        if shares_secrets || may_reveal(self.game, before, self.stepper.state()) {
+            self.undo_points.clear();
+        } else if !is_opening && people.contains(&mover) {
+            self.undo_points.push(self.history.len());
+        }
+        self.history.push(mv);
     }
 
     fn log(&self, before: &G::State, seat: usize, mv: G::Move, is_opening: bool) {

@@ -39,7 +39,7 @@ fn link(run: &IndexedRun) -> Value {
 }
 
 /// Makes the data of a page that follows a run, and adds what `progress.html` shows.
-fn following(
+fn with_progress(
     app: &App,
     key: &str,
     content: impl FnOnce(&mut RunTail) -> Result<Value, HttpError>,
@@ -51,7 +51,7 @@ fn following(
     let mut tail = lock(&tail);
     let mut content = content(&mut tail)?;
     content["stamp"] = stamp.into();
-    content["status"] = tail.run().status()?.split('`').collect();
+    content["status"] = tail.run().status()?.into();
     content["replaced"] = app.run_index.replaced_in(&run).iter().map(link).collect();
     Ok(with_run(&run, content))
 }
@@ -60,7 +60,8 @@ pub async fn stamp(app: AppState, Path(key): Path<String>) -> Response {
     reply::data(app, move |app, _| Ok(runs::stamp(&app.run_index.find(&key)?.folder).into())).await
 }
 
-/// The key of each game by its number, for the links to it.
+/// The key of each game by its number, for the links to it. A key needs the moves, which a list of
+/// games does not read.
 fn keys_of(run: &StoredRun, games: impl Iterator<Item = u64>) -> BTreeMap<u64, String> {
     let key = |number| {
         let record = run.jump_to(run.schedule.find(number)?).ok()??;
@@ -95,7 +96,7 @@ fn describe(run: &IndexedRun) -> anyhow::Result<Value> {
     Ok(json!({
         "game": RunDescription::of(plan).game,
         "agents": plan.agents,
-        "status": stored.status()?.split('`').collect_vec(),
+        "status": stored.status()?,
         "played": stored.games_played()?,
         "planned": (!plan.is_open_ended && plan.sprt.is_none()).then(|| stored.schedule.len()),
     }))
@@ -103,7 +104,7 @@ fn describe(run: &IndexedRun) -> anyhow::Result<Value> {
 
 pub async fn standings(app: AppState, Path(key): Path<String>) -> Response {
     reply::run_page(app, "standings.html", move |app, _| {
-        following(app, &key, |tail| {
+        with_progress(app, &key, |tail| {
             let results = tail.standings(READING_TIME)?;
             Ok(json!({ "results": results, "share_read": tail.share_read }))
         })
@@ -122,7 +123,7 @@ pub async fn agent(
     Query(AgentQuery { name }): Query<AgentQuery>,
 ) -> Response {
     reply::run_page(app, "agent.html", move |app, _| {
-        following(app, &key, |tail| {
+        with_progress(app, &key, |tail| {
             let review = tail.review(&name, READING_TIME)?;
             let forfeits = review.forfeits.iter().flat_map(|group| {
                 group.games.iter().copied().chain(group.examples.iter().map(|it| it.game))
@@ -165,7 +166,8 @@ impl FilterForm {
             games = games.result(result.map_err(|why: serde::de::value::Error| Error::input(why))?);
         }
         if !self.point.is_empty() {
-            games = games.point(self.point.parse::<usize>().unwrap_or(0).wrapping_sub(1));
+            let point = self.point.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+            games = games.point(point.ok_or_else(|| Error::input("there is no such point"))?);
         }
         Ok(games)
     }
@@ -184,7 +186,7 @@ pub async fn games(
     Query(form): Query<FilterForm>,
 ) -> Response {
     reply::run_page(app, "games.html", move |app, _| {
-        following(app, &key, |tail| list_games(tail.run(), &form))
+        with_progress(app, &key, |tail| list_games(tail.run(), &form))
     })
     .await
 }
@@ -197,7 +199,8 @@ fn list_games(stored: &StoredRun, form: &FilterForm) -> Result<Value, HttpError>
         "agents": stored.agents(),
         "points": points.collect_vec(),
         "choices": form,
-        "lack": form.missing_choice(),
+        "games_per_page": GAMES_PER_PAGE,
+        "missing_choice": form.missing_choice(),
     });
     if form.missing_choice().is_none() {
         let page = form.apply(Games::new(stored))?.page(form.from, GAMES_PER_PAGE, READING_TIME)?;

@@ -11,6 +11,7 @@ use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::payoffs::PayoffRange;
+use crate::core::presentation::may_reveal;
 use crate::play::replay::seat_names;
 use crate::play::session::Session;
 use crate::report::transcript::{FrameOptions, Transcript};
@@ -108,20 +109,14 @@ impl LiveGame {
         Ok(())
     }
 
-    /// Makes a move, and returns whether it may have told of a secret. No undo crosses such a move.
+    /// Makes a move, and returns whether it may have told of a secret.
     fn advance(
         &mut self,
         play: impl FnOnce(&mut Session<AnyGame>) -> Result<(), Error>,
     ) -> Result<bool, Error> {
-        let game = self.rules.game();
-        let round = |session: &Session<AnyGame>| game.presentation().round(session.state());
-        let is_secret = game.next_move_is_secret(self.session.state());
-        let before = round(&self.session);
+        let before = self.session.state().clone();
         play(&mut self.session)?;
-        // The last secret move of a round may reveal them all.
-        let goes_on = before.is_some() && round(&self.session) == before;
-        let reveals =
-            !(game.hides_nothing() || is_secret && goes_on && self.session.mover().is_some());
+        let reveals = may_reveal(self.rules.game(), &before, self.session.state());
         if reveals {
             self.undo_points.clear();
         }

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -14,11 +16,12 @@ use crate::ops;
 use crate::setup::config::Config;
 use crate::setup::loaded::PYTHON_GAMES;
 use crate::setup::rules::Rules;
+use crate::spec::Console;
 use crate::stats::RunDescription;
 use crate::util::error::Error;
 use crate::util::observer::Observer;
 
-const PERSON: &str = "person";
+pub(super) const PERSON: &str = "person";
 const MAX_NAME_LETTERS: usize = 40;
 
 pub(crate) struct Lobby {
@@ -53,12 +56,13 @@ impl Lobby {
         games: &[String],
         agents: &[String],
         configs: Vec<Config>,
+        console: Arc<dyn Console>,
         observer: &dyn Observer,
     ) -> Result<Self, Error> {
-        let mut opponents = Opponents::new(agents)?;
+        let mut opponents = Opponents::new(agents, console.clone())?;
         let mut options = Vec::new();
         for config in configs {
-            let tournament = config.prepare(observer)?;
+            let tournament = config.prepare_with(Some(console.clone()), observer)?;
             let about =
                 format!("{}, with this config's agents", RunDescription::of(&tournament.plan).game);
             options.push(GameOption::fixed(
@@ -66,7 +70,7 @@ impl Lobby {
                 about,
                 tournament.setups[0].rules.clone(),
             ));
-            opponents.add_config(config, &tournament);
+            opponents.add_config(config, &tournament)?;
         }
         for text in games {
             options.push(GameOption::fixed(text, String::new(), Rules::parse(text)?));

@@ -16,6 +16,7 @@ mod preparations;
 mod reply;
 mod run_index;
 mod stored_game;
+mod user_check;
 mod viewer;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -104,9 +105,9 @@ impl Server {
     }
 
     /// Serves until the process ends.
-    pub fn run(self) -> std::io::Result<()> {
+    pub fn run(self, answers_any_user: bool) -> std::io::Result<()> {
         let app = Arc::new(self.app);
-        let routes = Router::new()
+        let mut routes = Router::new()
             .route("/", get(play::lobby))
             .route("/scripts/{name}", get(reply::script))
             .route("/progress", get(play::progress))
@@ -130,6 +131,10 @@ impl Server {
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
             .layer(axum::middleware::from_fn_with_state(self.port, origin_check::check))
             .with_state(app);
+        if !answers_any_user {
+            routes = routes.layer(axum::middleware::from_fn(user_check::check));
+        }
+        let routes = routes.into_make_service_with_connect_info::<user_check::Client>();
         self.listener.set_nonblocking(true)?;
         let mut runtime = Builder::new_multi_thread();
         runtime

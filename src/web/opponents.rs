@@ -1,21 +1,23 @@
 //! The agents that the lobby offers, and how each is built.
 
-use itertools::Itertools;
+use std::sync::Arc;
+
+use itertools::{Itertools, izip};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::lobby::PERSON;
 use super::preparations::Preparations;
 use crate::agents::{LEVELS, SELF_CONTAINED, lacks_its_table};
 use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
-use crate::play::plan::Point;
 use crate::setup::config::Config;
 use crate::setup::inline;
 use crate::setup::registry::{self, bundled_name};
 use crate::setup::rules::Rules;
 use crate::setup::tournament::Tournament;
-use crate::spec::DynAgentSpec;
+use crate::spec::{Console, DynAgentSpec};
 use crate::util::error::Error;
 use crate::util::observer::{Observer, Quiet};
 
@@ -26,6 +28,8 @@ pub struct Opponents {
     /// agent.
     extra: Vec<(String, String)>,
     configs: Vec<OfferedConfig>,
+    /// A config's `human` cannot be built without this, though it is never offered.
+    console: Arc<dyn Console>,
     prepared: Preparations<Factory<AnyGame>>,
 }
 
@@ -58,22 +62,24 @@ enum Source {
 
 impl Opponents {
     /// An agent is written `TEXT` or `NAME=TEXT`.
-    pub fn new(agents: &[String]) -> Result<Self, Error> {
-        Ok(Self {
-            extra: agents.iter().map(|text| parse_extra_agent(text)).try_collect()?,
-            configs: Vec::new(),
-            prepared: Preparations::new(MAX_PREPARED),
-        })
+    pub fn new(agents: &[String], console: Arc<dyn Console>) -> Result<Self, Error> {
+        let extra: Vec<_> = agents.iter().map(|text| parse_extra_agent(text)).try_collect()?;
+        check_names(extra.iter().map(|(name, _)| name))?;
+        Ok(Self { extra, configs: Vec::new(), console, prepared: Preparations::new(MAX_PREPARED) })
     }
 
-    pub fn add_config(&mut self, config: Config, tournament: &Tournament) {
-        let playing = |point: &Point| {
-            let agents = tournament.agents().iter().zip(&point.agents);
-            agents.filter(|(_, agent)| !agent.sits_out).map(|(name, _)| name.clone()).collect()
-        };
-        let points = tournament.setups.iter().zip(&tournament.plan.points);
-        let points = points.map(|(setup, point)| (setup.rules.table(), playing(point)));
-        self.configs.push(OfferedConfig { config, points: points.collect() });
+    pub fn add_config(&mut self, config: Config, tournament: &Tournament) -> Result<(), Error> {
+        let mut points = Vec::new();
+        for (setup, point) in tournament.setups.iter().zip(&tournament.plan.points) {
+            let agents = izip!(tournament.agents(), &point.agents, &setup.entries);
+            let playing =
+                agents.filter(|(_, agent, entry)| !agent.sits_out && !entry.info.is_person);
+            let names = playing.map(|(name, ..)| name.clone()).collect_vec();
+            check_names(names.iter())?;
+            points.push((setup.rules.table(), names));
+        }
+        self.configs.push(OfferedConfig { config, points });
+        Ok(())
     }
 
     /// Returns a warning for each extra agent that can play none of the games, with the reason from
@@ -134,17 +140,27 @@ impl Opponents {
         if !matches!(source, Source::Bundled(_)) {
             self.prepared.forget_if_made(&key);
         }
-        let rules = rules.clone();
+        let (rules, console) = (rules.clone(), self.console.clone());
         self.prepared.get(&key, &opponent.name, request, move |observer| match source {
             Source::Bundled(text) | Source::Extra(text) => rules.agent(&text, observer),
             Source::Config { config, point } => {
-                from_config(config.prepare(observer)?, point, &name)
+                from_config(config.prepare_with(Some(console), observer)?, point, &name)
             }
         })
     }
 
     pub fn progress(&self) -> Vec<String> {
         self.prepared.progress()
+    }
+}
+
+/// The lobby tells its choices apart by their names.
+fn check_names<'a>(names: impl Iterator<Item = &'a String>) -> Result<(), Error> {
+    match names.map(String::as_str).chain([PERSON]).duplicates().next() {
+        Some(name) => Err(Error::input(format!(
+            "the name `{name}` is taken; give the agent another, as in `--agent NAME=AGENT`"
+        ))),
+        None => Ok(()),
     }
 }
 

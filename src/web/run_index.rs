@@ -19,7 +19,7 @@ use crate::util::parallel::lock;
 const MAX_DEPTH: usize = 5;
 const MAX_ENTRIES: usize = 50_000;
 pub const MAX_RUNS: usize = 500;
-const MAX_TAILS: usize = 4;
+const MAX_OTHER_TAILS: u64 = 3;
 /// The memory of a run that has been read grows with its tables. Before another is opened, the
 /// open ones are closed down to this many tables in all.
 const MAX_OTHER_TABLES: u64 = 25_000;
@@ -59,7 +59,7 @@ impl RunIndex {
         let root = root.ok_or_else(|| {
             Error::new(ErrorKind::Io, format!("{} is not a folder", folder.display()))
         })?;
-        Ok(Self { root, tails: LruCache::new(MAX_TAILS) })
+        Ok(Self { root, tails: LruCache::new(MAX_RUNS) })
     }
 
     /// Lists the runs, those nearest to the root first.
@@ -127,6 +127,7 @@ impl RunIndex {
         self.tails.remove(&run.name);
         // Runs that closed each other while they were being read would never be read to the end.
         let is_idle = |tail: &Shared<RunTail>| tail.try_lock().is_ok_and(|it| !it.is_being_read());
+        self.tails.shrink_to(MAX_OTHER_TAILS, |_| 1, |(tail, _)| is_idle(tail));
         self.tails.shrink_to(MAX_OTHER_TABLES, |&(_, tables)| tables, |(tail, _)| is_idle(tail));
         let tail = RunTail::open(&run.folder)?;
         let tables = tail.run().schedule.tables.len() as u64;

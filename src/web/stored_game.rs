@@ -38,8 +38,8 @@ fn with_game<T>(
     };
     let numbered = stored.schedule.find(*number).map_or(Ok(None), |id| stored.jump_to(id))?;
     let Some(text) = &query.id else {
-        let lack = || HttpError::not_found(format!("this folder holds no game {number}"));
-        let record = numbered.ok_or_else(lack)?;
+        let not_found = || HttpError::not_found(format!("this folder holds no game {number}"));
+        let record = numbered.ok_or_else(not_found)?;
         return Err(moved(&run, &record, &GameKey::of(&record, stored)));
     };
     let key = GameKey::parse(text)

@@ -121,7 +121,7 @@ def test_a_game_from_another_crate(desk, page):
     assert "own wins" in page.inner_text("#status")
     expect(page.locator("#headline")).to_have_text("own wins")
     page.click("#review")
-    expect(page.locator("#tally")).to_contain_text("Mistakes: Player 1.")
+    expect(page.locator("#tally")).to_contain_text("Mistakes: 1 by Player.")
     expect(page.locator("#tally")).to_contain_text("exact")
 
 

@@ -26,12 +26,12 @@ fn two_people_play_bobail_to_the_end() {
 #[test]
 fn the_menu_leads_to_each_mode() {
     assert_has(
-        &screen("play", "bobail\n3\nmtcs\nmcts:playouts=10\nrandom\n"),
-        &["did you mean `mcts`?", "mcts slides", " wins"],
+        &screen("play", "help\nBobail\n3\nmtcs\neazy\nmcts:playouts=10\nrandom\n"),
+        &["did you mean `mcts`?", "did you mean `easy`?", "mcts slides", " wins"],
     );
     assert_has(
         &screen("play", "9\n1\n\n\na1 d1\nquit\n"),
-        &["Type a number", "Player slides A1-D1", "mcts moves the bobail"],
+        &["Type a number", "Player slides A1-D1", "medium moves the bobail"],
     );
     assert_has(&screen("play three-pebbles", "2\n"), &["Player 1", "Player 2"]);
 }
@@ -85,7 +85,7 @@ fn undo_goes_back_to_the_last_move_of_a_person_and_only_the_final_game_is_kept()
     let desk = Desk::new();
     let typed = "undo\na2 d2\nundo\na1 d1\nb2\ne5b5\nundo\ne5b5\nb2-a1\n";
     let shown = text(&desk.typed("play bobail human human --out kept", typed).stdout);
-    assert_has(&shown, &["no move to take back", "Took back 1 move.", "Player 1 wins"]);
+    assert_has(&shown, &["no move that can be taken back", "Took back 1 move.", "Player 1 wins"]);
     assert_has(&desk.read("kept/games.jsonl"), &[r#"["A1-D1","C3-B2","E5-B5","B2-A1"]"#]);
     assert_has(&desk.ok("replay kept 1"), &["Verified"]);
     assert_eq!(desk.both("report kept").1.matches("warning").count(), 0);
@@ -116,4 +116,11 @@ fn each_level_beats_the_one_below() {
             assert!(shown.contains(&format!("{stronger} wins")), "{stronger}, {seed}");
         }
     }
+}
+
+#[test]
+fn no_undo_crosses_a_reveal() {
+    let game = "play three-pebbles:starter=1 human random --seed 1";
+    assert_has(&screen(game, "1\nundo\n"), &["Took back"]);
+    assert_has(&screen(game, "1\n2\nundo\n"), &["Total", "no move that can be taken back"]);
 }

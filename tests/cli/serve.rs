@@ -306,3 +306,38 @@ fn a_guest_that_can_play_no_game_is_named_at_the_start() {
     assert_has(&notes, &["`mine` cannot play", "no file gone.py"]);
     assert!(!notes.contains("alpha-beta"), "{notes}");
 }
+
+#[test]
+fn a_configs_person_is_not_offered_and_no_two_opponents_have_one_name() {
+    let desk = Desk::new();
+    desk.ok("copy human");
+    let server = Server::start(&desk, "--config human.toml");
+    let order = json!({ "game": "human.toml", "players": ["person", "human"] });
+    assert_has(&server.post("/tables", order).body, &["`human` is not on offer"]);
+    for agents in ["--agent mcts --agent mcts:playouts=9", "--agent person=random"] {
+        assert_has(&desk.fails(&format!("serve --port 0 {agents}")), &["is taken"]);
+    }
+}
+
+/// Only root can be another user.
+#[cfg(target_os = "linux")]
+#[test]
+fn another_user_is_answered_only_if_the_server_is_told_so() {
+    use std::os::unix::process::CommandExt;
+
+    if !rustix::process::geteuid().is_root() {
+        return;
+    }
+    for (args, status) in [("", "403"), ("--any-user", "200")] {
+        let desk = Desk::new();
+        let server = Server::start(&desk, args);
+        let script = format!(
+            r"exec 3<>/dev/tcp/{}; printf 'GET / HTTP/1.0\r\nHost: localhost\r\n\r\n' >&3; head -1 <&3",
+            server.host.replace(':', "/")
+        );
+        let mut client = std::process::Command::new("/bin/bash");
+        let answer = client.args(["-c", &script]).uid(4321).current_dir("/").output().unwrap();
+        assert_has(&crate::text(&answer.stdout), &[status]);
+        assert_eq!(server.get("/").status, 200);
+    }
+}

@@ -11,7 +11,7 @@ use crate::setup::registry::bundled_name;
 use crate::setup::rules::Rules;
 use crate::spec::Console;
 use crate::util::error::Error;
-use crate::util::text::printable;
+use crate::util::text::{printable, suggest};
 
 pub fn choose_game(terminal: &Terminal) -> Result<String, Fault> {
     let options = ops::list().games.iter().map(MenuItem::of).collect_vec();
@@ -37,30 +37,22 @@ fn choose_people(terminal: &Terminal) -> Result<usize, Fault> {
         MenuItem::new(PERSON, "People at one keyboard"),
         MenuItem::new("watch", "Watch two agents"),
     ];
-    Menu { terminal, title: "Who plays?".into(), options }.ask(|mode| {
-        match mode.to_lowercase().as_str() {
-            "agent" => Ok(1),
-            PERSON => Ok(2),
-            "watch" => Ok(0),
-            _ => Err(Error::input("Type 1, 2 or 3.")),
-        }
+    Menu { terminal, title: "Who plays?".into(), options }.ask(|mode| match mode {
+        "agent" => Ok(1),
+        PERSON => Ok(2),
+        "watch" => Ok(0),
+        _ => Err(Error::input("Type 1, 2 or 3.")),
     })
 }
 
 fn choose_agent(seat: usize, setup: &PlaySetup) -> Result<String, Fault> {
-    let mut options = ops::agents_for(&setup.rules).iter().map(MenuItem::of).collect_vec();
+    let levels = LEVELS.iter().map(|level| {
+        MenuItem::new(level.name, &format!("A level: {}", level.about.to_lowercase()))
+    });
+    let types = ops::agents_for(&setup.rules);
+    let mut options = levels.chain(types.iter().map(MenuItem::of)).collect_vec();
     options.sort_by_key(|option| (option.name != DEFAULT_OPPONENT, !option.required.is_empty()));
-    let after_favourite = options.len().min(1);
-    options.splice(
-        after_favourite..after_favourite,
-        LEVELS.iter().map(|level| {
-            MenuItem::new(level.name, &format!("A level: {}", level.about.to_lowercase()))
-        }),
-    );
-    let title = format!(
-        "Which agent for seat {}? Keys may follow, as in {DEFAULT_OPPONENT}:playouts=50000",
-        seat + 1
-    );
+    let title = format!("Which agent for seat {}? Keys may follow, as in NAME:KEY=VALUE", seat + 1);
     let menu = Menu { terminal: &setup.terminal, title, options };
     menu.ask(|agent| setup.tournament(&[agent.into()]).map(|_| agent.to_owned()))
 }
@@ -95,15 +87,34 @@ impl Menu<'_> {
     fn ask<T>(&self, accept: impl Fn(&str) -> Result<T, Error>) -> Result<T, Fault> {
         self.show()?;
         loop {
-            let Some(text) = self.expand_answer(&self.read("Your choice [1]: ")?)? else {
+            let answer = self.read("Your choice [1]: ")?;
+            if answer == "help" {
+                self.show()?;
+                continue;
+            }
+            let Some(text) = self.expand_answer(&answer)? else {
                 self.terminal.show(format!("Type a number from 1 to {}.", self.options.len()))?;
                 continue;
             };
             match accept(&text) {
                 Ok(choice) => return Ok(choice),
+                Err(_) if self.is_misspelt_name(&text) => {
+                    let names = self.options.iter().map(|option| option.name.as_str());
+                    self.terminal
+                        .show(format!("That is not on the list; {}", suggest(&text, names)))?;
+                }
                 Err(why) => self.terminal.show(printable(&why.to_string()))?,
             }
         }
+    }
+
+    fn is_misspelt_name(&self, text: &str) -> bool {
+        !text.contains([':', '.']) && self.place_of(text).is_none()
+    }
+
+    fn place_of(&self, name: &str) -> Option<usize> {
+        let name = name.replace(' ', "-");
+        self.options.iter().position(|option| option.name.eq_ignore_ascii_case(&name))
     }
 
     fn show(&self) -> Result<(), Fault> {
@@ -130,7 +141,7 @@ impl Menu<'_> {
         let place = match answer.parse::<usize>() {
             Ok(number) => number.wrapping_sub(1),
             Err(_) if answer.is_empty() => 0,
-            Err(_) => match self.options.iter().position(|option| option.name == answer) {
+            Err(_) => match self.place_of(answer) {
                 Some(place) => place,
                 None => return Ok(Some(answer.into())),
             },

@@ -103,6 +103,12 @@ impl Args {
 }
 
 fn wants_another(terminal: &Terminal) -> bool {
-    let answer = terminal.ask("Play again, with the seats changed? [y/N] ", false);
-    answer.is_some_and(|answer| answer.trim().starts_with(['y', 'Y']))
+    while let Some(answer) = terminal.ask("Play again, with the seats changed? [y/N] ", false) {
+        match answer.trim().to_lowercase().chars().next() {
+            Some('y') => return true,
+            None | Some('n' | 'q') => break,
+            Some(_) => terminal.say("The game is over. Type `y` or `n`."),
+        }
+    }
+    false
 }

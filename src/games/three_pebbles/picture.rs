@@ -13,9 +13,10 @@ pub fn table(state: &State, viewer: Option<usize>, names: &[&str]) -> String {
     let round = public.rounds + u64::from(!public.over);
     let seats =
         names.iter().enumerate().map(|(seat, name)| card(state, seat, viewer, name)).join("");
+    let in_play = format!(", with {} in play", count(public.in_play.into(), "pebble"));
     format!(
-        "<div class=pebbles><p class=round>Round {round}, with {} in play</p><div class=seats>{seats}</div>{}</div>",
-        count(public.in_play.into(), "pebble"),
+        "<div class=pebbles><p class=round>Round {round}{}</p><div class=seats>{seats}</div>{}</div>",
+        if public.over { "" } else { &in_play },
         reveal(state, names),
     )
 }
@@ -84,5 +85,7 @@ fn guess(state: &State, seat: usize) -> String {
     }
     let guess = state.view.last.guesses[seat];
     let verdict = if guess == total(state) { " class=right" } else { "" };
-    format!("<span{verdict}>held {}, said {guess}</span>", state.view.last.hands[seat])
+    // The next round has begun, so the numbers could be taken for a hand that is hidden now.
+    let when = if public.over { "" } else { "last: " };
+    format!("<span{verdict}>{when}held {}, said {guess}</span>", state.view.last.hands[seat])
 }

@@ -4,7 +4,6 @@ import { elementById, fetchData, fetchPage, pause, showNotice } from "./server.j
 import { update } from "./update.js";
 
 const CHECK_MS = 2000;
-const GAMES_PER_PAGE = 50;
 
 const live = elementById("live");
 /** Only the latest load may change the page. */
@@ -21,7 +20,8 @@ async function load(address, showsSteps) {
   const show = () => update(live, page.getElementById("live") ?? live);
   while (own === loads) {
     const more = page.querySelector("a[data-is-searching]");
-    if (!more || page.querySelectorAll("#found > li").length >= GAMES_PER_PAGE) return show();
+    const wanted = Number(more?.getAttribute("data-games-per-page"));
+    if (!more || page.querySelectorAll("#found > li").length >= wanted) return show();
     if (showsSteps) show();
     const next = await fetchPage(more.getAttribute("href") ?? "");
     page.getElementById("found")?.append(...next.querySelectorAll("#found > li"));

@@ -23,7 +23,7 @@ async function fetchText(address, body, signal) {
   const fail = () => Promise.reject(new NoAnswer("The server does not answer. Is tournoi serve still running?"));
   const response = await fetch(address, { ...(body && change), signal }).catch(fail);
   const text = await response.text().catch(fail);
-  if (!response.ok) throw new Error(`${text.charAt(0).toUpperCase()}${text.slice(1)}.`);
+  if (!response.ok) throw new Error(`${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith("?") ? "" : "."}`);
   return text;
 }
 
