@@ -57,8 +57,8 @@ impl Batch {
             let mut batch = if opponents.is_empty() {
                 game.rules.batch(started, seed)?
             } else {
-                let seats = (opponents, seat.map(|seat| seat.wrapping_sub(1)));
-                tournoi::Batch::against(game.any(), seats, started, seed, observer)?
+                let seat = seat.map(|seat| seat.wrapping_sub(1));
+                tournoi::Batch::against(game.any(), opponents, seat, started, seed, observer)?
             };
             snapshot.map_or(Ok(()), |snapshot| batch.restore(snapshot, observer))?;
             Ok(batch)

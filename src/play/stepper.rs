@@ -28,6 +28,14 @@ impl<G: Game> Stepper<G> {
         Ok(stepper)
     }
 
+    /// As `start`, but without an allocation.
+    pub fn restart(&mut self, game: &G, mut chance: Rng) -> Result<(), Fault> {
+        self.state = game.start(&mut chance);
+        self.chance = chance;
+        self.outcome = None;
+        self.check_position(game)
+    }
+
     /// The game after `moves`. This is how moves are taken back.
     pub fn replay(game: &G, chance_seed: u64, moves: &[G::Move]) -> Result<Self, Fault> {
         let mut stepper = Self::start(game, Rng::new(chance_seed))?;

@@ -67,7 +67,9 @@ impl<G: Game> Board<G> {
         observer: &dyn Observer,
     ) -> Result<Self, Error> {
         let moves = std::mem::take(&mut history.moves);
-        let (stepper, seats) = deal(setup, history.seed)?;
+        let mut seeds = Rng::new(history.seed);
+        let stepper = Stepper::start(&setup.game, Rng::new(seeds.bits()))?;
+        let seats = seat_opponents(setup, seeds)?;
         let mut board = Self { stepper, history, mover: 0, actions: Vec::new(), seats };
         for place in moves {
             board.ask_opponent(setup, observer)?;
@@ -88,6 +90,20 @@ impl<G: Game> Board<G> {
     ) -> Result<(), Error> {
         let played =
             self.make_move(setup, place).and_then(|()| self.let_opponents_move(setup, observer));
+        if played.is_ok() && self.list_actions(setup) {
+            (self.history.has_ended, self.history.is_truncated) = (false, false);
+            return Ok(());
+        }
+        // A broken game starts again too, so that the batch can still be looked at.
+        self.end_game(setup, payoffs, observer).and(played)
+    }
+
+    fn end_game(
+        &mut self,
+        setup: &Setup<G>,
+        payoffs: &mut [f32],
+        observer: &dyn Observer,
+    ) -> Result<(), Error> {
         let outcome = self.stepper.outcome();
         self.history.has_ended = outcome.is_some();
         self.history.is_truncated =
@@ -95,32 +111,24 @@ impl<G: Game> Board<G> {
         for (payoff, &paid) in payoffs.iter_mut().zip(outcome.iter().flat_map(|end| &end.payoffs)) {
             *payoff = paid as f32;
         }
-        // A broken game starts again too, so that the batch can still be looked at.
-        if played.is_err() || self.history.has_ended {
-            self.start_next(setup)?;
-        }
-        self.wait_for_learner(setup, observer)?;
-        played
+        self.start_next(setup)?;
+        self.wait_for_learner(setup, observer)
     }
 
     fn start_next(&mut self, setup: &Setup<G>) -> Result<(), Error> {
         self.history.seed = Rng::new(!self.history.seed).bits();
         self.history.moves.clear();
-        (self.stepper, self.seats) = deal(setup, self.history.seed)?;
+        let mut seeds = Rng::new(self.history.seed);
+        self.stepper.restart(&setup.game, Rng::new(seeds.bits()))?;
+        self.seats = seat_opponents(setup, seeds)?;
         Ok(())
     }
 
     /// Plays on to the learner's move, in a new game if the opponents end this one before it.
-    #[inline]
     fn wait_for_learner(&mut self, setup: &Setup<G>, observer: &dyn Observer) -> Result<(), Error> {
         for _ in 0..MAX_DEALS {
             self.let_opponents_move(setup, observer)?;
-            if let Some(mover) = self.stepper.mover() {
-                let view = setup.game.view(self.stepper.state(), mover);
-                let action = |&mv| setup.encoding().action(&view, mv) as u32;
-                self.mover = mover;
-                self.actions.clear();
-                self.actions.extend(self.stepper.legal().iter().map(action));
+            if self.list_actions(setup) {
                 return Ok(());
             }
             self.start_next(setup)?;
@@ -129,6 +137,18 @@ impl<G: Game> Board<G> {
             ErrorKind::Unsupported,
             "every game is over before the learner's first move",
         ))
+    }
+
+    /// Notes the mover and its actions. Returns false if the game is over.
+    #[inline]
+    fn list_actions(&mut self, setup: &Setup<G>) -> bool {
+        let Some(mover) = self.stepper.mover() else { return false };
+        let view = setup.game.view(self.stepper.state(), mover);
+        let action = |&mv| setup.encoding().action(&view, mv) as u32;
+        self.mover = mover;
+        self.actions.clear();
+        self.actions.extend(self.stepper.legal().iter().map(action));
+        true
     }
 
     #[inline]
@@ -174,10 +194,7 @@ impl<G: Game> Board<G> {
     }
 }
 
-/// A new game, and the opponent at each of its seats.
-fn deal<G: Game>(setup: &Setup<G>, seed: u64) -> Result<(Stepper<G>, Seats<G>), Error> {
-    let mut seeds = Rng::new(seed);
-    let stepper = Stepper::start(&setup.game, Rng::new(seeds.bits()))?;
+fn seat_opponents<G: Game>(setup: &Setup<G>, mut seeds: Rng) -> Result<Seats<G>, Error> {
     let mut seats = Vec::new();
     if !setup.opponents.is_empty() {
         let ids: Vec<_> = (1..=setup.game.players()).collect();
@@ -191,5 +208,5 @@ fn deal<G: Game>(setup: &Setup<G>, seed: u64) -> Result<(Stepper<G>, Seats<G>), 
             }
         }
     }
-    Ok((stepper, seats))
+    Ok(seats)
 }

@@ -3,18 +3,30 @@
 mod board;
 
 use itertools::{Itertools, izip};
+use serde::{Deserialize, Serialize};
 
 use crate::core::agent::Factory;
 use crate::core::erased::AnyGame;
 use crate::core::game::Game;
 use crate::core::rng::Rng;
-use crate::util::error::{Error, ErrorKind, SpecError};
+use crate::util::error::{Error, ErrorKind, OrKind, SpecError};
+use crate::util::files::parse_versioned;
 use crate::util::observer::{Observer, Quiet};
 use board::{Board, History, Setup};
 
 /// The limit on the cells of all observations and masks together.
 const MAX_CELLS: usize = 1 << 30;
 const MAX_GAMES: usize = 1 << 20;
+/// How games follow from a seed is part of this format.
+const SNAPSHOT_FORMAT: u32 = 1;
+
+/// What a pickled batch holds.
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    format: u32,
+    seed: u64,
+    histories: Vec<History>,
+}
 
 /// Games that each take one move at a time, from whoever is to move. One that ends starts again.
 ///
@@ -44,7 +56,8 @@ impl Batch {
     #[doc(hidden)]
     pub fn against(
         game: &AnyGame,
-        (opponents, learners_seat): (Vec<Factory<AnyGame>>, Option<usize>),
+        opponents: Vec<Factory<AnyGame>>,
+        learners_seat: Option<usize>,
         games: usize,
         seed: u64,
         observer: &dyn Observer,
@@ -137,8 +150,8 @@ impl Batch {
     /// Replaces all games by those of a batch with the same game and opponents.
     #[doc(hidden)]
     pub fn restore(&mut self, snapshot: &str, observer: &dyn Observer) -> Result<(), Error> {
-        let (seed, histories) =
-            serde_json::from_str(snapshot).map_err(|why| Error::new(ErrorKind::Data, why))?;
+        let Snapshot { seed, histories, .. } =
+            parse_versioned(snapshot, SNAPSHOT_FORMAT).or_kind(ErrorKind::Data)?;
         self.0.restore(seed, histories, observer)
     }
 }
@@ -211,8 +224,9 @@ impl<G: Game> Games for TypedGames<G> {
     }
 
     fn snapshot(&self) -> String {
-        let histories = self.boards.iter().map(|board| &board.history).collect_vec();
-        serde_json::to_string(&(self.seed, histories)).unwrap_or_default()
+        let histories = self.boards.iter().map(|board| board.history.clone()).collect();
+        let snapshot = Snapshot { format: SNAPSHOT_FORMAT, seed: self.seed, histories };
+        serde_json::to_string(&snapshot).unwrap_or_default()
     }
 
     fn restore(
