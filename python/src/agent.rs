@@ -167,11 +167,7 @@ impl Agent<AnyGame> for PythonAgent {
             let place = self
                 .ask(intern!(py, "choose"), &mut turn)
                 .and_then(|place| place.extract::<usize>());
-            let place = place.map_err(|error| fault(py, &error))?;
-            turn.legal
-                .get(place)
-                .copied()
-                .ok_or_else(|| Fault::Forfeit("changed the legal moves".into()))
+            Ok(turn.legal[place.map_err(|error| fault(py, &error))?])
         })
     }
 

@@ -1,4 +1,4 @@
-//! Holds the warnings that the library logs, until Python's logger can be given them. The thread
+//! Holds the library's notes and warnings, until Python's logger can be given them. The thread
 //! that logs one must not wait for the interpreter's lock.
 
 use std::fmt::Debug;

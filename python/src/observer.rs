@@ -15,8 +15,6 @@ pub struct ProgressObserver {
     tasks: Mutex<Vec<Task>>,
     /// The steps of the innermost task.
     done: AtomicU64,
-    /// Each message, after a flag that says whether it is a warning.
-    messages: Mutex<Vec<(bool, String)>>,
     is_cancelled: AtomicBool,
 }
 
@@ -47,7 +45,7 @@ impl ProgressObserver {
     }
 
     fn take_messages(&self) -> Vec<(bool, String)> {
-        [std::mem::take(&mut *lock(&self.messages)), log::take()].concat()
+        log::take()
     }
 }
 
@@ -71,11 +69,11 @@ impl Observer for ProgressObserver {
     }
 
     fn note(&self, text: &str) {
-        lock(&self.messages).push((false, text.into()));
+        log::add(false, text);
     }
 
     fn warn(&self, text: &str) {
-        lock(&self.messages).push((true, text.into()));
+        log::add(true, text);
     }
 
     fn is_cancelled(&self) -> bool {

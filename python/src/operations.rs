@@ -24,6 +24,18 @@ pub fn command_output(result: &impl Serialize, text: impl Display) -> CommandOut
     (serde_json::to_string(result).unwrap_or_default(), text.to_string())
 }
 
+pub trait WithOption: Sized {
+    /// Sets an option of an operation, if Python has given a value for it.
+    fn with<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
+        match value {
+            Some(value) => set(self, value),
+            None => self,
+        }
+    }
+}
+
+impl<T> WithOption for T {}
+
 #[pyfunction]
 pub fn run(
     py: Python,
@@ -59,13 +71,7 @@ pub fn grade(
 ) -> PyResult<CommandOutput> {
     let work = || {
         let tournament = config.prepare(observer)?;
-        let mut grade = Grade::new(&tournament);
-        if let Some(samples) = samples {
-            grade = grade.samples(samples);
-        }
-        if let Some(nodes) = nodes {
-            grade = grade.nodes(nodes);
-        }
+        let grade = Grade::new(&tournament).with(samples, Grade::samples).with(nodes, Grade::nodes);
         if explain { grade.explain() } else { grade }.execute(observer)
     };
     let grades = detached(py, work)?;
@@ -80,9 +86,8 @@ pub fn tune(
     folder: Option<PathBuf>,
 ) -> PyResult<CommandOutput> {
     let search = || {
-        let tune = config.seed.into_iter().fold(Tune::new(&config.config), Tune::seed);
-        let tune = config.threads.into_iter().fold(tune, Tune::threads);
-        folder.into_iter().fold(tune, Tune::folder).execute(observer)
+        let tune = Tune::new(&config.config).with(config.seed, Tune::seed);
+        tune.with(config.threads, Tune::threads).with(folder, Tune::folder).execute(observer)
     };
     let tuning = detached(py, search)?;
     Ok(command_output(&tuning, &tuning))
@@ -103,7 +108,7 @@ pub fn rate(
             rate = rate.labelled(path, label);
         }
     }
-    let ratings = detached(py, || anchor.into_iter().fold(rate, Rate::anchor).execute(observer))?;
+    let ratings = detached(py, || rate.with(anchor, Rate::anchor).execute(observer))?;
     Ok(command_output(&ratings, &ratings))
 }
 
@@ -123,7 +128,7 @@ pub fn generate(
     extra_features: bool,
 ) -> PyResult<()> {
     let write = |generate: Generate| {
-        let generate = teacher.into_iter().fold(generate, Generate::teacher);
+        let generate = generate.with(teacher, Generate::teacher);
         if extra_features { generate.extra_features() } else { generate }.execute(observer)
     };
     let generated = detached(py, || match &games {
@@ -145,7 +150,7 @@ pub fn train(
     let kind: Option<ModelKind> =
         depythonize(kind).map_err(|why| wrong_input(format!("model: {why}")))?;
     let settings: TrainSettings = depythonize(settings).map_err(wrong_input)?;
-    let train = kind.into_iter().fold(Train::new(data, out).settings(settings), Train::kind);
+    let train = Train::new(data, out).settings(settings).with(kind, Train::kind);
     let training = detached(py, || train.execute(observer))?;
     Ok(command_output(&training, &training))
 }
@@ -160,8 +165,8 @@ pub fn solve(
     threads: Option<usize>,
 ) -> PyResult<CommandOutput> {
     let work = || -> Result<_, Error> {
-        let solve = target.into_iter().fold(Solve::new(&game.rules).effort(effort), Solve::target);
-        threads.into_iter().fold(solve, Solve::threads).execute(observer)
+        let solve = Solve::new(&game.rules).effort(effort).with(target, Solve::target);
+        solve.with(threads, Solve::threads).execute(observer)
     };
     let account = detached(py, work)?;
     Ok(command_output(&account, &account.text))

@@ -10,7 +10,7 @@ use tournoi::{Error, ErrorKind, Observer, PlayedMove};
 
 use crate::error::{OrRaise, detached};
 use crate::observer::ProgressObserver;
-use crate::operations::{CommandOutput, command_output};
+use crate::operations::{CommandOutput, WithOption, command_output};
 
 #[pyclass(frozen, module = "tournoi._native")]
 pub struct StoredRun(pub tournoi::StoredRun);
@@ -110,9 +110,8 @@ impl StoredRun {
             game.moves.shrink_to_fit();
             games.extend((keeps_games && !game.moves.is_empty()).then_some(game));
         };
-        let search =
-            nodes.into_iter().fold(FindMistakes::new(&self.0).on_game(keep), FindMistakes::nodes);
-        let search = threads.into_iter().fold(search, FindMistakes::threads);
+        let search = FindMistakes::new(&self.0).on_game(keep);
+        let search = search.with(nodes, FindMistakes::nodes).with(threads, FindMistakes::threads);
         let mistakes = detached(py, || search.execute(observer))?;
         Ok((command_output(&mistakes, &mistakes), pythonize(py, &games)?))
     }

@@ -67,9 +67,7 @@ impl View {
 
     fn sample(&self, py: Python, seed: u64) -> PyResult<State> {
         if !guarded(|| self.game.get().any().can_sample())? {
-            return Err(unsupported(
-                "`sample` to draw a state from a view, so nobody can look ahead",
-            ));
+            return Err(unsupported("`sample`, so nobody can look ahead"));
         }
         let origin = StateOrigin::Sample { seat: self.seat, view: self.view.clone() };
         State::new(self.game.clone_ref(py), origin, seed)

@@ -1,6 +1,9 @@
 import copy
+import functools
+import gc
 import pickle
 import warnings
+import weakref
 
 import gymnasium
 import numpy as np
@@ -251,3 +254,14 @@ def test_an_id_makes_its_own_environment_again():
         assert play_gym(made, 30) == play_gym(env, 30)
     assert tournoi.gym_env("three-pebbles").spec.id == envs[0].spec.id
     assert env.metadata["name"] == tournoi.env(env.game).metadata["name"] == "three_pebbles_v0"
+
+
+def test_a_spec_is_json_and_keeps_no_opponent_alive():
+    assert "bobail" in tournoi.gym_env("bobail").spec.to_json()
+    opponent = functools.partial(hopeless)
+    alive = weakref.ref(opponent)
+    tournoi.gym_env("three-pebbles", opponent)
+    del opponent
+    gc.collect()
+    gc.collect()
+    assert alive() is None

@@ -204,7 +204,15 @@ def test_the_forest_keeps_a_secret_once_it_guesses_at_random():
     assert greedy > 70 and randomized < 58
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "tests/data/docs-0.1/README.md",
+        "tests/data/docs-0.1/python.md",
+    ],
+)
 def test_the_docs_run_as_printed(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     Path("page.py").write_text("".join(blocks))

@@ -238,3 +238,13 @@ def test_a_file_without_one_game_is_refused(command, text, message):
 def test_what_a_game_prints_stays_out_of_the_results(command):
     write("game.py", NIM + "\nprint('loaded')")
     assert command("run", "game.py", "--set", "match.games=2", "--json")["points"]
+
+
+def test_loading_the_game_is_not_charged_to_a_move(command):
+    slow = "import os, time\nif 'TOURNOI_AGENT_FILE' in os.environ: time.sleep(1.5)\n"
+    write("rules/game.py", slow + NIM)
+    late = "return (turn.sample() if turn.view[0] < 15 else turn).legal[0]"
+    write("class/late.py", AGENT.format(late))
+    write("class.toml", CLASS)
+    limits = ["--set", "agents.late.timeout_ms=1000", "--set", "match.games=2", "--threads", "1"]
+    assert forfeits(command("run", "class.toml", *limits, "--json"))["late"] == 0

@@ -189,3 +189,12 @@ def test_a_warning_that_the_library_logs_reaches_the_logger(caplog):
     tournoi.run(config(2), {"bot": bot}, threads=1)
     warnings = [own.message for own in caplog.records if own.levelno == logging.WARNING]
     assert any("bot.py" in message for message in warnings), warnings
+
+
+def test_a_function_with_a_whole_default_is_tuned_over_fractions():
+    def agent(turn=None, care=1):
+        return turn.ask("tree") if turn.rng.random() < care else turn.legal[0]
+
+    ranges = {"tune.games": 100, "tune.agents.me.care": {"min": 0.0, "max": 1.0}}
+    tuning = tournoi.tune("three-pebbles", {"me": agent}, seed=1, set=ranges)
+    assert isinstance(tuning["best"]["agents.me.care"], float) and tuning["forfeits"] == 0

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import functools
 import pickle
 import random
 import runpy
@@ -327,3 +328,37 @@ def test_an_agent_is_tuned_at_a_game_of_ones_own():
     tune = {"agents.mcts.exploration": {"min": 0.1, "max": 2.0}, "games": 200}
     config = {"seed": 1, "game": Nim(9), "agents": agents, "tune": tune}
     assert 0.1 <= tournoi.tune(config).best["agents.mcts.exploration"] <= 2
+
+
+def test_mistakes_are_found_where_payoffs_are_not_just_wins():
+    chips = nim_with(
+        has_chance=False,
+        payoff_range=(-5, 5),
+        payoff_sum=0,
+        payoffs=lambda self, state: [-2, 2] if state[1] == 1 else [2, -2],
+    )
+    results = tournoi.run(contest(chips(7)), {"a": "perfect", "b": "random"})
+    assert set(results.mistakes()["agent"]) == {"b"}
+
+
+def test_a_state_that_json_would_lose_part_of_is_refused():
+    class Board(list):
+        def __init__(self):
+            super().__init__([3, 1])
+            self.last = None
+
+    with pytest.raises(tournoi.TournoiError, match="with attributes"):
+        tournoi.game(nim_with(start=lambda self, chance: Board())).start().view(1)
+
+
+def test_a_cache_or_the_order_of_a_dictionary_is_no_change_of_the_rules():
+    def nim(takes):
+        moves = functools.cached_property(lambda self: sorted(takes))
+        return nim_with(moves=moves, legal=lambda self, state: self.moves[: state[0]])(5)
+
+    game = nim({"1": 1, "2": 2})
+    first, *later = (
+        tournoi.run(contest(own), {"a": "random"}, out="run").summary
+        for own in [game, game, nim({"2": 2, "1": 1})]
+    )
+    assert later == [first, first]

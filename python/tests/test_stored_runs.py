@@ -60,7 +60,7 @@ def test_an_agent_resumes_only_while_it_plays_alike(kind):
     Path("saved").write_text("")
     assert run(define(AGENTS[kind], 0)).summary == first.summary
     assert Path("saved").read_text() == ""
-    with pytest.raises(tournoi.ConflictError, match="--redo mine"):
+    with pytest.raises(tournoi.ConflictError, match="`redo` the name `mine`"):
         run(define(AGENTS[kind], -1))
     assert run(define(AGENTS[kind], -1), redo="mine").summary != first.summary
 
@@ -86,7 +86,7 @@ def test_a_classifier_resumes_unless_it_has_learnt_something_else():
 
     model = KNeighborsClassifier().fit(rows, labels)
     assert play(model).summary == play(model).summary
-    with pytest.raises(tournoi.ConflictError, match="--redo knn"):
+    with pytest.raises(tournoi.ConflictError, match="`redo` the name `knn`"):
         play(KNeighborsClassifier().fit(rows, 1 - labels))
 
 
@@ -141,3 +141,12 @@ def test_forked_workers_play_their_own_games_and_return_them():
         returned = pool.map(play_somewhere, range(2))
     assert len(set(moves)) == len(set(seeds)) == 4
     assert [len(results.games()) for results in returned] == [5, 5]
+
+
+def test_results_never_show_the_games_of_a_later_redo():
+    first = run(define(AGENTS["helper"], 0))
+    run(define(AGENTS["helper"], 0))
+    assert len(first.games()) == 6
+    run(define(AGENTS["helper"], -1), redo="mine")
+    with pytest.raises(tournoi.ConflictError, match="other games"):
+        first.games()

@@ -22,9 +22,9 @@ from .games import game as read_game
 from .rules import Rules
 
 T = TypeVar("T")
-Path = Union[str, "os.PathLike[str]"]
+PathLike = Union[str, "os.PathLike[str]"]
 # A `pyspiel` game is a source too, but has no type to name it by.
-Source = Union[Path, Game, Rules, Callable[..., Any], Mapping[str, Any]]
+Source = Union[PathLike, Game, Rules, Callable[..., Any], Mapping[str, Any]]
 
 
 class PythonEntrant(NamedTuple):

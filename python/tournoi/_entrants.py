@@ -52,7 +52,7 @@ def read(agent: Any) -> str | Make:
         if not takes(agent, 0):
             raise InputError(f"{agent.__name__} needs arguments: set them, or give an instance")
         return agent
-    if callable(agent) and takes(agent, 0):
+    if callable(agent) and takes(agent, 0) and not may_take_a_turn(agent):
         return partial(agent)
     if callable(agent) and takes(agent, 1):
         return partial(Function, agent)
@@ -60,6 +60,14 @@ def read(agent: Any) -> str | Make:
         f"{_arguments.brief(agent)} is not an agent: give a subclass of tournoi.Agent or an instance of one, a"
         " function of a turn, a fitted classifier, or text such as `mcts:playouts=100`"
     )
+
+
+def may_take_a_turn(function: Callable[..., Any]) -> bool:
+    """Whether a function that needs no argument chooses moves, instead of making an agent."""
+    if isinstance(function, partial) and isinstance(function.func, type):
+        return False
+    first = next(iter(inspect.signature(function).parameters.values()), None)
+    return first is not None and (first.name == "turn" or first.kind is first.VAR_POSITIONAL)
 
 
 def parameters_of(agent: Any) -> list[inspect.Parameter] | None:

@@ -14,6 +14,7 @@ from . import _rules_checksum
 from ._arguments import check
 from ._descriptions import Adapter, Description, WrongKey, referred_to
 from ._native import Game
+from ._open_spiel_agents import is_of
 from ._user_files import choose_class, load_game, subclasses_in, users_traceback
 from ._values import storable
 from .errors import InputError
@@ -80,7 +81,7 @@ def describe_object(source: Any, keys: dict[str, Any]) -> Description:
         source = construct(source, keys)
     elif isinstance(source, Rules) and keys:
         source = construct(type(source), {**params_of(source), **keys})
-    elif isinstance(source, getattr(sys.modules.get("pyspiel"), "Game", ())):
+    elif is_of(source, "pyspiel", "Game"):
         from ._open_spiel import OpenSpiel
 
         if keys:

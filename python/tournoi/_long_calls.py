@@ -6,11 +6,13 @@ import ctypes
 import logging
 import sys
 import threading
+import traceback
 from collections.abc import Collection, Iterable
 from concurrent.futures import Future, wait
 from typing import Callable, TypeVar
 
 from ._native import ProgressObserver
+from ._user_files import is_installed
 
 T = TypeVar("T")
 
@@ -57,6 +59,7 @@ def stop(
 ) -> None:
     observer.cancel()
     worker.join(GRACE_SECONDS)
+    tell_where_it_is_stuck({*agent_threads, worker.ident or 0})
     for _ in range(MAX_INTERRUPTS):
         if not worker.is_alive():
             return
@@ -66,6 +69,14 @@ def stop(
             interrupt = ctypes.py_object(KeyboardInterrupt)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), interrupt)
         worker.join(TICK_SECONDS)
+
+
+def tell_where_it_is_stuck(threads: Collection[int]) -> None:
+    """The traceback of Ctrl-C is the main thread's, so it shows no endless loop of the user's."""
+    for thread, frame in sys._current_frames().items():
+        own = [line for line in traceback.extract_stack(frame) if not is_installed(line.filename)]
+        if thread in threads and own:
+            log.warning("interrupted in:\n%s", "".join(traceback.format_list(own[-3:])).rstrip())
 
 
 def is_interactive() -> bool:

@@ -11,7 +11,9 @@ import importlib
 import math
 import re
 import threading
+from collections import defaultdict
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, Callable, NamedTuple
 
 from . import _checksums
@@ -72,7 +74,7 @@ class PettingZoo(Adapter):
             params = {**make.keywords, **params}
             make = make.func
         self.make = partial(make, **params)
-        self.local = threading.local()
+        self.by_thread: dict[int, SimpleNamespace] = defaultdict(SimpleNamespace)
         env = self.local.env = self.first_env()
         self.agents = list(env.possible_agents)
         self.players = len(self.agents)
@@ -89,6 +91,11 @@ class PettingZoo(Adapter):
         self.table["payoff_range"] = [float(end) for end in self.payoff_range or ()]
         self.table["payoff_sum"] = None if self.payoff_sum is None else float(self.payoff_sum)
         self.code = "" if name else _checksums.of_source(env.unwrapped)
+
+    @property
+    def local(self) -> SimpleNamespace:
+        """A `threading.local` would be emptied after each call from a native thread."""
+        return self.by_thread[threading.get_ident()]
 
     def first_env(self) -> Any:
         name = getattr(self.make.func, "__name__", "the function")

@@ -7,12 +7,12 @@ import hashlib
 import inspect
 from collections.abc import Iterator
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from types import CodeType
 from typing import Any
 
 from ._checksums import function_in, source_of
-from ._user_files import import_helper, is_users
+from ._user_files import import_helper, is_installed, is_users
 from .rules import Rules
 
 MAX_DEPTH = 40
@@ -22,12 +22,12 @@ caches: dict[int, Any] = {}
 
 
 def of_rules(rules: Rules, params: dict[str, Any]) -> str:
-    reader = Reader(type(rules).__module__.partition(".")[0])
-    text = reader.read((sorted(params.items()), rules), 0)
+    hasher = Hasher(type(rules).__module__.partition(".")[0])
+    text = hasher.read((sorted(params.items()), rules), 0)
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-class Reader:
+class Hasher:
     """Writes values as text that is the same in every process."""
 
     def __init__(self, package: str) -> None:
@@ -60,6 +60,9 @@ class Reader:
         if hasattr(type(value), "tolist"):
             return repr(value.tolist())
         items = list(value.items() if isinstance(value, dict) else value)
+        if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+            # A dictionary that is filled from a set has another order in each process.
+            items.sort(key=lambda item: item[0])
         if isinstance(value, (set, frozenset)):
             # What has been seen already must not depend on the order of a set.
             items.sort(key=repr)
@@ -87,10 +90,7 @@ class Reader:
 
     def parts_of_function(self, function: Any) -> Iterator[Any]:
         yield function.__name__
-        # The methods that a dataclass is given have no file, and differ between Python's versions.
-        is_generated = function.__qualname__ != function.__name__ and function.__name__[:2] == "__"
-        is_generated = is_generated and function.__code__.co_filename == "<string>"
-        if is_generated or not self.is_own(function.__globals__.get("__name__")):
+        if not self.is_own(function.__globals__.get("__name__")):
             return
         lines = (line.rstrip() for line in source_of(function).splitlines())
         yield b"\n".join(line for line in lines if line and not line.lstrip().startswith(b"#"))
@@ -107,13 +107,24 @@ def attributes_of(value: Any) -> tuple[tuple[str, Any], ...]:
     """What an object or a class holds. A drawing changes no result, so `draw` is left out."""
     kind = value if isinstance(value, type) else type(value)
     left_out = ["draw", "_arguments"] if issubclass(kind, Rules) else []
+    if not isinstance(value, type):
+        members = inspect.getmembers(kind, lambda member: isinstance(member, cached_property))
+        left_out += [name for name, _ in members]
     slots = {name: getattr(value, name, None) for name in getattr(kind, "__slots__", ())}
     return tuple(
         (name, part)
         for name, part in sorted({**slots, **getattr(value, "__dict__", {})}.items())
         if name not in left_out
-        and (inspect.isfunction(part) or not (name.startswith("_") and name.endswith("_")))
+        and (is_handwritten(part) or not (name.startswith("_") and name.endswith("_")))
     )
+
+
+def is_handwritten(part: Any) -> bool:
+    """Whether it is a method that the user wrote. Generated ones differ between Python's versions."""
+    if not inspect.isfunction(part) or part.__name__ == "__annotate__":
+        return False
+    file = part.__code__.co_filename
+    return file != "<string>" and not is_installed(file)
 
 
 def imported_by(function: Any) -> Iterator[Any]:

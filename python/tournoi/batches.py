@@ -14,7 +14,9 @@ from ._seeds import Seeds
 from .errors import InputError
 
 
-class Arrays(NamedTuple):
+class Step(NamedTuple):
+    """Each array has a row for each game. A game that has ended shows the next one's start."""
+
     observations: NDArray[np.int8]
     """Each game as its mover sees it."""
     masks: NDArray[np.int8]
@@ -25,11 +27,6 @@ class Arrays(NamedTuple):
     """0 unless the last step ended the game. Without opponents, it has a column for each seat."""
     done: NDArray[np.bool_]
     """Whether the last step ended the game."""
-
-
-class Step(Arrays):
-    """Each array has a row for each game. A game that has ended shows the next one's start."""
-
     truncated: NDArray[np.bool_]
     """Whether it was a limit that ended the game, which no observation shows."""
 
@@ -113,12 +110,11 @@ class Batch:
             rewards = rewards[np.arange(self.games), self._movers]
         self._movers = np.frombuffer(self._batch.movers(), np.int64)
         observations = np.frombuffer(self._batch.observations(), np.int8)
-        step = Step(
+        return Step(
             observations.reshape(self.games, *self.game.observation_shape),
             np.frombuffer(self._batch.masks(), np.int8).reshape(self.games, -1),
             self._movers + 1,
             rewards,
             done,
+            np.frombuffer(self._batch.truncated(), np.bool_),
         )
-        step.truncated = np.frombuffer(self._batch.truncated(), np.bool_)
-        return step

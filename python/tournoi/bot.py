@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import json
 import os
+import re
 import sys
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +15,7 @@ from typing import Any, TextIO
 from ._driver import AgentDriver, Forfeit
 from ._game_sources import TYPES, describe
 from ._native import Game, View, last_imagined_moves
-from ._user_files import choose_class
+from ._user_files import choose_class, is_users
 from ._values import inline
 from .agents import Agent
 from .errors import GameError, InputError
@@ -22,6 +24,9 @@ from .errors import GameError, InputError
 MODULE = "tournoi_agent"
 # A game's file is relative to this folder.
 CONFIG_FOLDER = os.environ.get("TOURNOI_CONFIG_FOLDER") or os.getcwd()
+SHARED_FOLDERS = os.environ.get("TOURNOI_SHARED_FOLDERS", "").split(os.pathsep)
+# These parts of a turn need the game's rules.
+USES_RULES = re.compile(rb"\.(sample|ask|game|features|observation|actions)\b")
 
 
 class LackingRules(GameError):
@@ -41,6 +46,7 @@ def take_pipes() -> tuple[TextIO, TextIO]:
 def find_class(file: str, name: str | None) -> type[Agent]:
     # Helpers beside the file can be imported, but cannot replace the standard library.
     sys.path.append(str(Path(file).resolve().parent))
+    sys.path.sort(key=lambda folder: folder in SHARED_FOLDERS)
     # A spawned process inherits both the path and the variable.
     sys.path.insert(0, str(Path(__file__).parent / "_agent_path"))
     os.environ["TOURNOI_AGENT_FILE"] = os.path.abspath(file)
@@ -61,6 +67,26 @@ def rules_of(table: str) -> Game:
     return Game._of(describe(keys, CONFIG_FOLDER))
 
 
+def may_use_rules() -> bool:
+    files = [
+        getattr(sys.modules[name], "__file__", "") for name in list(sys.modules) if is_users(name)
+    ]
+    return any(
+        file.endswith(".py") and USES_RULES.search(Path(file).read_bytes()) for file in files
+    )
+
+
+def read_start_and_load_rules(questions: TextIO) -> str:
+    """Leaves the first question unread meanwhile, so that the time counts as start-up."""
+    line = b""
+    while not line.endswith(b"\n") and (byte := os.read(questions.fileno(), 1)):
+        line += byte
+    # Any failure comes again, and is reported, when the agent asks for the rules.
+    with contextlib.suppress(Exception):
+        rules_of(json.dumps(json.loads(line)["game"]))
+    return line.decode()
+
+
 def read_view(start: dict[str, Any], line: str) -> View:
     """Reads the view from the line itself, since the agent may have changed its dictionary."""
     rules, message = rules_of(json.dumps(start["game"])), json.loads(line)
@@ -74,7 +100,7 @@ def read_view(start: dict[str, Any], line: str) -> View:
 class Bot:
     def __init__(self, agent: type[Agent]) -> None:
         self.start: dict[str, Any] = {}
-        self.seat = AgentDriver(lambda: agent(**self.start["params"]))
+        self.driver = AgentDriver(lambda: agent(**self.start["params"]))
         self.has_begun = False
 
     def hear(self, line: str) -> dict[str, Any] | None:
@@ -86,9 +112,9 @@ class Bot:
         elif message["type"] == "move":
             return self.answer(message, line)
         elif message["type"] == "end":
-            self.seat.finish(message["view"], message["payoffs"])
+            self.driver.finish(message["view"], message["payoffs"])
             if self.start["series"]["game"] == self.start["series"]["games"]:
-                self.seat.end_series()
+                self.driver.end_series()
         return None
 
     def answer(self, message: dict[str, Any], line: str) -> dict[str, Any]:
@@ -98,10 +124,12 @@ class Bot:
             if not self.has_begun:
                 self.has_begun = True
                 game, games = start["series"]["game"], start["series"]["games"]
-                self.seat.begin(start["seat"], game, games, start["ids"], start["seed"])
+                self.driver.begin(start["seat"], game, games, start["ids"], start["seed"])
             source = partial(read_view, start, line)
             view, time_left = message["view"], message["time_left_ms"]
-            return {"move": legal[self.seat.choose(start["seat"], legal, source, view, time_left)]}
+            return {
+                "move": legal[self.driver.choose(start["seat"], legal, source, view, time_left)]
+            }
         except Forfeit as forfeit:
             cause, _, details = str(forfeit).partition("\n")
             print(details, file=sys.stderr, flush=True)
@@ -118,12 +146,14 @@ def main() -> None:
     file, *name = sys.argv[1:]
     sys.argv = [file]
     bot = Bot(find_class(file, name[0] if name else None))
+    if may_use_rules() and (start := read_start_and_load_rules(questions)):
+        bot.hear(start)
     for line in questions:
         answer = bot.hear(line)
         if answer is not None:
             answers.write(json.dumps(answer) + "\n")
             answers.flush()
-    bot.seat.end_series()
+    bot.driver.end_series()
 
 
 if __name__ == "__main__":

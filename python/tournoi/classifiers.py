@@ -175,7 +175,7 @@ class Judge:
         )
         raise InputError(
             f"the classifier's labels are {shown}, but those of {game} are {wanted};"
-            " fit it to the column `label` of this game's data"
+            " fit it to the column `label` of data from these rules alone"
         )
 
     def fitted(self, attribute: str) -> Any:

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
 from ._arguments import brief, check, checked
-from ._configs import Path, Source, configure
+from ._configs import PathLike, Source, configure
 from ._entrants import name_of
 from ._extras import require
 from ._game_sources import make_known
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 # The games that an agent plays against `random`, in which its blunders are counted.
 GAMES_TO_GRADE = 200
-ALREADY_PLAYED = "a run has been played already, so nothing can change it"
+ALREADY_PLAYED = "a run has been played already, so leave out `agent`, `agents`, `set` and `seed`"
 
 
 @checked
@@ -42,7 +42,7 @@ def run(
     config: Source,
     agents: Mapping[str, Any] | None = None,
     *,
-    out: Path | None = None,
+    out: PathLike | None = None,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -81,7 +81,7 @@ def warn(report: Mapping[str, Any]) -> None:
 
 
 @checked
-def load(folder: Path, *other_shards: Path, game: Any = None) -> Results:
+def load(folder: PathLike, *other_shards: PathLike, game: Any = None) -> Results:
     """Opens a run folder, or the folders of all shards of one run.
 
     No code that a folder names is run. What takes the rules of a game from Python, such as
@@ -97,7 +97,7 @@ def load(folder: Path, *other_shards: Path, game: Any = None) -> Results:
 
 @checked
 def rate(
-    *sources: Path | Results | pd.DataFrame | Sequence[Path | Results | pd.DataFrame],
+    *sources: PathLike | Results | pd.DataFrame | Sequence[PathLike | Results | pd.DataFrame],
     anchor: str | None = None,
     progress: bool | None = None,
 ) -> Ratings:
@@ -109,7 +109,7 @@ def rate(
     listed = [
         own for item in sources for own in (item if isinstance(item, (list, tuple)) else [item])
     ]
-    paths: list[tuple[Path, str | None]] = []
+    paths: list[tuple[PathLike, str | None]] = []
     with tempfile.TemporaryDirectory(prefix="tournoi-") as folder:
         for number, source in enumerate(listed, 1):
             if isinstance(source, Results):
@@ -186,6 +186,8 @@ def grade(
     if isinstance(config, Results):
         if agent is not None or agents or set or seed is not None:
             raise InputError(ALREADY_PLAYED)
+        if explain or samples is not None:
+            raise InputError("`explain` and `samples` need a config or a game, not results")
         stored = config._stored()
         printed, _ = call(lambda observer: stored.grade(observer, nodes, threads, False), progress)
         return Mistakes(printed)
@@ -193,7 +195,10 @@ def grade(
     if agent is not None:
         name = name_of(agent)
         extra_agents = {name: agent, **extra_agents}
-        config, extra_agents = contest_for(config, extra_agents)
+        if rules := bare_game(config):
+            config = {"seed": 1, "game": rules, "match": {"games": GAMES_TO_GRADE}}
+            if rules.perfect_information:
+                extra_agents.setdefault("random", "random")
     prepared = configure(config, extra_agents, set, seed, threads)
     work = partial(_native.grade, samples=samples, nodes=nodes, explain=explain)
     report = Report(prepared.call(work, progress))
@@ -207,7 +212,7 @@ def tune(
     config: Source,
     agents: Mapping[str, Any] | None = None,
     *,
-    out: Path | None = None,
+    out: PathLike | None = None,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -223,17 +228,12 @@ def tune(
     return report
 
 
-def contest_for(config: Source, agents: dict[str, Any]) -> tuple[Source, dict[str, Any]]:
-    """A bare game becomes a config without agents of its own."""
-    if isinstance(config, Mapping):
-        return config, agents
+def bare_game(config: Source) -> _native.Game | None:
+    """The game, if that is all that `config` is."""
     try:
-        rules = read_game(config)
+        return None if isinstance(config, Mapping) else read_game(config)
     except InputError:
-        return config, agents
-    if rules.perfect_information:
-        agents.setdefault("random", "random")
-    return {"seed": 1, "game": rules, "match": {"games": GAMES_TO_GRADE}}, agents
+        return None
 
 
 @overload
@@ -254,7 +254,7 @@ def generate(
 @overload
 def generate(
     config: Source | Results,
-    out: Path,
+    out: PathLike,
     *,
     agents: Mapping[str, Any] | None = None,
     teacher: str | None = None,
@@ -269,7 +269,7 @@ def generate(
 @checked
 def generate(
     config: Source | Results,
-    out: Path | None = None,
+    out: PathLike | None = None,
     *,
     agents: Mapping[str, Any] | None = None,
     teacher: str | None = None,
@@ -289,7 +289,7 @@ def generate(
     elif agents or set or seed is not None:
         raise InputError(ALREADY_PLAYED)
 
-    def write(file: Path) -> None:
+    def write(file: PathLike) -> None:
         work = partial(_native.generate, out=file, teacher=teacher, extra_features=extra_features)
         if isinstance(config, Results):
             stored = config._stored()
@@ -311,8 +311,8 @@ def generate(
 
 @checked
 def train(
-    data: Path | pd.DataFrame,
-    out: Path,
+    data: PathLike | pd.DataFrame,
+    out: PathLike,
     model: str = "auto",
     *,
     progress: bool | None = None,
@@ -341,7 +341,10 @@ def solve(
     progress: bool | None = None,
     **keys: Any,
 ) -> Report:
-    """Solves a game: exactly where that can be done, and otherwise by CFR."""
+    """Solves a game: exactly where that can be done, and otherwise by CFR.
+
+    `keys` are the game's. For one with the name of an argument here, give `tournoi.game(...)`.
+    """
     rules = read_game(game, **keys)
     return Report(
         call(lambda observer: _native.solve(observer, rules, effort, target, threads), progress)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import inspect
 import itertools
+import weakref
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -28,6 +31,7 @@ from ._arrays import (
 )
 from ._native import Game, SeatedAgent, State
 from .errors import InputError, UnsupportedError
+from .games import game as read_game
 
 Observation = NDArray[np.int8]
 
@@ -50,19 +54,26 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     @checked
     def __init__(
         self,
-        game: Game,
+        game: Any,
         opponents: Any = "random",
         seat: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self.game = game
+        self.game = game = read_game(game)
         self.opponents = opponents
         self.metadata = {**self.metadata, "name": f"{identifier(game)}_v0"}
         self._opponents = _opponents.read(opponents, game, seat)
         self.render_mode = check_render_mode(render_mode)
         self.observation_space = spaces.Box(0, 1, game.observation_shape, np.int8)
         self.action_space = spaces.Discrete(game.actions)
-        arguments = {"game": game, "opponents": opponents, "seat": seat, "render_mode": render_mode}
+        # A spec can be written as JSON if its game is text.
+        named = game if game._description() else str(game)
+        arguments = {
+            "game": named,
+            "opponents": opponents,
+            "seat": seat,
+            "render_mode": render_mode,
+        }
         self.spec = EnvSpec(
             f"tournoi/{identifier(game)}-v0", entry_point=f"{__name__}:GymEnv", kwargs=arguments
         )
@@ -73,13 +84,21 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def register(self) -> None:
         """Gives `spec` an id from which `gymnasium.make` makes this environment again."""
         assert self.spec is not None
+        arguments, registry = self.spec.kwargs, gymnasium.registry
+        is_kept = is_lasting(self.opponents)
+
+        def may_have(name: str) -> bool:
+            return name not in registry or (is_kept and is_same(registry[name].kwargs, arguments))
+
         suffixes = itertools.chain([""], (f"_{number}" for number in itertools.count(2)))
-        for name in (f"tournoi/{identifier(self.game)}{suffix}-v0" for suffix in suffixes):
-            if name not in gymnasium.registry:
-                gymnasium.register(name, self.spec.entry_point, kwargs=self.spec.kwargs)
-            if is_same(gymnasium.registry[name].kwargs, self.spec.kwargs):
-                self.spec = dataclasses.replace(self.spec, id=name)
-                return
+        names = (f"tournoi/{identifier(self.game)}{suffix}-v0" for suffix in suffixes)
+        name = next(filter(may_have, names))
+        if name not in registry:
+            gymnasium.register(name, self.spec.entry_point, kwargs=arguments)
+        if not is_kept:
+            # The registry would otherwise keep every model of a self-play loop alive.
+            weakref.finalize(self, registry.pop, name, None)
+        self.spec = dataclasses.replace(self.spec, id=name)
 
     def __copy__(self) -> GymEnv:
         """A copy that shared the generator would change this environment's games."""
@@ -172,6 +191,15 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def _info(self, illegal: bool = False) -> dict[str, Any]:
         action_mask = mask(self.game.actions, self._legal)
         return {"seat": self.seat, "action_mask": action_mask, "illegal": illegal}
+
+
+def is_lasting(opponent: Any) -> bool:
+    """Whether an opponent is text or code, and no object that may hold a model."""
+    if isinstance(opponent, (list, tuple)):
+        return all(map(is_lasting, opponent))
+    if inspect.isclass(opponent) or inspect.isfunction(opponent):
+        return "<" not in opponent.__qualname__
+    return isinstance(opponent, (str, Mapping))
 
 
 def is_same(one: Any, other: Any) -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+import zlib
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
@@ -14,7 +16,7 @@ from ._long_calls import call
 from ._native import StoredRun
 from ._temporary import TemporaryFolder
 from .charts import Chart, Charts
-from .errors import TournoiError, UnsupportedError
+from .errors import ConflictError, TournoiError, UnsupportedError
 from .reports import GAP_COLUMNS, Report, Row, frame, meetings_of, standings_of
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ REVIEW_COLUMNS = [
 ]
 # A chart takes a pass through the games, which a notebook should not have to wait for unasked.
 MAX_GAMES_FOR_PREVIEW = 50_000
+STAMPED_BYTES = 2**20
 
 
 class Results:
@@ -46,6 +49,7 @@ class Results:
         self.summary = json.loads(as_json)
         self._folders = folders
         self._temporary = temporary
+        self._stamps = None if "unplayed" in self.summary else list(map(stamp_of_games, folders))
 
     @property
     def folders(self) -> list[Path]:
@@ -111,6 +115,12 @@ class Results:
     def _stored(self) -> StoredRun:
         if not self.folders:
             raise UnsupportedError("the games were not kept; leave `keep_games` on")
+        for folder, stamp in zip(self._folders, self._stamps or []):
+            if stamp_of_games(folder) != stamp:
+                raise ConflictError(
+                    f"{folder} now has other games than these results; `tournoi.load` opens it as it"
+                    " is, and the games that a redo has set aside are in its folder `replaced`"
+                )
         return StoredRun(self.folders)
 
     def _rows(self, rows_of: Callable[[dict[str, Any]], Iterable[Row]]) -> list[Row]:
@@ -164,6 +174,17 @@ class Results:
             rows.append(html_row("td", cells))
         headline = escape(self._text.partition("\n")[0])
         return f"<table><caption>{headline}</caption>{''.join(rows)}</table>{self._first_chart()}"
+
+
+def stamp_of_games(folder: Path) -> tuple[int, int] | None:
+    """The length of a run's games and a checksum of the last, which a redo or an extension changes."""
+    try:
+        with open(folder / "games.jsonl", "rb") as games:
+            length = games.seek(0, os.SEEK_END)
+            games.seek(max(length - STAMPED_BYTES, 0))
+            return length, zlib.crc32(games.read())
+    except OSError:
+        return None
 
 
 def html_row(tag: str, cells: list[Any]) -> str:

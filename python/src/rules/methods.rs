@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tournoi::{Fault, PayoffRange, Rng};
 
 use super::chance::Chance;
-use super::fingerprint::{fingerprint, is_immutable};
+use super::content_hash::{content_hash, is_immutable};
 use super::mistake::{Trail, mistake, raised, refused};
 use super::move_name::MoveName;
 use super::plain::{Allowed, to_json};
@@ -144,7 +144,7 @@ impl Methods {
     pub fn check_same(&self, py: Python, first: &Position, again: &Position) -> Result<(), Fault> {
         let print = |position| {
             known_state(position)
-                .map(|state| fingerprint(state.object.bind(py), &self.declared.rules))
+                .map(|state| content_hash(state.object.bind(py), &self.declared.rules))
         };
         let mut method = [
             ("play", print(first)? != print(again)?),
@@ -232,8 +232,8 @@ impl Methods {
         answer: PyResult<T>,
     ) -> Result<T, Fault> {
         let answer = answer.map_err(|error| raised(py, method, trail, &error))?;
-        if let Some(Held { object, fingerprint: Some(before) }) = argument
-            && fingerprint(object.bind(py), &self.declared.rules) != *before
+        if let Some(Held { object, content_hash: Some(before) }) = argument
+            && content_hash(object.bind(py), &self.declared.rules) != *before
         {
             let what =
                 if ["sample", "draw", "observe"].contains(&method) { "view" } else { "state" };
@@ -247,8 +247,8 @@ impl Methods {
 
     pub fn hold(&self, object: Bound<PyAny>) -> Held {
         let is_safe = self.declared.is_adapter || is_immutable(&object, 0);
-        let fingerprint = (!is_safe).then(|| fingerprint(&object, &self.declared.rules));
-        Held { object: object.unbind(), fingerprint }
+        let content_hash = (!is_safe).then(|| content_hash(&object, &self.declared.rules));
+        Held { object: object.unbind(), content_hash }
     }
 
     fn begin_call<'a>(
@@ -284,7 +284,7 @@ impl Methods {
             let again = Bound::new(py, Chance::repeating(answers)).and_then(|chance| make(&chance));
             let again = self.checked(py, method, argument, &trail, again)?;
             let rules = &self.declared.rules;
-            if fingerprint(&state, rules) != fingerprint(&again, rules) {
+            if content_hash(&state, rules) != content_hash(&again, rules) {
                 let generator = if method == "sample" { "rng" } else { "chance" };
                 let problem = format!(
                     "gave two different states for the same arguments; take all randomness from \

@@ -1,7 +1,7 @@
 //! Makes a game of a `tournoi.Rules`. The games of OpenSpiel and PettingZoo come this way too.
 
 mod chance;
-mod fingerprint;
+mod content_hash;
 mod methods;
 mod mistake;
 mod move_name;

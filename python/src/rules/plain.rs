@@ -44,6 +44,9 @@ fn convert(value: &Bound<PyAny>, allowed: Allowed, depth: usize) -> PyResult<Val
     } else if let Ok(number) = value.cast::<PyFloat>() {
         // JSON has no infinity.
         Ok(Number::from_f64(number.value()).map_or_else(|| value.to_string().into(), Value::Number))
+    } else if allowed == Allowed::Objects && is_container_with_attributes(value) {
+        // Its JSON would lack the attributes, so different states would count as one.
+        Err(PyTypeError::new_err("it is a list or a dictionary with attributes; use a plain class"))
     } else if is_named_tuple(value) {
         inner(&value.call_method0(intern!(value.py(), "_asdict"))?)
     } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
@@ -58,6 +61,13 @@ fn convert(value: &Bound<PyAny>, allowed: Allowed, depth: usize) -> PyResult<Val
         let simplify = value.py().import("tournoi._views")?.getattr("simplify")?;
         inner(&simplify.call1((value, allowed == Allowed::Objects))?)
     }
+}
+
+fn is_container_with_attributes(value: &Bound<PyAny>) -> bool {
+    let is_subclass = value.is_instance_of::<PyList>() && !value.is_exact_instance_of::<PyList>()
+        || value.is_instance_of::<PyDict>() && !value.is_exact_instance_of::<PyDict>();
+    let attributes = || value.getattr(intern!(value.py(), "__dict__"));
+    is_subclass && attributes().is_ok_and(|own| !own.is(value) && own.len().is_ok_and(|n| n > 0))
 }
 
 fn is_named_tuple(value: &Bound<PyAny>) -> bool {

@@ -16,8 +16,8 @@ use super::or_stop;
 /// A value that the rules have made, and must not change.
 pub struct Held {
     pub object: Py<PyAny>,
-    /// A value that cannot change needs no fingerprint.
-    pub fingerprint: Option<u64>,
+    /// A value that cannot change needs no hash.
+    pub content_hash: Option<u64>,
 }
 
 /// A state with all that is always asked of it, so that a move takes the interpreter's lock once.

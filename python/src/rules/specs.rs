@@ -129,6 +129,13 @@ fn from_python(py: Python, error: &PyErr) -> Error {
 /// Makes the game of a `tournoi._descriptions.Description`, and tries it out.
 pub fn build(description: &Bound<PyAny>) -> Result<Rules, Error> {
     let py = description.py();
+    let is_same = |rules: &&Rules| {
+        let game = rules.game().downcast::<PythonGame>();
+        game.is_some_and(|game| game.methods.description.is(description))
+    };
+    if let Some(rules) = lock(&RECENT).iter().map(|(_, rules)| rules).find(is_same) {
+        return Ok(rules.clone());
+    }
     let methods = Methods::new(description).map_err(|error| from_python(py, &error))?;
     let game = PythonGame { methods: Arc::new(methods), assumes_secrets: true };
     validate(&game).map_err(|why| Error::new(ErrorKind::Input, why))?;

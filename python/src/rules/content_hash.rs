@@ -37,19 +37,19 @@ fn is_atom(value: &Bound<PyAny>) -> bool {
 }
 
 /// `rules` is left out, since a state may refer to it, and it may keep caches.
-pub fn fingerprint(value: &Bound<PyAny>, rules: &Py<PyAny>) -> u64 {
-    let mut reader = Reader { rules, hasher: FxHasher::default(), values: 0 };
-    reader.add(value, 0);
-    reader.hasher.finish()
+pub fn content_hash(value: &Bound<PyAny>, rules: &Py<PyAny>) -> u64 {
+    let mut hasher = ContentHasher { rules, hasher: FxHasher::default(), values: 0 };
+    hasher.add(value, 0);
+    hasher.hasher.finish()
 }
 
-struct Reader<'a> {
+struct ContentHasher<'a> {
     rules: &'a Py<PyAny>,
     hasher: FxHasher,
     values: usize,
 }
 
-impl Reader<'_> {
+impl ContentHasher<'_> {
     fn add(&mut self, value: &Bound<PyAny>, depth: usize) {
         self.values += 1;
         if let Ok(number) = value.cast_exact::<PyFloat>() {
