@@ -72,3 +72,7 @@ pub mod binding {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/data/docs-0.1/library.md")]
+struct LibraryPageOfLastRelease;

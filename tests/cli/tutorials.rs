@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::{Desk, assert_has, text};
 
 /// The fenced blocks of one language on a page.
@@ -13,8 +15,20 @@ pub fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a 
 #[test]
 #[ignore = "slow"]
 fn a_separate_crate_adds_an_agent_and_a_game() {
-    let (agent_page, game_page) =
-        (include_str!("../../docs/new-agent.md"), include_str!("../../docs/new-game.md"));
+    let today = (include_str!("../../docs/new-agent.md"), include_str!("../../docs/new-game.md"));
+    let released = (
+        include_str!("../data/docs-0.1/new-agent.md"),
+        include_str!("../data/docs-0.1/new-game.md"),
+    );
+    let code = |&(agent, game): &(&str, &str)| {
+        blocks(agent, "toml").chain(blocks(agent, "rust")).chain(blocks(game, "rust")).join("")
+    };
+    for (agent_page, game_page) in [today, released].into_iter().unique_by(code) {
+        follow_the_tutorials(agent_page, game_page);
+    }
+}
+
+fn follow_the_tutorials(agent_page: &str, game_page: &str) {
     let (root, home) =
         (env!("CARGO_MANIFEST_DIR"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("my-agents"));
     let dependencies =
@@ -75,9 +89,17 @@ fn a_separate_crate_adds_an_agent_and_a_game() {
 
 #[test]
 fn the_improved_starter_bot_beats_the_plain_one() {
+    let pages = [include_str!("../../docs/bots.md"), include_str!("../data/docs-0.1/bots.md")];
+    pages
+        .iter()
+        .map(|page| blocks(page, "python").next().unwrap())
+        .unique()
+        .for_each(improve_the_starter);
+}
+
+fn improve_the_starter(choose: &str) {
     let desk = Desk::new();
     desk.ok("copy bot");
-    let choose = blocks(include_str!("../../docs/bots.md"), "python").next().unwrap();
     desk.write(
         "bots/starter.py",
         desk.read("bots/starter.py").replace("def main", &format!("{choose}\n\ndef main")),
