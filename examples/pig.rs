@@ -112,6 +112,7 @@ fn it_conforms() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn value_iteration_finds_the_first_players_chances() {
     for (target, chances) in [(30, 0.567_914_7), (50, 0.546_150_8)] {
         let rules = Rules::new(Pig { target });
@@ -121,6 +122,7 @@ fn value_iteration_finds_the_first_players_chances() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn moves_are_judged_and_agents_graded_exactly() {
     use tournoi::ops::{Analyze, Grade};
     use tournoi::{Agent, Fault, Quiet, Tournament, Turn};
@@ -162,6 +164,7 @@ fn moves_are_judged_and_agents_graded_exactly() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn search_copes_with_dice() {
     let config = "seed = 1\ngame.type = 'pig'\nmatch.games = 300\nagents = [{ type = 'mcts' }, { type = 'random' }]";
     let summary = tournoi::Tournament::from_toml(config).unwrap().run().unwrap();

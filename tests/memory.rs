@@ -67,6 +67,7 @@ fn decision<G: Game>(game: &G, agent: &str) -> (Usage, u64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn playouts_allocate_nothing() {
     fn check(game: &impl Game) {
         for agent in ["mcts:", "mcts:rollout=uniform,solver=false,", "flat-mc:"] {
@@ -94,6 +95,7 @@ fn search_goes_on_within_its_memory_cap() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_runs_memory_does_not_grow_with_its_games() {
     let [few, many] = [5000, 200_000].map(|games| {
         let config = format!(

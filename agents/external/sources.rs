@@ -13,7 +13,8 @@ use crate::util::wildcards::is_generated;
 pub const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
 const OTHER_CODE_EXTENSIONS: [&str; 8] = ["cjs", "ts", "php", "r", "pm", "bash", "java", "class"];
 /// A line with one of these writes the files that it names.
-const SIGNS_OF_OUTPUT: [&str; 7] = ["write", "save", "dump", "log", "append", "\"w", "\"a"];
+const SIGNS_OF_OUTPUT: [&str; 8] =
+    ["write", "save", "dump", "log", "appendfile", r#""w""#, r#""wb""#, r#""a""#];
 /// A larger file is not read for the names of others.
 const MAX_SCRIPT_MIB: u64 = 4;
 

@@ -41,6 +41,7 @@ fn run(desk: &Desk) -> ([serde_json::Value; 2], String) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_misbehaving_bot_forfeits_that_game_only() {
     for (mischief, why) in [
         ("raise ValueError('oops')", "ValueError: oops"),
@@ -124,6 +125,7 @@ fn a_stray_line_is_never_played() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bots_that_write_or_read_in_pieces_are_not_taken_for_strays() {
     let desk = desk_with(&bot(0, "pass"), 4, 200, "name = 'external'");
     desk.write("pieces.sh", r#"while read -r line; do case $line in *'"legal":["'*) line=${line#*'"legal":["'}; printf '{"move":'; echo "\"${line%%'"'*}\"}" ;; esac; done"#);

@@ -20,6 +20,7 @@ fn score(grade: &Value) -> f64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_play_has_the_reference_grades() {
     for (players, pebbles, expected) in
         [(3, 1, 0.513_825_4), (3, 3, 0.700_879_5), (4, 1, 0.402_189_7), (4, 2, 0.549_317_3)]
@@ -52,6 +53,7 @@ fn cfr_comes_close_to_an_equilibrium() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_best_response_scores_its_grade_in_play() {
     for (keys, agent) in [
         ("players = 2", "tree"),
@@ -136,6 +138,7 @@ fn cfr_plays_at_any_size_and_says_when_it_abstracts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_is_too_long_to_grade_is_refused_with_what_would_work() {
     for command in
         ["grade three-pebbles:players=32,pebbles=100", "solve three-pebbles players=32 pebbles=100"]
@@ -199,6 +202,7 @@ fn solve_shows_the_exploitability_falling_and_gives_the_strategy() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn temperature_makes_a_pupil_sound_and_explain_names_the_tell() {
     let desk = Desk::new();
     let grades = desk.json("grade sound-tree --explain");

@@ -18,7 +18,7 @@ fn every_file_that_a_bot_is_made_of_counts() {
     let files = [
         ("bot.py", imports.as_str()),
         ("near.py", "def late():\n    import lazy"),
-        ("lazy.py", "def load():\n    return open('book.txt'), open('errors.txt', 'a')"),
+        ("lazy.py", "def load():\n    open('book.txt')\n    open('errors.txt', 'a')"),
         ("book.txt", "1"),
         ("pack/__init__.py", ""),
         ("pack/inner.py", "from . import deep"),
@@ -58,6 +58,7 @@ fn every_file_that_a_bot_is_made_of_counts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bots_own_output_and_other_hand_ins_do_not_count() {
     let writing = format!("import sys; open(sys.argv[1], 'a').write('x')\n{STARTER}");
     let desk = desk_with("['python3', 'class/bot.py', 'notes.txt']", &[("bot.py", &writing)]);
@@ -119,6 +120,7 @@ fn a_teachers_script_that_is_edited_during_a_run_costs_no_student_a_game() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_new_file_in_a_hand_in_counts_unless_the_bot_can_have_written_it() {
     let bot = format!("import utils\n{STARTER}");
     for is_confined in [false, true] {

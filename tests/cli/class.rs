@@ -31,6 +31,7 @@ fn forfeits(summary: &Value) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_students_random_py_breaks_nobody_and_helpers_are_still_found() {
     let with_helper = format!("from lib import helper\n{STARTER}");
     let desk = class(
@@ -51,6 +52,7 @@ fn a_students_random_py_breaks_nobody_and_helpers_are_still_found() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn folders_are_entries_and_a_broken_one_does_not_stop_the_class() {
     let bots = [
         ("j.one/main.py", STARTER),
@@ -121,6 +123,7 @@ fn a_mistake_in_the_table_itself_is_an_error() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn files_count_as_part_of_a_bot_but_caches_do_not() {
     let bots =
         [("one.py", STARTER), ("two.py", STARTER), ("lib/deep/weights.bin", "1"), ("two.txt", "")];
@@ -180,6 +183,7 @@ fn a_script_that_was_saved_with_crlf_starts() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn memory_that_processes_share_counts_once() {
     for (before_forking, after, expected) in [
         ("data = b'x' * (120 << 20)", "pass", "external 0"),

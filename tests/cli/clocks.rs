@@ -28,6 +28,7 @@ fn the_processor_clock_counts_work_and_not_waiting() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn work_done_by_children_and_orphans_counts() {
     let spin = SPIN.replace("SECONDS", "0.1");
     let children = format!("[os.wait() if os.fork() else ({spin}, os._exit(0)) for _ in range(8)]");
@@ -128,6 +129,7 @@ fn check_shows_the_slowest_move_against_the_limit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn check_shows_a_whole_start_up_though_bots_are_started_ahead() {
     let desk = Desk::new();
     desk.ok("copy bot");

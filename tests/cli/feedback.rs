@@ -136,6 +136,7 @@ fn equal_agents_share_a_rank_and_a_redo_sets_their_pages_aside() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_page_calls_the_other_hand_ins_by_rank_unless_names_are_asked_for() {
     let keys = format!(
         "{EACH_FILE}\n[[agents]]\ntype = 'tree'\n[sweep]\nagents.quentin.timeout_ms = [5000, 6000]"

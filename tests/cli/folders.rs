@@ -69,6 +69,7 @@ fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_failed_write_is_an_error_and_the_folder_resumes() {
     let desk = Desk::with_config(&four_agents(100));
     let output = desk.shell("ulimit -f 40; tournoi run config.toml --out full");

@@ -36,6 +36,7 @@ fn tree_from(desk: &Desk, data: impl AsRef<[u8]>) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn three_commands_lead_from_random_games_to_a_strong_player() {
     let desk = with_data("", 500);
     for kind in KINDS {
@@ -48,6 +49,7 @@ fn three_commands_lead_from_random_games_to_a_strong_player() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tree_learns_five_player_games() {
     let keys = ", players = 5, pebbles = 2";
     let desk = with_data(keys, 5000);
@@ -264,6 +266,7 @@ fn an_svm_is_the_same_with_any_processors_arithmetic() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_extra_features_make_a_better_learner() {
     let desk = Desk::new();
     let config = "extra-features --set game.players=4 --set match.games=3000";

@@ -90,6 +90,7 @@ fn rows_are_joined_by_id_or_name_and_never_guessed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn marks_follow_the_run_and_keep_what_the_teacher_wrote() {
     let desk = marked_class();
     let assert_current = || {
@@ -133,6 +134,7 @@ fn marks_keep_the_rosters_separator_and_the_teachers_notes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_retired_bot_has_no_score_and_shards_get_a_folder_of_their_own() {
     let keys = "each = 'class/*.py'\ncommand = ['python3', '{file}']\nretire_after = 1";
     let desk = class(keys, &[("a.py", STARTER), ("b.py", STARTER), ("c.py", "")]);

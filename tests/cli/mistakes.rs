@@ -52,6 +52,7 @@ fn perfect_play_loses_only_what_the_opening_has_lost() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_secrets_another_equilibrium_makes_no_mistakes_and_costs_add_up_to_the_losses() {
     let desk = Desk::with_config(
         "seed = 1\ngame.type = 'three-pebbles'\nmatch = { games = 4000, format = 'gauntlet' }

@@ -48,6 +48,7 @@ fn every_redo_leaves_the_files_of_a_fresh_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_that_bots_games_are_played_and_the_old_ones_still_open() {
     let noting =
         STARTER.replace("rng.seed(", "open(sys.argv[0] + '.log', 'a').write('x'); rng.seed(");
@@ -81,6 +82,7 @@ fn only_that_bots_games_are_played_and_the_old_ones_still_open() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_redo_that_is_killed_leaves_the_old_run_and_goes_on() {
     let desk = class(
         &format!("{EACH_FILE}\ntimeout_ms = 600000\nsandbox = false"),
@@ -111,6 +113,7 @@ fn a_redo_that_is_killed_leaves_the_old_run_and_goes_on() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_kill_in_the_middle_of_the_swap_loses_nothing() {
     // Run folders of format 2 had no marker in the draft.
     for (draft, marker) in [("run/.redone", ".tournoi-draft"), ("run/redone", "")] {

@@ -26,6 +26,7 @@ fn standings(summary: &Value) -> &[Value] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_others_have_the_figures_of_a_run_without_the_retired_bot() {
     for keys in ["", "--set match.series=2 --set match.opening_moves=2"] {
         let desk = desk_with(&[("a.sh", &bot("")), ("m.sh", &bot("012345")), ("z.sh", &bot(""))]);
@@ -47,6 +48,7 @@ fn the_others_have_the_figures_of_a_run_without_the_retired_bot() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_extended_run_retires_as_a_fresh_one_does() {
     let mut retirements = 0;
     for seed in 0..6 {

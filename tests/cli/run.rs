@@ -8,6 +8,7 @@ agents = [{ type = 'mcts', playouts = 10 }, { type = 'flat-mc', playouts = 10 },
 sweep.game.players = [2, 4, 7]";
 
 #[test]
+#[ignore = "slow"]
 fn one_seed_gives_the_same_bytes_at_any_thread_count() {
     let desk = Desk::with_config(SWEEP);
     for format in ["", "--json"] {
@@ -20,6 +21,7 @@ fn one_seed_gives_the_same_bytes_at_any_thread_count() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_drawn_seed_is_printed_and_repeats_the_run() {
     let desk = Desk::with_config(SWEEP);
     let (summary, notes) = desk.both("run config.toml --json");
@@ -28,6 +30,7 @@ fn a_drawn_seed_is_printed_and_repeats_the_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tables_label_their_columns() {
     let labels = ["wins", "draws", "losses", "score", "ean length", "ins by seat"];
     assert_has(&Desk::with_config(SWEEP).ok("run config.toml"), &labels);

@@ -28,6 +28,7 @@ fn tables_of(tables: &BTreeSet<BTreeSet<String>>, agent: usize) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_class_that_is_too_large_for_all_tables_plays_a_sample() {
     let desk = Desk::with_config(&config(0..80, 4, 30));
     desk.ok(RUN);

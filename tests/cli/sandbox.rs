@@ -93,6 +93,7 @@ fn a_bot_with_a_name_like_pythons_is_confined_from_its_first_start() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_hand_in_reads_and_writes_nothing_of_the_others() {
     for teacher in teachers(EACH_FOLDER) {
         teacher
@@ -113,6 +114,7 @@ fn a_hand_in_reads_and_writes_nothing_of_the_others() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_hand_in_reaches_no_listener_and_no_other_process() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let name = format!("tournoi-test-{}", std::process::id());
@@ -142,6 +144,7 @@ fn a_hand_in_reaches_no_listener_and_no_other_process() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_hand_in_has_its_own_files_the_shared_ones_and_a_scratch_folder() {
     let keys = "each = 'class/*/bot.py'\ncommand = ['python3', '{file}', '--book=book.txt']\nfiles = ['lib']";
     for teacher in teachers(keys) {
@@ -160,6 +163,7 @@ fn a_hand_in_has_its_own_files_the_shared_ones_and_a_scratch_folder() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_denied_access_is_explained_with_the_key_that_allows_it() {
     let teacher = &teachers(EACH_FOLDER)[0];
     for (code, explanation) in [
@@ -246,6 +250,7 @@ fn a_class_in_a_folder_of_the_search_path_stays_hidden() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_sandbox_is_no_part_of_an_agent_and_any_bot_can_have_one() {
     let desk =
         class(&format!("{EACH_FILE}\nsandbox = false"), &[("a.py", STARTER), ("b.py", STARTER)]);

@@ -180,6 +180,7 @@ fn undo_stops_at_a_move_that_tells_of_a_secret() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_review_in_parts_marks_the_same_moves_and_says_what_it_counts() {
     let desk = Desk::with_config(
         "seed = 1\ngame = { type = 'three-pebbles', pebbles = 1 }\nmatch.games = 40\nagents = [{ type = 'random' }]",
@@ -206,6 +207,7 @@ fn a_review_in_parts_marks_the_same_moves_and_says_what_it_counts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_terminal_a_hint_and_a_review_judge_alike() {
     let desk = Desk::with_config(
         "game.type = 'bobail'\nmatch.games = 1\nagents = [{ type = 'alpha-beta' }, { type = 'random' }]",

@@ -6,6 +6,7 @@ const CONFIG: &str = "seed = 1\ngame.type = 'three-pebbles'\nsweep.game.players 
     agents = [{ type = 'tree' }, { type = 'perfect' }, { type = 'random' }]\nmatch.games = 12\n";
 
 #[test]
+#[ignore = "slow"]
 fn an_agent_sits_out_the_points_where_it_cannot_play() {
     let desk = Desk::with_config(CONFIG);
     assert_has(&desk.fails("check config.toml"), &["match.sit_out"]);

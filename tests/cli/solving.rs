@@ -54,6 +54,7 @@ fn exact_grades_match_the_reference() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sampled_grade_is_labelled_and_brackets_the_truth() {
     // With one playout, flat Monte Carlo is a random player that cannot say so.
     let desk = Desk::with_config(

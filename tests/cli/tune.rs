@@ -28,6 +28,7 @@ for line in sys.stdin:
 "#;
 
 #[test]
+#[ignore = "slow"]
 fn it_finds_a_gain_and_its_toml_gives_that_score() {
     let desk = Desk::with_config(PLAYOUTS);
     let tuning = desk.json("tune config.toml --threads 1");

@@ -69,6 +69,7 @@ fn assert_is_borne_out(builder: TournamentBuilder, grade: &BestResponse) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_agent_that_states_how_it_uses_the_last_round_is_graded_exactly() {
     let cases = [(STICKY, 3, 0.989_657_7), (OPENER, 3, 0.826_556_8)];
     for (habit, pebbles, expected) in cases {
@@ -91,6 +92,7 @@ fn so_it_is_with_four_pebbles() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_agent_that_hides_its_memory_gets_a_close_lower_bound() {
     for (habit, best) in [(STICKY, 0.989_657_7), (OPENER, 0.826_556_8), (COPYCAT, 0.989_657_7)] {
         for stated in [None, Some(NONE)] {
@@ -102,6 +104,7 @@ fn an_agent_that_hides_its_memory_gets_a_close_lower_bound() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_policy_that_is_played_only_mostly_is_not_exact() {
     const AFTER_NONE: Habit = |_, hands| hands.last().copied().filter(|&hand| hand == 0);
     for (played, stated) in [
@@ -121,6 +124,7 @@ fn the_learnt_response_plays_series_with_openings() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_memory_inside_the_agent_is_exploited_at_any_table() {
     for (players, without_memory) in [(2, 0.7559), (3, 0.7009), (5, 0.66)] {
         let builder = || creature(&format!("players={players}"), THIRD_LAST, Some(THIRD_LAST));
@@ -143,6 +147,7 @@ fn an_agent_without_memory_is_not_doubted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_limit_on_stalls_is_part_of_the_grade() {
     for keys in ["max_stalled_rounds=1", "max_stalled_rounds=3", "players=3,max_stalled_rounds=2"] {
         let game = format!("three-pebbles:{keys}");

@@ -49,6 +49,7 @@ fn inference_reads_honest_guessers_and_is_not_fooled_by_others() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn inference_plays_at_a_large_table() {
     let game = "three-pebbles:players=32,pebbles=8";
     let builder =

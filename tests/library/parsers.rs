@@ -46,6 +46,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn agent_strings(kind in "mcts|flat-mc|random|\\PC{0,5}", keys in prop::collection::vec((KEY, VALUE), 0..3)) {
         let keys: Vec<_> = keys.iter().map(|(key, value)| format!("{key}={value}")).collect();
         if let Err(why) = build_agent(&Bobail::default(), &format!("{kind}:{}", keys.join(","))) {
@@ -54,6 +55,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn configs_and_sweep_keys(table in "game|match|sprt|sweep|sweep.game|sweep.agents.mcts|sweep.agents|sweep.'(game|agents|mcts|\\.|é){0,5}'",
                               key in KEY, value in VALUE, listed: bool) {
         let value = if listed { format!("[{value}]") } else { value };

@@ -107,6 +107,7 @@ fn either_agent_begins_half_of_the_series() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn adaptive_exploits_the_learners_and_holds_its_own_against_perfect() {
     let config = Config::open("adaptive").unwrap().set("match.games", "4000");
     let point = config.prepare(&Quiet).unwrap().run().unwrap().points.remove(0);

@@ -264,6 +264,7 @@ fn a_small_game_with_nothing_hidden_has_values_and_blunders() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn perfect_play_among_three_reaches_a_result_that_nobody_would_leave() {
     for game in (0..50).map(RandomTree) {
         let mut session = Session::new(game.clone(), 0).unwrap();

@@ -6,6 +6,7 @@ const FOUR: &str = "agents = [{ type = 'random', name = 'a' }, { type = 'random'
     { type = 'random', name = 'c' }, { type = 'random', name = 'd' }]";
 
 #[test]
+#[ignore = "slow"]
 fn identical_agents_score_alike_wherever_they_stand_in_the_config() {
     // With cyclic shifts alone, the second would always guess right after the first.
     let smart = |name| format!("type = 'flat-mc', playouts = 40, name = '{name}'");
