@@ -174,3 +174,21 @@ fn a_stored_class_is_anchored_under_its_old_names() {
     assert_eq!(summary["anchor"], "bot");
     assert!(standings.iter().any(|agent| agent["name"] == "bot" && agent["elo"] == 0.0));
 }
+
+/// This run is a sample with an anchor, a sweep, hand-ins that run in their folders, and marks.
+#[test]
+fn a_run_of_format_3_reports_resumes_and_extends() {
+    let desk = frozen_in("format-3");
+    let summary = serde_json::from_str(&desk.read("run/summary.json")).unwrap();
+    let (games, marks) = (desk.read("run/games.jsonl"), desk.read("run/marks.csv"));
+    assert!(holds(&desk.json("report run"), &summary));
+    desk.write("run/games.jsonl", games.split_inclusive('\n').next().unwrap());
+    desk.ok("run config.toml --out run");
+    assert_eq!(desk.read("run/games.jsonl"), games);
+    let extend = "run config.toml --out run --set match.games=2 --set match.tables=3";
+    desk.ok(extend);
+    assert_eq!(desk.read("run/games.jsonl"), desk.read("extended.jsonl"));
+    assert_ne!(desk.read("run/marks.csv"), marks);
+    desk.write("class/bo/own.txt", "changed");
+    assert_has(&desk.fails(extend), &["--redo bo"]);
+}
