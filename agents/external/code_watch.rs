@@ -53,6 +53,8 @@ impl CodeWatch {
         let sources = Sources::find(&command, &start, &is_another_hand_in);
         // All files of a hand-in count already, and it must not make another's file its own.
         let opened = sources.opened.iter().filter(|_| slot.entry().is_none());
+        let config = slot.context.file.as_ref().and_then(|file| file.canonicalize().ok());
+        let opened = opened.filter(|&path| Some(path) != config.as_ref());
         // A file that cannot be read here is left to the bot, which may have other rights.
         let version = |path: &PathBuf| {
             let read = || FileVersion::read(path, &folder).or_kind(ErrorKind::Io);

@@ -18,6 +18,7 @@ mod program;
 mod protocol;
 mod python;
 mod python_imports;
+mod quoted_names;
 mod reply;
 mod sandbox;
 mod sources;

@@ -6,9 +6,7 @@ use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use itertools::Itertools;
-
-use super::import_guard::ImportGuard;
+use super::import_guard::{ImportGuard, Imports};
 use super::keys::BotKeys;
 use super::launch::command_for;
 use super::process_group::ProcessGroup;
@@ -17,7 +15,6 @@ use super::working_folder;
 use crate::spec::Slot;
 use crate::util::error::SpecError;
 use crate::util::hand_in::MARKER_VARIABLE;
-use crate::util::wildcards::has_any;
 
 /// The Python package finds a game's file from here.
 const CONFIG_FOLDER_VARIABLE: &str = "TOURNOI_CONFIG_FOLDER";
@@ -34,8 +31,7 @@ pub struct Program {
 
 struct Surroundings {
     config_folder: PathBuf,
-    import_guard: Option<Arc<ImportGuard>>,
-    shared_folders: Vec<PathBuf>,
+    import_guard: Option<(Arc<ImportGuard>, Imports)>,
     sandbox: Option<Sandbox>,
     may_use_bundled_agents: bool,
 }
@@ -59,7 +55,7 @@ impl Program {
         let is_confined = keys.sandbox.unwrap_or(is_hand_in);
         let may_use_bundled_agents = keys.bundled_agents.unwrap_or(!is_hand_in && !is_confined);
         let import_guard = import_guard(keys, slot)?;
-        paths.extend(import_guard.iter().map(|guard| guard.folder().to_owned()));
+        paths.extend(import_guard.iter().map(|(guard, _)| guard.folder().to_owned()));
         let needs = Needs {
             command: &command,
             files: keys.files,
@@ -72,7 +68,6 @@ impl Program {
         let surroundings = Surroundings {
             config_folder: folder.clone(),
             import_guard,
-            shared_folders: shared_folders(keys.files, &folder),
             sandbox,
             may_use_bundled_agents,
         };
@@ -115,8 +110,8 @@ impl Program {
         if let Some(sandbox) = sandbox {
             sandbox.set_environment(&mut bot);
         }
-        if let Some(guard) = import_guard {
-            guard.protect(&mut bot, &self.surroundings.shared_folders);
+        if let Some((guard, imports)) = import_guard {
+            guard.protect(&mut bot, imports);
         }
         if !self.surroundings.may_use_bundled_agents {
             bot.env(MARKER_VARIABLE, "1");
@@ -131,24 +126,17 @@ impl Program {
     }
 }
 
-/// The folders from which Python can import what `files` names, as `lib.search` or as `search`.
-fn shared_folders(files: &[String], config_folder: &Path) -> Vec<PathBuf> {
-    let mut folders = Vec::new();
-    for pattern in files {
-        let fixed: PathBuf = pattern.split('/').take_while(|part| !has_any(part)).join("/").into();
-        let path = config_folder.join(fixed);
-        folders.extend(path.ancestors().take(2).filter(|path| path.is_dir()).map(Into::into));
-    }
-    folders
-}
-
-/// A file that `each` has matched may lie among the other students' files.
-fn import_guard(keys: &BotKeys, slot: &Slot) -> Result<Option<Arc<ImportGuard>>, SpecError> {
-    if !slot.entry().is_some_and(|entry| slot.path(entry).is_file() || !keys.files.is_empty()) {
+fn import_guard(
+    keys: &BotKeys,
+    slot: &Slot,
+) -> Result<Option<(Arc<ImportGuard>, Imports)>, SpecError> {
+    let Some(entry) = slot.entry() else { return Ok(None) };
+    let imports = Imports::new(entry, keys.files, &slot.absolute_folder());
+    if !imports.entry_is_file && imports.shared_folders.is_empty() {
         return Ok(None);
     }
     let guard = slot.shared("import guard", ImportGuard::new);
     guard
-        .map(Some)
+        .map(|guard| Some((guard, imports)))
         .map_err(|why| SpecError::new("each", format!("cannot write a temporary file: {why}")))
 }

@@ -75,12 +75,12 @@ fn check_package(program: &Program) -> Result<(), SpecError> {
     let message = match import() {
         Ok(output) if output.status.success() => return Ok(()),
         Ok(output) => format!(
-            "`{python}` cannot import the package `tournoi` ({}). Run `{}` in Tournoi's source folder, or {elsewhere}",
+            "`{python}` cannot import the package `tournoi` ({}). Install its wheel, run `{}` in Tournoi's source folder, or {elsewhere}",
             excerpt(String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default()),
             command_line([python, "-m", "pip", "install", "."]),
         ),
         Err(why) => format!(
-            "cannot start `{}`: {why}. Install Python, run `pip install .` in Tournoi's source folder, or {elsewhere}",
+            "cannot start `{}`: {why}. Install Python and Tournoi's package, or {elsewhere}",
             excerpt(python)
         ),
     };

@@ -30,5 +30,6 @@ def search_the_scripts_folder_last() -> None:
 try:
     import_the_users_own()
 finally:
-    search_the_scripts_folder_last()
+    if os.environ.get("TOURNOI_ENTRY_IS_FILE"):
+        search_the_scripts_folder_last()
     sys.path.extend(filter(None, os.environ.get("TOURNOI_SHARED_FOLDERS", "").split(os.pathsep)))

@@ -7,14 +7,13 @@ use itertools::Itertools;
 
 use super::launch::{is_executable, shebang};
 use super::python_imports;
+use super::quoted_names::{files_read_by, quoted};
 use crate::util::files::read_text;
 use crate::util::wildcards::is_generated;
 
 pub const SCRIPT_EXTENSIONS: [&str; 9] = ["py", "js", "mjs", "rb", "sh", "pl", "lua", "jar", "jl"];
 const OTHER_CODE_EXTENSIONS: [&str; 8] = ["cjs", "ts", "php", "r", "pm", "bash", "java", "class"];
-/// A line with one of these writes the files that it names.
-const SIGNS_OF_OUTPUT: [&str; 8] =
-    ["write", "save", "dump", "log", "appendfile", r#""w""#, r#""wb""#, r#""a""#];
+
 /// A larger file is not read for the names of others.
 const MAX_SCRIPT_MIB: u64 = 4;
 
@@ -145,17 +144,7 @@ impl<'a> Sources<'a> {
 
     /// Adds the files of data whose names a script in `folder` has in quotes.
     fn add_opened(&mut self, text: &str, folder: &Path) {
-        let is_output = |line: &&str| {
-            let mut rest = line.replace('\'', "\"");
-            quoted(line)
-                .filter(|name| name.contains('.'))
-                .for_each(|name| rest = rest.replace(name, ""));
-            SIGNS_OF_OUTPUT.iter().any(|sign| rest.to_lowercase().contains(sign))
-        };
-        let written: BTreeSet<_> = text.lines().filter(is_output).flat_map(quoted).collect();
-        let names = text.lines().flat_map(quoted).filter(|name| name.contains('.'));
-        for name in names.unique().filter(|name| !written.contains(name) && !name.starts_with('/'))
-        {
+        for name in files_read_by(text) {
             let paths = self.resolve(Path::new(name)).chain(folder.join(name).canonicalize());
             let is_data =
                 |path: &PathBuf| path.is_file() && !has_code_extension(path) && is_input(path);
@@ -247,10 +236,6 @@ fn shell_words(line: &str) -> Vec<String> {
     let names =
         parts.map(|part| after_variable(part).unwrap_or_else(|| part.trim_end_matches(')').into()));
     names.filter(|word| !word.is_empty()).collect()
-}
-
-fn quoted(line: &str) -> impl Iterator<Item = &str> {
-    line.split(['"', '\'']).skip(1).step_by(2)
 }
 
 fn extension_of(path: &Path) -> String {

@@ -15,6 +15,12 @@ pub(crate) fn has_any(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 
+/// The path with which a pattern begins, before any part with a wildcard.
+pub(crate) fn fixed_start(pattern: &str) -> PathBuf {
+    let parts = Path::new(pattern).iter().filter(|&part| part != ".");
+    parts.take_while(|part| !has_any(&part.to_string_lossy())).collect()
+}
+
 /// A folder stands for all that it holds, so a closing `**` would only repeat files.
 pub(crate) fn without_contents(pattern: &str) -> &str {
     pattern.strip_suffix("/**").unwrap_or(pattern)

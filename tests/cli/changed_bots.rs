@@ -18,8 +18,12 @@ fn every_file_that_a_bot_is_made_of_counts() {
     let files = [
         ("bot.py", imports.as_str()),
         ("near.py", "def late():\n    import lazy"),
-        ("lazy.py", "def load():\n    open('book.txt')\n    open('errors.txt', 'a')"),
+        (
+            "lazy.py",
+            "OWN = 'errors.txt'\ndef load():\n    logits = open('book.txt'), 'config.toml'\n    open(OWN, 'a')",
+        ),
         ("book.txt", "1"),
+        ("errors.txt", "some"),
         ("pack/__init__.py", ""),
         ("pack/inner.py", "from . import deep"),
         ("pack/deep.py", ""),
@@ -53,6 +57,7 @@ fn every_file_that_a_bot_is_made_of_counts() {
         }
         desk.write("class/unused.py", "# changed");
         desk.write("class/errors.txt", "more");
+        desk.write("config.toml", desk.read("config.toml") + "# changed");
         desk.ok(RUN);
     }
 }

@@ -206,10 +206,11 @@ fn memory_that_processes_share_counts_once() {
 fn hand_ins_in_folders_import_what_is_shared_which_is_no_agent() {
     let bot = |line| format!("{line}\n{STARTER}");
     let desk = class(
-        "each = 'class/*'\ncommand = ['python3', '{file}/bot.py']\nfiles = ['class/lib']",
+        "each = 'class/*'\ncommand = ['python3', '{file}/bot.py']\nfiles = ['./class/lib/*.py']",
         &[
             ("a/bot.py", &bot("import plan")),
-            ("b/bot.py", &bot("from lib import plan")),
+            ("b/bot.py", &bot("from lib import plan; from queue import OWN")),
+            ("b/queue.py", "OWN = 1"),
             ("lib/plan.py", ""),
         ],
     );

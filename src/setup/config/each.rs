@@ -13,6 +13,7 @@ use crate::setup::problem::Problem;
 use crate::setup::registry;
 use crate::spec::{Context, DynAgentSpec, HandIn};
 use crate::util::text::{composed, excerpt};
+use crate::util::wildcards::fixed_start;
 
 const EACH: &str = "each";
 const FILE: &str = "{file}";
@@ -97,11 +98,10 @@ pub fn expand(
     Ok(())
 }
 
-/// Whether the key `files` names a whole folder, which then holds what the bots share.
+/// Whether the key `files` names a folder, which then holds what the bots share.
 fn is_shared(folder: &Path, keys: &Table) -> bool {
     let patterns = keys.get("files").and_then(Value::as_array).into_iter().flatten();
-    let folders = patterns.filter_map(Value::as_str).map(|text| text.trim_end_matches(['*', '/']));
-    folders.map(Path::new).contains(&folder)
+    patterns.filter_map(Value::as_str).any(|pattern| fixed_start(pattern) == folder)
 }
 
 /// Finds the hand-ins, and notes whoever would be left out.
