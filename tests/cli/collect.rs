@@ -276,21 +276,24 @@ fn numbers_in_names_are_not_taken_for_those_of_canvas() {
 #[test]
 fn what_had_to_be_guessed_is_named() {
     let flat: [(&str, &[u8]); 2] = [("ann.py", b""), ("bot.py", b"")];
+    let wrapped: [(&str, &[u8]); 2] = [("hw/ann/bot.py", b""), ("hw/bob/report.pdf", b"")];
     let again: [(&str, &[u8]); 3] =
         [("lee_1_51_bot.py", b""), ("lee_1_41_w.json", b""), ("lee_1_52_w-1.json", b"")];
-    for (files, expected) in [(&flat[..], "one hand-in"), (&again, "a later version")] {
+    for (files, expected) in
+        [(&flat[..], "one hand-in"), (&wrapped, "one hand-in"), (&again, "a later version")]
+    {
         let students = collect(&Desk::new(), files);
         assert_has(&students.values().next().unwrap()["problems"].to_string(), &[expected]);
     }
 }
 
 #[test]
-fn the_bot_is_the_script_that_no_other_imports_and_may_come_again_by_mail() {
+fn the_bot_is_the_script_that_reads_its_input_and_may_come_again_by_mail() {
     let desk = Desk::new();
     let [main, helper] =
         ["main.py", "plan.py"].map(|name| format!("Ann Lee_1_assignsubmission_file_/{name}"));
-    let students = collect(&desk, &[(&main, b"import plan"), (&helper, b"")]);
-    assert_eq!(overview(&desk, &students), ["ann-lee 1 1 import plan"]);
+    let students = collect(&desk, &[(&main, b"sys.stdin"), (&helper, b"import main")]);
+    assert_eq!(overview(&desk, &students), ["ann-lee 1 1 sys.stdin"]);
     let students = collect(&desk, &[("Ann Lee.py", b"again")]);
     assert_eq!((students.len(), &*desk.read("class/ann-lee/bot.py")), (1, "again"));
     assert_has(&desk.read("class/.collected.json"), &["\"id\": \"1\""]);

@@ -145,13 +145,7 @@ impl Download {
         list: &ClassList,
     ) -> Self {
         let mut ignored = Vec::new();
-        let mut doubt = None;
         if is_one_hand_in(&title, &members, entry, list) {
-            let is_named = Label::of_moodle(&title).is_some() || known_as(&title, list).is_some();
-            let scripts = members.iter().filter(|member| is_script(&member.path[0], entry));
-            if !is_named && scripts.filter(|member| !is_in_folder(member)).count() > 1 {
-                doubt = Some(format!("the whole download is one hand-in, since it has {entry}"));
-            }
             members.iter_mut().for_each(|member| member.path.insert(0, title.clone()));
         }
         loop {
@@ -190,13 +184,25 @@ impl Download {
             students.entry(label.author).or_default().push(upload);
         }
         let mut doubts = BTreeMap::new();
+        let is_alone = students.len() == 1;
         for (author, uploads) in &mut students {
             let mut own = restore_names(uploads, entry);
-            own.extend(doubt.clone());
+            let is_known =
+                author.id.is_some() || list.students.values().any(|own| own.author == *author);
+            if is_alone && !is_known && may_be_several(uploads, entry) {
+                own.push("the whole download was taken as one hand-in".into());
+            }
             doubts.insert(author.clone(), own);
         }
         Self { students, ignored, doubts }
     }
+}
+
+/// Whether several scripts or folders lie side by side, as those of a class do.
+fn may_be_several(uploads: &[Upload], entry: &str) -> bool {
+    let members = uploads.iter().map(|upload| &upload.member).filter(|own| !own.path.is_empty());
+    let is_hand_in = |member: &&Member| is_in_folder(member) || is_script(&member.path[0], entry);
+    members.filter(is_hand_in).unique_by(|member| &member.path[0]).count() > 1
 }
 
 fn is_script(name: &str, entry: &str) -> bool {

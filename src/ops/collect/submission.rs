@@ -41,15 +41,9 @@ impl File {
         shown(&self.member)
     }
 
-    /// Whether a line of this script imports the other by its name.
-    fn imports(&self, other: &Self) -> bool {
-        let module = other.name().split('.').next();
-        let names_it = |line: &str| {
-            let mut words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-            (line.contains("import") || line.contains("require"))
-                && words.any(|word| Some(word) == module)
-        };
-        self.name() != other.name() && String::from_utf8_lossy(&self.bytes).lines().any(names_it)
+    fn seems_to_be_a_bot(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.bytes);
+        (text.contains("stdin") || text.contains("Agent)")) && !self.name().contains("test")
     }
 
     fn is_below(&self, other: &Self) -> bool {
@@ -205,10 +199,10 @@ impl<'a> Submission<'a> {
         let all = versions.clone();
         versions.retain(|&one| !all.iter().any(|&other| files[one].is_below(&files[other])));
         if versions.is_empty() {
-            let scripts = files.iter().positions(|file| self.is_script(file)).collect_vec();
-            let is_helper =
-                |one: usize| scripts.iter().any(|&other| files[other].imports(&files[one]));
-            versions = scripts.iter().copied().filter(|&place| !is_helper(place)).collect();
+            versions = files.iter().positions(|file| self.is_script(file)).collect();
+            if versions.iter().any(|&place| files[place].seems_to_be_a_bot()) {
+                versions.retain(|&place| files[place].seems_to_be_a_bot());
+            }
             let names = versions.iter().map(|&place| copy_number(files[place].name()).0);
             if names.unique().count() != 1 {
                 self.problems.push(self.lack_of_entry());
