@@ -143,10 +143,16 @@ def test_forked_workers_play_their_own_games_and_return_them():
     assert [len(results.games()) for results in returned] == [5, 5]
 
 
+EXTENDED = {"match.games": 9, "match.series": 3}
+
+
 def test_results_never_show_the_games_of_a_later_redo():
     first = run(define(AGENTS["helper"], 0))
     run(define(AGENTS["helper"], 0))
     assert len(first.games()) == 6
-    run(define(AGENTS["helper"], -1), redo="mine")
+    tournoi.run("three-pebbles", {"mine": define(AGENTS["helper"], 0)}, out="run", set=EXTENDED)
+    assert len(first.games()) == 9
+    changed = {"mine": define(AGENTS["helper"], -1)}
+    tournoi.run("three-pebbles", changed, out="run", set=EXTENDED, redo="mine")
     with pytest.raises(tournoi.ConflictError, match="other games"):
         first.games()

@@ -49,7 +49,7 @@ class Results:
         self.summary = json.loads(as_json)
         self._folders = folders
         self._temporary = temporary
-        self._stamps = None if "unplayed" in self.summary else list(map(stamp_of_games, folders))
+        self._stamps = [stamp_of_games(folder) for folder in folders]
 
     @property
     def folders(self) -> list[Path]:
@@ -115,8 +115,8 @@ class Results:
     def _stored(self) -> StoredRun:
         if not self.folders:
             raise UnsupportedError("the games were not kept; leave `keep_games` on")
-        for folder, stamp in zip(self._folders, self._stamps or []):
-            if stamp_of_games(folder) != stamp:
+        for folder, stamp in zip(self._folders, self._stamps):
+            if stamp and stamp_of_games(folder, stamp[0]) not in (stamp, None):
                 raise ConflictError(
                     f"{folder} now has other games than these results; `tournoi.load` opens it as it"
                     " is, and the games that a redo has set aside are in its folder `replaced`"
@@ -176,13 +176,13 @@ class Results:
         return f"<table><caption>{headline}</caption>{''.join(rows)}</table>{self._first_chart()}"
 
 
-def stamp_of_games(folder: Path) -> tuple[int, int] | None:
-    """The length of a run's games and a checksum of the last, which a redo or an extension changes."""
+def stamp_of_games(folder: Path, length: int | None = None) -> tuple[int, int] | None:
+    """The length of a run's games, and a checksum of the last before it, which a redo changes."""
     try:
         with open(folder / "games.jsonl", "rb") as games:
-            length = games.seek(0, os.SEEK_END)
-            games.seek(max(length - STAMPED_BYTES, 0))
-            return length, zlib.crc32(games.read())
+            length = games.seek(0, os.SEEK_END) if length is None else length
+            start = games.seek(max(length - STAMPED_BYTES, 0))
+            return length, zlib.crc32(games.read(length - start))
     except OSError:
         return None
 

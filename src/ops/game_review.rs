@@ -75,9 +75,10 @@ pub struct ReviewedMove {
     /// Whether `value` is certain.
     #[serde(skip)]
     pub(super) is_value_proven: bool,
-    /// Whether `position` is in the game's notation, and no view.
+    /// Whether the verdict, with its cost, tells the situation better than the view does. A view
+    /// with secrets also has facts such as the round's number, so the same one hardly ever recurs.
     #[serde(skip)]
-    pub(super) has_notation: bool,
+    pub(super) is_known_by_verdict: bool,
 }
 
 impl GameReview {
@@ -119,7 +120,8 @@ impl GameReview {
                 agent: seats[seat].clone(),
                 mv: text.into(),
                 is_opening,
-                has_notation: notation.is_some(),
+                is_known_by_verdict: notation.is_none()
+                    && matches!(assessment, Some(Assessment::Mixed(_, Some(_)))),
                 position: notation.or_else(|| mistake.as_ref().and_then(|_| view())),
                 value: value.map(|(value, _)| range.in_units(value)),
                 is_value_proven: value.is_some_and(|(_, is_proven)| is_proven),

@@ -250,8 +250,7 @@ impl Totals {
             let all = std::mem::take(&mut self.positions);
             self.positions = most_costly(all).take(MAX_POSITIONS / 2).collect();
         }
-        // A view also has facts such as the round's number, so the same one hardly ever recurs.
-        let situation = if played.has_notation { &played.position } else { &played.comment };
+        let situation = if played.is_known_by_verdict { &played.comment } else { &played.position };
         let key = (situation.clone(), played.mv.clone());
         let first = CostlyPosition {
             position: played.position.clone().unwrap_or_default(),

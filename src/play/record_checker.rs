@@ -12,7 +12,7 @@ use crate::util::text::excerpt;
 
 const MAX_KNOWN_MOVES: usize = 1 << 16;
 
-/// A record_checker for one game, whatever the game's type.
+/// A checker for one game, whatever the game's type.
 pub(crate) trait RecordChecker: Send {
     /// Checks that the record's moves are legal and lead to its result. `start` is the game from
     /// the opening's position, if there is one.

@@ -21,6 +21,7 @@ pub const AMBIGUOUS: &str = "ambiguous: might be ";
 pub const UNMATCHED: &str = "unmatched: no agent in the run";
 pub const RETIRED: &str = "retired after too many forfeits in a row";
 pub const UNFINISHED: &str = "the run is not finished";
+const OWN_NOTE: &str = "own_note";
 /// The new columns start with this if the roster has one of their names.
 const PREFIX: &str = "tournoi_";
 
@@ -40,8 +41,14 @@ pub fn remove_marks(roster: &mut Roster) {
             row[notes].clear();
         }
     }
-    if roster.rows.iter().any(|row| !row[notes].is_empty()) {
-        roster.header[notes] = "own_note".into();
+    if let Some(own) = roster.header.iter().position(|name| name == OWN_NOTE) {
+        for row in &mut roster.rows {
+            let both =
+                [&row[own], &row[notes]].into_iter().filter(|note| !note.is_empty()).join("; ");
+            row[own] = both;
+        }
+    } else if roster.rows.iter().any(|row| !row[notes].is_empty()) {
+        roster.header[notes] = OWN_NOTE.into();
         columns = first..=notes - 1;
     }
     for row in roster.rows.iter_mut().chain([&mut roster.header]) {
