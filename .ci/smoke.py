@@ -30,7 +30,9 @@ def run(*command: str, expected: str = "") -> None:
     done = subprocess.run(
         command, input="quit\n", capture_output=True, encoding="utf-8", check=False
     )
-    if done.returncode != 0 or expected not in done.stdout:
+    # One of the sample hand-ins has a bug on purpose.
+    forfeits = re.search(r"(starter|careful|mine) forfeits", done.stderr)
+    if done.returncode != 0 or expected not in done.stdout or forfeits:
         sys.exit(f"It failed:\n{done.stdout}{done.stderr}")
 
 
@@ -89,6 +91,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["TOURNOI_DATA"] = str(Path(folder, "data"))
+        os.environ["PYTHONUTF8"] = "1"
         try:
             try_the_command(program)
             if binary is None:

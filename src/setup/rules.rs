@@ -344,8 +344,8 @@ fn check_has_type(name: Option<&str>) -> Result<(), Problem> {
     match name {
         Some(name) if PYTHON_GAMES.contains(&name) && !registry::is_known::<DynGameSpec>(name) => {
             let why = format!(
-                "games of the type `{name}` need the wheel: install the Python package with \
-                 `pip install .` in Tournoi's source folder, and use its `tournoi` command"
+                "games of the type `{name}` need the Python package: install its wheel, \
+                 and use its `tournoi` command"
             );
             Err(Problem { kind: ErrorKind::Unsupported, ..Problem::at("type", why) })
         }

@@ -51,7 +51,7 @@ fn every_bundled_config_is_listed_and_valid() {
         if let Some(name) = file.unwrap().file_name().to_str().unwrap().strip_suffix(".toml") {
             assert_has(&list, &[name]);
             if name == "game" {
-                assert_has(&desk.fails("check game"), &["need the wheel"]);
+                assert_has(&desk.fails("check game"), &["need the Python package"]);
             } else {
                 assert_has(&desk.ok(&format!("check {name}")), &["is valid"]);
             }
@@ -80,7 +80,7 @@ fn a_closed_pipe_is_no_panic() {
 #[test]
 fn a_run_of_a_python_game_opens_without_the_wheel() {
     let desk = Desk::new();
-    assert_has(&desk.fails("run open-spiel:name=kuhn_poker"), &["need the wheel"]);
+    assert_has(&desk.fails("run open-spiel:name=kuhn_poker"), &["need the Python package"]);
     desk.ok("run three-pebbles --set match.games=2 --out run");
     let mut manifest: serde_json::Value = serde_json::from_str(&desk.read("run/run.json")).unwrap();
     manifest["plan"]["points"][0]["game"] = serde_json::json!({ "type": "python", "file": "x.py" });
@@ -88,5 +88,5 @@ fn a_run_of_a_python_game_opens_without_the_wheel() {
     assert_has(&desk.ok("report run"), &["2 games"]);
     let (moves, warning) = desk.both("replay run 1");
     assert_has(&moves, &["Game 1", "1. "]);
-    assert_has(&warning, &["not verified", "need the wheel"]);
+    assert_has(&warning, &["not verified", "need the Python package"]);
 }
