@@ -82,7 +82,7 @@ def try_the_package(program: str) -> None:
         run(sys.executable, "example.py", expected="mine")
     run(program, "copy", "game")
     run(program, "run", "game.toml", "--set", "match.games=2", expected="mcts")
-    serve(program, "serve", "--game", "game/connect_four.py", expected="Connect")
+    serve(program, "serve", "--game", "game/connect_four.py", expected="Drop discs")
 
 
 def main() -> None:
