@@ -1,7 +1,7 @@
 """How well search stands in for Bobail's solved table.
 
-python3 benches/bobail.py keep alpha-beta:time_ms=100   results kept on the reference positions
-python3 benches/bobail.py coach                         verdicts against the table in TOURNOI_DATA
+python3 benches/bobail_search.py keep alpha-beta:time_ms=100   results kept on the reference positions
+python3 benches/bobail_search.py coach                         verdicts against the table in TOURNOI_DATA
 
 `tournoi` must be on the PATH.
 """
