@@ -161,7 +161,9 @@ impl PointSummary {
     }
 
     pub(crate) fn is_retired(&self, name: &str) -> bool {
-        self.standing(name).is_some_and(|standing| standing.retired)
+        // This is asked for every table, and the few retired agents stand last.
+        let mut retired = self.standings.iter().rev().take_while(|standing| standing.retired);
+        retired.any(|standing| standing.name == name)
     }
 
     /// Whether a table's games count for those of its agents that have not retired.
