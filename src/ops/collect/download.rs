@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::archive::{Kind, Member};
-use super::entry::{extension, is_archive, is_version_of};
+use super::entry::{is_archive, is_script, is_version_of};
 use crate::play::plan::Author;
 use crate::setup::class_list::ClassList;
 use crate::util::text::excerpt;
@@ -112,7 +112,7 @@ fn restore_names(uploads: &mut Vec<Upload>, entry: &str) -> Vec<String> {
     let mut doubts = Vec::new();
     for upload in uploads.iter_mut().filter(|upload| is_renamed(upload)) {
         let plain = plain_name(upload);
-        if is_archive(&plain) || extension(&plain) == extension(entry) {
+        if is_archive(&plain) || is_script(&plain, entry) {
             upload.member.path[0] = plain;
         } else if claims[&plain] == 1 && upload.member.path[0] != plain {
             let mut member = upload.member.clone();
@@ -203,10 +203,6 @@ fn may_be_several(uploads: &[Upload], entry: &str) -> bool {
     let members = uploads.iter().map(|upload| &upload.member).filter(|own| !own.path.is_empty());
     let is_hand_in = |member: &&Member| is_in_folder(member) || is_script(&member.path[0], entry);
     members.filter(is_hand_in).unique_by(|member| &member.path[0]).count() > 1
-}
-
-fn is_script(name: &str, entry: &str) -> bool {
-    extension(name) == extension(entry)
 }
 
 fn is_in_folder(member: &Member) -> bool {

@@ -7,6 +7,11 @@ pub fn extension(name: &str) -> String {
     name.rsplit_once('.').unwrap_or_default().1.to_lowercase()
 }
 
+/// Whether a file is of the entry's kind.
+pub fn is_script(name: &str, entry: &str) -> bool {
+    extension(name) == extension(entry)
+}
+
 pub fn is_archive(name: &str) -> bool {
     ARCHIVES.contains(&extension(name).as_str())
 }

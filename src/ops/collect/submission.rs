@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::archive::{Archive, Kind, Limit, Member, total_size};
 use super::download::{Upload, is_of_several_students};
-use super::entry::{copy_number, extension, is_archive, is_version_of};
+use super::entry::{copy_number, extension, is_archive, is_script, is_version_of};
 use crate::util::files::checksum;
 use crate::util::text::{count, excerpt};
 
@@ -123,7 +123,7 @@ impl<'a> Submission<'a> {
     }
 
     fn is_script(&self, file: &File) -> bool {
-        extension(file.name()) == extension(self.entry) && !file.name().starts_with('.')
+        is_script(file.name(), self.entry) && !file.name().starts_with('.')
     }
 
     fn open_zips(&mut self) {
