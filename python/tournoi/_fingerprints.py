@@ -31,14 +31,14 @@ def of_agent(agent: Any) -> str | None:
     package = str(getattr(inner, "__module__", "")).partition(".")[0]
     try:
         named = [(key, float(own) if type(own) is int else own) for key, own in arguments.items()]
-        hasher = AgentReader("" if package == "tournoi" else package)
+        hasher = AgentHasher("" if package == "tournoi" else package)
         text = hasher.read((parts, positional, sorted(named, key=lambda own: own[0])), 0)
     except Exception:  # noqa: BLE001
         return None
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-class AgentReader(Hasher):
+class AgentHasher(Hasher):
     """Also reads what an agent may have learnt: tables that began empty, models, and files."""
 
     def is_cache(self, value: Any) -> bool:

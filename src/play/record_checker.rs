@@ -22,7 +22,7 @@ pub(crate) trait RecordChecker: Send {
     fn is_opening(&mut self, moves: &[String], chance_seed: u64) -> bool;
 }
 
-pub(crate) struct TypedVerifier<G: Game> {
+pub(crate) struct TypedChecker<G: Game> {
     game: G,
     reader: MoveReader<G>,
 }
@@ -33,13 +33,13 @@ struct MoveReader<G: Game> {
     legal: Vec<G::Move>,
 }
 
-impl<G: Game> TypedVerifier<G> {
+impl<G: Game> TypedChecker<G> {
     pub fn new(game: G) -> Self {
         Self { game, reader: MoveReader { known: FxHashMap::default(), legal: Vec::new() } }
     }
 }
 
-impl<G: Game> RecordChecker for TypedVerifier<G> {
+impl<G: Game> RecordChecker for TypedChecker<G> {
     fn check(&mut self, record: &Record, start: Option<&AnyGame>) -> Result<()> {
         let game = start.and_then(AnyGame::downcast).unwrap_or(&self.game);
         let state = self.reader.follow(game, record.moves.iter(), record.fixture.chance_seed)?;

@@ -19,7 +19,7 @@ use crate::play::batch::Batch;
 use crate::play::lineup::{Lineup, TypedLineup};
 use crate::play::plan::{Opening, Point};
 use crate::play::record::Fixture;
-use crate::play::record_checker::{RecordChecker, TypedVerifier};
+use crate::play::record_checker::{RecordChecker, TypedChecker};
 use crate::solve::solution_for_advice;
 use crate::spec::{Compiled, Context, ErasedFactory, GenericSpec, Slot, collect_registrations};
 use crate::util::error::{Error, ErrorKind, SpecError};
@@ -124,7 +124,7 @@ pub struct Rules {
     pub(crate) loaded: Option<Arc<Loaded>>,
     compiled: Compiled,
     new_lineup: Arc<NewLineup>,
-    new_verifier: Arc<dyn Fn() -> Box<dyn RecordChecker> + Send + Sync>,
+    new_checker: Arc<dyn Fn() -> Box<dyn RecordChecker> + Send + Sync>,
     new_batch: fn(&AnyGame, usize, u64) -> Result<Batch, Error>,
 }
 
@@ -138,9 +138,9 @@ impl Rules {
                 .map(|factory| factory.for_game().expect("a factory is for its slot's game"));
             Box::new(TypedLineup { game: typed.clone(), factories: agents.collect() })
         };
-        let verified = game.clone();
+        let checked = game.clone();
         Self {
-            new_verifier: Arc::new(move || Box::new(TypedVerifier::new(verified.clone()))),
+            new_checker: Arc::new(move || Box::new(TypedChecker::new(checked.clone()))),
             game: AnyGame::new(game),
             type_name: type_name::<G>(),
             origin: None,
@@ -331,7 +331,7 @@ impl Rules {
     }
 
     pub(crate) fn record_checker(&self) -> Box<dyn RecordChecker> {
-        (self.new_verifier)()
+        (self.new_checker)()
     }
 
     pub(crate) fn lineup(&self, factories: &[ErasedFactory]) -> Box<dyn Lineup> {

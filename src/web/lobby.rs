@@ -2,7 +2,6 @@
 //! numbers and people's names, so nothing that it sends becomes a command or a file's name.
 
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 
 use itertools::Itertools;

@@ -98,8 +98,8 @@ impl<'a> ClassFolder<'a> {
             let failure = || format!("cannot write {}", folder.display());
             self.replace(name, submission).with_context(failure)?;
         }
-        let with_id = self.list.students.get(name).filter(|_| author.id.is_none());
-        let author = with_id.map_or(author, |listed| &listed.author);
+        let known = self.list.students.get(name).filter(|_| author.id.is_none());
+        let author = known.map_or(author, |listed| &listed.author);
         let listed = Listed { author: author.clone(), checksum: checksum.unwrap_or_default() };
         if self.list.students.insert(name.into(), listed.clone()) != Some(listed) {
             self.list.write(self.path)?;
